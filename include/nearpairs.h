@@ -1,0 +1,309 @@
+/* nearpairs: every overlapping pair among spheres or boxes, on a GPU or on one CPU thread.
+ *
+ * Conventions
+ * - Structs that cross the API start with `size`: set it to the struct's sizeof. They grow only at
+ *   the end, so a program keeps working with a newer library.
+ * - In options, zero means the default, and a NULL pointer to options means all defaults.
+ * - After a status other than NPR_OK, npr_message() says what was wrong and where. The objects
+ *   stay usable unless the status is NPR_ERROR_DEVICE_LOST.
+ * - A context and the objects made from it belong to one thread at a time. Separate contexts are
+ *   independent.
+ *
+ * The overlap rule. Touching counts; arithmetic is float32, in this order, never fused:
+ *     spheres:  (dx*dx + dy*dy) + dz*dz <= (ra + rb) * (ra + rb)
+ *     boxes:    min_a <= max_b and min_b <= max_a on every axis
+ * A subnormal input counts as zero, and a radius below 2^-39 counts as 2^-39. */
+#ifndef NEARPAIRS_H
+#define NEARPAIRS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NPR_VERSION_MAJOR 0
+#define NPR_VERSION_MINOR 1
+#define NPR_VERSION_PATCH 0
+
+#if defined(_WIN32) && defined(NPR_BUILDING_SHARED)
+#define NPR_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define NPR_API __attribute__((visibility("default")))
+#else
+#define NPR_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The most entities that one set holds. */
+#define NPR_MAX_ENTITIES (UINT64_C(1) << 30)
+
+typedef enum npr_status {
+    NPR_OK = 0,
+    NPR_ERROR_ARGUMENT = 1,    /* The call itself is wrong, or its input is past a stated limit. */
+    NPR_ERROR_ENTITY = 2,      /* See npr_result.invalid_index and .invalid_reason. */
+    NPR_ERROR_CAPACITY = 3,    /* The caller's buffer is too small; npr_result.count is the need. */
+    NPR_ERROR_MEMORY = 4,      /* An allocation failed, or would pass the memory limit. */
+    NPR_ERROR_UNAVAILABLE = 5, /* The backend, device or vector variant asked for is not here. */
+    NPR_ERROR_DEVICE = 6,      /* An OpenCL call or a kernel build failed. */
+    NPR_ERROR_DEVICE_LOST = 7, /* The device no longer answers: destroy the context. */
+    NPR_STOPPED = 8            /* The chunk callback asked to stop. */
+} npr_status;
+
+/* The version of the library that is running, such as "0.1.0". */
+NPR_API const char *npr_version(void);
+
+/* ---- Contexts: where the work runs ---------------------------------------------------------- */
+
+typedef struct npr_context npr_context;
+
+typedef enum npr_backend {
+    NPR_BACKEND_AUTO = 0, /* A GPU if there is one, else the C path. */
+    NPR_BACKEND_CPU = 1,  /* The single-threaded C path. */
+    NPR_BACKEND_OPENCL = 2
+} npr_backend;
+
+/* The shape of the OpenCL kernels. Either profile runs on any device. */
+typedef enum npr_kernels {
+    NPR_KERNELS_AUTO = 0, /* By the device's type. */
+    NPR_KERNELS_GPU = 1,
+    NPR_KERNELS_CPU = 2
+} npr_kernels;
+
+/* The C path's vector variant. */
+typedef enum npr_simd {
+    NPR_SIMD_AUTO = 0, /* The widest that the processor has. */
+    NPR_SIMD_PORTABLE = 1,
+    NPR_SIMD_AVX2 = 2,
+    NPR_SIMD_AVX512 = 3
+} npr_simd;
+
+/* Where host memory comes from. Give both functions or neither. `allocate` returns NULL on
+ * failure; `alignment` is a power of two, at most 4096. `release` gets the size allocated. */
+typedef struct npr_allocator {
+    void *(*allocate)(void *user, size_t bytes, size_t alignment);
+    void (*release)(void *user, void *memory, size_t bytes);
+    void *user;
+} npr_allocator;
+
+typedef struct npr_context_options {
+    size_t size;
+    npr_backend backend; /* A backend asked for by name never falls back to another. */
+    npr_kernels kernels;
+    npr_simd simd;
+    /* An OpenCL device: its index in digits, or part of its name or platform in any letter case.
+     * Naming one selects OpenCL. NULL means device 0, which is a GPU if there is one. */
+    const char *device;
+    /* The most bytes that the buffers of all sets and searches hold, on the host and the device
+     * together. Zero means no limit. */
+    uint64_t memory_limit;
+    npr_allocator allocator;
+    /* Overrides for the OpenCL tuning table, as "name=value,name=value" (docs/tuning.md). They
+     * change speed, never results. */
+    const char *tuning;
+    const char *build_options; /* More options for the OpenCL compiler. */
+} npr_context_options;
+
+/* On failure `*context` still holds the message and must still be destroyed; it is NULL only if
+ * the context itself could not be allocated. */
+NPR_API npr_status npr_context_create(const npr_context_options *options, npr_context **context);
+
+/* Also destroys the sets and searches that are left. NULL is allowed. */
+NPR_API void npr_context_destroy(npr_context *context);
+
+/* Why the last failed call on this context or its objects failed, with the compiler's log after a
+ * failed kernel build. Never NULL, and valid until the next call. `context` may be NULL. */
+NPR_API const char *npr_message(const npr_context *context);
+
+typedef struct npr_device_info {
+    size_t size;
+    char name[128];
+    char platform[128]; /* Empty on the C path, as is the driver. */
+    char driver[128];
+    uint64_t memory_bytes; /* Zero on the C path, as is the largest buffer. */
+    uint64_t largest_buffer_bytes;
+    uint32_t compute_units;
+    bool is_gpu;
+    /* What a context chose. npr_device_describe gives what it would choose by default. */
+    npr_backend backend;
+    npr_kernels kernels; /* NPR_KERNELS_AUTO on the C path. */
+    npr_simd simd;       /* NPR_SIMD_AUTO on OpenCL. */
+} npr_device_info;
+
+/* The number of OpenCL devices: zero where there is no loader or platform. GPUs come first, then
+ * the order is by platform name, so an index means the same device in every run. */
+NPR_API uint32_t npr_device_count(void);
+
+/* NPR_ERROR_UNAVAILABLE if there is no such device. */
+NPR_API npr_status npr_device_describe(uint32_t index, npr_device_info *info);
+
+NPR_API npr_status npr_context_describe(npr_context *context, npr_device_info *info);
+
+/* ---- Shapes: what the caller has ------------------------------------------------------------ */
+
+/* Where one float32 of every entity is: entity i's is `offset + i * stride` bytes into `data`.
+ * Everything is a multiple of 4 bytes. A stride of zero means tightly packed. */
+typedef struct npr_view {
+    const void *data;
+    size_t stride;
+    size_t offset;
+    void *buffer; /* A cl_mem in place of `data`: see nearpairs_cl.h. */
+} npr_view;
+
+/* Spheres have `centres` and `radii`; boxes have `min` and `max`.
+ *
+ * A point is one view for each axis. Give only the first when y and z follow x in memory, or one
+ * for each axis when they are separate arrays.
+ *
+ * Any finite centre is valid, and a radius lies in [0, 2^62]. A box may have infinite sides. */
+typedef struct npr_shapes {
+    size_t size;
+    uint64_t count;
+    uint32_t dims;   /* 2 or 3; zero means 3. */
+    bool one_radius; /* `radii` points at a single radius, which serves every sphere. */
+    npr_view centres[3];
+    npr_view radii;
+    npr_view min[3];
+    npr_view max[3];
+} npr_shapes;
+
+/* ---- Requests and results ------------------------------------------------------------------- */
+
+/* Two rows of the input, with i < j. */
+typedef struct npr_pair {
+    uint32_t i, j;
+} npr_pair;
+
+/* Receives some pairs, which are valid during the call. Returns false to stop the search. It must
+ * not call the library on the same context. */
+typedef bool (*npr_chunk_callback)(void *user, const npr_pair *pairs, uint64_t count);
+
+typedef enum npr_output {
+    NPR_OUTPUT_GROW = 0,   /* Into host memory that the search owns and grows as needed. */
+    NPR_OUTPUT_COUNT = 1,  /* Only count them. */
+    NPR_OUTPUT_BUFFER = 2, /* Into `buffer`, never past `capacity`. */
+    NPR_OUTPUT_CHUNKS = 3, /* To `on_chunk`, piece by piece, so any number of pairs fits. */
+    NPR_OUTPUT_DEVICE = 4  /* Left on the OpenCL device: see nearpairs_cl.h. */
+} npr_output;
+
+typedef struct npr_request {
+    size_t size;
+    npr_output output;
+    bool sorted; /* By i, then j, also across chunks: the same bytes on every backend. */
+    npr_pair *buffer;
+    /* In pairs. For NPR_OUTPUT_BUFFER, the room in `buffer`, which may be zero. For
+     * NPR_OUTPUT_CHUNKS, the most in one chunk, where zero means 2^24. */
+    uint64_t capacity;
+    npr_chunk_callback on_chunk;
+    void *user;
+} npr_request;
+
+typedef enum npr_invalid_reason {
+    NPR_VALID = 0,
+    NPR_INVALID_NAN = 1,
+    NPR_INVALID_CENTRE = 2, /* Infinite. */
+    NPR_INVALID_RADIUS = 3, /* Negative, or above 2^62. */
+    NPR_INVALID_BOX = 4     /* min > max on some axis. */
+} npr_invalid_reason;
+
+typedef enum npr_stage {
+    NPR_STAGE_UPLOAD = 0,   /* Shapes from host memory to the device. */
+    NPR_STAGE_PLAN = 1,     /* Size levels, cell widths and who searches whom. */
+    NPR_STAGE_KEYS = 2,     /* Validation and cell keys. */
+    NPR_STAGE_SORT = 3,     /* The radix sort. */
+    NPR_STAGE_GATHER = 4,   /* Shapes into sorted order, and their bounds. */
+    NPR_STAGE_CELLS = 5,    /* Cell starts. */
+    NPR_STAGE_SCAN = 6,     /* The neighbour scan, which emits the pairs. */
+    NPR_STAGE_ORDER = 7,    /* Sorting the pairs, on request. */
+    NPR_STAGE_DOWNLOAD = 8, /* Pairs from the device to host memory. */
+    NPR_STAGE_SLOTS = 16    /* Room for later stages. */
+} npr_stage;
+
+/* A stage's name in lower case, or NULL past the last stage. */
+NPR_API const char *npr_stage_name(npr_stage stage);
+
+typedef struct npr_result {
+    size_t size;
+    /* The number of pairs. It is exact also after NPR_ERROR_CAPACITY, and after NPR_ERROR_MEMORY
+     * when it was the pairs that did not fit. */
+    uint64_t count;
+    /* All `count` pairs, for NPR_OUTPUT_GROW and NPR_OUTPUT_BUFFER; otherwise, and after an error,
+     * NULL. The search's own memory is valid until it next runs or is destroyed. */
+    const npr_pair *pairs;
+
+    uint64_t skipped;       /* Invalid entities that `skip_invalid` left out. */
+    uint32_t invalid_index; /* The lowest invalid row, if `invalid_reason` is not NPR_VALID. */
+    npr_invalid_reason invalid_reason;
+
+    uint64_t tests;                   /* Overlap tests made in one pass over the set. */
+    uint64_t possible_pairs;          /* n(n-1)/2: the tests that brute force makes. */
+    double stage_ms[NPR_STAGE_SLOTS]; /* By npr_stage: the set's last update, and this search. */
+    uint64_t set_bytes;               /* The set's index and working memory. */
+    uint64_t pair_bytes;              /* The search's pair storage. */
+    uint64_t staging_bytes; /* Copies of shapes and pairs on their way to and from a device. */
+} npr_result;
+
+/* Finds the pairs among `shapes`: npr_set_update and npr_search_run in one call, on a set and a
+ * search that the context owns. `request` may be NULL. */
+NPR_API npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
+                                  const npr_request *request, npr_result *result);
+
+/* The sum modulo 2^64 of the SplitMix64 finaliser of (i << 32 | j). It does not depend on order,
+ * and the checksums of chunks add up to that of the whole. */
+NPR_API uint64_t npr_checksum(const npr_pair *pairs, uint64_t count);
+
+/* ---- Sets: shapes and their index ----------------------------------------------------------- */
+
+typedef struct npr_set npr_set;
+
+/* Every method gives the same pairs. */
+typedef enum npr_method {
+    NPR_METHOD_AUTO = 0,
+    NPR_METHOD_GRID = 1,
+    NPR_METHOD_BRUTE = 2 /* Tests every pair, for comparison. */
+} npr_method;
+
+typedef struct npr_set_options {
+    size_t size;
+    npr_method method;
+    bool skip_invalid; /* Leave invalid entities out and count them, in place of failing. */
+} npr_set_options;
+
+/* A new set is empty. On failure `*set` is NULL. */
+NPR_API npr_status npr_set_create(npr_context *context, const npr_set_options *options,
+                                  npr_set **set);
+
+/* NULL is allowed. */
+NPR_API void npr_set_destroy(npr_set *set);
+
+/* Replaces the set's shapes and builds their index. Host memory is free again on return. The
+ * count, the kind of shape and the dimensions may change from call to call.
+ *
+ * An invalid entity is reported by the search, since a device finds it later than this returns.
+ * After a failed update, searches fail too until one succeeds. */
+NPR_API npr_status npr_set_update(npr_set *set, const npr_shapes *shapes);
+
+/* Writes the set's rows in spatial order, invalid ones last; `rows` has room for one per entity.
+ * Shapes that are kept in this order are faster to search. */
+NPR_API npr_status npr_set_order(npr_set *set, uint32_t *rows);
+
+/* ---- Searches: reusable output buffers ------------------------------------------------------ */
+
+typedef struct npr_search npr_search;
+
+/* On failure `*search` is NULL. */
+NPR_API npr_status npr_search_create(npr_context *context, npr_search **search);
+
+/* NULL is allowed. */
+NPR_API void npr_search_destroy(npr_search *search);
+
+/* Finds every overlapping pair in a set of the same context. `request` may be NULL. */
+NPR_API npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *request,
+                                  npr_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
