@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.21)
+
+include(cmake/version.cmake)
+project(nearpairs
+    VERSION ${NPR_VERSION}
+    DESCRIPTION "Every overlapping pair among spheres or boxes, on a GPU or on one CPU thread"
+    LANGUAGES C)
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+include(cmake/compiler.cmake)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/host/CMakeLists.txt")
+add_subdirectory(host)
+add_library(nearpairs::nearpairs ALIAS nearpairs_shared)
+add_library(nearpairs::static ALIAS nearpairs_static)
+endif()
+
+if(NPR_BUILD_COMMAND AND EXISTS "${PROJECT_SOURCE_DIR}/host/cli/CMakeLists.txt")
+    add_subdirectory(host/cli)
+endif()
+if(NPR_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(NPR_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(NPR_INSTALL AND TARGET nearpairs_shared)
+    include(cmake/install.cmake)
+endif()
