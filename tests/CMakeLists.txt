@@ -1,5 +1,67 @@
+# docs/testing.md describes the tests. Those labelled `ci` are left out of the everyday run.
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_package(Threads REQUIRED)
+
+configure_file(environment.cmake.in environment.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC nearpairs_static PkgConfig::CHECK Threads::Threads m)
+
+file(GLOB suite_sources CONFIGURE_DEPENDS api/*.c)
+add_executable(nearpairs_tests ${suite_sources})
+target_link_libraries(nearpairs_tests PRIVATE test_support)
+
+add_executable(without_opencl without_opencl.c)
+target_link_libraries(without_opencl PRIVATE test_support)
+
+foreach(target IN ITEMS test_support nearpairs_tests without_opencl)
+    target_compile_options(${target} PRIVATE ${NPR_WARNINGS})
+endforeach()
+
+function(add_suite_run name)
+    cmake_parse_arguments(PARSE_ARGV 1 run "" "LABEL" "COMMAND;ENVIRONMENT")
+    add_test(NAME ${name} COMMAND ${run_COMMAND})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "${run_ENVIRONMENT}" LABELS "${run_LABEL}" TIMEOUT 900 SKIP_RETURN_CODE 77)
+endfunction()
+
+# The longest come first, so that a parallel run ends sooner.
+foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
+    set(command nearpairs_tests ${configuration})
+    add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT CK_EXCLUDE_TAGS=slow)
+    add_suite_run(${configuration}-slow LABEL ci COMMAND ${command} ENVIRONMENT CK_INCLUDE_TAGS=slow)
+    add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
+endforeach()
+
+# Oclgrind cannot host a sanitizer's runtime, and a sanitized library cannot be linked plainly.
+if(NOT NPR_SANITIZE)
+    add_suite_run(oclgrind ENVIRONMENT CK_RUN_SUITE=races COMMAND
+        "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:nearpairs_tests> opencl-gpu)
+    add_subdirectory(packaging)
+endif()
+
+foreach(configuration IN ITEMS opencl-gpu opencl-cpu)
+    add_suite_run(rusticl-${configuration} LABEL ci COMMAND nearpairs_tests ${configuration}
+        ENVIRONMENT CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
+            NEARPAIRS_TEST_DEVICE=rusticl)
+endforeach()
+
+# An empty file hides the real loader, and the same folder lists no platform.
+set(no_opencl "${CMAKE_CURRENT_BINARY_DIR}/no-opencl")
+file(WRITE "${no_opencl}/libOpenCL.so.1" "")
+file(WRITE "${no_opencl}/libOpenCL.so" "")
+add_suite_run(no-loader COMMAND without_opencl ENVIRONMENT "LD_LIBRARY_PATH=${no_opencl}")
+add_suite_run(no-platform COMMAND without_opencl ENVIRONMENT "OCL_ICD_VENDORS=${no_opencl}")
+
+if(TARGET bouncing)
+    add_test(NAME example-bouncing COMMAND bouncing)
+endif()
 
 foreach(folder IN ITEMS stages cli)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")

@@ -1,0 +1,161 @@
+/* A caller's allocator: it may fail at any point, gets everything back, and rests once warm. */
+#include "suites.h"
+
+typedef struct ledger {
+    uint64_t calls;
+    uint64_t failing_call; /* Counted from 1; zero means none. */
+    int64_t live_blocks, live_bytes;
+} ledger;
+
+static ledger books;
+
+/* Fills the memory, so that the library cannot rely on finding zeroes. */
+static void *allocate(void *user, size_t bytes, size_t alignment)
+{
+    ledger *l = user;
+    if (++l->calls == l->failing_call) return NULL;
+    ck_assert(alignment > 0 && alignment <= 4096 && (alignment & (alignment - 1)) == 0);
+    void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+    ck_assert_ptr_nonnull(memory);
+    l->live_blocks++;
+    l->live_bytes += (int64_t)bytes;
+    return memset(memory, 0xa5, bytes);
+}
+
+static void release(void *user, void *memory, size_t bytes)
+{
+    ledger *l = user;
+    l->live_blocks--;
+    l->live_bytes -= (int64_t)bytes;
+    free(memory);
+}
+
+static npr_context_options counted_options(void)
+{
+    books = (ledger){0};
+    npr_context_options options = context_options();
+    options.allocator = (npr_allocator){allocate, release, &books};
+    return options;
+}
+
+static void destroy_without_leaks(npr_context *context)
+{
+    npr_context_destroy(context);
+    ck_assert_int_eq(books.live_blocks, 0);
+    ck_assert_int_eq(books.live_bytes, 0);
+}
+
+/* True if the planned failure happened, in which case it must have been reported. */
+static bool failure_was_reported(const npr_context *context, npr_status status)
+{
+    bool failed = books.calls >= books.failing_call;
+    books.failing_call = 0;
+    expect_status(context, status, failed ? NPR_ERROR_MEMORY : NPR_OK);
+    if (failed) ck_assert_str_ne(npr_message(context), "");
+    return failed;
+}
+
+START_TEST(creating_a_context_survives_each_failure)
+{
+    uint64_t call = 0;
+    for (bool failed = true; failed;) {
+        npr_context_options options = counted_options();
+        books.failing_call = ++call;
+        npr_context *context = NULL;
+        npr_status status = npr_context_create(&options, &context);
+        failed = failure_was_reported(context, status);
+        destroy_without_leaks(context);
+    }
+    ck_assert_uint_gt(call, 1);
+}
+END_TEST
+
+static bool ignore_chunk(void *user, const npr_pair *pairs, uint64_t count)
+{
+    (void)user, (void)pairs, (void)count;
+    return true;
+}
+
+static const npr_request requests[] = {
+    {.output = NPR_OUTPUT_GROW},
+    {.output = NPR_OUTPUT_GROW, .sorted = true},
+    {.output = NPR_OUTPUT_CHUNKS, .capacity = 5000, .on_chunk = ignore_chunk},
+    {.output = NPR_OUTPUT_CHUNKS, .capacity = 5000, .on_chunk = ignore_chunk, .sorted = true},
+};
+
+/* Runs a new set and search with the given allocation failing, then again without. */
+static bool frame_fails_and_recovers(npr_context *context, const scene *s, npr_request request,
+                                     uint64_t call)
+{
+    finder f = {.context = context};
+    books.failing_call = books.calls + call;
+    npr_status status = npr_set_create(context, NULL, &f.set);
+    if (status == NPR_OK) status = npr_search_create(context, &f.search);
+    if (status == NPR_OK) status = finder_run(&f, s, request);
+    bool failed = failure_was_reported(context, status);
+    if (f.search) expect_frame(&f, s, SORTED);
+    finder_close(&f);
+    return failed;
+}
+
+START_TEST(a_frame_survives_each_failure)
+{
+    scene s = scene_block(SPHERES_3D, 400, (float[3]){2, 2, 2}, 1);
+    npr_context *context = open_context(counted_options());
+    for (size_t k = 0; k < LENGTH(requests); k++) {
+        uint64_t call = 1;
+        while (frame_fails_and_recovers(context, &s, requests[k], call)) call++;
+        ck_assert_uint_gt(call, 2);
+    }
+    destroy_without_leaks(context);
+    scene_free(&s);
+}
+END_TEST
+
+static uint64_t bytes_held(const npr_result *result)
+{
+    return result->set_bytes + result->pair_bytes + result->staging_bytes;
+}
+
+START_TEST(nothing_is_allocated_once_warm)
+{
+    scene later[] = {scene_cloud(SPHERES_3D, 3000, 2), scene_cloud(SPHERES_3D, 10, 3),
+                     scene_cloud(SPHERES_3D, 3000, 4),
+                     scene_block(SPHERES_3D, 2999, (float[3]){1e6f, 9, 9}, 5)};
+    for (uint32_t i = 0; i < 3000; i++) scene_resize(&later[2], i, ldexpf(1, -(int)(i % 20)));
+    scene densest = scene_block(SPHERES_3D, 3000, (float[3]){8, 8, 8}, 1);
+    finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
+    expect_frame(&f, &densest, SORTED);
+
+    uint64_t calls = books.calls, bytes = bytes_held(&f.result);
+    for (size_t k = 0; k < LENGTH(later); k++) {
+        expect_frame(&f, &later[k], SORTED);
+        ck_assert_uint_eq(books.calls, calls);
+        ck_assert_uint_eq(bytes_held(&f.result), bytes);
+        scene_free(&later[k]);
+    }
+    destroy_without_leaks(f.context); /* With its set and search still open. */
+    scene_free(&densest);
+}
+END_TEST
+
+START_TEST(half_an_allocator_is_refused)
+{
+    npr_context_options options = counted_options();
+    options.allocator.release = NULL;
+    npr_context *context = NULL;
+    expect_status(context, npr_context_create(&options, &context), NPR_ERROR_ARGUMENT);
+    destroy_without_leaks(context);
+}
+END_TEST
+
+Suite *allocator_suite(void)
+{
+    Suite *suite = suite_create("allocator");
+    TCase *medium = add_group(suite, "medium");
+    tcase_add_test(medium, creating_a_context_survives_each_failure);
+    tcase_add_test(medium, a_frame_survives_each_failure);
+    tcase_add_test(medium, nothing_is_allocated_once_warm);
+    tcase_add_test(medium, half_an_allocator_is_refused);
+    return suite;
+}

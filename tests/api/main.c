@@ -1,0 +1,57 @@
+/* Usage: nearpairs_tests [CONFIGURATION]
+ * Runs every suite in that configuration, or in each in turn. Check's CK_ variables pick tests. */
+#include "suites.h"
+
+#include <stdio.h>
+
+enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
+
+static Suite *(*const suites[])(void) = {
+    oracle_suite,     devices_suite,        arguments_suite,        random_scenes_suite,
+    views_suite,      sorted_output_suite,  statistics_suite,       fixed_buffers_suite,
+    chunks_suite,     large_results_suite,  invalid_entities_suite, spatial_order_suite,
+    thresholds_suite, extreme_worlds_suite, uneven_scenes_suite,    frames_suite,
+    allocator_suite,  subnormals_suite,     threads_suite,          properties_suite,
+    races_suite,
+};
+
+static bool passes(const configuration *c)
+{
+    printf("Configuration: %s\n", c->name);
+    configuration_begin(c);
+    SRunner *runner = srunner_create(NULL);
+    for (size_t k = 0; k < LENGTH(suites); k++) srunner_add_suite(runner, suites[k]());
+    /* Tests share a context, and OpenCL does not survive a fork. */
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    configuration_end();
+    return passed;
+}
+
+static int run_each(void)
+{
+    bool passed = true;
+    for (const configuration *c = configurations; c->name; c++)
+        if (configuration_runs_here(c)) passed &= passes(c);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run_named(const char *name)
+{
+    for (const configuration *c = configurations; c->name; c++) {
+        if (strcmp(c->name, name) != 0) continue;
+        if (configuration_runs_here(c)) return passes(c) ? EXIT_SUCCESS : EXIT_FAILURE;
+        printf("This processor has no %s.\n", name);
+        return EXIT_SKIPPED;
+    }
+    fprintf(stderr, "No configuration is named %s. There are:\n", name);
+    for (const configuration *c = configurations; c->name; c++) fprintf(stderr, "  %s\n", c->name);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    return argc > 1 ? run_named(argv[1]) : run_each();
+}

@@ -1,0 +1,52 @@
+/* A few scenes that reach every kernel and span several work-groups, yet are small enough for
+ * Oclgrind, which finds the races and stray accesses that give right answers elsewhere. */
+#include "suites.h"
+
+static void expect_with(npr_set_options options, scene s, npr_request request)
+{
+    finder f = finder_open_on(shared_context(), options);
+    expect_frame(&f, &s, request);
+    finder_close(&f);
+    scene_free(&s);
+}
+
+START_TEST(a_cloud_is_sorted)
+{
+    expect_with((npr_set_options){0}, scene_cloud(SPHERES_3D, 601, 1), SORTED);
+}
+END_TEST
+
+START_TEST(a_cell_is_crowded)
+{
+    scene s = scene_block(SPHERES_3D, 401, (float[3]){0.3f, 0.3f, 0.3f}, 1);
+    expect_with((npr_set_options){0}, s, ANY_ORDER);
+}
+END_TEST
+
+START_TEST(a_giant_and_an_invalid_box_are_among_small_ones)
+{
+    scene s = scene_cloud(BOXES_2D, 523, 1);
+    scene_resize(&s, 100, 1000);
+    scene_resize(&s, 200, 4);
+    scene_row(&s, 300)[0] = NAN;
+    expect_with((npr_set_options){.skip_invalid = true}, s, ANY_ORDER);
+}
+END_TEST
+
+START_TEST(brute_force_spans_two_groups)
+{
+    npr_set_options options = {.method = NPR_METHOD_BRUTE};
+    expect_with(options, scene_cloud(SPHERES_3D, 259, 1), ANY_ORDER);
+}
+END_TEST
+
+Suite *races_suite(void)
+{
+    Suite *suite = suite_create("races");
+    TCase *small = add_group(suite, "small");
+    tcase_add_test(small, a_cloud_is_sorted);
+    tcase_add_test(small, a_cell_is_crowded);
+    tcase_add_test(small, a_giant_and_an_invalid_box_are_among_small_ones);
+    tcase_add_test(small, brute_force_spans_two_groups);
+    return suite;
+}

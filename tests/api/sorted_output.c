@@ -1,0 +1,75 @@
+/* Sorted output is the oracle's bytes, and so the same bytes in every configuration. */
+#include "suites.h"
+
+static void expect_sorted(scene s)
+{
+    finder f = finder_open();
+    expect_frame(&f, &s, SORTED);
+    finder_close(&f);
+    scene_free(&s);
+}
+
+START_TEST(pairs_are_ordered_by_i_then_j)
+{
+    const uint32_t counts[] = {0, 1, 2, 100, 256, 257, 2000};
+    for (size_t k = 0; k < LENGTH(counts); k++) expect_sorted(scene_cloud(_i, counts[k], k));
+}
+END_TEST
+
+START_TEST(long_runs_of_one_i_are_ordered)
+{
+    expect_sorted(scene_block(_i, 600, (float[3]){1, 1, 1}, 1));
+}
+END_TEST
+
+START_TEST(a_hundred_runs_give_the_same_bytes)
+{
+    scene s = scene_cloud(SPHERES_3D, 700, 1);
+    finder f = finder_open();
+    for (int run = 0; run < 100; run++) expect_frame(&f, &s, SORTED);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
+START_TEST(rows_past_sixteen_bits_are_ordered)
+{
+    expect_sorted(scene_block(SPHERES_3D, 70001, (float[3]){1000, 6, 6}, 1));
+}
+END_TEST
+
+START_TEST(the_checksum_has_its_published_value)
+{
+    ck_assert_uint_eq(npr_checksum((npr_pair[]){{0, 1}, {2, 5}}, 2), UINT64_C(0x94ed6b816a7a5956));
+    ck_assert_uint_eq(npr_checksum(NULL, 0), 0);
+}
+END_TEST
+
+START_TEST(the_checksum_ignores_order_and_adds_up)
+{
+    scene s = scene_cloud(SPHERES_3D, 1000, 1);
+    finder f = finder_open();
+    expect_frame(&f, &s, ANY_ORDER);
+    uint64_t whole = npr_checksum(f.result.pairs, f.result.count);
+    expect_frame(&f, &s, SORTED);
+    uint64_t head = npr_checksum(f.result.pairs, 101);
+    ck_assert_uint_ne(head, whole);
+    ck_assert_uint_eq(head + npr_checksum(f.result.pairs + 101, f.result.count - 101), whole);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
+Suite *sorted_output_suite(void)
+{
+    Suite *suite = suite_create("sorted_output");
+    TCase *small = add_group(suite, "small");
+    add_for_each_form(small, pairs_are_ordered_by_i_then_j);
+    tcase_add_test(small, a_hundred_runs_give_the_same_bytes);
+    tcase_add_test(small, the_checksum_has_its_published_value);
+    tcase_add_test(small, the_checksum_ignores_order_and_adds_up);
+    TCase *medium = add_group(suite, "medium");
+    add_for_each_form(medium, long_runs_of_one_i_are_ordered);
+    tcase_add_test(medium, rows_past_sixteen_bits_are_ordered);
+    return suite;
+}

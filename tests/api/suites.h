@@ -1,0 +1,29 @@
+/* One suite a file, of the same name. */
+#ifndef TESTS_SUITES_H
+#define TESTS_SUITES_H
+
+#include "support.h"
+
+Suite *oracle_suite(void);
+Suite *devices_suite(void);
+Suite *arguments_suite(void);
+Suite *random_scenes_suite(void);
+Suite *views_suite(void);
+Suite *sorted_output_suite(void);
+Suite *statistics_suite(void);
+Suite *fixed_buffers_suite(void);
+Suite *chunks_suite(void);
+Suite *large_results_suite(void);
+Suite *invalid_entities_suite(void);
+Suite *spatial_order_suite(void);
+Suite *thresholds_suite(void);
+Suite *extreme_worlds_suite(void);
+Suite *uneven_scenes_suite(void);
+Suite *frames_suite(void);
+Suite *allocator_suite(void);
+Suite *subnormals_suite(void);
+Suite *threads_suite(void);
+Suite *properties_suite(void);
+Suite *races_suite(void);
+
+#endif

@@ -1,0 +1,68 @@
+#include "configuration.h"
+
+#include <check.h>
+#include <stdlib.h>
+
+const configuration configurations[] = {
+    {"portable", NPR_BACKEND_CPU, .simd = NPR_SIMD_PORTABLE},
+    {"avx2", NPR_BACKEND_CPU, .simd = NPR_SIMD_AVX2},
+    {"avx512", NPR_BACKEND_CPU, .simd = NPR_SIMD_AVX512},
+    {"opencl-cpu", NPR_BACKEND_OPENCL, .kernels = NPR_KERNELS_CPU},
+    {"opencl-gpu", NPR_BACKEND_OPENCL, .kernels = NPR_KERNELS_GPU},
+    {0},
+};
+
+static const configuration *current;
+static npr_context *shared;
+
+/* Asks the processor, so that a library which wrongly refuses a variant fails its tests. */
+bool configuration_runs_here(const configuration *c)
+{
+#if defined(__x86_64__)
+    if (c->simd == NPR_SIMD_AVX2) return __builtin_cpu_supports("avx2");
+    if (c->simd == NPR_SIMD_AVX512)
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
+#endif
+    return c->simd != NPR_SIMD_AVX2 && c->simd != NPR_SIMD_AVX512;
+}
+
+void configuration_begin(const configuration *c)
+{
+    current = c;
+}
+
+void configuration_end(void)
+{
+    npr_context_destroy(shared);
+    shared = NULL;
+}
+
+npr_context_options context_options(void)
+{
+    return (npr_context_options){
+        .size = sizeof(npr_context_options),
+        .backend = current->backend,
+        .kernels = current->kernels,
+        .simd = current->simd,
+        .device = on_opencl() ? getenv("NEARPAIRS_TEST_DEVICE") : NULL,
+    };
+}
+
+bool on_opencl(void)
+{
+    return current->backend == NPR_BACKEND_OPENCL;
+}
+
+npr_context *open_context(npr_context_options options)
+{
+    npr_context *context = NULL;
+    npr_status status = npr_context_create(&options, &context);
+    ck_assert_msg(status == NPR_OK, "no context (status %d): %s", status, npr_message(context));
+    return context;
+}
+
+npr_context *shared_context(void)
+{
+    if (!shared) shared = open_context(context_options());
+    return shared;
+}

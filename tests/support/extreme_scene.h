@@ -1,0 +1,10 @@
+/* Small scenes whose coordinates and sizes come from the whole float range. */
+#ifndef TESTS_EXTREME_SCENE_H
+#define TESTS_EXTREME_SCENE_H
+
+#include "scene.h"
+
+/* Every entity is valid, and most are within a few ulps of touching an earlier one. */
+scene scene_extreme(form kind, uint64_t seed);
+
+#endif

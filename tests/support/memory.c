@@ -1,0 +1,21 @@
+#include "memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *or_abort(void *memory)
+{
+    if (memory) return memory;
+    fputs("the tests ran out of memory\n", stderr);
+    abort();
+}
+
+void *zeroed_array(size_t count, size_t item_bytes)
+{
+    return or_abort(count ? calloc(count, item_bytes) : calloc(1, 1));
+}
+
+void *resized_array(void *array, size_t count, size_t item_bytes)
+{
+    return or_abort(realloc(array, count * item_bytes));
+}

@@ -1,0 +1,12 @@
+/* The tests' own memory. Running out of it ends the program. */
+#ifndef TESTS_MEMORY_H
+#define TESTS_MEMORY_H
+
+#include <stddef.h>
+
+/* Exactly as large as asked, so that a sanitizer sees any access past the end. Never NULL. */
+void *zeroed_array(size_t count, size_t item_bytes);
+
+void *resized_array(void *array, size_t count, size_t item_bytes);
+
+#endif

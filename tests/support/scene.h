@@ -1,0 +1,43 @@
+/* Shapes for tests, written once for all four forms. */
+#ifndef TESTS_SCENE_H
+#define TESTS_SCENE_H
+
+#include <nearpairs.h>
+
+typedef enum form { SPHERES_3D, BOXES_3D, SPHERES_2D, BOXES_2D, FORM_COUNT } form;
+
+/* A table with one row an entity: the centre and the radius, or the min and max corners. */
+typedef struct scene {
+    char name[96]; /* For failure messages. */
+    bool boxes;
+    uint32_t dims;
+    uint32_t width;
+    uint32_t count;
+    float *rows;
+} scene;
+
+/* `count` points at the origin, so every two of them pair. */
+scene scene_pile(form kind, uint32_t count);
+
+/* Radii in [0.25, 0.5] and a few pairs an entity, spread evenly in a cube around the origin. */
+scene scene_cloud(form kind, uint32_t count, uint64_t seed);
+
+/* The same radii, with centres within `extent` / 2 of the origin on each axis. */
+scene scene_block(form kind, uint32_t count, const float extent[3], uint64_t seed);
+
+void scene_free(scene *s);
+
+float *scene_row(const scene *s, uint32_t i);
+
+/* Makes entity i that sphere, or the cube around it. */
+void scene_put(scene *s, uint32_t i, const float centre[3], float radius);
+
+/* Keeps entity i's centre. */
+void scene_resize(scene *s, uint32_t i, float radius);
+
+void scene_move(scene *s, uint32_t i, uint32_t axis, float distance);
+
+/* Views into the scene's rows. */
+npr_shapes scene_shapes(const scene *s);
+
+#endif
