@@ -1,0 +1,22 @@
+# A program that uses nearpairs in the way that WAY names.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES ${LANGUAGE})
+
+if(WAY STREQUAL "find_package")
+    find_package(nearpairs 0.1 REQUIRED)
+elseif(WAY STREQUAL "add_subdirectory")
+    add_subdirectory("${NEARPAIRS_SOURCE}" nearpairs)
+else()
+    include(FetchContent)
+    FetchContent_Declare(nearpairs SOURCE_DIR "${NEARPAIRS_SOURCE}")
+    FetchContent_MakeAvailable(nearpairs)
+endif()
+
+if(CMAKE_BUILD_TYPE OR TARGET nearpairs_cli OR TARGET nearpairs_tests)
+    message(FATAL_ERROR "nearpairs brought more than its libraries into this project")
+endif()
+
+add_executable(with_shared "${PROGRAM}")
+target_link_libraries(with_shared PRIVATE nearpairs::nearpairs)
+add_executable(with_static "${PROGRAM}")
+target_link_libraries(with_static PRIVATE nearpairs::static)

@@ -1,0 +1,90 @@
+#!/bin/bash
+# Usage: run.sh installed|add_subdirectory|fetch_content SOURCE BUILD LIBDIR
+# Builds and runs the README's example, and a C++ program, as a user of the library would.
+set -euo pipefail
+
+way=$1 source=$2 build=$3 libdir=$4
+consumer=$source/tests/packaging/consumer
+strict=(-Wall -Wextra -Wpedantic -Werror)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+prefix="$work/moved prefix"
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+extract_readme_example() {
+    awk '/^```c$/ { inside = 1; next } inside && /^```/ { exit } inside' "$source/README.md" \
+        >"$work/readme.c"
+    [ -s "$work/readme.c" ] || fail "README.md has no C example"
+}
+
+expect_output_from() {
+    "$@" | grep . || fail "$* failed or printed nothing"
+}
+
+needs_shared_library() {
+    [[ $(readelf --dynamic "$1") == *libnearpairs.so* ]]
+}
+
+# Arguments: the way, the project's only language, and the program's source.
+check_cmake_consumer() {
+    local folder=$work/$1-$2
+    "$CMAKE" -S "$consumer" -B "$folder" -DWAY="$1" -DLANGUAGE="$2" -DPROGRAM="$3" \
+        -DNEARPAIRS_SOURCE="$source" -DCMAKE_PREFIX_PATH="$prefix" --no-warn-unused-cli
+    "$CMAKE" --build "$folder"
+    expect_output_from "$folder/with_shared"
+    expect_output_from "$folder/with_static"
+    needs_shared_library "$folder/with_shared" || fail "nearpairs::nearpairs is not shared"
+    ! needs_shared_library "$folder/with_static" || fail "nearpairs::static is not static"
+}
+
+check_pkg_config() {
+    local flags
+    # pkg-config escapes the spaces in paths, which `read` undoes.
+    # shellcheck disable=SC2162
+    read -a flags <<<"$(PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig \
+        pkg-config --cflags --libs "$@" nearpairs)"
+    "$CC" -std=c11 "${strict[@]}" "$work/readme.c" "${flags[@]}" -o "$work/readme"
+    LD_LIBRARY_PATH=$prefix/$libdir expect_output_from "$work/readme"
+}
+
+check_headers() {
+    for header in "$prefix"/include/*.h; do
+        "$CC" -std=c11 "${strict[@]}" -fsyntax-only -x c "$header"
+        "${CXX:-c++}" -std=c++11 "${strict[@]}" -fsyntax-only -x c++ "$header"
+    done
+}
+
+check_symbols() {
+    local library=$prefix/$libdir/libnearpairs
+    diff <(grep -h '^NPR_API' "$prefix"/include/*.h | grep -o 'npr_[a-z0-9_]*(' | tr -d '(' | sort) \
+        <(nm --dynamic --defined-only --just-symbols "$library.so" | sort) ||
+        fail "the shared library does not export exactly what the headers declare"
+    nm --extern-only --defined-only --just-symbols "$library.a" >"$work/symbols"
+    ! grep -v '^npr_' "$work/symbols" || fail "the static library has names without npr_"
+    ! readelf --dynamic "$library.so" | grep OpenCL || fail "the library links the OpenCL loader"
+}
+
+check_installed() {
+    "$CMAKE" --install "$build" --prefix "$work/first prefix"
+    mv "$work/first prefix" "$prefix"
+    [ ! -e "$build/nearpairs" ] || expect_output_from "$prefix/bin/nearpairs" devices
+    check_headers
+    check_symbols
+    check_cmake_consumer find_package C "$work/readme.c"
+    check_cmake_consumer find_package CXX "$consumer/main.cpp"
+    check_pkg_config
+    rm "$prefix/$libdir"/libnearpairs.so*
+    check_pkg_config --static
+}
+
+extract_readme_example
+case $way in
+installed) check_installed ;;
+add_subdirectory) check_cmake_consumer "$way" CXX "$consumer/main.cpp" ;;
+fetch_content) check_cmake_consumer "$way" C "$work/readme.c" ;;
+*) fail "no way is named $way" ;;
+esac
