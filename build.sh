@@ -1,0 +1,83 @@
+#!/bin/bash
+# Installs what is missing on Debian, builds the project, and runs one task.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")" && pwd)
+build=${NEARPAIRS_BUILD:-$root/build}
+jobs=${NEARPAIRS_JOBS:-$(nproc)}
+
+mapfile -t command_packages <"$root/host/cli/packages.txt"
+demo_packages=(gcc libc6-dev make cmake pkgconf opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
+    "${command_packages[@]}")
+test_packages=("${demo_packages[@]}" g++ check oclgrind)
+
+usage() {
+    cat <<'END'
+Usage: ./build.sh TASK
+
+  demo               find the pairs of a million spheres on the C path and on OpenCL, and compare
+  test [OPTION...]   run the everyday tests; options go to ctest
+  bundle [FOLDER]    pack the command and the tests for a machine that has only a GPU driver
+  packages NAME...   install those of these Debian packages that are missing
+
+NEARPAIRS_BUILD names the build folder (default: build), and NEARPAIRS_JOBS the number of jobs.
+END
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt-get here. Going on as if these Debian packages were installed: $*"
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "Installing the missing packages: ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+build_with_tests() {
+    install_missing "${test_packages[@]}"
+    cmake -S "$root" -B "$build" -DNPR_BUILD_TESTS=ON
+    cmake --build "$build" --parallel "$jobs"
+}
+
+run_demo() {
+    install_missing "${demo_packages[@]}"
+    cmake -S "$root" -B "$build"
+    cmake --build "$build" --parallel "$jobs" \
+        --target nearpairs_cli nearpairs_shared nearpairs_static
+    "$build/nearpairs" verify --scene gas3d --n 1000000
+}
+
+run_tests() {
+    build_with_tests
+    ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error \
+        --label-exclude '^ci$' "$@"
+}
+
+pack_bundle() {
+    build_with_tests
+    "$root/tools/gpu-bundle/pack.sh" "$build" "${1:-$build/gpu-bundle}"
+}
+
+case ${1:-} in
+demo) run_demo ;;
+test) run_tests "${@:2}" ;;
+bundle) pack_bundle "${@:2}" ;;
+packages) install_missing "${@:2}" ;;
+-h | --help) usage ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,49 @@
+#!/bin/bash
+# Usage: pack.sh BUILD FOLDER
+# Packs a finished build into a folder that needs only glibc and an OpenCL driver.
+set -euo pipefail
+
+build=$1 bundle=$2
+here=$(dirname "$0")
+most_megabytes=30
+glibc='^(ld-linux.*|lib(c|m|dl|rt|pthread)\.so.*)$'
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+start_empty() {
+    if [ -e "$bundle/lib/libOpenCL.so.1" ] && [ -e "$bundle/run.sh" ]; then
+        rm -r "${bundle:?}"/{bin,lib,stages}
+    elif [ -n "$(ls -A "$bundle" 2>/dev/null)" ]; then
+        fail "$bundle holds something other than a bundle"
+    fi
+    mkdir -p "$bundle"/{bin,lib,stages}
+}
+
+copy_programs() {
+    install "$here/run.sh" "$bundle"
+    install --strip "$build/nearpairs" "$build/tests/nearpairs_tests" "$bundle/bin"
+    if [ -d "$build/tests/stages" ]; then
+        find "$build/tests/stages" -maxdepth 1 -type f -executable \
+            -exec install --strip --target-directory "$bundle/stages" {} +
+    fi
+}
+
+copy_libraries() {
+    local name path
+    cp "$(cc -print-file-name=libOpenCL.so.1)" "$bundle/lib" || fail "there is no OpenCL loader"
+    find "$bundle/bin" "$bundle/stages" "$bundle/lib" -type f -exec ldd {} + |
+        sed -n 's/^\t\(.*\) => \(.*\) (0x.*/\1 \2/p' | sort -u |
+        while read -r name path; do
+            [[ $name =~ $glibc ]] || cp --dereference "$path" "$bundle/lib/$name"
+        done
+}
+
+start_empty
+copy_programs
+copy_libraries
+megabytes=$(du --summarize --block-size=1MB "$bundle" | cut -f 1)
+[ "$megabytes" -lt "$most_megabytes" ] || fail "$bundle takes $megabytes MB"
+echo "Packed $megabytes MB. Copy the folder to the GPU machine and run: $bundle/run.sh REPORT_FOLDER"
