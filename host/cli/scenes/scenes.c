@@ -1,0 +1,150 @@
+/* To add a scene, write its `place` function and give it a row in SCENES. */
+#include "scenes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double PI = 3.14159265358979323846;
+static const float UNIT_RADIUS = 0.5F;
+
+struct scene_random {
+    uint64_t state;
+};
+
+/* SplitMix64, so that a seed means the same scene with every C library. */
+static uint64_t random_bits(scene_random *random)
+{
+    uint64_t z = random->state += UINT64_C(0x9E3779B97F4A7C15);
+    z = (z ^ (z >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
+    z = (z ^ (z >> 27)) * UINT64_C(0x94D049BB133111EB);
+    return z ^ (z >> 31);
+}
+
+/* On [0, 1). */
+static double uniform(scene_random *random)
+{
+    return (double)(random_bits(random) >> 11) * 0x1p-53;
+}
+
+static double normal(scene_random *random)
+{
+    double length = sqrt(-2 * log(1 - uniform(random)));
+    return length * cos(2 * PI * uniform(random));
+}
+
+static void scatter(scene_random *random, float *rows, size_t count, size_t dims, double side)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t axis = 0; axis < dims; axis++)
+            rows[i * (dims + 1) + axis] = (float)(uniform(random) * side);
+}
+
+static void place_gas(scene_random *random, float *rows, size_t count)
+{
+    scatter(random, rows, count, 3, cbrt((double)count / 0.5));
+}
+
+static void place_fluid(scene_random *random, float *rows, size_t count)
+{
+    scatter(random, rows, count, 3, cbrt((double)count / 7.5));
+}
+
+static void place_crowd(scene_random *random, float *rows, size_t count)
+{
+    scatter(random, rows, count, 2, sqrt((double)count / 2));
+}
+
+/* Radii have density r^-4, so r^-3 is uniform. */
+static void place_mixed(scene_random *random, float *rows, size_t count)
+{
+    const double smallest = pow(0.1, -3);
+    const double largest = pow(10, -3);
+    const double filled_share = 0.3;
+    double volume = 0;
+    for (size_t i = 0; i < count; i++) {
+        double cubed = 1 / (smallest - uniform(random) * (smallest - largest));
+        rows[i * 4 + 3] = (float)cbrt(cubed);
+        volume += 4 * PI / 3 * cubed;
+    }
+    scatter(random, rows, count, 3, cbrt(volume / filled_share));
+}
+
+static void place_clustered(scene_random *random, float *rows, size_t count)
+{
+    enum { BLOBS = 100 };
+    float blobs[BLOBS * 4];
+    scatter(random, blobs, BLOBS, 3, 1e5);
+    double sigma = cbrt((double)count / BLOBS * (4 * PI / 3) / (6 * pow(4 * PI, 1.5)));
+    for (size_t i = 0; i < count; i++)
+        for (size_t axis = 0; axis < 3; axis++)
+            rows[i * 4 + axis] = (float)(blobs[i % BLOBS * 4 + axis] + sigma * normal(random));
+}
+
+static void place_outliers(scene_random *random, float *rows, size_t count)
+{
+    static const float planet[4] = {0, 0, -1e4F, 1e4F + 1};
+    place_gas(random, rows, count);
+    if (count > 0) rows[1] = -1e19F;
+    if (count > 1) memcpy(rows + 4, planet, sizeof planet);
+}
+
+static const scene SCENES[] = {
+    {"gas3d", "uniform, about 1 pair per entity", 3, place_gas},
+    {"fluid3d", "uniform, about 15 pairs per entity", 3, place_fluid},
+    {"crowd2d", "uniform circles, about 3 pairs per entity", 2, place_crowd},
+    {"mixed3d", "radii from 0.1 to 10, filling 30% of a cube", 3, place_mixed},
+    {"clustered3d", "100 Gaussian blobs in a cube 100,000 wide", 3, place_clustered},
+    {"outlier3d", "gas3d with a planet, and one entity at y = -1e19", 3, place_outliers},
+};
+
+const scene *scene_at(size_t index)
+{
+    return index < sizeof SCENES / sizeof *SCENES ? &SCENES[index] : NULL;
+}
+
+const scene *scene_named(const char *name)
+{
+    for (size_t i = 0; scene_at(i); i++)
+        if (strcmp(SCENES[i].name, name) == 0) return &SCENES[i];
+    return NULL;
+}
+
+static void shuffle(scene_random *random, float *rows, size_t count, size_t width)
+{
+    for (size_t left = count; left > 1; left--) {
+        float *last = rows + (left - 1) * width;
+        float *chosen = rows + random_bits(random) % left * width;
+        for (size_t k = 0; k < width; k++) {
+            float held = last[k];
+            last[k] = chosen[k];
+            chosen[k] = held;
+        }
+    }
+}
+
+float *scene_generate(const scene *kind, size_t count, uint64_t seed)
+{
+    size_t width = kind->dims + 1;
+    float *rows = calloc(count ? count : 1, width * sizeof *rows);
+    if (!rows) return NULL;
+    for (size_t i = 0; i < count; i++) rows[i * width + kind->dims] = UNIT_RADIUS;
+
+    scene_random random = {seed};
+    random.state = random_bits(&random) ^ count;
+    kind->place(&random, rows, count);
+    shuffle(&random, rows, count, width);
+    return rows;
+}
+
+npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count)
+{
+    size_t stride = (kind->dims + 1) * sizeof *rows;
+    return (npr_shapes){
+        .size = sizeof(npr_shapes),
+        .count = count,
+        .dims = kind->dims,
+        .centres = {{.data = rows, .stride = stride}},
+        .radii = {.data = rows, .stride = stride, .offset = kind->dims * sizeof *rows},
+    };
+}
