@@ -1,0 +1,17 @@
+/* Reads what comes before a text table's rows: titles, comments, names and units. A line that
+ * might be a damaged row is never passed over as a title. */
+#ifndef NEARPAIRS_PREAMBLE_H
+#define NEARPAIRS_PREAMBLE_H
+
+#include "dialect.h"
+
+typedef struct preamble {
+    dialect format;
+    record names, units; /* `filled` is zero where there is none. */
+    text_cursor body;
+} preamble;
+
+/* With `names_given`, names that cannot be understood are no error. */
+bool preamble_read(span text, bool names_given, preamble *out, failure *why);
+
+#endif

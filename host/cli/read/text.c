@@ -1,0 +1,159 @@
+#include "text.h"
+
+#include "numbers.h"
+#include "preamble.h"
+
+#include <iconv.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct sighting {
+    span text;
+    uint32_t line; /* Zero until it is seen. */
+} sighting;
+
+typedef struct text_reader {
+    const read_options *options;
+    preamble head;
+    table *rows;
+    sighting point, comma; /* The first number with each decimal mark. */
+    bool comma_is_decimal; /* Some number shows that commas do not separate thousands. */
+} text_reader;
+
+static bool check_mark(text_reader *reader, span text, char mark, uint32_t line, failure *why)
+{
+    if (!mark) return true;
+    sighting *same = mark == '.' ? &reader->point : &reader->comma;
+    const sighting *other = mark == '.' ? &reader->comma : &reader->point;
+    if (!same->line) *same = (sighting){text, line};
+    if (mark == ',' && !number_may_be_grouped(text)) reader->comma_is_decimal = true;
+    return !other->line ||
+           FAIL(why,
+                "'%.*s' and '%.*s' on line %u have different decimal marks: use one mark, "
+                "and no thousands separators",
+                EXCERPT(text), EXCERPT(other->text), other->line);
+}
+
+static bool check_commas_are_decimal(const text_reader *reader, failure *why)
+{
+    const sighting *comma = &reader->comma;
+    return !comma->line || reader->comma_is_decimal || reader->head.format.delimiter == ';' ||
+           FAIL(why,
+                "line %u: the comma in '%.*s' could mark decimals or thousands: use decimal "
+                "points, and no thousands separators",
+                comma->line, EXCERPT(comma->text));
+}
+
+static bool read_number(text_reader *reader, const record *row, size_t column, long double *value,
+                        failure *why)
+{
+    span text = row->fields[column];
+    number parsed;
+    if (number_parse(text, &parsed)) {
+        *value = parsed.value;
+        return check_mark(reader, text, parsed.mark, row->start.line, why);
+    }
+    if (!number_is_missing(text))
+        return FAIL(why, "column %zu is '%.*s', which is not a number", column + 1, EXCERPT(text));
+    *value = NAN;
+    return reader->options->allow_missing ||
+           FAIL(why, "column %zu has no value; --skip-invalid leaves such rows out", column + 1);
+}
+
+/* An id is text, so any length of digits stays exact; but one that was saved as a float, such as
+ * 7.0 or 7.000e+00, is the integer again. `buffer` has room for LONGEST_ID and a zero. */
+static span spell_id(span text, char *buffer)
+{
+    number parsed;
+    bool has_mark = memchr(text.text, '.', text.length) || memchr(text.text, ',', text.length);
+    if (has_mark && number_parse(text, &parsed) && parsed.value == truncl(parsed.value) &&
+        fabsl(parsed.value) < 0x1p64L && !number_may_be_grouped(text)) {
+        snprintf(buffer, LONGEST_ID + 1, "%.0Lf", parsed.value);
+        return span_of(buffer);
+    }
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        buffer[length++] = text.text[i];
+        if (span_starts(span_after(text, i), "\"\"")) i++;
+    }
+    return (span){buffer, length};
+}
+
+static bool check_shape(const record *row, size_t width, failure *why)
+{
+    if (row->has_bad_quote) return FAIL(why, "a quote is not closed at the end of its field");
+    if (row->count >= width && row->filled <= width) return true;
+    return FAIL(why, "expected %zu columns but found %zu in '%.*s'", width, row->filled,
+                EXCERPT(row->text));
+}
+
+static bool read_row(text_reader *reader, const record *row, failure *why)
+{
+    const column_map *map = &reader->rows->columns;
+    table_row parsed = {.line = row->start.line};
+    char id[LONGEST_ID + 1];
+    if (!check_shape(row, reader->head.format.width, why)) return false;
+    for (size_t k = 0; k < map->count; k++)
+        if (!read_number(reader, row, map->values[k], &parsed.values[k], why)) return false;
+    if (map->frame != NO_COLUMN && !read_number(reader, row, map->frame, &parsed.frame_key, why))
+        return false;
+    if (map->id != NO_COLUMN) {
+        if (row->fields[map->id].length > LONGEST_ID)
+            return FAIL(why, "the id is longer than %d bytes", LONGEST_ID);
+        parsed.id = spell_id(row->fields[map->id], id);
+    }
+    return table_add(reader->rows, &parsed, why);
+}
+
+static bool choose_columns(text_reader *reader, failure *why)
+{
+    preamble *head = &reader->head;
+    column_header header = {.width = head->format.width, .indent = head->format.indent};
+    if (head->names.filled) header.names = head->names.fields;
+    if (head->units.filled && head->units.count >= header.width) header.units = head->units.fields;
+    if (columns_choose(&header, reader->options, &reader->rows->columns, why)) return true;
+    return FAIL_AT(why, "line %u", header.names ? head->names.start.line : head->body.line);
+}
+
+static bool read_utf8(span text, const read_options *options, table *rows, failure *why)
+{
+    if (span_starts(text, "\xEF\xBB\xBF")) text = span_after(text, 3);
+    if (text.length && text.text[text.length - 1] == '\x1A') text.length--; /* DOS's end mark. */
+    if (memchr(text.text, '\0', text.length))
+        return FAIL(why, "this is neither text nor .npy; unpack it if it is compressed, and save "
+                         "a workbook as CSV");
+
+    text_reader reader = {.options = options, .rows = rows};
+    if (!preamble_read(text, options->columns != NULL, &reader.head, why) ||
+        !choose_columns(&reader, why))
+        return false;
+    record row;
+    while (record_next(&reader.head.body, reader.head.format.delimiter, &row))
+        if (!row.is_comment && !read_row(&reader, &row, why))
+            return FAIL_AT(why, "line %u", row.start.line);
+    return check_commas_are_decimal(&reader, why);
+}
+
+/* What PowerShell and a spreadsheet's "Unicode text" write. */
+static bool read_utf16(span file, const read_options *options, table *rows, failure *why)
+{
+    size_t room = 2 * file.length;
+    char *text = malloc(room);
+    if (!text) return FAIL_NO_MEMORY(why);
+    char *from = (char *)file.text;
+    char *to = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool ok = iconv(converter, &from, &file.length, &to, &room) != SIZE_MAX;
+    iconv_close(converter);
+    ok = ok ? read_utf8(span_between(text, to), options, rows, why)
+            : FAIL(why, "the UTF-16 text cannot be decoded: save it as UTF-8");
+    free(text);
+    return ok;
+}
+
+bool text_read(span file, const read_options *options, table *rows, failure *why)
+{
+    if (span_starts(file, "\xFF\xFE") || span_starts(file, "\xFE\xFF"))
+        return read_utf16(file, options, rows, why);
+    return read_utf8(file, options, rows, why);
+}
