@@ -1,0 +1,161 @@
+/* Pairs arrive in chunks and are never all held, so a result may be larger than memory. */
+#include "commands.h"
+#include "engine.h"
+#include "report.h"
+#include "write/pairs_csv.h"
+
+#include <inttypes.h>
+
+typedef struct tally {
+    uint64_t frames, entities, skipped, pairs, tests, possible_pairs;
+    double ms;
+} tally;
+
+typedef struct pairs_job {
+    const options *chosen;
+    engine finder;
+    output file;
+    FILE *summary; /* Standard error when the pairs take standard output. */
+    const char *name, *noun;
+    tally total;
+    uint64_t checksum; /* Of the latest frame. */
+} pairs_job;
+
+typedef struct chunk_sink {
+    output *file;
+    const frame *data;
+    uint64_t pairs, checksum;
+    double ms; /* Spent here, and not in the search. */
+    failure *why;
+} chunk_sink;
+
+static bool write_pairs(chunk_sink *sink, const npr_pair *pairs, uint64_t count)
+{
+    if (!sink->file->stream) return true;
+    if (sink->file->is_npy)
+        return output_write(sink->file, pairs, count * sizeof *pairs, sink->why);
+    return pairs_csv_rows(sink->file, sink->data, pairs, count, sink->why);
+}
+
+static bool take_chunk(void *user, const npr_pair *pairs, uint64_t count)
+{
+    chunk_sink *sink = user;
+    double began = now_ms();
+    sink->pairs += count;
+    sink->checksum += npr_checksum(pairs, count);
+    bool ok = write_pairs(sink, pairs, count);
+    if (sink->file->stream != stdout)
+        progress_show("frame %" PRIu64 ": %s pairs", sink->data->index, grouped(sink->pairs).text);
+    sink->ms += now_ms() - began;
+    return ok;
+}
+
+/* The header holds the count. A file gets it afterwards; a pipe needs a counting pass first. */
+static bool begin_npy(pairs_job *job, const input_frame *item, failure *why)
+{
+    if (!item->data.is_last)
+        return FAIL(why, "%s has several frames, but .npy holds one: give --frame K, or write CSV",
+                    item->name);
+    npr_request counting = {.size = sizeof counting, .output = NPR_OUTPUT_COUNT};
+    npr_result result = {0};
+    return (job->file.target || engine_run(&job->finder, item, &counting, &result, why)) &&
+           output_npy_header(&job->file, "u4", result.count, 2, why);
+}
+
+static bool begin_output(pairs_job *job, const input_frame *first, failure *why)
+{
+    if (!job->chosen->output) return true;
+    if (!output_open(&job->file, job->chosen->output, why)) return false;
+    if (job->file.stream == stdout) job->summary = stderr;
+    if (job->file.is_npy) return begin_npy(job, first, why);
+    return pairs_csv_header(&job->file, &first->data, why);
+}
+
+static bool finish_output(pairs_job *job, failure *why)
+{
+    output *file = &job->file;
+    if (!file->stream) return true;
+    if (file->is_npy && file->target &&
+        !(output_rewind(file, why) && output_npy_header(file, "u4", job->total.pairs, 2, why)))
+        return false;
+    return output_commit(file, why);
+}
+
+static bool print_json(const pairs_job *job, const frame *data, const npr_result *result, double ms,
+                       failure *why)
+{
+    phrase checksum = checksum_digits(job->checksum);
+    json_t *line =
+        json_pack("{sI ss* sI sI sI ss* sI sf}", "frame", (json_int_t)data->index, "frame_label",
+                  *data->label ? data->label : NULL, "entities", (json_int_t)data->shapes.count,
+                  "skipped", (json_int_t)result->skipped, "pairs", (json_int_t)result->count,
+                  "checksum", job->chosen->count_only ? NULL : checksum.text, "tests",
+                  (json_int_t)result->tests, "ms", ms);
+    return report_json(job->summary, json_add_device(line, &job->finder.info), why);
+}
+
+static void print_summary(const pairs_job *job)
+{
+    const tally *total = &job->total;
+    FILE *to = job->summary;
+    progress_clear();
+    fprintf(to, "%s: %s pairs among %s %s", job->name, grouped(total->pairs).text,
+            grouped(total->entities).text, job->noun);
+    if (total->frames > 1) fprintf(to, " in %s frames", grouped(total->frames).text);
+    if (total->skipped)
+        fprintf(to, ", of which %s are invalid and left out", grouped(total->skipped).text);
+    fprintf(to, "\n  time      %.1f ms on %s\n", total->ms, job->finder.title);
+    fprintf(to, "  tests     %s, where brute force makes %s\n", grouped(total->tests).text,
+            grouped(total->possible_pairs).text);
+    if (total->frames == 1 && !job->chosen->count_only)
+        fprintf(to, "  checksum  %s\n", checksum_digits(job->checksum).text);
+}
+
+static void add_frame(tally *total, const frame *data, const npr_result *result, double ms)
+{
+    total->frames++;
+    total->entities += data->shapes.count;
+    total->skipped += result->skipped;
+    total->pairs += result->count;
+    total->tests += result->tests;
+    total->possible_pairs += result->possible_pairs;
+    total->ms += ms;
+}
+
+static bool find_pairs(void *user, const input_frame *item, failure *why)
+{
+    pairs_job *job = user;
+    if (job->total.frames == 0 && !begin_output(job, item, why)) return false;
+    job->name = item->name;
+    job->noun = input_noun(item);
+
+    chunk_sink sink = {.file = &job->file, .data = &item->data, .why = why};
+    npr_request request = {.size = sizeof request,
+                           .output = job->chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_CHUNKS,
+                           .sorted = job->chosen->sorted,
+                           .on_chunk = take_chunk,
+                           .user = &sink};
+    npr_result result;
+    double began = now_ms();
+    if (!engine_run(&job->finder, item, &request, &result, why)) return false;
+    double ms = now_ms() - began - sink.ms;
+
+    job->checksum = sink.checksum;
+    add_frame(&job->total, &item->data, &result, ms);
+    if (job->file.stream != stdout) progress_show("frame %" PRIu64, item->data.index);
+    return !job->chosen->json || print_json(job, &item->data, &result, ms, why);
+}
+
+bool command_pairs(const options *chosen, failure *why)
+{
+    if (chosen->operand && chosen->output && is_same_file(chosen->operand, chosen->output))
+        return FAIL(why, "-o %s would overwrite the input", chosen->output);
+    pairs_job job = {.chosen = chosen, .summary = stdout};
+    engine_choice choice = engine_as_chosen(chosen);
+    bool ok = engine_open(&job.finder, &choice, chosen, why) &&
+              input_visit_file(chosen, find_pairs, &job, why) && finish_output(&job, why);
+    if (ok && !chosen->json) print_summary(&job);
+    output_discard(&job.file);
+    engine_close(&job.finder);
+    return ok;
+}

@@ -1,0 +1,152 @@
+/* The C path is the reference, and each device's pairs are compared with it one by one. */
+#include "commands.h"
+#include "engine.h"
+#include "pair_sets.h"
+#include "report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct outcome {
+    uint64_t pairs, checksum, missing, extra;
+    double ms;
+} outcome;
+
+typedef struct contender {
+    engine finder;
+    outcome total;        /* Over the frames of one file or scene. */
+    char first_fault[80]; /* Empty while it agrees. */
+} contender;
+
+typedef struct verify_job {
+    const options *chosen;
+    contender contenders[MAX_LIST];
+    size_t count;
+    uint64_t frames, entities;
+    bool any_differ;
+} verify_job;
+
+static bool open_contenders(verify_job *job, failure *why)
+{
+    const options *chosen = job->chosen;
+    engine_choice choices[MAX_LIST];
+    if (chosen->context.backend == NPR_BACKEND_CPU)
+        return FAIL(why, "verify compares the C path with OpenCL, so --backend cpu is not enough");
+    job->count = engine_list_all(choices);
+    if (job->count == 1)
+        return FAIL_WITH(why, STATUS_RESOURCE,
+                         "there is no OpenCL device to compare the C path with: install the GPU's "
+                         "driver, or pocl for the processor");
+    if (chosen->context.device || chosen->context.backend == NPR_BACKEND_OPENCL) {
+        choices[1] = engine_as_chosen(chosen);
+        job->count = 2;
+    }
+    for (size_t i = 0; i < job->count; i++)
+        if (!engine_open(&job->contenders[i].finder, &choices[i], chosen, why)) return false;
+    return true;
+}
+
+/* A warm-up keeps kernel builds and first allocations out of the time. */
+static bool find_set(engine *finder, const input_frame *item, bool warm_up, pair_set *found,
+                     outcome *out, failure *why)
+{
+    npr_result result;
+    progress_show("frame %" PRIu64 " on %.50s", item->data.index, finder->title);
+    if (warm_up && !engine_run(finder, item, NULL, &result, why)) return false;
+    double began = now_ms();
+    if (!engine_run(finder, item, NULL, &result, why)) return false;
+    out->ms = now_ms() - began;
+    out->pairs = result.count;
+    out->checksum = npr_checksum(result.pairs, result.count);
+    return pair_set_from(result.pairs, result.count, found) || FAIL_NO_MEMORY(why);
+}
+
+static void judge(contender *who, const frame *data, const pair_set *reference,
+                  const pair_set *found, outcome *out)
+{
+    pair_difference difference = pair_set_compare(reference, found);
+    out->missing = difference.missing;
+    out->extra = difference.extra;
+    if (out->missing + out->extra && !*who->first_fault)
+        snprintf(who->first_fault, sizeof who->first_fault,
+                 "(%" PRIu32 ", %" PRIu32 ") in frame %" PRIu64, difference.first.i,
+                 difference.first.j, data->index);
+}
+
+static bool record_outcome(verify_job *job, contender *who, const input_frame *item,
+                           const outcome *out, failure *why)
+{
+    bool agrees = out->missing + out->extra == 0;
+    job->any_differ |= !agrees;
+    who->total.pairs += out->pairs;
+    who->total.checksum += out->checksum;
+    who->total.missing += out->missing;
+    who->total.extra += out->extra;
+    who->total.ms += out->ms;
+    if (!job->chosen->json) return true;
+    json_t *line = json_pack(
+        "{so sI sI sI ss sb sI sI sf}", "scene", json_name(item->name), "frame",
+        (json_int_t)item->data.index, "entities", (json_int_t)item->data.shapes.count, "pairs",
+        (json_int_t)out->pairs, "checksum", checksum_digits(out->checksum).text, "agrees", agrees,
+        "missing", (json_int_t)out->missing, "extra", (json_int_t)out->extra, "ms", out->ms);
+    return report_json(stdout, json_add_device(line, &who->finder.info), why);
+}
+
+static void print_summary(const verify_job *job, const input_frame *item)
+{
+    progress_clear();
+    printf("%s: %s %s", item->name, grouped(job->entities).text, input_noun(item));
+    if (job->frames > 1) printf(" in %s frames", grouped(job->frames).text);
+    printf("\n  %13s  %-16s  %11s\n", "pairs", "checksum", "time");
+    bool agree = true;
+    for (const contender *who = job->contenders; who < job->contenders + job->count; who++) {
+        printf("  %13s  %s  %8.1f ms  %s\n", grouped(who->total.pairs).text,
+               checksum_digits(who->total.checksum).text, who->total.ms, who->finder.title);
+        if (!*who->first_fault) continue;
+        agree = false;
+        printf("  %13s  %s missing and %s extra; the first is %s\n", "DIFFERENT",
+               grouped(who->total.missing).text, grouped(who->total.extra).text, who->first_fault);
+    }
+    if (agree) puts("  The pair sets are identical, compared pair by pair.");
+    fflush(stdout);
+}
+
+static void finish_input(verify_job *job, const input_frame *last)
+{
+    if (!job->chosen->json) print_summary(job, last);
+    job->frames = job->entities = 0;
+    for (size_t i = 0; i < job->count; i++)
+        job->contenders[i] = (contender){.finder = job->contenders[i].finder};
+}
+
+static bool verify_frame(void *user, const input_frame *item, failure *why)
+{
+    verify_job *job = user;
+    if (job->count == 0 && !open_contenders(job, why)) return false;
+    pair_set reference = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->count; i++) {
+        contender *who = &job->contenders[i];
+        pair_set found = {0};
+        outcome out = {0};
+        ok = find_set(&who->finder, item, job->frames == 0, i ? &found : &reference, &out, why);
+        if (ok && i) judge(who, &item->data, &reference, &found, &out);
+        ok = ok && record_outcome(job, who, item, &out, why);
+        free(found.pairs);
+    }
+    free(reference.pairs);
+    job->frames++;
+    job->entities += item->data.shapes.count;
+    if (ok && item->data.is_last) finish_input(job, item);
+    return ok;
+}
+
+bool command_verify(const options *chosen, failure *why)
+{
+    if (!chosen->operand && !chosen->scene_count)
+        return FAIL(why, "name a file to verify, or give --scene NAME --n N");
+    verify_job job = {.chosen = chosen};
+    bool ok = input_visit(chosen, verify_frame, &job, why);
+    for (size_t i = 0; i < job.count; i++) engine_close(&job.contenders[i].finder);
+    return ok && (!job.any_differ || FAIL_WITH(why, STATUS_DIFFERENT, "the pair sets differ"));
+}

@@ -1,0 +1,107 @@
+#include "engine.h"
+
+#include "report.h"
+#include "values.h"
+
+#include <inttypes.h>
+
+engine_choice engine_as_chosen(const options *chosen)
+{
+    return (engine_choice){.backend = chosen->context.backend,
+                           .named_device = chosen->context.device};
+}
+
+size_t engine_list_all(engine_choice *choices)
+{
+    size_t count = 0;
+    choices[count++] = (engine_choice){.backend = NPR_BACKEND_CPU};
+    uint32_t devices = npr_device_count();
+    for (uint32_t device = 0; device < devices && count < MAX_LIST; device++) {
+        engine_choice *choice = &choices[count++];
+        *choice = (engine_choice){.backend = NPR_BACKEND_OPENCL};
+        snprintf(choice->device_index, sizeof choice->device_index, "%" PRIu32, device);
+    }
+    return count;
+}
+
+static bool check(const engine *self, npr_status status, failure *why)
+{
+    if (status == NPR_OK) return true;
+    return FAIL_WITH(why, status == NPR_ERROR_ARGUMENT ? STATUS_INPUT : STATUS_RESOURCE, "%s",
+                     npr_message(self->context));
+}
+
+static void write_title(engine *self)
+{
+    const npr_device_info *info = &self->info;
+    if (info->backend == NPR_BACKEND_CPU)
+        snprintf(self->title, sizeof self->title, "C path (one thread, %s)",
+                 SIMD_NAMES[info->simd]);
+    else
+        snprintf(self->title, sizeof self->title, "OpenCL (%s, %s kernels)", info->name,
+                 KERNELS_NAMES[info->kernels]);
+}
+
+bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why)
+{
+    npr_context_options wanted = chosen->context;
+    wanted.backend = choice->backend;
+    wanted.device = *choice->device_index ? choice->device_index : choice->named_device;
+    *self = (engine){.info.size = sizeof self->info};
+    if (!check(self, npr_context_create(&wanted, &self->context), why) ||
+        !check(self, npr_context_describe(self->context, &self->info), why) ||
+        !check(self, npr_set_create(self->context, &chosen->set, &self->set), why) ||
+        !check(self, npr_search_create(self->context, &self->search), why))
+        return false;
+    write_title(self);
+    return true;
+}
+
+void engine_close(engine *self)
+{
+    npr_context_destroy(self->context);
+    *self = (engine){0};
+}
+
+static bool fail_invalid(const input_frame *item, const npr_result *result, failure *why)
+{
+    static const char *const REASONS[] = {
+        [NPR_VALID] = "it is invalid",
+        [NPR_INVALID_NAN] = "a value is NaN",
+        [NPR_INVALID_CENTRE] = "its centre is infinite",
+        [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
+        [NPR_INVALID_BOX] = "its min corner is above its max corner",
+    };
+    const frame *data = &item->data;
+    size_t reason = result->invalid_reason < COUNT_OF(REASONS) ? result->invalid_reason : NPR_VALID;
+    failure_set(why, STATUS_INPUT,
+                "frame %" PRIu64 ", row %" PRIu32 ": %s; --skip-invalid leaves such rows out",
+                data->index, result->invalid_index, REASONS[reason]);
+    uint32_t line = data->origins ? data->origins[result->invalid_index].line : 0;
+    if (line) failure_locate(why, "line %" PRIu32, line);
+    return FAIL_AT(why, "%s", item->name);
+}
+
+bool engine_run(engine *self, const input_frame *item, const npr_request *request,
+                npr_result *result, failure *why)
+{
+    *result = (npr_result){.size = sizeof *result};
+    npr_status status = npr_set_update(self->set, &item->data.shapes);
+    if (status == NPR_OK) status = npr_search_run(self->search, self->set, request, result);
+    if (status == NPR_STOPPED) return false;
+    if (status == NPR_ERROR_ENTITY) return fail_invalid(item, result, why);
+    return check(self, status, why) ||
+           FAIL_AT(why, "%s: frame %" PRIu64 ": %s", item->name, item->data.index, self->title);
+}
+
+json_t *json_add_device(json_t *object, const npr_device_info *info)
+{
+    bool is_c_path = info->backend == NPR_BACKEND_CPU;
+    json_t *fields =
+        json_pack("{ss so ss? ss?}", "backend", BACKEND_NAMES[info->backend], "device",
+                  json_name(info->name), "kernels", is_c_path ? NULL : KERNELS_NAMES[info->kernels],
+                  "simd", is_c_path ? SIMD_NAMES[info->simd] : NULL);
+    if (json_object_update_new(object, fields) == 0) return object;
+    json_decref(object);
+    return NULL;
+}

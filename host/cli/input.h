@@ -1,0 +1,24 @@
+/* The frames that the command line asks for, from a file or from built-in scenes. */
+#ifndef NEARPAIRS_INPUT_H
+#define NEARPAIRS_INPUT_H
+
+#include "options.h"
+
+typedef struct input_frame {
+    const char *name; /* The file or the scene. */
+    frame data;       /* `is_last` also marks the frame that --frame chose. */
+} input_frame;
+
+typedef bool (*frame_visitor)(void *user, const input_frame *item, failure *why);
+
+/* Visits the file's frames, or only the one that --frame names. */
+bool input_visit_file(const options *chosen, frame_visitor visit, void *user, failure *why);
+
+/* Visits the file if there is one. Otherwise visits each scene at each size: by default, every
+ * scene at a million entities. */
+bool input_visit(const options *chosen, frame_visitor visit, void *user, failure *why);
+
+/* Such as "spheres". */
+const char *input_noun(const input_frame *item);
+
+#endif

@@ -1,0 +1,185 @@
+#include "options.h"
+
+#include "values.h"
+
+#include <getopt.h>
+
+typedef enum option_id {
+    OPTION_RADIUS,
+    OPTION_CUTOFF,
+    OPTION_BOXES,
+    OPTION_DIMS,
+    OPTION_COLUMNS,
+    OPTION_FRAME,
+    OPTION_SKIP_INVALID,
+    OPTION_SCENE,
+    OPTION_N,
+    OPTION_SEED,
+    OPTION_FRAMES,
+    OPTION_COUNT,
+    OPTION_SORTED,
+    OPTION_OUTPUT,
+    OPTION_JSON,
+    OPTION_BACKEND,
+    OPTION_DEVICE,
+    OPTION_KERNELS,
+    OPTION_SIMD,
+    OPTION_METHOD,
+    OPTION_MEMORY_LIMIT,
+    OPTION_TUNING,
+    OPTION_HELP
+} option_id;
+
+static const struct {
+    const char *name;
+    const char *value; /* Empty for a flag. */
+    option_group group;
+    const char *help;
+} OPTIONS[] = {
+    [OPTION_RADIUS] = {"radius", "R", GROUP_INPUT, "one radius for all"},
+    [OPTION_CUTOFF] = {"cutoff", "D", GROUP_INPUT, "pair centres up to D apart: --radius D/2"},
+    [OPTION_BOXES] = {"boxes", "", GROUP_INPUT, "rows are the min corner, then the max corner"},
+    [OPTION_DIMS] = {"dims", "2|3", GROUP_INPUT, "with 2, a z column is ignored"},
+    [OPTION_COLUMNS] = {"columns", "A,B,...", GROUP_INPUT,
+                        "name each column: x y z r d id frame, or - to skip"},
+    [OPTION_FRAME] = {"frame", "K", GROUP_INPUT, "only the K-th frame, from 0"},
+    [OPTION_SKIP_INVALID] = {"skip-invalid", "", GROUP_INPUT,
+                             "leave invalid entities out and count them"},
+    [OPTION_SCENE] = {"scene", "NAME,...", GROUP_SCENE,
+                      "built-in scenes in place of a file, or all"},
+    [OPTION_N] = {"n", "N", GROUP_SIZE, "entities in a scene, such as 5000 or 10M"},
+    [OPTION_SEED] = {"seed", "S", GROUP_SIZE, "the scene's seed (default 0)"},
+    [OPTION_FRAMES] = {"frames", "K", GROUP_TIMING, "frames to time after the warm-up (default 5)"},
+    [OPTION_COUNT] = {"count", "", GROUP_RESULT, "count the pairs without storing them"},
+    [OPTION_SORTED] = {"sorted", "", GROUP_RESULT, "order the pairs by i, then j"},
+    [OPTION_OUTPUT] = {"output", "FILE", GROUP_OUTPUT,
+                       "(or -o) write FILE.npy, or CSV; - is stdout"},
+    [OPTION_JSON] = {"json", "", GROUP_JSON, "one JSON object a line, in place of the summary"},
+    [OPTION_BACKEND] = {"backend", "auto|cpu|opencl", GROUP_ENGINE,
+                        "cpu is the C path; auto prefers a GPU to it"},
+    [OPTION_DEVICE] = {"device", "N|TEXT", GROUP_ENGINE, "an OpenCL device, by index or name"},
+    [OPTION_KERNELS] = {"kernels", "auto|gpu|cpu", GROUP_ENGINE, "the OpenCL kernel profile"},
+    [OPTION_SIMD] = {"simd", "VARIANT", GROUP_ENGINE,
+                     "the C path's: auto, avx512, avx2 or portable"},
+    [OPTION_METHOD] = {"method", "auto|grid|brute", GROUP_ENGINE, "same pairs, different work"},
+    [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", GROUP_ENGINE,
+                             "the most that the search holds, such as 500M or 2G"},
+    [OPTION_TUNING] = {"tuning", "NAME=VALUE,...", GROUP_ENGINE,
+                       "override the OpenCL tuning table"},
+    [OPTION_HELP] = {"help", "", GROUP_HELP, "(or -h) show this"},
+};
+
+static bool set_radius(const char *text, double share, read_options *read, failure *why)
+{
+    if (read->has_radius) return FAIL(why, "give one --radius or one --cutoff");
+    read->has_radius = value_length(text, &read->radius, why);
+    read->radius *= share;
+    return read->has_radius;
+}
+
+static bool apply(option_id id, const char *text, options *out, failure *why)
+{
+    static const char *const DIMS_NAMES[] = {"2", "3", NULL};
+    unsigned choice = 0;
+    bool ok = true;
+    // clang-format off
+    switch (id) {
+    case OPTION_RADIUS:       return set_radius(text, 1, &out->read, why);
+    case OPTION_CUTOFF:       return set_radius(text, 0.5, &out->read, why);
+    case OPTION_SCENE:        return value_scenes(text, out, why);
+    case OPTION_N:            return value_sizes(text, out, why);
+    case OPTION_SEED:         return value_count(text, 0, UINT64_MAX, &out->seed, why);
+    case OPTION_FRAMES:       return value_count(text, 1, 1000000, &out->timed_frames, why);
+    case OPTION_MEMORY_LIMIT: return value_bytes(text, &out->context.memory_limit, why);
+    case OPTION_BOXES:        out->read.boxes = true; break;
+    case OPTION_COLUMNS:      out->read.columns = text; break;
+    case OPTION_SKIP_INVALID: out->set.skip_invalid = out->read.allow_missing = true; break;
+    case OPTION_COUNT:        out->count_only = true; break;
+    case OPTION_SORTED:       out->sorted = true; break;
+    case OPTION_OUTPUT:       out->output = text; break;
+    case OPTION_JSON:         out->json = true; break;
+    case OPTION_DEVICE:       out->context.device = text; break;
+    case OPTION_TUNING:       out->context.tuning = text; break;
+    case OPTION_HELP:         break;
+    // clang-format on
+    case OPTION_FRAME:
+        out->has_frame = true;
+        return value_count(text, 0, UINT32_MAX, &out->frame, why);
+    case OPTION_DIMS:
+        ok = value_choice(text, DIMS_NAMES, &choice, why);
+        out->read.dims = 2 + choice;
+        break;
+    case OPTION_BACKEND:
+        ok = out->has_backend = value_choice(text, BACKEND_NAMES, &choice, why);
+        out->context.backend = (npr_backend)choice;
+        break;
+    case OPTION_KERNELS:
+        ok = value_choice(text, KERNELS_NAMES, &choice, why);
+        out->context.kernels = (npr_kernels)choice;
+        break;
+    case OPTION_SIMD:
+        ok = value_choice(text, SIMD_NAMES, &choice, why);
+        out->context.simd = (npr_simd)choice;
+        break;
+    case OPTION_METHOD:
+        ok = value_choice(text, METHOD_NAMES, &choice, why);
+        out->set.method = (npr_method)choice;
+        break;
+    }
+    return ok;
+}
+
+static bool check_combinations(const options *chosen, failure *why)
+{
+    if (chosen->read.boxes && chosen->read.has_radius)
+        return FAIL(why, "--boxes have no --radius or --cutoff");
+    if (chosen->count_only && chosen->output)
+        return FAIL(why, "--count stores no pairs, so -o has nothing to write");
+    if (chosen->context.device && chosen->context.backend == NPR_BACKEND_CPU)
+        return FAIL(why, "--device names an OpenCL device, but --backend cpu is the C path");
+    return true;
+}
+
+/* getopt_long returns an option's letter, or its id plus this. */
+enum { FIRST_CODE = 256 };
+
+static bool take_option(int code, char **argv, unsigned groups, options *out, failure *why)
+{
+    if (code == ':') return FAIL(why, "%s needs a value", argv[optind - 1]);
+    if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
+        return FAIL(why, "unknown option -%c; see 'nearpairs %s --help'", optopt, argv[0]);
+    if (code == '?')
+        return FAIL(why, "unknown option %s; see 'nearpairs %s --help'", argv[optind - 1], argv[0]);
+    option_id id = (option_id)(code - FIRST_CODE);
+    if (code < FIRST_CODE) id = code == 'o' ? OPTION_OUTPUT : OPTION_HELP;
+    if (!(OPTIONS[id].group & groups))
+        return FAIL(why, "'%s' does not take --%s", argv[0], OPTIONS[id].name);
+    out->given |= OPTIONS[id].group;
+    return apply(id, optarg, out, why) || FAIL_AT(why, "--%s", OPTIONS[id].name);
+}
+
+bool options_parse(int argc, char **argv, unsigned groups, options *out, failure *why)
+{
+    struct option known[COUNT_OF(OPTIONS) + 1] = {0};
+    for (size_t id = 0; id < COUNT_OF(OPTIONS); id++)
+        known[id] =
+            (struct option){OPTIONS[id].name, *OPTIONS[id].value ? required_argument : no_argument,
+                            NULL, FIRST_CODE + (int)id};
+    *out = (options){
+        .context.size = sizeof out->context, .set.size = sizeof out->set, .timed_frames = 5};
+    for (int code; (code = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;)
+        if (!take_option(code, argv, groups | GROUP_HELP, out, why)) return false;
+    if (argc - optind > 1) return FAIL(why, "unexpected argument '%s'", argv[optind + 1]);
+    out->operand = argv[optind];
+    return check_combinations(out, why);
+}
+
+void options_print_help(unsigned groups)
+{
+    enum { HELP_COLUMN = 29 };
+    for (size_t id = 0; id < COUNT_OF(OPTIONS); id++) {
+        if (!(OPTIONS[id].group & (groups | GROUP_HELP))) continue;
+        int used = printf("  --%s %s", OPTIONS[id].name, OPTIONS[id].value);
+        printf("%*s%s\n", HELP_COLUMN - used, "", OPTIONS[id].help);
+    }
+}

@@ -1,0 +1,46 @@
+/* The command line, parsed and checked. */
+#ifndef NEARPAIRS_OPTIONS_H
+#define NEARPAIRS_OPTIONS_H
+
+#include "read/source.h"
+#include "scenes/scenes.h"
+
+enum { MAX_LIST = 64 };
+
+/* A command takes the options of some of these groups. */
+typedef enum option_group {
+    GROUP_INPUT = 1,
+    GROUP_ENGINE = 2,
+    GROUP_SCENE = 4,
+    GROUP_SIZE = 8,
+    GROUP_RESULT = 16,
+    GROUP_OUTPUT = 32,
+    GROUP_TIMING = 64,
+    GROUP_JSON = 128,
+    GROUP_HELP = 256
+} option_group;
+
+typedef struct options {
+    const char *operand; /* The file, or the scene of `generate`; may be NULL. */
+    unsigned given;      /* The groups of the options that were given. */
+    read_options read;
+    bool has_frame;
+    uint64_t frame;
+    bool has_backend;
+    npr_context_options context;
+    npr_set_options set;
+    const scene *scenes[MAX_LIST];
+    uint64_t sizes[MAX_LIST];
+    size_t scene_count, size_count;
+    uint64_t seed;
+    uint64_t timed_frames;
+    bool count_only, sorted, json;
+    const char *output;
+} options;
+
+/* `argv[0]` is the command's name. `out` points into `argv`. */
+bool options_parse(int argc, char **argv, unsigned groups, options *out, failure *why);
+
+void options_print_help(unsigned groups);
+
+#endif

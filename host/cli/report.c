@@ -1,0 +1,102 @@
+#include "report.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+phrase grouped(uint64_t count)
+{
+    char digits[24];
+    int left = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    phrase out = {0};
+    char *to = out.text;
+    for (const char *digit = digits; *digit; digit++) {
+        *to++ = *digit;
+        if (--left > 0 && left % 3 == 0) *to++ = ',';
+    }
+    return out;
+}
+
+phrase checksum_digits(uint64_t checksum)
+{
+    phrase out;
+    snprintf(out.text, sizeof out.text, "%016" PRIx64, checksum);
+    return out;
+}
+
+double mebibytes(uint64_t bytes)
+{
+    return (double)bytes / (1 << 20);
+}
+
+double now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+json_t *json_name(const char *name)
+{
+    json_t *string = json_string(name);
+    if (string) return string;
+    char ascii[256] = {0};
+    for (size_t i = 0; name[i] && i + 1 < sizeof ascii; i++)
+        ascii[i] = (char)(isascii(name[i]) ? name[i] : '?');
+    return json_string(ascii);
+}
+
+bool report_json(FILE *stream, json_t *object, failure *why)
+{
+    if (!object) return FAIL_NO_MEMORY(why);
+    progress_clear();
+    json_dumpf(object, stream, JSON_REAL_PRECISION(6));
+    fputc('\n', stream);
+    json_decref(object);
+    return report_flush(why);
+}
+
+bool report_flush(failure *why)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout)) return true;
+    return FAIL(why, "standard output: %s", strerror(errno));
+}
+
+/* A message may quote a file, which must not get to steer the terminal. */
+void report_failure(const failure *why)
+{
+    failure shown = *why;
+    for (char *c = shown.message; *c; c++)
+        if (iscntrl((unsigned char)*c) && *c != '\n' && *c != '\t') *c = '?';
+    fprintf(stderr, "nearpairs: %s\n", shown.message);
+}
+
+static bool progress_is_shown;
+
+void progress_show(const char *format, ...)
+{
+    static const double INTERVAL_MS = 250;
+    static double due_ms;
+    double now = now_ms();
+    if (now < due_ms) return;
+    bool is_first = due_ms == 0;
+    due_ms = now + INTERVAL_MS;
+    if (is_first || !isatty(STDERR_FILENO)) return;
+
+    va_list arguments;
+    va_start(arguments, format);
+    progress_clear();
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    progress_is_shown = true;
+}
+
+void progress_clear(void)
+{
+    if (progress_is_shown) fputs("\r\033[K", stderr);
+    progress_is_shown = false;
+}

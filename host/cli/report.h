@@ -1,0 +1,36 @@
+/* What the commands print: JSON lines, figures for people, and progress. */
+#ifndef NEARPAIRS_REPORT_H
+#define NEARPAIRS_REPORT_H
+
+#include "failure.h"
+
+#include <jansson.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Returned by value, so that it can be made among the arguments of a printf. */
+typedef struct phrase {
+    char text[32];
+} phrase;
+
+phrase grouped(uint64_t count); /* 1,234,567 */
+phrase checksum_digits(uint64_t checksum);
+double mebibytes(uint64_t bytes);
+double now_ms(void);
+
+/* A JSON string, even from a file's or a driver's name that is not UTF-8. */
+json_t *json_name(const char *name);
+
+/* Prints `object` as one line and releases it. NULL means that making it ran out of memory. */
+bool report_json(FILE *stream, json_t *object, failure *why);
+
+/* Fails if anything written to standard output was lost. */
+bool report_flush(failure *why);
+
+void report_failure(const failure *why);
+
+/* One line on a terminal's standard error, once the work has lasted long enough to need it. */
+void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);
+void progress_clear(void);
+
+#endif

@@ -1,0 +1,115 @@
+#include "values.h"
+
+#include "read/span.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+const char *const BACKEND_NAMES[] = {"auto", "cpu", "opencl", NULL};
+const char *const KERNELS_NAMES[] = {"auto", "gpu", "cpu", NULL};
+const char *const SIMD_NAMES[] = {"auto", "portable", "avx2", "avx512", NULL};
+const char *const METHOD_NAMES[] = {"auto", "grid", "brute", NULL};
+
+static void list_choice(failure *why, size_t index, const char *name)
+{
+    size_t used = strnlen(why->message, sizeof why->message - 1);
+    snprintf(why->message + used, sizeof why->message - used, "%s %s", index ? "," : "", name);
+}
+
+bool value_choice(const char *text, const char *const *names, unsigned *index, failure *why)
+{
+    for (*index = 0; names[*index]; ++*index)
+        if (strcasecmp(text, names[*index]) == 0) return true;
+    failure_set(why, STATUS_INPUT, "'%s' is not one of", text);
+    for (size_t i = 0; names[i]; i++) list_choice(why, i, names[i]);
+    return false;
+}
+
+/* A number and an optional K, M, G or T, which are the powers of `base`. Returns what follows. */
+static const char *parse_scaled(const char *text, unsigned base, long double *value)
+{
+    static const char SUFFIXES[] = "KMGT";
+    char *end = NULL;
+    *value = strtold(text, &end);
+    if (!isdigit((unsigned char)*text)) *value = NAN;
+    const char *suffix = *end ? strchr(SUFFIXES, toupper((unsigned char)*end)) : NULL;
+    if (!suffix) return end;
+    *value = roundl(*value * powl(base, (long double)(suffix - SUFFIXES + 1)));
+    return end + 1;
+}
+
+bool value_count(const char *text, uint64_t least, uint64_t most, uint64_t *count, failure *why)
+{
+    long double value = 0;
+    if (*parse_scaled(text, 1000, &value) || value != truncl(value) || value < (long double)least ||
+        value > (long double)most)
+        return FAIL(why, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, text, least,
+                    most);
+    *count = (uint64_t)value;
+    return true;
+}
+
+bool value_bytes(const char *text, uint64_t *bytes, failure *why)
+{
+    long double value = 0;
+    const char *unit = parse_scaled(text, 1024, &value);
+    if ((*unit && !span_among(span_of(unit), "B iB")) || !(value >= 1 && value < 0x1p64L))
+        return FAIL(why, "'%s' is not a size such as 500M or 2G", text);
+    *bytes = (uint64_t)value;
+    return true;
+}
+
+bool value_length(const char *text, double *length, failure *why)
+{
+    char *end = NULL;
+    *length = strtod(text, &end);
+    if (end != text && !*end && *length >= 0 && *length <= 0x1p62) return true;
+    return FAIL(why, "'%s' is not a length from 0 to 2^62", text);
+}
+
+static bool add_scene(const char *name, options *out, failure *why)
+{
+    if (out->scene_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
+    const scene *kind = scene_named(name);
+    if (kind) {
+        out->scenes[out->scene_count++] = kind;
+        return true;
+    }
+    failure_set(why, STATUS_INPUT, "there is no scene '%s'; the scenes are", name);
+    for (size_t i = 0; scene_at(i); i++) list_choice(why, i, scene_at(i)->name);
+    return false;
+}
+
+static bool add_size(const char *text, options *out, failure *why)
+{
+    if (out->size_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
+    /* Or 1,000,000 would be a list of 1, 0 and 0. */
+    if (text[0] == '0' && isdigit((unsigned char)text[1]))
+        return FAIL(why, "commas separate the sizes of a list: write a million as 1M or 1000000");
+    return value_count(text, 0, NPR_MAX_ENTITIES, &out->sizes[out->size_count++], why);
+}
+
+static bool add_each(const char *list, bool (*add)(const char *, options *, failure *),
+                     options *out, failure *why)
+{
+    char *copy = strdup(list);
+    bool ok = copy || FAIL_NO_MEMORY(why);
+    for (char *rest = copy; ok && rest;) ok = add(strsep(&rest, ","), out, why);
+    free(copy);
+    return ok;
+}
+
+bool value_scenes(const char *list, options *out, failure *why)
+{
+    if (strcmp(list, "all") != 0) return add_each(list, add_scene, out, why);
+    for (size_t i = 0; scene_at(i); i++)
+        if (!add_scene(scene_at(i)->name, out, why)) return false;
+    return true;
+}
+
+bool value_sizes(const char *list, options *out, failure *why)
+{
+    return add_each(list, add_size, out, why);
+}
