@@ -59,6 +59,8 @@ file(WRITE "${no_opencl}/libOpenCL.so" "")
 add_suite_run(no-loader COMMAND without_opencl ENVIRONMENT "LD_LIBRARY_PATH=${no_opencl}")
 add_suite_run(no-platform COMMAND without_opencl ENVIRONMENT "OCL_ICD_VENDORS=${no_opencl}")
 
+add_subdirectory(opencl_faults)
+
 if(TARGET bouncing)
     add_test(NAME example-bouncing COMMAND bouncing)
 endif()

@@ -44,9 +44,5 @@ int main(void)
     tcase_add_test(small, auto_runs_on_the_c_path);
     tcase_add_test(small, no_device_is_listed);
     tcase_add_test(small, opencl_by_name_does_not_fall_back);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    return all_pass(srunner_create(suite)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -21,11 +21,7 @@ static bool passes(const configuration *c)
     configuration_begin(c);
     SRunner *runner = srunner_create(NULL);
     for (size_t k = 0; k < LENGTH(suites); k++) srunner_add_suite(runner, suites[k]());
-    /* Tests share a context, and OpenCL does not survive a fork. */
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_ENV);
-    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
+    bool passed = all_pass(runner);
     configuration_end();
     return passed;
 }

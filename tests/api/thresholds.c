@@ -5,8 +5,7 @@ enum { SIDE = 8 };
 
 static scene lattice(form kind, float origin, float spacing, float radius)
 {
-    bool solid = kind == SPHERES_3D || kind == BOXES_3D;
-    scene s = scene_pile(kind, solid ? SIDE * SIDE * SIDE : SIDE * SIDE);
+    scene s = scene_pile(kind, dims_of(kind) == 3 ? SIDE * SIDE * SIDE : SIDE * SIDE);
     for (uint32_t i = 0; i < s.count; i++) {
         const uint32_t steps[3] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
         float centre[3];

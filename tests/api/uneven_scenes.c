@@ -50,7 +50,7 @@ END_TEST
 
 START_TEST(all_lie_on_a_line)
 {
-    for (int axis = 0; axis < (_i < SPHERES_2D ? 3 : 2); axis++) {
+    for (uint32_t axis = 0; axis < dims_of(_i); axis++) {
         float extent[3] = {0};
         extent[axis] = COUNT;
         expect_usual_cost(_i, scene_block(_i, COUNT, extent, 1));

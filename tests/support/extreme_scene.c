@@ -116,7 +116,7 @@ static void make_box(recipe *r, uint32_t dims, const float *neighbour, float *ro
 
 scene scene_extreme(form kind, uint64_t seed)
 {
-    bool boxes = kind == BOXES_3D || kind == BOXES_2D;
+    bool boxes = has_boxes(kind);
     recipe r = make_recipe(seed, boxes ? HIGHEST_EXPONENT : 62);
     uint32_t most = random_below(&r.random, 8) ? 60 : 600;
     scene s = scene_pile(kind, 2 + random_below(&r.random, most));

@@ -9,11 +9,7 @@
 
 scene scene_pile(form kind, uint32_t count)
 {
-    scene s = {
-        .boxes = kind == BOXES_3D || kind == BOXES_2D,
-        .dims = kind == SPHERES_3D || kind == BOXES_3D ? 3 : 2,
-        .count = count,
-    };
+    scene s = {.boxes = has_boxes(kind), .dims = dims_of(kind), .count = count};
     s.width = s.boxes ? 2 * s.dims : s.dims + 1;
     s.rows = zeroed_array((size_t)count * s.width, sizeof(float));
     snprintf(s.name, sizeof s.name, "%u %s in %uD", count, s.boxes ? "boxes" : "spheres", s.dims);
@@ -22,8 +18,7 @@ scene scene_pile(form kind, uint32_t count)
 
 scene scene_cloud(form kind, uint32_t count, uint64_t seed)
 {
-    bool solid = kind == SPHERES_3D || kind == BOXES_3D;
-    float side = solid ? cbrtf(0.5f * (float)count) : sqrtf(0.5f * (float)count);
+    float side = dims_of(kind) == 3 ? cbrtf(0.5f * (float)count) : sqrtf(0.5f * (float)count);
     return scene_block(kind, count, (float[3]){side, side, side}, seed);
 }
 
@@ -33,7 +28,7 @@ scene scene_block(form kind, uint32_t count, const float extent[3], uint64_t see
     rng random = {seed};
     for (uint32_t i = 0; i < count; i++) {
         float *row = scene_row(&s, i);
-        for (uint32_t axis = 0; axis < s.dims; axis++) {
+        for (uint32_t axis = 0; axis < dims_of(kind); axis++) {
             float centre = extent[axis] * random_between(&random, -0.5f, 0.5f);
             float radius = random_between(&random, 0.25f, 0.5f);
             row[axis] = s.boxes ? centre - radius : centre;

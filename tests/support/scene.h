@@ -6,6 +6,16 @@
 
 typedef enum form { SPHERES_3D, BOXES_3D, SPHERES_2D, BOXES_2D, FORM_COUNT } form;
 
+static inline bool has_boxes(form kind)
+{
+    return kind == BOXES_3D || kind == BOXES_2D;
+}
+
+static inline uint32_t dims_of(form kind)
+{
+    return kind == SPHERES_3D || kind == BOXES_3D ? 3 : 2;
+}
+
 /* A table with one row an entity: the centre and the radius, or the min and max corners. */
 typedef struct scene {
     char name[96]; /* For failure messages. */

@@ -29,6 +29,17 @@ static inline TCase *add_group(Suite *suite, const char *tag)
     return group;
 }
 
+/* Runs the tests that Check's CK_ variables pick, of which there must be some. Frees the runner.
+ * Nothing forks: tests share a context, and OpenCL does not survive a fork. */
+static inline bool all_pass(SRunner *runner)
+{
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    return passed;
+}
+
 static inline uint64_t all_pairs_among(uint64_t count)
 {
     return count * (count - 1) / 2;

@@ -1,0 +1,12 @@
+find_path(NPR_LAYER_INCLUDE_DIR CL/cl_layer.h REQUIRED)
+
+add_library(fault_layer SHARED layer.c)
+target_include_directories(fault_layer SYSTEM PRIVATE "${NPR_LAYER_INCLUDE_DIR}")
+target_compile_options(fault_layer PRIVATE ${NPR_WARNINGS})
+
+add_executable(opencl_faults main.c)
+target_link_libraries(opencl_faults PRIVATE test_support fault_layer)
+target_compile_options(opencl_faults PRIVATE ${NPR_WARNINGS})
+
+add_suite_run(opencl-faults LABEL ci COMMAND opencl_faults
+    ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:fault_layer>)
