@@ -31,7 +31,8 @@ span unit_without_brackets(span text)
 
 bool is_unit(span text)
 {
-    return (text.length > 2 && is_one_of(text.text[0], "[(")) || span_among(text, UNITS);
+    bool bracketed = text.length > 2 && is_one_of(text.text[0], "[(");
+    return (bracketed && !isdigit((unsigned char)text.text[1])) || span_among(text, UNITS);
 }
 
 /* Cuts the unit from "x [m]", "x (m)", "x/m" and "x_mm", but not the axis from "pos[0]". */

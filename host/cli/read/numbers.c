@@ -66,6 +66,6 @@ bool number_resembles(span text)
     }
     bool starts_as_one = text.length && is_one_of(text.text[0], "0123456789+-.");
     number parsed;
-    return (starts_as_one && digits && letters <= 1) || (text.length && number_is_missing(text)) ||
-           number_parse(text, &parsed);
+    return (letters <= 1 && digits >= (starts_as_one ? 1U : 2U)) ||
+           (text.length && number_is_missing(text)) || number_parse(text, &parsed);
 }

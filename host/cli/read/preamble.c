@@ -88,8 +88,8 @@ static bool is_rule(const record *row)
 
 static bool is_unit_row(const record *row)
 {
-    return row->count <= MAX_COLUMNS && count_fields(row, is_unit) >= 2 &&
-           record_count_numbers(row) < 2;
+    return row->count <= MAX_COLUMNS && count_fields(row, is_unit) > 0 &&
+           record_count_numbers(row) == 0;
 }
 
 /* Returns whether the rows have surely begun. One line that looks like a row may yet turn out to
@@ -99,7 +99,8 @@ static bool take_title_or_row(scan *state, const record *row)
     preamble *found = state->found;
     size_t numeric = count_fields(row, number_resembles);
     bool full_width = row->filled == found->format.width;
-    bool row_like = 2 * numeric > row->filled || (full_width && (numeric || found->names.filled));
+    bool row_like = number_resembles(row->fields[0]) || 2 * numeric > row->filled ||
+                    (full_width && (numeric || found->names.filled));
     if ((row_like || state->names_are_final) && !state->body_started) {
         found->body = row->start;
         state->body_started = true;

@@ -122,7 +122,7 @@ bool record_next(text_cursor *cursor, char delimiter, record *out)
         skip_to_line_end(cursor);
         out->text = span_between(out->start.at, cursor->at);
         skip_line_end(cursor);
-        if (out->is_comment) out->text = span_trim(out->text, "\"#%/ ");
+        if (out->is_comment) out->text = span_trim(out->text, "\"#%/ \t");
         if (out->is_comment || out->filled) return true;
     }
     return false;

@@ -18,6 +18,7 @@ typedef struct text_reader {
     table *rows;
     sighting point, comma; /* The first number with each decimal mark. */
     bool comma_is_decimal; /* Some number shows that commas do not separate thousands. */
+    span first_field;      /* Of the latest row. */
 } text_reader;
 
 static bool check_mark(text_reader *reader, span text, char mark, uint32_t line, failure *why)
@@ -54,7 +55,8 @@ static bool read_number(text_reader *reader, const record *row, size_t column, l
         return check_mark(reader, text, parsed.mark, row->start.line, why);
     }
     if (!number_is_missing(text))
-        return FAIL(why, "column %zu is '%.*s', which is not a number", column + 1, EXCERPT(text));
+        return FAIL(why, "column %zu is '%.*s', which is not a plain number such as -1234.5",
+                    column + 1, EXCERPT(text));
     *value = NAN;
     return reader->options->allow_missing ||
            FAIL(why, "column %zu has no value; --skip-invalid leaves such rows out", column + 1);
@@ -93,6 +95,7 @@ static bool read_row(text_reader *reader, const record *row, failure *why)
     table_row parsed = {.line = row->start.line};
     char id[LONGEST_ID + 1];
     if (!check_shape(row, reader->head.format.width, why)) return false;
+    reader->first_field = row->fields[0];
     for (size_t k = 0; k < map->count; k++)
         if (!read_number(reader, row, map->values[k], &parsed.values[k], why)) return false;
     if (map->frame != NO_COLUMN && !read_number(reader, row, map->frame, &parsed.frame_key, why))
@@ -103,6 +106,40 @@ static bool read_row(text_reader *reader, const record *row, failure *why)
         parsed.id = spell_id(row->fields[map->id], id);
     }
     return table_add(reader->rows, &parsed, why);
+}
+
+/* Where rows begin with a label, "#ff0000,1,2" could be one of them. After a row that begins with
+ * a number, it is taken for a row that was commented out. */
+static bool check_comment(text_reader *reader, const record *comment, failure *why)
+{
+    const column_map *map = &reader->rows->columns;
+    const char *text = comment->text.text;
+    number parsed;
+    if (map->values[0] == 0 || map->frame == 0 || number_parse(reader->first_field, &parsed) ||
+        is_one_of(text[-1], " \t"))
+        return true;
+    text_cursor cursor = cursor_over(comment->text);
+    record row;
+    if (!record_next(&cursor, reader->head.format.delimiter, &row) ||
+        row.count < reader->head.format.width)
+        return true;
+    for (size_t k = 0; k < map->count; k++)
+        if (!number_parse(row.fields[map->values[k]], &parsed)) return true;
+    return FAIL(why,
+                "this could be a comment or a row: put a space after the '%c', or quote the label",
+                text[-1]);
+}
+
+static bool read_rows(text_reader *reader, span text, failure *why)
+{
+    text_cursor cursor = cursor_over(text);
+    record row;
+    while (record_next(&cursor, reader->head.format.delimiter, &row)) {
+        if (!row.is_comment && row.start.at < reader->head.body.at) continue;
+        if (!(row.is_comment ? check_comment : read_row)(reader, &row, why))
+            return FAIL_AT(why, "line %u", row.start.line);
+    }
+    return check_commas_are_decimal(reader, why);
 }
 
 static bool choose_columns(text_reader *reader, failure *why)
@@ -120,18 +157,12 @@ static bool read_utf8(span text, const read_options *options, table *rows, failu
     if (span_starts(text, "\xEF\xBB\xBF")) text = span_after(text, 3);
     if (text.length && text.text[text.length - 1] == '\x1A') text.length--; /* DOS's end mark. */
     if (memchr(text.text, '\0', text.length))
-        return FAIL(why, "this is neither text nor .npy; unpack it if it is compressed, and save "
-                         "a workbook as CSV");
+        return FAIL(why, "it holds a zero byte, so it is not text, nor is it .npy: unpack a "
+                         "compressed file, and save a workbook as CSV");
 
     text_reader reader = {.options = options, .rows = rows};
-    if (!preamble_read(text, options->columns != NULL, &reader.head, why) ||
-        !choose_columns(&reader, why))
-        return false;
-    record row;
-    while (record_next(&reader.head.body, reader.head.format.delimiter, &row))
-        if (!row.is_comment && !read_row(&reader, &row, why))
-            return FAIL_AT(why, "line %u", row.start.line);
-    return check_commas_are_decimal(&reader, why);
+    return preamble_read(text, options->columns != NULL, &reader.head, why) &&
+           choose_columns(&reader, why) && read_rows(&reader, text, why);
 }
 
 /* What PowerShell and a spreadsheet's "Unicode text" write. */
