@@ -8,18 +8,20 @@
 engine_choice engine_as_chosen(const options *chosen)
 {
     return (engine_choice){.backend = chosen->context.backend,
-                           .named_device = chosen->context.device};
+                           .named_device = chosen->context.device,
+                           .method = chosen->set.method,
+                           .tuning = chosen->context.tuning};
 }
 
-size_t engine_list_all(engine_choice *choices)
+size_t engine_list_all(const options *chosen, engine_choice *choices)
 {
-    size_t count = 0;
-    choices[count++] = (engine_choice){.backend = NPR_BACKEND_CPU};
     uint32_t devices = npr_device_count();
-    for (uint32_t device = 0; device < devices && count < MAX_LIST; device++) {
-        engine_choice *choice = &choices[count++];
-        *choice = (engine_choice){.backend = NPR_BACKEND_OPENCL};
-        snprintf(choice->device_index, sizeof choice->device_index, "%" PRIu32, device);
+    size_t count = devices < MAX_LIST ? devices + 1 : MAX_LIST;
+    for (size_t i = 0; i < count; i++) {
+        choices[i] = engine_as_chosen(chosen);
+        choices[i].named_device = NULL;
+        choices[i].backend = i ? NPR_BACKEND_OPENCL : NPR_BACKEND_CPU;
+        if (i) snprintf(choices[i].device_index, sizeof choices[i].device_index, "%zu", i - 1);
     }
     return count;
 }
@@ -27,8 +29,10 @@ size_t engine_list_all(engine_choice *choices)
 static bool check(const engine *self, npr_status status, failure *why)
 {
     if (status == NPR_OK) return true;
-    return FAIL_WITH(why, status == NPR_ERROR_ARGUMENT ? STATUS_INPUT : STATUS_RESOURCE, "%s",
-                     npr_message(self->context));
+    exit_status kind = STATUS_RESOURCE;
+    if (status == NPR_ERROR_ARGUMENT) kind = STATUS_INPUT;
+    if (status == NPR_ERROR_MEMORY) kind = STATUS_MEMORY;
+    return FAIL_WITH(why, kind, "%s", npr_message(self->context));
 }
 
 static void write_title(engine *self)
@@ -42,15 +46,32 @@ static void write_title(engine *self)
                  KERNELS_NAMES[info->kernels]);
 }
 
-bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why)
+/* The library finds the device, so a context on the whole of it comes before one on a part. */
+static bool create_context(engine *self, const engine_choice *choice, const options *chosen,
+                           failure *why)
 {
     npr_context_options wanted = chosen->context;
     wanted.backend = choice->backend;
     wanted.device = *choice->device_index ? choice->device_index : choice->named_device;
+    wanted.tuning = choice->tuning;
+    if (!check(self, npr_context_create(&wanted, &self->context), why)) return false;
+    if (!choice->cores) return true;
+
+    if (!sub_device_open(&self->part, npr_cl_queue(self->context), choice->cores, why))
+        return false;
+    npr_context_destroy(self->context);
+    wanted.device = NULL;
+    return check(self, npr_cl_context_create(self->part.queue, &wanted, &self->context), why);
+}
+
+bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why)
+{
+    npr_set_options set = chosen->set;
+    set.method = choice->method;
     *self = (engine){.info.size = sizeof self->info};
-    if (!check(self, npr_context_create(&wanted, &self->context), why) ||
+    if (!create_context(self, choice, chosen, why) ||
         !check(self, npr_context_describe(self->context, &self->info), why) ||
-        !check(self, npr_set_create(self->context, &chosen->set, &self->set), why) ||
+        !check(self, npr_set_create(self->context, &set, &self->set), why) ||
         !check(self, npr_search_create(self->context, &self->search), why))
         return false;
     write_title(self);
@@ -60,6 +81,7 @@ bool engine_open(engine *self, const engine_choice *choice, const options *chose
 void engine_close(engine *self)
 {
     npr_context_destroy(self->context);
+    sub_device_close(&self->part);
     *self = (engine){0};
 }
 
@@ -101,7 +123,18 @@ json_t *json_add_device(json_t *object, const npr_device_info *info)
         json_pack("{ss so ss? ss?}", "backend", BACKEND_NAMES[info->backend], "device",
                   json_name(info->name), "kernels", is_c_path ? NULL : KERNELS_NAMES[info->kernels],
                   "simd", is_c_path ? SIMD_NAMES[info->simd] : NULL);
-    if (json_object_update_new(object, fields) == 0) return object;
-    json_decref(object);
-    return NULL;
+    return json_merged(object, fields);
+}
+
+json_t *json_add_hardware(json_t *object, const npr_device_info *info)
+{
+    // clang-format off
+    return json_merged(object, json_pack("{so so sb sI sI sI}",
+        "platform", json_name(info->platform),
+        "driver", json_name(info->driver),
+        "is_gpu", info->is_gpu,
+        "compute_units", (json_int_t)info->compute_units,
+        "memory_bytes", (json_int_t)info->memory_bytes,
+        "largest_buffer_bytes", (json_int_t)info->largest_buffer_bytes));
+    // clang-format on
 }

@@ -11,7 +11,8 @@ typedef enum exit_status {
     STATUS_OK = 0,
     STATUS_DIFFERENT = 1, /* Two backends disagree. */
     STATUS_INPUT = 2,     /* Bad usage, or a file that cannot be read or written. */
-    STATUS_RESOURCE = 3   /* A device or memory failed. */
+    STATUS_RESOURCE = 3,  /* A device failed, or is not there. */
+    STATUS_MEMORY = 4     /* Memory ran out. The process exits with STATUS_RESOURCE. */
 } exit_status;
 
 typedef struct failure {
@@ -27,7 +28,7 @@ void failure_locate(failure *why, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Each is false, so that `return FAIL(...)` reports and returns. */
 #define FAIL_WITH(why, status, ...) (failure_set(why, status, __VA_ARGS__), false)
 #define FAIL(why, ...) FAIL_WITH(why, STATUS_INPUT, __VA_ARGS__)
-#define FAIL_NO_MEMORY(why) FAIL_WITH(why, STATUS_RESOURCE, "out of memory")
+#define FAIL_NO_MEMORY(why) FAIL_WITH(why, STATUS_MEMORY, "out of memory")
 #define FAIL_AT(why, ...) (failure_locate(why, __VA_ARGS__), false)
 
 #endif

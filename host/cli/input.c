@@ -66,12 +66,18 @@ bool input_visit(const options *chosen, frame_visitor visit, void *user, failure
 
     options plan = *chosen;
     if (!plan.scene_count && !value_scenes("all", &plan, why)) return false;
-    if (!plan.size_count && !value_sizes("1M", &plan, why)) return false;
+    if (!plan.sizes.length && !value_sizes("1M", &plan, why)) return false;
     for (size_t s = 0; s < plan.scene_count; s++)
-        for (size_t n = 0; n < plan.size_count; n++)
-            if (!visit_scene(plan.scenes[s], plan.sizes[n], plan.seed, visit, user, why))
+        for (size_t n = 0; n < plan.sizes.length; n++)
+            if (!visit_scene(plan.scenes[s], plan.sizes.items[n], plan.seed, visit, user, why))
                 return false;
     return true;
+}
+
+span input_rows(const npr_shapes *shapes)
+{
+    const npr_view *first = shapes->min[0].data ? shapes->min : shapes->centres;
+    return (span){first->data, shapes->count * first->stride};
 }
 
 const char *input_noun(const input_frame *item)

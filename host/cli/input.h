@@ -3,6 +3,7 @@
 #define NEARPAIRS_INPUT_H
 
 #include "options.h"
+#include "read/span.h"
 
 typedef struct input_frame {
     const char *name; /* The file or the scene. */
@@ -17,6 +18,9 @@ bool input_visit_file(const options *chosen, frame_visitor visit, void *user, fa
 /* Visits the file if there is one. Otherwise visits each scene at each size: by default, every
  * scene at a million entities. */
 bool input_visit(const options *chosen, frame_visitor visit, void *user, failure *why);
+
+/* The one block that holds a frame's shapes, a row each. A radius that they share lies apart. */
+span input_rows(const npr_shapes *shapes);
 
 /* Such as "spheres". */
 const char *input_noun(const input_frame *item);

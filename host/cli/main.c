@@ -1,5 +1,6 @@
 #include "commands/commands.h"
 #include "report.h"
+#include "write/output.h"
 
 #include <signal.h>
 #include <string.h>
@@ -23,7 +24,11 @@ static const command COMMANDS[] = {
      "--scene gas3d --n 1M", FILE_GROUPS | GROUP_SCENE | GROUP_SIZE, command_verify},
     {"bench", "[FILE]", "Time frames, on a file or on built-in scenes",
      "--scene gas3d,fluid3d --n 10k,100k,1M",
-     FILE_GROUPS | GROUP_SCENE | GROUP_SIZE | GROUP_RESULT | GROUP_TIMING, command_bench},
+     FILE_GROUPS | GROUP_SCENE | GROUP_SIZE | GROUP_RESULT | GROUP_TIMING | GROUP_OUTPUT |
+         GROUP_PLOT,
+     command_bench},
+    {"report", "FILE", "Summarise, tabulate or draw the saved lines of 'bench --json'",
+     "results.jsonl --plot scaling.png", GROUP_OUTPUT | GROUP_PLOT | GROUP_JSON, command_report},
     {"generate", "SCENE", "Write a built-in scene to a file", "gas3d --n 100k -o gas.npy",
      GROUP_SIZE | GROUP_OUTPUT, command_generate},
     {"devices", "", "List the C path and the OpenCL devices", "--json", GROUP_JSON,
@@ -61,6 +66,8 @@ static bool run_command(const command *which, int argc, char **argv, failure *wh
 {
     options chosen;
     if (!options_parse(argc, argv, which->groups, &chosen, why)) return false;
+    if (chosen.operand && chosen.output && is_same_file(chosen.operand, chosen.output))
+        return FAIL(why, "-o %s would overwrite the input", chosen.output);
     if (!(chosen.given & GROUP_HELP)) return which->run(&chosen, why);
     print_help(which);
     return true;
@@ -93,5 +100,5 @@ int main(int argc, char **argv)
     if (ok) return STATUS_OK;
     fflush(stdout);
     report_failure(&why);
-    return (int)why.status;
+    return why.status == STATUS_MEMORY ? STATUS_RESOURCE : (int)why.status;
 }

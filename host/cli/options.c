@@ -3,6 +3,7 @@
 #include "values.h"
 
 #include <getopt.h>
+#include <strings.h>
 
 typedef enum option_id {
     OPTION_RADIUS,
@@ -16,9 +17,15 @@ typedef enum option_id {
     OPTION_N,
     OPTION_SEED,
     OPTION_FRAMES,
+    OPTION_SWEEP,
+    OPTION_RESIDENT,
+    OPTION_TRANSFERS,
+    OPTION_CORES,
+    OPTION_MOVE,
     OPTION_COUNT,
     OPTION_SORTED,
     OPTION_OUTPUT,
+    OPTION_PLOT,
     OPTION_JSON,
     OPTION_BACKEND,
     OPTION_DEVICE,
@@ -47,13 +54,22 @@ static const struct {
                              "leave invalid entities out and count them"},
     [OPTION_SCENE] = {"scene", "NAME,...", GROUP_SCENE,
                       "built-in scenes in place of a file, or all"},
-    [OPTION_N] = {"n", "N", GROUP_SIZE, "entities in a scene, such as 5000 or 10M"},
+    [OPTION_N] = {"n", "N", GROUP_SIZE, "entities in a scene: 5000, 10k,1M or 1k..max"},
     [OPTION_SEED] = {"seed", "S", GROUP_SIZE, "the scene's seed (default 0)"},
     [OPTION_FRAMES] = {"frames", "K", GROUP_TIMING, "frames to time after the warm-up (default 5)"},
+    [OPTION_SWEEP] = {"sweep", "", GROUP_TIMING,
+                      "every size, transfer and core count, and brute force"},
+    [OPTION_RESIDENT] = {"resident", "", GROUP_TIMING,
+                         "time from a device buffer to a device buffer"},
+    [OPTION_TRANSFERS] = {"transfers", "with,without", GROUP_TIMING,
+                          "either or both; without is --resident"},
+    [OPTION_CORES] = {"cores", "N,...|all", GROUP_TIMING, "run a CPU device on this many cores"},
+    [OPTION_MOVE] = {"move", "D", GROUP_TIMING, "move each entity by D between frames"},
     [OPTION_COUNT] = {"count", "", GROUP_RESULT, "count the pairs without storing them"},
     [OPTION_SORTED] = {"sorted", "", GROUP_RESULT, "order the pairs by i, then j"},
     [OPTION_OUTPUT] = {"output", "FILE", GROUP_OUTPUT,
                        "(or -o) write FILE.npy, or CSV; - is stdout"},
+    [OPTION_PLOT] = {"plot", "FILE", GROUP_PLOT, "draw FILE.png or FILE.svg with gnuplot"},
     [OPTION_JSON] = {"json", "", GROUP_JSON, "one JSON object a line, in place of the summary"},
     [OPTION_BACKEND] = {"backend", "auto|cpu|opencl", GROUP_ENGINE,
                         "cpu is the C path; auto prefers a GPU to it"},
@@ -65,7 +81,7 @@ static const struct {
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", GROUP_ENGINE,
                              "the most that the search holds, such as 500M or 2G"},
     [OPTION_TUNING] = {"tuning", "NAME=VALUE,...", GROUP_ENGINE,
-                       "override the OpenCL tuning table"},
+                       "override the tuning table; bench takes NAME=A,B,..."},
     [OPTION_HELP] = {"help", "", GROUP_HELP, "(or -h) show this"},
 };
 
@@ -77,9 +93,17 @@ static bool set_radius(const char *text, double share, read_options *read, failu
     return read->has_radius;
 }
 
+static bool add_tuning(const char *text, options *out, failure *why)
+{
+    if (out->tuning_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
+    out->context.tuning = out->tunings[out->tuning_count++] = text;
+    return true;
+}
+
 static bool apply(option_id id, const char *text, options *out, failure *why)
 {
     static const char *const DIMS_NAMES[] = {"2", "3", NULL};
+    static const char *const TRANSFERS_NAMES[] = {"with", "without", NULL};
     unsigned choice = 0;
     bool ok = true;
     // clang-format off
@@ -91,6 +115,10 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_SEED:         return value_count(text, 0, UINT64_MAX, &out->seed, why);
     case OPTION_FRAMES:       return value_count(text, 1, 1000000, &out->timed_frames, why);
     case OPTION_MEMORY_LIMIT: return value_bytes(text, &out->context.memory_limit, why);
+    case OPTION_TRANSFERS:    return value_choices(text, TRANSFERS_NAMES, &out->transfers, why);
+    case OPTION_CORES:        return value_cores(text, out, why);
+    case OPTION_MOVE:         return value_length(text, &out->move, why);
+    case OPTION_TUNING:       return add_tuning(text, out, why);
     case OPTION_BOXES:        out->read.boxes = true; break;
     case OPTION_COLUMNS:      out->read.columns = text; break;
     case OPTION_SKIP_INVALID: out->set.skip_invalid = out->read.allow_missing = true; break;
@@ -99,7 +127,9 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_OUTPUT:       out->output = text; break;
     case OPTION_JSON:         out->json = true; break;
     case OPTION_DEVICE:       out->context.device = text; break;
-    case OPTION_TUNING:       out->context.tuning = text; break;
+    case OPTION_PLOT:         out->plot = text; break;
+    case OPTION_SWEEP:        out->sweep = true; break;
+    case OPTION_RESIDENT:     out->transfers |= 1U << TRANSFERS_WITHOUT; break;
     case OPTION_HELP:         break;
     // clang-format on
     case OPTION_FRAME:
@@ -122,18 +152,21 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
         out->context.simd = (npr_simd)choice;
         break;
     case OPTION_METHOD:
-        ok = value_choice(text, METHOD_NAMES, &choice, why);
-        out->set.method = (npr_method)choice;
+        ok = value_choices(text, METHOD_NAMES, &out->methods, why);
+        out->set.method = (npr_method)(ffs((int)out->methods) - 1);
         break;
     }
     return ok;
 }
 
-static bool check_combinations(const options *chosen, failure *why)
+static bool check_combinations(const options *chosen, unsigned groups, failure *why)
 {
+    bool has_lists = chosen->tuning_count > 1 || (chosen->methods & (chosen->methods - 1));
+    if (has_lists && !(groups & GROUP_TIMING))
+        return FAIL(why, "only 'bench' takes several methods or tunings");
     if (chosen->read.boxes && chosen->read.has_radius)
         return FAIL(why, "--boxes have no --radius or --cutoff");
-    if (chosen->count_only && chosen->output)
+    if (chosen->count_only && chosen->output && !(groups & GROUP_TIMING))
         return FAIL(why, "--count stores no pairs, so -o has nothing to write");
     if (chosen->context.device && chosen->context.backend == NPR_BACKEND_CPU)
         return FAIL(why, "--device names an OpenCL device, but --backend cpu is the C path");
@@ -171,7 +204,7 @@ bool options_parse(int argc, char **argv, unsigned groups, options *out, failure
         if (!take_option(code, argv, groups | GROUP_HELP, out, why)) return false;
     if (argc - optind > 1) return FAIL(why, "unexpected argument '%s'", argv[optind + 1]);
     out->operand = argv[optind];
-    return check_combinations(out, why);
+    return check_combinations(out, groups, why);
 }
 
 void options_print_help(unsigned groups)

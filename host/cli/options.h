@@ -17,8 +17,17 @@ typedef enum option_group {
     GROUP_OUTPUT = 32,
     GROUP_TIMING = 64,
     GROUP_JSON = 128,
-    GROUP_HELP = 256
+    GROUP_PLOT = 256,
+    GROUP_HELP = 512
 } option_group;
+
+/* Whether a timed frame includes the copies to and from a device. */
+enum { TRANSFERS_WITH, TRANSFERS_WITHOUT };
+
+typedef struct count_list {
+    uint64_t items[MAX_LIST];
+    size_t length;
+} count_list;
 
 typedef struct options {
     const char *operand; /* The file, or the scene of `generate`; may be NULL. */
@@ -30,12 +39,22 @@ typedef struct options {
     npr_context_options context;
     npr_set_options set;
     const scene *scenes[MAX_LIST];
-    uint64_t sizes[MAX_LIST];
-    size_t scene_count, size_count;
+    size_t scene_count;
+    count_list sizes;
+    bool has_size_range;
     uint64_t seed;
-    uint64_t timed_frames;
     bool count_only, sorted, json;
-    const char *output;
+    const char *output, *plot;
+
+    /* What `bench` sweeps. Other commands take one method and one tuning, from `set` and `context`.
+     */
+    unsigned methods, transfers; /* A bit for each value listed; zero if none was. */
+    count_list cores;
+    const char *tunings[MAX_LIST];
+    size_t tuning_count;
+    bool sweep;
+    double move;
+    uint64_t timed_frames;
 } options;
 
 /* `argv[0]` is the command's name. `out` points into `argv`. */

@@ -28,11 +28,6 @@ phrase checksum_digits(uint64_t checksum)
     return out;
 }
 
-double mebibytes(uint64_t bytes)
-{
-    return (double)bytes / (1 << 20);
-}
-
 double now_ms(void)
 {
     struct timespec now;
@@ -50,11 +45,18 @@ json_t *json_name(const char *name)
     return json_string(ascii);
 }
 
+json_t *json_merged(json_t *object, json_t *fields)
+{
+    if (json_object_update_new(object, fields) == 0) return object;
+    json_decref(object);
+    return NULL;
+}
+
 bool report_json(FILE *stream, json_t *object, failure *why)
 {
     if (!object) return FAIL_NO_MEMORY(why);
     progress_clear();
-    json_dumpf(object, stream, JSON_REAL_PRECISION(6));
+    json_dumpf(object, stream, JSON_DIGITS);
     fputc('\n', stream);
     json_decref(object);
     return report_flush(why);
@@ -72,6 +74,7 @@ void report_failure(const failure *why)
     failure shown = *why;
     for (char *c = shown.message; *c; c++)
         if (iscntrl((unsigned char)*c) && *c != '\n' && *c != '\t') *c = '?';
+    progress_clear();
     fprintf(stderr, "nearpairs: %s\n", shown.message);
 }
 

@@ -69,47 +69,107 @@ bool value_length(const char *text, double *length, failure *why)
     return FAIL(why, "'%s' is not a length from 0 to 2^62", text);
 }
 
-static bool add_scene(const char *name, options *out, failure *why)
+/* `item` is a copy, which `add` may cut up. */
+static bool add_each(const char *list, bool (*add)(char *item, void *to, failure *why), void *to,
+                     failure *why)
 {
-    if (out->scene_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
-    const scene *kind = scene_named(name);
-    if (kind) {
-        out->scenes[out->scene_count++] = kind;
-        return true;
+    char *copy = strdup(list);
+    bool ok = copy || FAIL_NO_MEMORY(why);
+    for (char *rest = copy; ok && rest;) ok = add(strsep(&rest, ","), to, why);
+    free(copy);
+    return ok;
+}
+
+typedef struct choice_set {
+    const char *const *names;
+    unsigned bits;
+} choice_set;
+
+static bool add_choice(char *name, void *to, failure *why)
+{
+    choice_set *set = to;
+    unsigned index = 0;
+    if (!value_choice(name, set->names, &index, why)) return false;
+    set->bits |= 1U << index;
+    return true;
+}
+
+bool value_choices(const char *list, const char *const *names, unsigned *bits, failure *why)
+{
+    choice_set set = {names, *bits};
+    bool ok = add_each(list, add_choice, &set, why);
+    *bits = set.bits;
+    return ok;
+}
+
+static bool add_scenes(char *name, void *to, failure *why)
+{
+    options *out = to;
+    size_t before = out->scene_count;
+    for (size_t i = 0; scene_at(i); i++) {
+        if (strcmp(name, "all") != 0 && strcmp(name, scene_at(i)->name) != 0) continue;
+        if (out->scene_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
+        out->scenes[out->scene_count++] = scene_at(i);
     }
+    if (out->scene_count > before) return true;
     failure_set(why, STATUS_INPUT, "there is no scene '%s'; the scenes are", name);
     for (size_t i = 0; scene_at(i); i++) list_choice(why, i, scene_at(i)->name);
     return false;
 }
 
-static bool add_size(const char *text, options *out, failure *why)
+bool value_scenes(const char *list, options *out, failure *why)
 {
-    if (out->size_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
+    return add_each(list, add_scenes, out, why);
+}
+
+static bool append(count_list *list, uint64_t count, failure *why)
+{
+    if (list->length == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
+    list->items[list->length++] = count;
+    return true;
+}
+
+static bool add_range(uint64_t first, const char *end, options *out, failure *why)
+{
+    uint64_t last = NPR_MAX_ENTITIES;
+    bool is_open = strcmp(end, "max") == 0;
+    out->has_size_range = true;
+    if (!is_open && !value_count(end, first, NPR_MAX_ENTITIES, &last, why)) return false;
+    for (uint64_t step = 1; step < last; step = step % 3 ? step * 3 : step / 3 * 10)
+        if (step > first && !append(&out->sizes, step, why)) return false;
+    return is_open || last == first || append(&out->sizes, last, why);
+}
+
+static bool add_sizes(char *text, void *to, failure *why)
+{
+    options *out = to;
     /* Or 1,000,000 would be a list of 1, 0 and 0. */
     if (text[0] == '0' && isdigit((unsigned char)text[1]))
         return FAIL(why, "commas separate the sizes of a list: write a million as 1M or 1000000");
-    return value_count(text, 0, NPR_MAX_ENTITIES, &out->sizes[out->size_count++], why);
-}
-
-static bool add_each(const char *list, bool (*add)(const char *, options *, failure *),
-                     options *out, failure *why)
-{
-    char *copy = strdup(list);
-    bool ok = copy || FAIL_NO_MEMORY(why);
-    for (char *rest = copy; ok && rest;) ok = add(strsep(&rest, ","), out, why);
-    free(copy);
-    return ok;
-}
-
-bool value_scenes(const char *list, options *out, failure *why)
-{
-    if (strcmp(list, "all") != 0) return add_each(list, add_scene, out, why);
-    for (size_t i = 0; scene_at(i); i++)
-        if (!add_scene(scene_at(i)->name, out, why)) return false;
-    return true;
+    char *dots = strstr(text, "..");
+    if (dots) *dots = '\0';
+    uint64_t size = 0;
+    return value_count(text, 0, NPR_MAX_ENTITIES, &size, why) && append(&out->sizes, size, why) &&
+           (!dots || add_range(size, dots + 2, out, why));
 }
 
 bool value_sizes(const char *list, options *out, failure *why)
 {
-    return add_each(list, add_size, out, why);
+    return add_each(list, add_sizes, out, why);
+}
+
+static bool add_cores(char *text, void *to, failure *why)
+{
+    enum { MOST_CORES = 1 << 16 };
+    uint64_t cores = 0;
+    if (strcmp(text, "all") != 0)
+        return value_count(text, 1, MOST_CORES, &cores, why) && append(to, cores, why);
+    for (cores = 1; cores <= MOST_CORES; cores *= 2)
+        if (!append(to, cores, why)) return false;
+    return true;
+}
+
+bool value_cores(const char *list, options *out, failure *why)
+{
+    return add_each(list, add_cores, &out->cores, why);
 }

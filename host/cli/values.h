@@ -5,8 +5,10 @@
 #include "options.h"
 
 /* The words for the library's enums, by value, each ending in NULL. */
-extern const char *const BACKEND_NAMES[], *const KERNELS_NAMES[], *const SIMD_NAMES[],
-                                                                      *const METHOD_NAMES[];
+extern const char *const BACKEND_NAMES[];
+extern const char *const KERNELS_NAMES[];
+extern const char *const SIMD_NAMES[];
+extern const char *const METHOD_NAMES[];
 
 bool value_choice(const char *text, const char *const *names, unsigned *index, failure *why);
 
@@ -18,8 +20,11 @@ bool value_bytes(const char *text, uint64_t *bytes, failure *why);
 
 bool value_length(const char *text, double *length, failure *why);
 
-/* These append a list that is separated by commas. */
+/* These add a list that is separated by commas. A choice sets the bit of its index. A size may be a
+ * range such as 1k..10M or 1k..max, which steps through 1 and 3 times the powers of ten. */
+bool value_choices(const char *list, const char *const *names, unsigned *bits, failure *why);
 bool value_scenes(const char *list, options *out, failure *why);
 bool value_sizes(const char *list, options *out, failure *why);
+bool value_cores(const char *list, options *out, failure *why);
 
 #endif

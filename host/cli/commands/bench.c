@@ -1,61 +1,117 @@
-/* Each engine is opened for one measurement and closed again. So every cold start is real, and
- * the process holds one engine's memory at a time. */
+/* The first setup to finish an input gives the answer that the others must match. */
+#include "bench/publish.h"
+#include "bench/results.h"
 #include "commands.h"
-#include "measure.h"
 #include "report.h"
+#include "values.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 typedef struct bench_job {
-    const options *chosen;
-    engine_choice choices[MAX_LIST];
-    size_t count;
+    options plan;
+    sweep setups;
+    publisher out;
+    double *frame_ms;
+    const input_frame *item;
+    const char *first_setup; /* NULL until one has finished `item`. */
+    answer expected;
+    exit_status failed_tuning; /* Of the latest tuning that was passed over. */
 } bench_job;
 
-static void print_heading(const input_frame *item)
+static bool check_agreement(bench_job *job, const answer *found, const json_t *result, failure *why)
 {
-    progress_clear();
-    printf("%s: %s %s", item->name, grouped(item->data.shapes.count).text, input_noun(item));
-    if (*item->data.label) printf(" in frame %" PRIu64, item->data.index);
-    putchar('\n');
+    if (!job->first_setup) {
+        job->first_setup = result_text(result, "setup");
+        job->expected = *found;
+    }
+    return memcmp(found, &job->expected, sizeof *found) == 0 ||
+           FAIL_WITH(why, STATUS_DIFFERENT, "the pairs differ from those of %s", job->first_setup);
 }
 
-static bool print_measurement(const measurement *taken, bool is_first, failure *why)
+static bool time_setup(bench_job *job, const setup *which, failure *why)
 {
-    if (taken->chosen->json) return report_json(stdout, measurement_json(taken), why);
-    if (is_first) print_heading(taken->item);
-    measurement_print(taken);
+    measurement taken = {
+        .which = which, .item = job->item, .chosen = &job->plan, .frame_ms = job->frame_ms};
+    if (!measure(&taken, why)) return false;
+    json_t *result = result_of(&taken);
+    if (json_array_append_new(job->out.results, result) != 0) return FAIL_NO_MEMORY(why);
+    return publisher_print(&job->out, json_array_size(job->out.results) - 1, why) &&
+           check_agreement(job, &taken.found, result, why);
+}
+
+/* A range of sizes ends where memory does. One tuning that fails does not cost the user the rest
+ * of them, but it still fails the run. */
+static bool visit_setup(void *user, const setup *which, failure *why)
+{
+    bench_job *job = user;
+    if (time_setup(job, which, why)) return true;
+    char *name = setup_name(which);
+    if (name)
+        failure_locate(why, "%s entities on %s", grouped(job->item->data.shapes.count).text, name);
+    free(name);
+
+    bool ends_range = why->status == STATUS_MEMORY && job->plan.has_size_range;
+    if (!ends_range && !which->choice.tuning) return false;
+    if (!ends_range && job->failed_tuning != STATUS_DIFFERENT) job->failed_tuning = why->status;
+    failure_locate(why, "passed over");
+    report_failure(why);
     return true;
 }
 
-static bool check_agreement(const measurement *first, const measurement *taken, failure *why)
+static bool visit_input(void *user, const input_frame *item, failure *why)
 {
-    if (taken->fastest.count == first->fastest.count && taken->checksum == first->checksum)
-        return true;
-    return FAIL_WITH(why, STATUS_DIFFERENT, "%s: %s and %s found different pairs",
-                     taken->item->name, first->finder.title, taken->finder.title);
+    bench_job *job = user;
+    if (!job->setups.target_count && !sweep_plan(&job->setups, &job->plan, why)) return false;
+    job->item = item;
+    job->first_setup = NULL;
+    return sweep_visit(&job->setups, item->data.shapes.count, visit_setup, job, why);
 }
 
-static bool bench_frame(void *user, const input_frame *item, failure *why)
+static bool widen_to_sweep(options *plan, failure *why)
 {
-    const bench_job *job = user;
-    measurement first = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < job->count; i++) {
-        measurement taken;
-        ok = measure(&job->choices[i], item, job->chosen, &taken, why);
-        if (i == 0) first = taken;
-        ok = ok && print_measurement(&taken, i == 0, why) && check_agreement(&first, &taken, why);
-        measurement_release(&taken);
-    }
-    return ok;
+    if (!plan->transfers) plan->transfers = 1U << TRANSFERS_WITH | 1U << TRANSFERS_WITHOUT;
+    if (!plan->methods) plan->methods = 1U << NPR_METHOD_AUTO | 1U << NPR_METHOD_BRUTE;
+    return (plan->cores.length || value_cores("all", plan, why)) &&
+           (plan->sizes.length || plan->operand || value_sizes("1k..max", plan, why));
+}
+
+/* Linux kills a process that takes too much, so a range needs a limit that fails it first. The
+ * scene is held outside that limit, and is kept to a quarter of it. */
+static void fit_range_to_memory(options *plan)
+{
+    uint64_t *limit = &plan->context.memory_limit;
+    if (!*limit) *limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+    count_list *sizes = &plan->sizes;
+    while (sizes->length > 1 && sizes->items[sizes->length - 1] * 4 * sizeof(float) > *limit / 4)
+        sizes->length--;
+}
+
+static bool make_plan(const options *chosen, options *plan, failure *why)
+{
+    *plan = *chosen;
+    plan->has_frame = true; /* One frame of a file is timed: the first, unless --frame says. */
+    if (plan->operand && plan->move > 0) return FAIL(why, "--move is for built-in scenes");
+    if (plan->sweep && !widen_to_sweep(plan, why)) return false;
+    if (plan->has_size_range) fit_range_to_memory(plan);
+    return true;
+}
+
+static bool finish(bench_job *job, failure *why)
+{
+    publisher_print_findings(&job->out);
+    if (job->failed_tuning) return FAIL_WITH(why, job->failed_tuning, "a tuning failed");
+    if (json_array_size(job->out.results) == 0) return FAIL_NO_MEMORY(why);
+    return publisher_write_files(&job->out, why);
 }
 
 bool command_bench(const options *chosen, failure *why)
 {
-    options plan = *chosen;
-    plan.has_frame = true; /* One frame of a file is timed: the first, unless --frame says. */
-    bench_job job = {.chosen = &plan, .choices = {engine_as_chosen(chosen)}, .count = 1};
-    if (!chosen->has_backend && !chosen->context.device) job.count = engine_list_all(job.choices);
-    return input_visit(&plan, bench_frame, &job, why);
+    bench_job job = {.frame_ms = calloc(chosen->timed_frames, sizeof *job.frame_ms)};
+    bool ok = (job.frame_ms || FAIL_NO_MEMORY(why)) && make_plan(chosen, &job.plan, why) &&
+              publisher_open(&job.out, &job.plan, why) &&
+              input_visit(&job.plan, visit_input, &job, why) && finish(&job, why);
+    publisher_close(&job.out);
+    free(job.frame_ms);
+    return ok;
 }

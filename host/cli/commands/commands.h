@@ -7,6 +7,7 @@
 bool command_pairs(const options *chosen, failure *why);
 bool command_verify(const options *chosen, failure *why);
 bool command_bench(const options *chosen, failure *why);
+bool command_report(const options *chosen, failure *why);
 bool command_generate(const options *chosen, failure *why);
 bool command_devices(const options *chosen, failure *why);
 

@@ -18,12 +18,8 @@ static bool print_c_path(const options *chosen, failure *why)
 
 static json_t *device_json(uint32_t index, const npr_device_info *info)
 {
-    json_t *line = json_pack("{sI so so sb sI sI sI}", "index", (json_int_t)index, "platform",
-                             json_name(info->platform), "driver", json_name(info->driver), "is_gpu",
-                             info->is_gpu, "compute_units", (json_int_t)info->compute_units,
-                             "memory_bytes", (json_int_t)info->memory_bytes, "largest_buffer_bytes",
-                             (json_int_t)info->largest_buffer_bytes);
-    return json_add_device(line, info);
+    json_t *line = json_pack("{sI}", "index", (json_int_t)index);
+    return json_add_hardware(json_add_device(line, info), info);
 }
 
 static void print_device(uint32_t index, const npr_device_info *info)

@@ -32,18 +32,18 @@ bool command_generate(const options *chosen, failure *why)
 {
     options plan = *chosen;
     if (plan.operand && !value_scenes(plan.operand, &plan, why)) return false;
-    if (plan.scene_count != 1 || plan.size_count != 1 || !plan.output)
+    if (plan.scene_count != 1 || plan.sizes.length != 1 || !plan.output)
         return FAIL(why,
                     "give one scene, one size and a file: nearpairs generate SCENE --n N -o FILE");
 
     const scene *kind = plan.scenes[0];
-    float *rows = scene_generate(kind, plan.sizes[0], plan.seed);
+    float *rows = scene_generate(kind, plan.sizes.items[0], plan.seed);
     if (!rows) return FAIL_NO_MEMORY(why);
     output file;
-    bool ok =
-        output_open(&file, plan.output, why) &&
-        (file.is_npy ? write_npy : write_csv)(&file, rows, plan.sizes[0], kind->dims + 1, why) &&
-        output_commit(&file, why);
+    bool ok = output_open(&file, plan.output, why) &&
+              (file.is_npy ? write_npy : write_csv)(&file, rows, plan.sizes.items[0],
+                                                    kind->dims + 1, why) &&
+              output_commit(&file, why);
     output_discard(&file);
     free(rows);
     return ok;

@@ -148,8 +148,6 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
 
 bool command_pairs(const options *chosen, failure *why)
 {
-    if (chosen->operand && chosen->output && is_same_file(chosen->operand, chosen->output))
-        return FAIL(why, "-o %s would overwrite the input", chosen->output);
     pairs_job job = {.chosen = chosen, .summary = stdout};
     engine_choice choice = engine_as_chosen(chosen);
     bool ok = engine_open(&job.finder, &choice, chosen, why) &&

@@ -32,7 +32,7 @@ static bool open_contenders(verify_job *job, failure *why)
     engine_choice choices[MAX_LIST];
     if (chosen->context.backend == NPR_BACKEND_CPU)
         return FAIL(why, "verify compares the C path with OpenCL, so --backend cpu is not enough");
-    job->count = engine_list_all(choices);
+    job->count = engine_list_all(chosen, choices);
     if (job->count == 1)
         return FAIL_WITH(why, STATUS_RESOURCE,
                          "there is no OpenCL device to compare the C path with: install the GPU's "

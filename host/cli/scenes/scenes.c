@@ -1,4 +1,5 @@
-/* To add a scene, write its `place` function and give it a row in SCENES. */
+/* To add a scene, write its `place` function and give it a row in SCENES. Rows are drawn
+ * independently, so they are in random order with no shuffle. */
 #include "scenes.h"
 
 #include <math.h>
@@ -27,10 +28,18 @@ static double uniform(scene_random *random)
     return (double)(random_bits(random) >> 11) * 0x1p-53;
 }
 
-static double normal(scene_random *random)
+/* Marsaglia's polar method, which gives two at a time. */
+static void normal_pair(scene_random *random, double *pair)
 {
-    double length = sqrt(-2 * log(1 - uniform(random)));
-    return length * cos(2 * PI * uniform(random));
+    double square = 0;
+    do {
+        pair[0] = 2 * uniform(random) - 1;
+        pair[1] = 2 * uniform(random) - 1;
+        square = pair[0] * pair[0] + pair[1] * pair[1];
+    } while (square >= 1 || square == 0);
+    double scale = sqrt(-2 * log(square) / square);
+    pair[0] *= scale;
+    pair[1] *= scale;
 }
 
 static void scatter(scene_random *random, float *rows, size_t count, size_t dims, double side)
@@ -76,17 +85,22 @@ static void place_clustered(scene_random *random, float *rows, size_t count)
     float blobs[BLOBS * 4];
     scatter(random, blobs, BLOBS, 3, 1e5);
     double sigma = cbrt((double)count / BLOBS * (4 * PI / 3) / (6 * pow(4 * PI, 1.5)));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const float *blob = &blobs[random_bits(random) % BLOBS * 4];
+        double offset[4];
+        normal_pair(random, offset);
+        normal_pair(random, offset + 2);
         for (size_t axis = 0; axis < 3; axis++)
-            rows[i * 4 + axis] = (float)(blobs[i % BLOBS * 4 + axis] + sigma * normal(random));
+            rows[i * 4 + axis] = (float)(blob[axis] + sigma * offset[axis]);
+    }
 }
 
 static void place_outliers(scene_random *random, float *rows, size_t count)
 {
     static const float planet[4] = {0, 0, -1e4F, 1e4F + 1};
     place_gas(random, rows, count);
-    if (count > 0) rows[1] = -1e19F;
-    if (count > 1) memcpy(rows + 4, planet, sizeof planet);
+    if (count > 0) rows[count / 3 * 4 + 1] = -1e19F;
+    if (count > 1) memcpy(rows + count * 2 / 3 * 4, planet, sizeof planet);
 }
 
 static const scene SCENES[] = {
@@ -110,19 +124,6 @@ const scene *scene_named(const char *name)
     return NULL;
 }
 
-static void shuffle(scene_random *random, float *rows, size_t count, size_t width)
-{
-    for (size_t left = count; left > 1; left--) {
-        float *last = rows + (left - 1) * width;
-        float *chosen = rows + random_bits(random) % left * width;
-        for (size_t k = 0; k < width; k++) {
-            float held = last[k];
-            last[k] = chosen[k];
-            chosen[k] = held;
-        }
-    }
-}
-
 float *scene_generate(const scene *kind, size_t count, uint64_t seed)
 {
     size_t width = kind->dims + 1;
@@ -133,7 +134,6 @@ float *scene_generate(const scene *kind, size_t count, uint64_t seed)
     scene_random random = {seed};
     random.state = random_bits(&random) ^ count;
     kind->place(&random, rows, count);
-    shuffle(&random, rows, count, width);
     return rows;
 }
 
@@ -147,4 +147,27 @@ npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count)
         .centres = {{.data = rows, .stride = stride}},
         .radii = {.data = rows, .stride = stride, .offset = kind->dims * sizeof *rows},
     };
+}
+
+npr_shapes scene_move(const npr_shapes *home, double step, uint64_t frame_number, float *rows)
+{
+    enum { FRAMES_OUT = 8 };
+    uint64_t phase = frame_number % (2 * FRAMES_OUT);
+    double distance = step * (double)(phase < FRAMES_OUT ? phase : 2 * FRAMES_OUT - phase);
+    size_t width = home->dims + 1;
+    scene_random random = {0};
+    memcpy(rows, home->centres[0].data, home->count * width * sizeof *rows);
+    for (float *row = rows; row < rows + home->count * width; row += width) {
+        double heading[3] = {0};
+        double square = 0;
+        for (size_t axis = 0; axis < home->dims; axis++) {
+            heading[axis] = uniform(&random) - 0.5;
+            square += heading[axis] * heading[axis];
+        }
+        for (size_t axis = 0; axis < home->dims; axis++)
+            row[axis] += (float)(heading[axis] * distance / sqrt(square));
+    }
+    npr_shapes moved = *home;
+    moved.centres[0].data = moved.radii.data = rows;
+    return moved;
 }

@@ -26,4 +26,8 @@ float *scene_generate(const scene *kind, size_t count, uint64_t seed);
 /* A view of the rows that scene_generate returned. */
 npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count);
 
+/* Writes a scene's rows as they are at some frame, and returns a view of them. Each entity moves
+ * `step` a frame, out along a line of its own and back, so the scene keeps its density. */
+npr_shapes scene_move(const npr_shapes *home, double step, uint64_t frame_number, float *rows);
+
 #endif

@@ -9,19 +9,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Static, so that a signal handler can remove it. Empty when there is none. */
-static char draft_path[PATH_MAX];
+/* Static, so that a signal handler can remove the drafts. A free one is empty. */
+static char draft_paths[2][PATH_MAX];
 
-static void remove_draft_and_die(int signal_number)
+static void remove_drafts_and_die(int signal_number)
 {
-    unlink(draft_path);
+    unlink(draft_paths[0]);
+    unlink(draft_paths[1]);
     raise(signal_number);
 }
 
-static void remove_draft_on_signals(void)
+static void remove_drafts_on_signals(void)
 {
     static const int SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGABRT, SIGXCPU};
-    struct sigaction action = {.sa_handler = remove_draft_and_die, .sa_flags = (int)SA_RESETHAND};
+    struct sigaction action = {.sa_handler = remove_drafts_and_die, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         struct sigaction before;
         sigaction(SIGNALS[i], NULL, &before);
@@ -49,11 +50,12 @@ static bool open_draft(output *self, const struct stat *existing, failure *why)
     if (!self->target) return fail_errno(self, why);
 
     int folder_length = (int)(basename(self->target) - self->target);
-    remove_draft_on_signals();
-    snprintf(draft_path, sizeof draft_path, "%.*s.nearpairs-XXXXXX", folder_length, self->target);
-    int descriptor = mkstemp(draft_path);
+    remove_drafts_on_signals();
+    self->draft = draft_paths[draft_paths[0][0] != '\0'];
+    snprintf(self->draft, PATH_MAX, "%.*s.nearpairs-XXXXXX", folder_length, self->target);
+    int descriptor = mkstemp(self->draft);
     if (descriptor < 0) {
-        draft_path[0] = '\0';
+        self->draft[0] = '\0';
         return fail_errno(self, why);
     }
     fchmod(descriptor, existing ? existing->st_mode & 0777 : new_file_mode());
@@ -83,10 +85,15 @@ bool is_same_file(const char *a, const char *b)
            is_same_inode(&first, &second);
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
 bool output_open(output *self, const char *path, failure *why)
 {
-    const char *extension = strrchr(path, '.');
-    *self = (output){.name = path, .is_npy = extension && strcasecmp(extension, ".npy") == 0};
+    *self = (output){.name = path, .is_npy = has_extension(path, ".npy")};
     if (!*path) return FAIL(why, "-o needs a file's name");
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
@@ -132,16 +139,18 @@ bool output_commit(output *self, failure *why)
     FILE *stream = self->stream;
     self->stream = NULL;
     if ((stream == stdout ? fflush(stream) : fclose(stream)) != 0) return fail_errno(self, why);
-    if (self->target && rename(draft_path, self->target) != 0) return fail_errno(self, why);
-    draft_path[0] = '\0';
+    if (self->target && rename(self->draft, self->target) != 0) return fail_errno(self, why);
+    if (self->draft) self->draft[0] = '\0';
     return true;
 }
 
 void output_discard(output *self)
 {
     if (self->stream && self->stream != stdout) fclose(self->stream);
-    if (draft_path[0]) unlink(draft_path);
-    draft_path[0] = '\0';
+    if (self->draft) {
+        unlink(self->draft);
+        self->draft[0] = '\0';
+    }
     free(self->target);
     *self = (output){0};
 }

@@ -1,6 +1,6 @@
 /* A file that appears whole or not at all: it is written beside its place and then renamed. Pipes,
- * devices and standard output are written directly. One is open at a time, and a zeroed one is
- * safe to discard. */
+ * devices and standard output are written directly. At most two are open at a time, and a zeroed
+ * one is safe to discard. */
 #ifndef NEARPAIRS_OUTPUT_H
 #define NEARPAIRS_OUTPUT_H
 
@@ -14,6 +14,7 @@ typedef struct output {
     const char *name;
     bool is_npy;  /* By the name; anything else is CSV. */
     char *target; /* Where the file goes on commit; NULL when it is written directly. */
+    char *draft;  /* Where it is until then. */
 } output;
 
 bool output_open(output *self, const char *path, failure *why);
@@ -30,6 +31,9 @@ bool output_commit(output *self, failure *why);
 
 /* Removes what was not committed. Always call it last. */
 void output_discard(output *self);
+
+/* In any letter case. */
+bool has_extension(const char *path, const char *extension);
 
 /* Whether two paths lead to one regular file. */
 bool is_same_file(const char *a, const char *b);

@@ -1,11 +1,11 @@
 #include "pairs_csv.h"
 
-#include "read/numbers.h"
+#include "csv_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-/* Every byte of both ids may be a quote that doubles. */
-enum { BLOCK_BYTES = 1 << 16, LONGEST_ROW = 128 + 4 * LONGEST_ID };
+enum { BLOCK_BYTES = 1 << 16, LONGEST_ROW = 128 + 2 * CSV_TEXT_ROOM(LONGEST_ID) };
 
 bool pairs_csv_header(output *file, const frame *first, failure *why)
 {
@@ -24,26 +24,10 @@ static char *put_index(char *to, uint32_t index)
     return end;
 }
 
-/* A spreadsheet would run such text, unless an apostrophe comes first. */
-static bool reads_as_formula(const char *id)
-{
-    number parsed;
-    return is_one_of(id[0], "=+-@\t\r") && !number_parse(span_of(id), &parsed);
-}
-
 static char *put_id(char *to, const frame *data, uint32_t row)
 {
-    const char *id = data->id_text + data->origins[row].id_offset;
-    bool quoted = strpbrk(id, ",;\t\"\r\n") != NULL;
     *to++ = ',';
-    if (quoted) *to++ = '"';
-    if (reads_as_formula(id)) *to++ = '\'';
-    for (; *id; id++) {
-        if (*id == '"') *to++ = '"';
-        *to++ = *id;
-    }
-    if (quoted) *to++ = '"';
-    return to;
+    return csv_put_text(to, data->id_text + data->origins[row].id_offset);
 }
 
 bool pairs_csv_rows(output *file, const frame *data, const npr_pair *pairs, uint64_t count,

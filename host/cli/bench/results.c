@@ -1,0 +1,190 @@
+#include "results.h"
+
+#include "values.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+char *setup_name(const setup *which)
+{
+    const npr_device_info *info = &which->hardware->info;
+    const engine_choice *choice = &which->choice;
+    char *name = NULL;
+    size_t length = 0;
+    FILE *text = open_memstream(&name, &length);
+    if (!text) return NULL;
+    if (info->backend == NPR_BACKEND_CPU)
+        fprintf(text, "C path, %s", SIMD_NAMES[info->simd]);
+    else
+        fprintf(text, "%s, %s kernels", info->name, KERNELS_NAMES[info->kernels]);
+    if (*choice->device_index && strcmp(choice->device_index, "0") != 0)
+        fprintf(text, ", device %s", choice->device_index);
+    if (choice->cores)
+        fprintf(text, ", %" PRIu32 " of %" PRIu32 " cores", choice->cores, info->compute_units);
+    if (which->resident) fputs(", resident", text);
+    if (choice->method != NPR_METHOD_AUTO) fprintf(text, ", %s", METHOD_NAMES[choice->method]);
+    if (choice->tuning && *choice->tuning) fprintf(text, ", %s", choice->tuning);
+    fclose(text);
+    return name;
+}
+
+static json_t *describe_setup(const measurement *taken)
+{
+    const setup *which = taken->which;
+    char *name = setup_name(which);
+    if (!name) return NULL;
+    // clang-format off
+    json_t *fields = json_pack("{so sI sI so ss sb so sI sf ss}",
+        "scene", json_name(taken->item->name),
+        "frame", (json_int_t)taken->item->data.index,
+        "entities", (json_int_t)taken->item->data.shapes.count,
+        "setup", json_name(name),
+        "method", METHOD_NAMES[which->choice.method],
+        "resident", which->resident,
+        "tuning", json_name(which->choice.tuning ? which->choice.tuning : ""),
+        "seed", (json_int_t)taken->chosen->seed,
+        "move", taken->chosen->move,
+        "version", npr_version());
+    // clang-format on
+    free(name);
+    return json_add_hardware(json_add_device(fields, &taken->info), &taken->info);
+}
+
+static json_t *describe_pairs(const measurement *taken)
+{
+    const npr_result *result = &taken->fastest;
+    phrase checksum = checksum_digits(taken->found.checksum);
+    // clang-format off
+    return json_pack("{sI ss? sI sI sI sI sI sI}",
+        "pairs", (json_int_t)taken->found.pairs,
+        "checksum", taken->chosen->count_only ? NULL : checksum.text,
+        "skipped", (json_int_t)result->skipped,
+        "tests", (json_int_t)result->tests,
+        "possible_pairs", (json_int_t)result->possible_pairs,
+        "set_bytes", (json_int_t)result->set_bytes,
+        "pair_bytes", (json_int_t)result->pair_bytes,
+        "staging_bytes", (json_int_t)result->staging_bytes);
+    // clang-format on
+}
+
+static int ascending(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* What any method must move in a frame: it reads each shape and writes each pair once. */
+static double least_bytes(const measurement *taken, double pairs)
+{
+    double pair_bytes = taken->chosen->count_only ? 0 : pairs * sizeof(npr_pair);
+    return (double)input_rows(&taken->item->data.shapes).length + pair_bytes;
+}
+
+static json_t *describe_times(measurement *taken)
+{
+    size_t count = taken->chosen->timed_frames;
+    double *ms = taken->frame_ms;
+    double mean_ms = 0;
+    json_t *frames = json_array();
+    for (size_t k = 0; k < count; k++) {
+        json_array_append_new(frames, json_real(ms[k]));
+        mean_ms += ms[k] / (double)count;
+    }
+    json_t *stages = json_object();
+    for (npr_stage stage = 0; npr_stage_name(stage); stage++)
+        json_object_set_new(stages, npr_stage_name(stage),
+                            json_real(taken->fastest.stage_ms[stage]));
+    qsort(ms, count, sizeof *ms, ascending);
+
+    double pairs = (double)taken->found.total_pairs / (double)count;
+    double frames_per_second = 1e3 / mean_ms;
+    double copy_rate = taken->which->hardware->copy_bytes_per_second;
+    // clang-format off
+    return json_pack("{sf sf sf sf sf sf sf so so}",
+        "min_ms", ms[0],
+        "median_ms", (ms[(count - 1) / 2] + ms[count / 2]) / 2,
+        "mean_ms", mean_ms,
+        "cold_ms", taken->cold_ms,
+        "pairs_per_second", pairs * frames_per_second,
+        "copy_bytes_per_second", copy_rate,
+        "bandwidth_share", least_bytes(taken, pairs) * frames_per_second / copy_rate,
+        "stage_ms", stages,
+        "frame_ms", frames);
+    // clang-format on
+}
+
+json_t *result_of(measurement *taken)
+{
+    return json_merged(json_merged(describe_setup(taken), describe_pairs(taken)),
+                       describe_times(taken));
+}
+
+static bool load_line(const char *line, json_t *results, failure *why)
+{
+    json_error_t error;
+    json_t *result = json_loads(line, 0, &error);
+    const char *text = NULL;
+    json_t *object = NULL;
+    double number = 0;
+    if (!result ||
+        json_unpack_ex(result, &error, 0, "{ss ss sF sF so}", "scene", &text, "setup", &text,
+                       "entities", &number, "median_ms", &number, "stage_ms", &object) != 0) {
+        json_decref(result);
+        return FAIL(why, "this is not a line of 'nearpairs bench --json': %s", error.text);
+    }
+    return json_array_append_new(results, result) == 0 || FAIL_NO_MEMORY(why);
+}
+
+bool results_load(const char *path, json_t *results, failure *why)
+{
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
+    if (!stream) return FAIL(why, "%s: %s", path, strerror(errno));
+    char *line = NULL;
+    size_t room = 0;
+    bool ok = true;
+    for (size_t number = 1; ok && getline(&line, &room, stream) > 0; number++)
+        ok = !span_trim(span_of(line), " \t\r\n").length || load_line(line, results, why) ||
+             FAIL_AT(why, "%s: line %zu", path, number);
+    if (ferror(stream)) ok = FAIL(why, "%s: %s", path, strerror(errno));
+    free(line);
+    if (stream != stdin) fclose(stream);
+    return ok && (json_array_size(results) > 0 || FAIL(why, "%s holds no results", path));
+}
+
+const char *result_text(const json_t *result, const char *field)
+{
+    const char *text = json_string_value(json_object_get(result, field));
+    return text ? text : "";
+}
+
+double result_number(const json_t *result, const char *field)
+{
+    return json_number_value(json_object_get(result, field));
+}
+
+phrase count_in(const json_t *result, const char *field)
+{
+    return grouped((uint64_t)json_integer_value(json_object_get(result, field)));
+}
+
+bool results_match(const json_t *a, const json_t *b, const char *fields)
+{
+    while (*fields) {
+        size_t length = strcspn(fields, " ");
+        const json_t *left = json_object_getn(a, fields, length);
+        const json_t *right = json_object_getn(b, fields, length);
+        if (left != right && !json_equal(left, right)) return false;
+        fields += length + (fields[length] == ' ');
+    }
+    return true;
+}
+
+bool result_is_first(const json_t *results, size_t index, const char *fields)
+{
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (results_match(json_array_get(results, earlier), json_array_get(results, index), fields))
+            return false;
+    return true;
+}

@@ -1,0 +1,42 @@
+/* The few OpenCL functions that `bench` calls itself. They are looked up at run time, so the
+ * command starts where there is no loader. */
+#ifndef NEARPAIRS_LOADER_H
+#define NEARPAIRS_LOADER_H
+
+#include "failure.h"
+
+#include <nearpairs_cl.h>
+
+#define OPENCL_FUNCTIONS(X)                                                                        \
+    X(CreateBuffer)                                                                                \
+    X(CreateCommandQueue)                                                                          \
+    X(CreateContext)                                                                               \
+    X(CreateSubDevices)                                                                            \
+    X(EnqueueCopyBuffer)                                                                           \
+    X(EnqueueFillBuffer)                                                                           \
+    X(EnqueueReadBuffer)                                                                           \
+    X(EnqueueWriteBuffer)                                                                          \
+    X(Finish)                                                                                      \
+    X(GetCommandQueueInfo)                                                                         \
+    X(ReleaseCommandQueue)                                                                         \
+    X(ReleaseContext)                                                                              \
+    X(ReleaseDevice)                                                                               \
+    X(ReleaseMemObject)
+
+#define OPENCL_MEMBER(name) __typeof__(cl##name) *(name);
+typedef struct opencl_functions {
+    OPENCL_FUNCTIONS(OPENCL_MEMBER)
+} opencl_functions;
+
+/* Filled by opencl_load, which may be called any number of times. */
+extern opencl_functions opencl;
+
+bool opencl_load(failure *why);
+
+/* `action` completes "cannot ...". */
+bool opencl_check(cl_int error, const char *action, failure *why);
+
+/* Loads the functions, and makes a buffer in the queue's context. NULL on failure. */
+cl_mem opencl_buffer(cl_command_queue queue, size_t bytes, failure *why);
+
+#endif

@@ -1,0 +1,52 @@
+#include "resident.h"
+
+#include "input.h"
+
+#include <stdlib.h>
+
+static bool write_bytes(cl_command_queue queue, cl_mem buffer, size_t offset, const void *data,
+                        size_t bytes, failure *why)
+{
+    if (bytes == 0) return true;
+    cl_int error =
+        opencl.EnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, bytes, data, 0, NULL, NULL);
+    return opencl_check(error, "copy the shapes to the device", why);
+}
+
+/* The buffer holds the rows, and then the one radius where they share it. */
+bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why)
+{
+    span rows = input_rows(shapes);
+    if (!*buffer) *buffer = opencl_buffer(queue, rows.length + sizeof(float), why);
+    if (!*buffer || !write_bytes(queue, *buffer, 0, rows.text, rows.length, why)) return false;
+    if (shapes->one_radius) {
+        if (!write_bytes(queue, *buffer, rows.length, shapes->radii.data, sizeof(float), why))
+            return false;
+        shapes->radii.offset = rows.length;
+    }
+    npr_view *views[] = {shapes->centres, &shapes->radii, shapes->min, shapes->max};
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        if (views[i]->data) views[i]->buffer = *buffer;
+        views[i]->data = NULL;
+    }
+    return true;
+}
+
+bool resident_checksum(cl_command_queue queue, const npr_search *search, uint64_t count,
+                       uint64_t *checksum, failure *why)
+{
+    enum { PAIRS_A_READ = 1 << 20 };
+    npr_pair *pairs = malloc(PAIRS_A_READ * sizeof *pairs);
+    if (!pairs) return FAIL_NO_MEMORY(why);
+    cl_int error = CL_SUCCESS;
+    *checksum = 0;
+    for (uint64_t first = 0; !error && first < count; first += PAIRS_A_READ) {
+        uint64_t some = count - first < PAIRS_A_READ ? count - first : PAIRS_A_READ;
+        error =
+            opencl.EnqueueReadBuffer(queue, npr_cl_pairs(search), CL_TRUE, first * sizeof *pairs,
+                                     some * sizeof *pairs, pairs, 0, NULL, NULL);
+        if (!error) *checksum += npr_checksum(pairs, some);
+    }
+    free(pairs);
+    return opencl_check(error, "read the pairs from the device", why);
+}

@@ -1,0 +1,15 @@
+/* Shapes and pairs in a device's memory. */
+#ifndef NEARPAIRS_RESIDENT_H
+#define NEARPAIRS_RESIDENT_H
+
+#include "loader.h"
+
+/* Copies the rows into `*buffer`, making it if it is NULL, and points `shapes` at the copy. The
+ * caller releases the buffer, also after a failure. */
+bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why);
+
+/* Of the `count` pairs that the search left on the device. */
+bool resident_checksum(cl_command_queue queue, const npr_search *search, uint64_t count,
+                       uint64_t *checksum, failure *why);
+
+#endif
