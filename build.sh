@@ -17,6 +17,7 @@ Usage: ./build.sh TASK
 
   demo               find the pairs of a million spheres on the C path and on OpenCL, and compare
   test [OPTION...]   run the everyday tests; options go to ctest
+  peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
   bundle [FOLDER]    pack the command and the tests for a machine that has only a GPU driver
   packages NAME...   install those of these Debian packages that are missing
 
@@ -65,6 +66,18 @@ run_tests() {
         --label-exclude '^ci$' "$@"
 }
 
+# Only the tables go to standard output.
+run_peers() {
+    local peer_packages
+    mapfile -t peer_packages <"$root/tests/peers/packages.txt"
+    {
+        install_missing "${test_packages[@]}" "${peer_packages[@]}"
+        cmake -S "$root" -B "$build" -DNPR_BUILD_TESTS=ON -DNPR_BUILD_PEERS=ON
+        cmake --build "$build" --parallel "$jobs" --target nearpairs_peers
+    } >&2
+    "$build/tests/peers/nearpairs_peers" "$@"
+}
+
 pack_bundle() {
     build_with_tests
     "$root/tools/gpu-bundle/pack.sh" "$build" "${1:-$build/gpu-bundle}"
@@ -73,6 +86,7 @@ pack_bundle() {
 case ${1:-} in
 demo) run_demo ;;
 test) run_tests "${@:2}" ;;
+peers) run_peers "${@:2}" ;;
 bundle) pack_bundle "${@:2}" ;;
 packages) install_missing "${@:2}" ;;
 -h | --help) usage ;;

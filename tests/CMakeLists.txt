@@ -61,6 +61,10 @@ add_suite_run(no-platform COMMAND without_opencl ENVIRONMENT "OCL_ICD_VENDORS=${
 
 add_subdirectory(opencl_faults)
 
+if(NPR_BUILD_PEERS)
+    add_subdirectory(peers)
+endif()
+
 if(TARGET bouncing)
     add_test(NAME example-bouncing COMMAND bouncing)
 endif()

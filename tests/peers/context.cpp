@@ -1,0 +1,65 @@
+#include "context.hpp"
+
+#include <stdexcept>
+
+Context::Context(const std::function<npr_status(npr_context **)> &create)
+{
+    npr_context *created = nullptr;
+    npr_status status = create(&created);
+    handle.reset(created, npr_context_destroy);
+    check(status);
+}
+
+Context Context::on_c_path()
+{
+    npr_context_options options = {.size = sizeof options, .backend = NPR_BACKEND_CPU};
+    return Context(std::bind_front(npr_context_create, &options));
+}
+
+Context Context::on_device(const std::string &device)
+{
+    npr_context_options options = {.size = sizeof options, .device = device.c_str()};
+    return Context(std::bind_front(npr_context_create, &options));
+}
+
+Context Context::on_queue(cl_command_queue queue)
+{
+    return Context(std::bind_front(npr_cl_context_create, queue, nullptr));
+}
+
+npr_context *Context::get() const
+{
+    return handle.get();
+}
+
+npr_device_info Context::describe() const
+{
+    npr_device_info info = {.size = sizeof info};
+    check(npr_context_describe(get(), &info));
+    return info;
+}
+
+void Context::check(npr_status status) const
+{
+    if (status != NPR_OK) throw std::runtime_error(npr_message(get()));
+}
+
+Finder::Finder(Context owner) : context(std::move(owner))
+{
+    context.check(npr_set_create(context.get(), nullptr, &set));
+    context.check(npr_search_create(context.get(), &search));
+}
+
+npr_result Finder::find_pairs(const npr_shapes &shapes, npr_output output)
+{
+    npr_request request = {.size = sizeof request, .output = output};
+    npr_result result = {.size = sizeof result};
+    context.check(npr_set_update(set, &shapes));
+    context.check(npr_search_run(search, set, &request, &result));
+    return result;
+}
+
+cl_mem Finder::device_pairs() const
+{
+    return npr_cl_pairs(search);
+}

@@ -1,0 +1,40 @@
+// A nearpairs context whose failures are exceptions.
+#pragma once
+
+#include <nearpairs_cl.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+
+class Context
+{
+  public:
+    static Context on_c_path();
+    static Context on_device(const std::string &device);
+    static Context on_queue(cl_command_queue queue);
+
+    npr_context *get() const;
+    npr_device_info describe() const;
+    void check(npr_status status) const;
+
+  private:
+    explicit Context(const std::function<npr_status(npr_context **)> &create);
+
+    std::shared_ptr<npr_context> handle;
+};
+
+// A set and a search, reused from frame to frame.
+class Finder
+{
+  public:
+    explicit Finder(Context owner);
+
+    npr_result find_pairs(const npr_shapes &shapes, npr_output output);
+    cl_mem device_pairs() const;
+
+  private:
+    Context context;
+    npr_set *set = nullptr;
+    npr_search *search = nullptr;
+};

@@ -1,0 +1,45 @@
+#include "options.hpp"
+
+#include "contests.hpp"
+
+extern "C" {
+#include <scenes.h>
+}
+
+#include <CLI/CLI.hpp>
+
+namespace
+{
+
+// `names` arrives holding every choice, which is also the default.
+void add_list(CLI::App &app, const char *flag, std::vector<std::string> &names, const char *help)
+{
+    app.add_option(flag, names, help)->delimiter(',')->check(CLI::IsMember(names));
+}
+
+} // namespace
+
+Options parse_options(int argc, char **argv)
+{
+    Options options;
+    for (size_t i = 0; scene_at(i); i++) options.scenes.push_back(scene_at(i)->name);
+    for (const Contest &contest : CONTESTS) options.contests.push_back(contest.name);
+
+    CLI::App app("Times nearpairs beside other libraries, and prints the results as Markdown.");
+    add_list(app, "--scene", options.scenes, "Scenes, with commas between; all by default");
+    add_list(app, "--contest", options.contests, "Tables, with commas between; all by default");
+    app.option_defaults()->always_capture_default();
+    app.add_option("--n", options.count, "Entities in each scene")
+        ->check(CLI::Range(uint64_t{2}, NPR_MAX_ENTITIES));
+    app.add_option("--device", options.device, "The OpenCL device, by index or part of its name");
+    app.add_option("--frames", options.frames, "Timed frames, after one that is not")
+        ->check(CLI::Range(1, 100'000));
+    app.add_option("--limit", options.limit_seconds, "Seconds for one system on one scene")
+        ->check(CLI::Range(1, 100'000));
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError &error) {
+        std::exit(app.exit(error) == 0 ? 0 : 2);
+    }
+    return options;
+}

@@ -1,0 +1,103 @@
+// nanoflann's k-d tree over the centres. Each sphere searches out to its own diameter, which
+// reaches every sphere that touches it and is no larger.
+#include "system.hpp"
+
+#include <nanoflann.hpp>
+
+namespace
+{
+
+constexpr size_t LEAF_SIZE = 32;
+constexpr float ROUNDING_MARGIN = 1.001F;
+
+// nanoflann's dataset adaptor.
+template <int Dims> struct Spheres {
+    const float *rows;
+    size_t count;
+
+    const float *centre(size_t row) const
+    {
+        return rows + row * (Dims + 1);
+    }
+    float radius(size_t row) const
+    {
+        return centre(row)[Dims];
+    }
+    size_t kdtree_get_point_count() const
+    {
+        return count;
+    }
+    float kdtree_get_pt(size_t row, size_t axis) const
+    {
+        return centre(row)[axis];
+    }
+    bool kdtree_get_bbox(auto &) const
+    {
+        return false;
+    }
+};
+
+// nanoflann's result set: it passes each point within reach to `visit`, and stores nothing.
+template <class Visit> struct WithinReach {
+    float reach_squared;
+    Visit visit;
+
+    float worstDist() const
+    {
+        return reach_squared;
+    }
+    bool addPoint(float distance_squared, uint32_t row)
+    {
+        visit(distance_squared, row);
+        return true;
+    }
+    bool full() const
+    {
+        return true;
+    }
+};
+
+template <int Dims> class Nanoflann : public ListingSystem
+{
+    using Metric = nanoflann::L2_Simple_Adaptor<float, Spheres<Dims>>;
+    using Tree = nanoflann::KDTreeSingleIndexAdaptor<Metric, Spheres<Dims>, Dims>;
+
+  public:
+    explicit Nanoflann(const Workload &workload) : spheres{workload.rows.data(), workload.count}
+    {
+    }
+
+    void find_pairs() override
+    {
+        pairs.clear();
+        Tree tree(Dims, spheres, {LEAF_SIZE});
+        // In the tree's own order, each search finds most of its nodes in the cache.
+        for (uint32_t row : tree.vAcc) search_around(tree, row);
+    }
+
+  private:
+    void search_around(const Tree &tree, uint32_t row)
+    {
+        float radius = spheres.radius(row);
+        auto keep_if_touching = [&](float distance_squared, uint32_t other) {
+            float other_radius = spheres.radius(other);
+            float sum = radius + other_radius;
+            if (std::pair(other_radius, other) < std::pair(radius, row) &&
+                distance_squared <= sum * sum)
+                report(row, other);
+        };
+        float reach = 2 * radius * ROUNDING_MARGIN;
+        WithinReach found{reach * reach, keep_if_touching};
+        tree.findNeighbors(found, spheres.centre(row), {});
+    }
+
+    Spheres<Dims> spheres;
+};
+
+} // namespace
+
+std::unique_ptr<System> make_nanoflann(const Workload &workload, const std::string &)
+{
+    if (workload.dims == 2) return std::make_unique<Nanoflann<2>>(workload);
+    return std::make_unique<Nanoflann<3>>(workload);
+}

@@ -1,0 +1,86 @@
+#include "workload.hpp"
+
+#include "context.hpp"
+
+extern "C" {
+#include <scenes.h>
+}
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace
+{
+
+constexpr uint64_t SEED = 0; // As in `nearpairs bench`.
+
+std::vector<float> spheres_of(const scene *kind, size_t count)
+{
+    std::unique_ptr<float, decltype(&free)> rows(scene_generate(kind, count, SEED), free);
+    if (!rows) throw std::bad_alloc();
+    return {rows.get(), rows.get() + count * (kind->dims + 1)};
+}
+
+std::vector<float> boxes_around(const std::vector<float> &spheres, size_t dims)
+{
+    std::vector<float> boxes;
+    for (size_t at = 0; at < spheres.size(); at += dims + 1) {
+        float radius = spheres[at + dims];
+        for (float reach : {-radius, radius})
+            for (size_t axis = 0; axis < dims; axis++) boxes.push_back(spheres[at + axis] + reach);
+    }
+    return boxes;
+}
+
+} // namespace
+
+void Digest::add(uint32_t a, uint32_t b)
+{
+    npr_pair pair = {std::min(a, b), std::max(a, b)};
+    count++;
+    checksum += npr_checksum(&pair, 1);
+}
+
+Digest digest_of(const npr_pair *pairs, uint64_t count)
+{
+    return {count, npr_checksum(pairs, count)};
+}
+
+Workload::Workload(const std::string &scene_name, Shape form, uint32_t entities)
+    : name(scene_name), shape(form), count(entities)
+{
+    const scene *kind = scene_named(name.c_str());
+    dims = kind->dims;
+    rows = spheres_of(kind, count);
+    if (shape == Shape::boxes) rows = boxes_around(rows, dims);
+
+    Finder c_path(Context::on_c_path());
+    npr_result result = c_path.find_pairs(view(), NPR_OUTPUT_GROW);
+    expected = digest_of(result.pairs, result.count);
+}
+
+size_t Workload::row_width() const
+{
+    return shape == Shape::spheres ? dims + 1 : 2 * dims;
+}
+
+const float *Workload::row(size_t index) const
+{
+    return &rows[index * row_width()];
+}
+
+npr_shapes Workload::view() const
+{
+    size_t stride = row_width() * sizeof(float);
+    npr_view front = {.data = rows.data(), .stride = stride};
+    npr_view back = {.data = rows.data(), .stride = stride, .offset = dims * sizeof(float)};
+    npr_shapes shapes = {.size = sizeof shapes, .count = count, .dims = dims};
+    if (shape == Shape::spheres) {
+        shapes.centres[0] = front;
+        shapes.radii = back;
+    } else {
+        shapes.min[0] = front;
+        shapes.max[0] = back;
+    }
+    return shapes;
+}
