@@ -1,12 +1,13 @@
 #!/bin/bash
 # Usage: pack.sh BUILD FOLDER
-# Packs a finished build into a folder that needs only glibc and an OpenCL driver.
+# Packs a finished build into a folder that needs only the C and C++ runtimes and an OpenCL driver.
 set -euo pipefail
 
 build=$1 bundle=$2
 here=$(dirname "$0")
 most_megabytes=30
-glibc='^(ld-linux.*|lib(c|m|dl|rt|pthread)\.so.*)$'
+# A copy of one of these could hide a newer one that the machine's driver needs.
+runtimes='^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so.*)$'
 
 fail() {
     echo "$*" >&2
@@ -25,6 +26,9 @@ start_empty() {
 copy_programs() {
     install "$here/run.sh" "$bundle"
     install --strip "$build/nearpairs" "$build/tests/nearpairs_tests" "$bundle/bin"
+    if [ -x "$build/tests/peers/nearpairs_peers" ]; then
+        install --strip "$build/tests/peers/nearpairs_peers" "$bundle/bin"
+    fi
     if [ -d "$build/tests/stages" ]; then
         find "$build/tests/stages" -maxdepth 1 -type f -executable \
             -exec install --strip --target-directory "$bundle/stages" {} +
@@ -37,7 +41,7 @@ copy_libraries() {
     find "$bundle/bin" "$bundle/stages" "$bundle/lib" -type f -exec ldd {} + |
         sed -n 's/^\t\(.*\) => \(.*\) (0x.*/\1 \2/p' | sort -u |
         while read -r name path; do
-            [[ $name =~ $glibc ]] || cp --dereference "$path" "$bundle/lib/$name"
+            [[ $name =~ $runtimes ]] || cp --dereference "$path" "$bundle/lib/$name"
         done
 }
 

@@ -3,9 +3,11 @@
 set -uo pipefail
 
 bundle=$(cd "$(dirname "$0")" && pwd)
-all_parts=(devices stages tests verify bench slow)
+all_parts=(devices stages tests verify bench peers slow)
 total_seconds=460
-declare -A part_seconds=([devices]=20 [stages]=60 [tests]=180 [verify]=60 [bench]=150 [slow]=120)
+not_carried=200 # A status that no program here exits with.
+declare -A part_seconds=([devices]=20 [stages]=60 [tests]=180 [verify]=60 [bench]=150 [peers]=55
+    [slow]=120)
 
 usage() {
     cat <<END
@@ -102,6 +104,15 @@ part_bench() {
         limited nearpairs bench "${device[@]}" --scene gas3d --n 10000000 --frames 5 --json
 }
 
+part_peers() {
+    if [ ! -x "$bundle/bin/nearpairs_peers" ]; then
+        echo "This bundle has no peers. To carry them, run ./build.sh peers before packing it."
+        return $not_carried
+    fi
+    limited nearpairs_peers --contest resident --device "${NEARPAIRS_TEST_DEVICE:-0}" \
+        --scene gas3d,fluid3d,crowd2d,mixed3d,clustered3d --limit 15
+}
+
 part_slow() {
     CK_INCLUDE_TAGS=slow limited nearpairs_tests opencl-gpu
 }
@@ -114,11 +125,12 @@ run_part() {
     "part_$part"
     case $? in
     0) outcome=passed ;;
+    "$not_carried") outcome=skipped ;;
     124) outcome="RAN OUT OF TIME" ;;
     *) outcome=FAILED ;;
     esac
     summary+=("$part: $outcome, $((SECONDS - start)) s")
-    [ "$outcome" = passed ]
+    [[ $outcome == passed || $outcome == skipped ]]
 }
 
 run_parts() {
