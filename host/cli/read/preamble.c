@@ -81,9 +81,10 @@ static size_t count_fields(const record *row, bool (*test)(span))
     return count;
 }
 
+/* Such as "----", or a row of units that are all "-". */
 static bool is_rule(const record *row)
 {
-    return !span_trim(row->text, "-=_+|:,; \t").length && count_fields(row, number_resembles) == 0;
+    return !span_trim(row->text, "-=_+|:,; \t").length;
 }
 
 static bool is_unit_row(const record *row)

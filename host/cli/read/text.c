@@ -81,9 +81,12 @@ static span spell_id(span text, char *buffer)
     return (span){buffer, length};
 }
 
-static bool check_shape(const record *row, size_t width, failure *why)
+static bool check_row(const record *row, size_t width, failure *why)
 {
     if (row->has_bad_quote) return FAIL(why, "a quote is not closed at the end of its field");
+    if (span_among(row->fields[0], "total totals sum mean average"))
+        return FAIL(why, "'%.*s' begins a summary of the rows, not an entity: delete the line",
+                    EXCERPT(row->fields[0]));
     if (row->count >= width && row->filled <= width) return true;
     return FAIL(why, "expected %zu columns but found %zu in '%.*s'", width, row->filled,
                 EXCERPT(row->text));
@@ -94,7 +97,7 @@ static bool read_row(text_reader *reader, const record *row, failure *why)
     const column_map *map = &reader->rows->columns;
     table_row parsed = {.line = row->start.line};
     char id[LONGEST_ID + 1];
-    if (!check_shape(row, reader->head.format.width, why)) return false;
+    if (!check_row(row, reader->head.format.width, why)) return false;
     reader->first_field = row->fields[0];
     for (size_t k = 0; k < map->count; k++)
         if (!read_number(reader, row, map->values[k], &parsed.values[k], why)) return false;
