@@ -113,7 +113,7 @@ bool engine_run(engine *self, const input_frame *item, const npr_request *reques
     if (status == NPR_STOPPED) return false;
     if (status == NPR_ERROR_ENTITY) return fail_invalid(item, result, why);
     return check(self, status, why) ||
-           FAIL_AT(why, "%s: frame %" PRIu64 ": %s", item->name, item->data.index, self->title);
+           FAIL_AT(why, "%s: frame %" PRIu64, item->name, item->data.index);
 }
 
 json_t *json_add_device(json_t *object, const npr_device_info *info)

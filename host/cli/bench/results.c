@@ -29,13 +29,25 @@ char *setup_name(const setup *which)
     return name;
 }
 
+/* The host's, or null where the system does not say. */
+static json_t *processor_name(void)
+{
+    char line[256];
+    char name[128] = "";
+    FILE *facts = fopen("/proc/cpuinfo", "r");
+    if (!facts) return json_null();
+    while (!*name && fgets(line, sizeof line, facts)) sscanf(line, "model name : %127[^\n]", name);
+    fclose(facts);
+    return *name ? json_name(name) : json_null();
+}
+
 static json_t *describe_setup(const measurement *taken)
 {
     const setup *which = taken->which;
     char *name = setup_name(which);
     if (!name) return NULL;
     // clang-format off
-    json_t *fields = json_pack("{so sI sI so ss sb so sI sf ss}",
+    json_t *fields = json_pack("{so sI sI so ss sb so sI sf ss so}",
         "scene", json_name(taken->item->name),
         "frame", (json_int_t)taken->item->data.index,
         "entities", (json_int_t)taken->item->data.shapes.count,
@@ -45,7 +57,8 @@ static json_t *describe_setup(const measurement *taken)
         "tuning", json_name(which->choice.tuning ? which->choice.tuning : ""),
         "seed", (json_int_t)taken->chosen->seed,
         "move", taken->chosen->move,
-        "version", npr_version());
+        "version", npr_version(),
+        "processor", processor_name());
     // clang-format on
     free(name);
     return json_add_hardware(json_add_device(fields, &taken->info), &taken->info);

@@ -52,9 +52,10 @@ static bool find_set(engine *finder, const input_frame *item, bool warm_up, pair
 {
     npr_result result;
     progress_show("frame %" PRIu64 " on %.50s", item->data.index, finder->title);
-    if (warm_up && !engine_run(finder, item, NULL, &result, why)) return false;
+    bool ok = !warm_up || engine_run(finder, item, NULL, &result, why);
     double began = now_ms();
-    if (!engine_run(finder, item, NULL, &result, why)) return false;
+    if (!ok || !engine_run(finder, item, NULL, &result, why))
+        return FAIL_AT(why, "%s", finder->title);
     out->ms = now_ms() - began;
     out->pairs = result.count;
     out->checksum = npr_checksum(result.pairs, result.count);
