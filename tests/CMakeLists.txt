@@ -69,6 +69,11 @@ if(TARGET bouncing)
     add_test(NAME example-bouncing COMMAND bouncing)
 endif()
 
+option(NPR_BUILD_FUZZERS "Build the libFuzzer targets for the file readers, with clang" OFF)
+if(NPR_BUILD_FUZZERS)
+    add_subdirectory(fuzz)
+endif()
+
 foreach(folder IN ITEMS stages cli)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
         add_subdirectory(${folder})
