@@ -1,0 +1,41 @@
+# cmake -DPROGRAM=kernels/gpu/program.cl -DNAME=symbol -DOUTPUT=file.c -P embed_program.cmake
+#
+# Writes an OpenCL program as a C array. Each quoted include is replaced by its file, the first time
+# that the file is met, with #line directives so that a compiler's log names the real place.
+
+cmake_minimum_required(VERSION 3.21)
+
+get_filename_component(root "${PROGRAM}/../.." ABSOLUTE)
+
+function(expand path result)
+    get_property(seen GLOBAL PROPERTY "seen ${path}")
+    if(seen)
+        set(${result} "" PARENT_SCOPE)
+        return()
+    endif()
+    set_property(GLOBAL PROPERTY "seen ${path}" TRUE)
+    file(RELATIVE_PATH name "${root}" "${path}")
+    file(READ "${path}" rest)
+    set(text "#line 1 \"${name}\"\n")
+    set(line 1)
+    while(rest MATCHES "#include \"([^\"]+)\"\n")
+        set(directive "${CMAKE_MATCH_0}")
+        get_filename_component(included "${path}/../${CMAKE_MATCH_1}" ABSOLUTE)
+        string(FIND "${rest}" "${directive}" start)
+        string(SUBSTRING "${rest}" 0 ${start} before)
+        string(LENGTH "${before}${directive}" end)
+        string(SUBSTRING "${rest}" ${end} -1 rest)
+        string(REGEX REPLACE "[^\n]" "" breaks "${before}${directive}")
+        string(LENGTH "${breaks}" lines)
+        math(EXPR line "${line} + ${lines}")
+        expand("${included}" inner)
+        string(APPEND text "${before}${inner}#line ${line} \"${name}\"\n")
+    endwhile()
+    set(${result} "${text}${rest}" PARENT_SCOPE)
+endfunction()
+
+expand("${PROGRAM}" source)
+string(HEX "${source}" hex)
+string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
+string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${hex}")
+file(WRITE "${OUTPUT}" "const unsigned char ${NAME}[] = {\n${bytes}0};\n")

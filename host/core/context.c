@@ -1,0 +1,90 @@
+/* Contexts: choosing a backend, and owning what is made on it. */
+#include "memory.h"
+#include "objects.h"
+#include "structs.h"
+#include "system.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+static npr_status check_options(Engine *engine, const npr_context_options *options, bool has_queue)
+{
+    if ((unsigned)options->backend > NPR_BACKEND_OPENCL) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.backend %d is not an npr_backend", (int)options->backend);
+    }
+    if ((unsigned)options->kernels > NPR_KERNELS_CPU) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.kernels %d is not an npr_kernels", (int)options->kernels);
+    }
+    if ((unsigned)options->simd > NPR_SIMD_AVX512) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.simd %d is not an npr_simd", (int)options->simd);
+    }
+    if (!options->allocator.allocate != !options->allocator.release) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.allocator needs both of its functions, or neither");
+    }
+    if (options->backend == NPR_BACKEND_CPU && (options->device || has_queue)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no OpenCL device or queue");
+    }
+    if (options->device && has_queue) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.device is set, but the queue decides the device");
+    }
+    return NPR_OK;
+}
+
+static bool wants_opencl(const npr_context_options *options, bool has_queue)
+{
+    if (options->backend != NPR_BACKEND_AUTO) return options->backend == NPR_BACKEND_OPENCL;
+    npr_device_info first = {.size = sizeof first};
+    return has_queue || options->device || (npr_device_describe(0, &first) == NPR_OK && first.is_gpu);
+}
+
+static npr_status open_engine(Engine *engine, const npr_context_options *given, void *queue)
+{
+    npr_context_options options;
+    TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
+    TRY(check_options(engine, &options, queue != NULL));
+    engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
+    return wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue) : npr_open_cpu(engine, &options);
+}
+
+/* Options that are wrong still need a context to carry the message. */
+static npr_allocator allocator_of(const npr_context_options *options)
+{
+    bool given = npr_check_struct(NULL, CONTEXT_OPTIONS, options) == NPR_OK &&
+                 options->allocator.allocate && options->allocator.release;
+    return given ? options->allocator : npr_system_allocator();
+}
+
+npr_status npr_create_context(const npr_context_options *options, void *queue, npr_context **context)
+{
+    if (!context) return NPR_ERROR_ARGUMENT;
+    npr_allocator allocator = allocator_of(options);
+    npr_context *made = *context = allocator.allocate(allocator.user, sizeof *made, alignof(max_align_t));
+    if (!made) return NPR_ERROR_MEMORY;
+    memset(made, 0, sizeof *made);
+    made->engine.allocator = allocator;
+    TRY(open_engine(&made->engine, options, queue));
+    made->is_open = true;
+    return NPR_OK;
+}
+
+npr_status npr_context_create(const npr_context_options *options, npr_context **context)
+{
+    return npr_create_context(options, NULL, context);
+}
+
+void npr_context_destroy(npr_context *context)
+{
+    if (!context) return;
+    while (context->searches) npr_search_destroy(context->searches);
+    while (context->sets) npr_set_destroy(context->sets);
+    if (context->engine.device) context->engine.backend->close(&context->engine);
+    npr_release(&context->engine, context, sizeof *context);
+}
+
+npr_status npr_context_describe(npr_context *context, npr_device_info *info)
+{
+    TRY(check_context(context));
+    TRY(npr_check_struct(&context->engine, DEVICE_INFO, info));
+    npr_write_struct(DEVICE_INFO, &context->engine.info, info);
+    return NPR_OK;
+}

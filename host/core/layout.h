@@ -1,0 +1,56 @@
+/* What the host decides about a frame: its arrays and its passes. All of it follows from the count,
+ * so nothing is read back from a device, and a smaller frame never needs a larger array. */
+#ifndef NPR_LAYOUT_H
+#define NPR_LAYOUT_H
+
+#include "source.h"
+#include "tuning.h"
+
+/* The most values of a digit, or parts, that a CPU sorts by at once. */
+#define SERIAL_DIGIT_BITS 11
+
+typedef enum {
+    ARRAY_PLAN,
+    ARRAY_TALLY,
+    ARRAY_SAMPLE,
+    ARRAY_COUNTS,  /* The sort's counters. */
+    ARRAY_ITEMS,   /* On a GPU, (key, row) items. On a CPU, the keys, and later the sorted rows. */
+    ARRAY_SPARE,   /* On a GPU, the sort's other side, and later the jobs. On a CPU, the records. */
+    ARRAY_CELLS,   /* Cell starts. */
+    ARRAY_SHAPES,  /* In sorted order. */
+    ARRAY_INPUT,   /* The device's copy of shapes from the host, */
+    ARRAY_STAGING, /* and the pinned memory that they come through. */
+    ARRAY_COUNT
+} Array;
+
+typedef struct {
+    Form form;
+    Frame frame;
+    uint32_t key_limit; /* No plan for this count has a higher key. */
+    uint32_t column;    /* See Sorted, in kernels/shared/shapes.h. */
+    Parts parts;
+    uint64_t bytes[ARRAY_COUNT];
+} Layout;
+
+Layout npr_lay_out(const Source *source, const Tuning *tuning, npr_method method);
+
+/* The fewest radix passes, of equal width, that cover the values up to `highest`. */
+typedef struct {
+    uint32_t count, bits;
+} Passes;
+
+Passes npr_radix_passes(uint32_t highest, const Tuning *tuning);
+
+/* Pairs are sorted by j and then by i. That is an even number of passes, so they end up in the
+ * buffer where they began. */
+static inline Digit pair_digit(Passes each_word, uint32_t pass)
+{
+    return (Digit){.word = pass < each_word.count,
+                   .shift = pass % each_word.count * each_word.bits,
+                   .values = 1U << each_word.bits};
+}
+
+/* The counters that sorting `count` items or pairs takes. */
+uint64_t npr_counter_bytes(uint64_t count, const Tuning *tuning);
+
+#endif

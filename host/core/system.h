@@ -1,0 +1,17 @@
+/* All that the library asks of the operating system. */
+#ifndef NPR_SYSTEM_H
+#define NPR_SYSTEM_H
+
+#include "nearpairs.h"
+
+/* From a clock that never steps back. */
+double npr_now_ms(void);
+
+/* The default allocator. */
+npr_allocator npr_system_allocator(void);
+
+/* The OpenCL loader, or NULL. It is never closed, since drivers do not survive unloading. */
+void *npr_open_loader(void);
+void *npr_find_symbol(void *library, const char *name);
+
+#endif

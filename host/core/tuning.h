@@ -1,0 +1,23 @@
+/* Values that change speed and never results. docs/tuning.md describes each. */
+#ifndef NPR_TUNING_H
+#define NPR_TUNING_H
+
+#include "nearpairs.h"
+
+typedef enum { PROFILE_C_PATH, PROFILE_CPU, PROFILE_GPU, PROFILE_COUNT } Profile;
+
+typedef struct {
+    Profile profile;
+    uint32_t cell_mates, window_pairs, stage_times, zero_copy;
+    uint32_t part_bits, chunks, scan_share;
+    uint32_t group_size, sort_items, gather_items, hit_slots, solo_tests, team_groups, gap_slice, warp_ptx;
+} Tuning;
+
+Tuning npr_default_tuning(Profile profile);
+
+struct Engine;
+
+/* Applies "name=value,name=value", which may be NULL, to the engine's tuning. */
+npr_status npr_override_tuning(struct Engine *engine, const char *overrides);
+
+#endif

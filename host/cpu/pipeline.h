@@ -1,0 +1,13 @@
+/* The C path's stages, compiled for one form of shape and one instruction set. */
+#ifndef NPR_PIPELINE_H
+#define NPR_PIPELINE_H
+
+#include "core/engine.h"
+
+typedef struct {
+    void (*build)(Workspace *work, const Source *source);
+    void (*scan)(Workspace *work, Pass pass, npr_pair *pairs, Tally *tally);
+    void (*order)(Workspace *work, PairSort sort, Passes each_word);
+} Pipeline;
+
+#endif

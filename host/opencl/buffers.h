@@ -1,0 +1,10 @@
+/* A device's buffers: the backend's `allocate` and `release`. */
+#ifndef NPR_BUFFERS_H
+#define NPR_BUFFERS_H
+
+#include "device.h"
+
+npr_status npr_allocate_on_device(Engine *engine, Buffer *buffer);
+void npr_release_on_device(Engine *engine, Buffer *buffer);
+
+#endif

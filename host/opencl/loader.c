@@ -1,0 +1,56 @@
+#include "loader.h"
+
+#include "core/numbers.h"
+#include "core/system.h"
+
+#include <string.h>
+
+#define ENTRY(name) {#name, offsetof(OpenCL, name)}
+
+static const struct {
+    const char *name;
+    size_t offset;
+} FUNCTIONS[] = {
+    ENTRY(clGetPlatformIDs), ENTRY(clGetPlatformInfo), ENTRY(clGetDeviceIDs), ENTRY(clGetDeviceInfo),
+    ENTRY(clCreateContext), ENTRY(clRetainContext), ENTRY(clReleaseContext),
+    ENTRY(clCreateCommandQueue), ENTRY(clRetainCommandQueue), ENTRY(clReleaseCommandQueue), ENTRY(clGetCommandQueueInfo),
+    ENTRY(clCreateBuffer), ENTRY(clReleaseMemObject), ENTRY(clGetMemObjectInfo),
+    ENTRY(clCreateProgramWithSource), ENTRY(clBuildProgram), ENTRY(clGetProgramBuildInfo), ENTRY(clReleaseProgram),
+    ENTRY(clCreateKernel), ENTRY(clSetKernelArg), ENTRY(clReleaseKernel), ENTRY(clEnqueueNDRangeKernel),
+    ENTRY(clEnqueueReadBuffer), ENTRY(clEnqueueWriteBuffer), ENTRY(clEnqueueMapBuffer), ENTRY(clEnqueueUnmapMemObject),
+    ENTRY(clGetEventProfilingInfo), ENTRY(clReleaseEvent), ENTRY(clFlush), ENTRY(clFinish),
+};
+
+bool npr_load_opencl(OpenCL *cl)
+{
+    void *loader = npr_open_loader();
+    for (size_t k = 0; loader && k < LENGTH(FUNCTIONS); k++) {
+        void *function = npr_find_symbol(loader, FUNCTIONS[k].name);
+        if (!function) return false;
+        memcpy((char *)cl + FUNCTIONS[k].offset, &function, sizeof function);
+    }
+    return loader != NULL;
+}
+
+#define NAME(error) case error: return #error
+
+/* Those that a correct call can meet. */
+const char *npr_error_name(cl_int error)
+{
+    switch (error) {
+        NAME(CL_DEVICE_NOT_AVAILABLE);
+        NAME(CL_COMPILER_NOT_AVAILABLE);
+        NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        NAME(CL_OUT_OF_RESOURCES);
+        NAME(CL_OUT_OF_HOST_MEMORY);
+        NAME(CL_BUILD_PROGRAM_FAILURE);
+        NAME(CL_MAP_FAILURE);
+        NAME(CL_INVALID_COMMAND_QUEUE);
+        NAME(CL_INVALID_MEM_OBJECT);
+        NAME(CL_INVALID_BUILD_OPTIONS);
+        NAME(CL_INVALID_WORK_GROUP_SIZE);
+        NAME(CL_INVALID_BUFFER_SIZE);
+    default:
+        return "an OpenCL error";
+    }
+}

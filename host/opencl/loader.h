@@ -1,0 +1,16 @@
+/* The OpenCL loader, opened at run time so that a program also starts where there is none. */
+#ifndef NPR_LOADER_H
+#define NPR_LOADER_H
+
+#include <CL/cl_icd.h>
+#include <stdbool.h>
+
+/* Only the functions that the library calls are filled in. */
+typedef cl_icd_dispatch OpenCL;
+
+bool npr_load_opencl(OpenCL *cl);
+
+/* Such as "CL_OUT_OF_RESOURCES". */
+const char *npr_error_name(cl_int error);
+
+#endif

@@ -1,0 +1,85 @@
+/* The cpu profile: each work-item runs a stage of the C path over its own chunk, part or share. */
+#include "../input.cl"
+#include "../plan.cl"
+#include "../serial/cells.h"
+#include "../serial/gather.h"
+#include "../serial/keys.h"
+#include "../serial/order.h"
+#include "../serial/scan.h"
+
+FUNCTION Range own_chunk(uint count)
+{
+    return chunk_of(count, get_global_id(0), get_global_size(0));
+}
+
+KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *values)
+{
+    Input input = INPUT_FROM_PARAMETERS;
+    Sample sample = {values, frame.sample_count};
+    Range chunk = own_chunk(sample.count);
+    for (uint k = chunk.begin; k < chunk.end; k += LANES) draw_sample(sample, k, &input, frame.count);
+}
+
+KERNEL void sample_gaps(Frame frame, __global float *values)
+{
+    Sample sample = {values, frame.sample_count};
+    Range chunk = own_chunk(sample.count);
+    for (uint k = chunk.begin; k < chunk.end; k += LANES) measure_gaps(sample, k, 0, sample.count / 2);
+}
+
+KERNEL void key_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global Plan *plan,
+                       __global uint *keys, __global uint *counts)
+{
+    Input input = INPUT_FROM_PARAMETERS;
+    compute_keys(plan, &input, own_chunk(count), parts, keys, counts + get_global_id(0) * parts.count);
+}
+
+KERNEL void place_chunks(__global uint *counts, uint digits, uint chunks)
+{
+    counts_to_slots(counts, digits, chunks);
+}
+
+KERNEL void partition_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global const uint *keys,
+                             __global uint *slots, __global Record *records)
+{
+    Input input = INPUT_FROM_PARAMETERS;
+    partition_records(&input, own_chunk(count), parts, keys, slots + get_global_id(0) * parts.count, records);
+}
+
+/* Cell starts and gather are one kernel, so that the part stays in cache between them. Neighbouring
+ * work-items take parts far apart, since the parts in use are all at the front. */
+KERNEL void gather_parts(__global Plan *plan, Parts parts, __global const uint *slots, uint chunks,
+                         __global const Record *records, __global uint *cell_starts,
+                         __global float *shapes, uint column, __global uint *rows)
+{
+    Sorted sorted = {shapes, column};
+    for (uint k = get_global_id(0); k < parts.count; k += get_global_size(0)) {
+        Part part = part_at(plan, parts, slots + (chunks - 1) * parts.count, k);
+        count_cells(part, records, cell_starts);
+        gather_part(part, records, cell_starts, sorted, rows);
+        measure_part(part, plan, cell_starts, sorted);
+    }
+}
+
+/* A work-item takes every so-many-th share, since the work in a share varies with its position. */
+KERNEL void scan_shares(__global const Plan *plan, __global float *shapes, uint column,
+                        __global const uint *rows, __global const uint *cell_starts, uint count,
+                        Pass pass, __global Tally *tally, __global uint *pairs)
+{
+    Index index = {{shapes, column}, rows, cell_starts};
+    uint step = get_global_size(0) * SCAN_SHARE;
+    for (uint begin = get_global_id(0) * SCAN_SHARE; begin < count; begin += step) {
+        scan_share(plan, index, (Range){begin, begin + SCAN_SHARE}, (Output){pairs, tally, pass});
+    }
+}
+
+KERNEL void count_pair_chunks(__global const uint *pairs, uint count, Digit digit, __global uint *counts)
+{
+    count_pair_digits(pairs, own_chunk(count), digit, counts + get_global_id(0) * digit.values);
+}
+
+KERNEL void scatter_pair_chunks(__global const uint *from, uint count, Digit digit,
+                                __global uint *slots, __global uint *to)
+{
+    scatter_pairs(from, own_chunk(count), digit, slots + get_global_id(0) * digit.values, to);
+}

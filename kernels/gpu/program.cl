@@ -1,0 +1,10 @@
+/* The gpu profile: many work-items, each with little to do. */
+#define GPU_PROFILE
+
+#include "../plan.cl"
+#include "cells.cl"
+#include "gather.cl"
+#include "keys.cl"
+#include "sample.cl"
+#include "scan.cl"
+#include "sort.cl"

@@ -1,0 +1,34 @@
+/* Gather of one part.
+ *
+ * In:  its records, and its cells as cells.h leaves them.
+ * Out: its shapes and rows in key order, its final cell starts, and wider bounds for its levels. */
+#ifndef NPR_GATHER_H
+#define NPR_GATHER_H
+
+#include "sort.h"
+
+FUNCTION void gather_part(Part part, GLOBAL const Record *records, GLOBAL uint32_t *cell_starts,
+                          Sorted sorted, GLOBAL uint32_t *rows)
+{
+    for (uint32_t k = part.positions.begin; k < part.positions.end; k++) {
+        uint32_t position = cell_starts[records[k].key + 1]++;
+        rows[position] = records[k].row;
+        FOR_COMPONENTS (c) sorted.values[(size_t)c * sorted.column + position] = records[k].at[c];
+    }
+}
+
+/* Reads no cell start of another part, which may not be there yet. */
+FUNCTION void measure_part(Part part, GLOBAL Plan *plan, GLOBAL const uint32_t *cell_starts,
+                           Sorted sorted)
+{
+    for (uint32_t k = 0; k < plan->level_count; k++) {
+        GLOBAL Level *level = &plan->levels[k];
+        uint32_t first = max_uint(level->first_key, part.keys.begin);
+        uint32_t end = min_uint(level->first_key + level->key_mask + 1, part.keys.end);
+        if (first >= end) continue;
+        uint32_t begin = first == part.keys.begin ? part.positions.begin : cell_starts[first];
+        if (begin < cell_starts[end]) widen_bounds(0, level, sorted, begin, cell_starts[end]);
+    }
+}
+
+#endif

@@ -1,0 +1,127 @@
+/* The few words that differ between C11 and OpenCL C 1.2, so that one source serves both.
+ *
+ * Every stage is compiled once for each form of shape. The build sets DIMS (2 or 3) and BOXES (0 or
+ * 1), and for OpenCL the values of the tuning table. */
+#ifndef NPR_DIALECT_H
+#define NPR_DIALECT_H
+
+#ifdef __OPENCL_VERSION__
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#define GLOBAL __global
+#define LOCAL __local
+#define TABLE __constant
+#define FUNCTION static inline __attribute__((always_inline))
+
+typedef uint uint32_t;
+typedef ulong uint64_t;
+#define UINT32_MAX UINT_MAX
+
+#define float_bits as_uint
+#define bits_float as_float
+#define count_bits popcount
+#define shared_add atomic_add
+#define shared_min atomic_min
+
+#else
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define GLOBAL
+#define LOCAL
+#define TABLE static const
+#ifdef __GNUC__
+#define FUNCTION static inline __attribute__((always_inline, unused))
+#else
+#define FUNCTION static inline
+#endif
+
+FUNCTION uint32_t float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+FUNCTION float bits_float(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+FUNCTION uint32_t count_bits(uint32_t bits)
+{
+#ifdef __POPCNT__
+    return (uint32_t)__builtin_popcount(bits);
+#else
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
+#endif
+}
+
+/* The C path has one thread, so what work-items share needs no atomics. */
+FUNCTION uint32_t shared_add(uint32_t *total, uint32_t value)
+{
+    *total += value;
+    return *total - value;
+}
+
+FUNCTION void shared_min(uint32_t *least, uint32_t value)
+{
+    if (value < *least) *least = value;
+}
+
+#endif
+
+/* OUTLINED is for a function with hot loops of its own, which would crowd its caller's. */
+#if defined(__GNUC__) || (defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
+#define OUTLINED static __attribute__((noinline, unused))
+#define PREFETCH_FOR_WRITING(address) __builtin_prefetch((const void *)(size_t)(address), 1)
+#else
+#define OUTLINED FUNCTION
+#define PREFETCH_FOR_WRITING(address)
+#endif
+
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 16")
+#elif defined(__OPENCL_VERSION__)
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED
+#endif
+
+FUNCTION uint32_t min_uint(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+FUNCTION uint32_t max_uint(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+FUNCTION float min_float(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+FUNCTION float max_float(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+/* The index of the lowest set bit. */
+FUNCTION uint32_t lowest_bit(uint32_t bits)
+{
+    return count_bits(~bits & (bits - 1));
+}
+
+#endif

@@ -1,0 +1,112 @@
+/* Cells, keys, and the window of cells in which an entity's partners can be.
+ *
+ * Why no pair is missed: a window runs from the cell of the lowest anchor that could overlap to the
+ * cell of the highest, and every step from a coordinate to its cell is monotonic, rounding
+ * included. So no error has to be bounded, however far from the origin.
+ *
+ * Why none is found twice: no two cells of a window share a key. A window too large to promise that
+ * becomes the whole level. */
+#ifndef NPR_GRID_H
+#define NPR_GRID_H
+
+#include "bounds.h"
+
+/* The rule can pair spheres that are slightly apart, and a box's side is rounded. */
+#define INFLATION (1.0F + 0x1p-20F)
+#define LEAST_SIDE 0x1p-120F
+
+/* Adding 2^23 rounds to a whole number and leaves it in the low bits. Farther out, every float is
+ * a cell of its own, up to infinity. Negative cells wrap. */
+FUNCTION Uints cell_of(Floats coordinate, float cells_per_unit)
+{
+    Floats scaled = coordinate * cells_per_unit;
+    Uints cells = as_uints(magnitude(scaled) + 0x1p23F) - float_bits(0x1p23F);
+    Uints negative = as_uints(scaled) >> 31;
+    return (cells ^ (0U - negative)) + negative;
+}
+
+/* Counted from the level's first key. */
+FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes)
+{
+    Uints key = splat_uint(0);
+    FOR_AXES (axis) {
+        key += cell_of(shapes->at[axis], level->cells_per_unit[axis]) * (axis ? level->stride[axis] : 1);
+    }
+    return key & level->key_mask;
+}
+
+/* The keys of the input's `rows`, which ascend. Notes the first invalid entity in the plan. */
+FUNCTION Uints cell_keys(GLOBAL Plan *plan, const Input *input, Uints rows)
+{
+    Shapes shapes = read_input(input, rows);
+    Mask waiting = is_valid(&shapes);
+    if (waiting != ALL_LANES) {
+        uint32_t lane = lowest_bit(~waiting);
+        shared_min(&plan->first_fault, LANE(rows, lane) << 2 | fault_of(&shapes, lane));
+    }
+    Floats size = size_of(&shapes);
+    Uints keys = splat_uint(plan->key_count);
+    for (GLOBAL const Level *level = plan->levels; waiting; level++) {
+        Mask here = waiting & at_most(size, splat(level->ceiling));
+        if (here) keys = choose(here, level->first_key + key_in_level(level, &shapes), keys);
+        waiting &= ~here;
+    }
+    return keys;
+}
+
+/* A block of cells. Each of its rows is span[0] + 1 consecutive keys, modulo the table. */
+typedef struct {
+    Uints corner;  /* The lowest cell's key, before the level's mask. */
+    Uints span[3]; /* Cells, less one. */
+    Mask open;     /* Lanes whose shape reaches the level's bounds at all. */
+} Window;
+
+FUNCTION Window window_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes)
+{
+    Window window = {splat_uint(0), {splat_uint(0), splat_uint(0), splat_uint(0)}, ALL_LANES};
+    Mask too_large = 0;
+    FOR_AXES (axis) {
+        Floats reach = BOXES ? splat(bounds->extent[axis] * INFLATION + LEAST_SIDE)
+                             : (shapes->at[RADIUS] + bounds->extent[axis]) * INFLATION;
+        Floats highest = BOXES ? shapes->at[MAX_CORNER(axis)] : shapes->at[axis] + reach;
+        Floats low = greater(shapes->at[axis] - reach, splat(bounds->low[axis]));
+        Floats high = lesser(highest, splat(bounds->high[axis]));
+        Uints first = cell_of(low, level->cells_per_unit[axis]);
+        window.open &= at_most(low, high);
+        window.corner += first * (axis ? level->stride[axis] : 1);
+        window.span[axis] = cell_of(high, level->cells_per_unit[axis]) - first;
+        too_large |= at_most_uint(splat_uint(level->distinct[axis]), window.span[axis]);
+    }
+    if (too_large & window.open) {
+        window.corner = choose(too_large, splat_uint(0), window.corner);
+        FOR_AXES (axis) {
+            window.span[axis] = choose(too_large, splat_uint(axis ? 0 : level->key_mask), window.span[axis]);
+        }
+    }
+    return window;
+}
+
+/* The first key of a window's row, counted from the level's first. */
+FUNCTION Uints row_key(GLOBAL const Level *level, const Window *window, uint32_t y, uint32_t z)
+{
+    return (window->corner + (y * level->stride[1] + z * level->stride[2])) & level->key_mask;
+}
+
+/* Sorted positions. */
+typedef struct {
+    uint32_t begin, end;
+} Range;
+
+FUNCTION Range level_range(GLOBAL const Level *level, GLOBAL const uint32_t *cell_starts)
+{
+    return (Range){cell_starts[level->first_key], cell_starts[level->first_key + level->key_mask + 1]};
+}
+
+/* The part of a level that lies in `within`. It may end before it begins. */
+FUNCTION Range level_part(GLOBAL const Level *level, GLOBAL const uint32_t *cell_starts, Range within)
+{
+    Range whole = level_range(level, cell_starts);
+    return (Range){max_uint(whole.begin, within.begin), min_uint(whole.end, within.end)};
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* Work that a group does together. In the gpu profile the group is a work-group, every member must
+ * make each call, and `scratch` is GROUP_SCRATCH words of local memory. Elsewhere a group has one
+ * member. */
+#ifndef NPR_GROUP_H
+#define NPR_GROUP_H
+
+#include "lanes.h"
+
+#define GROUP_SCRATCH 9
+
+#ifdef GPU_PROFILE
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+
+FUNCTION uint32_t member(void)
+{
+    return get_local_id(0);
+}
+
+FUNCTION void group_wait(void)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+FUNCTION void group_fill(LOCAL uint32_t *scratch, uint32_t value)
+{
+    group_wait();
+    if (member() < GROUP_SCRATCH) scratch[member()] = value;
+    group_wait();
+}
+
+/* Replaces each of `count` values with the least that any member has. */
+FUNCTION void group_min(LOCAL uint32_t *scratch, uint32_t *values, int count)
+{
+    group_fill(scratch, UINT32_MAX);
+    for (int k = 0; k < count; k++) atomic_min(&scratch[k], values[k]);
+    group_wait();
+    for (int k = 0; k < count; k++) values[k] = scratch[k];
+}
+
+FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
+{
+    group_fill(scratch, 0);
+    atomic_add(scratch, value);
+    group_wait();
+    return *scratch;
+}
+
+#else
+
+#define GROUP_SIZE 1
+#define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+
+#define member() 0U
+#define group_min(scratch, values, count) ((void)(scratch))
+#define group_sum(scratch, value) ((void)(scratch), (value))
+
+#endif
+
+/* Shares the positions in [begin, end) among the members, a vector at a time. */
+#define FOR_GROUP_SHARE(position, begin, end)                                                      \
+    for (uint32_t position = (begin) + member() * LANES; (position) < (end);                       \
+         (position) += GROUP_SIZE * LANES)
+
+#endif

@@ -1,0 +1,82 @@
+/* Vectors of LANES values. The stages are written once over these types, with C's own operators.
+ *
+ * LANES is 1 on a GPU, where work-items are the vector, and for compilers without vector types.
+ * Comparisons give a Mask, in which bit k stands for lane k. */
+#ifndef NPR_LANES_H
+#define NPR_LANES_H
+
+#include "dialect.h"
+
+#if defined(GPU_PROFILE) || defined(SCALAR_LANES) || !(defined(__GNUC__) || defined(__clang__))
+#define LANES 1
+#elif defined(__AVX512F__)
+#define LANES 16
+#elif defined(__AVX2__)
+#define LANES 8
+#elif defined(__SSE2__) || defined(__ARM_NEON)
+#define LANES 4
+#else
+#define LANES 1
+#endif
+
+typedef uint32_t Mask;
+#define ALL_LANES ((1U << LANES) - 1)
+
+#include "lanes_scalar.h"
+#include "lanes_vector.h"
+
+/* The lanes that hold something when `count` values are left. */
+FUNCTION Mask first_lanes(uint32_t count)
+{
+    return (1U << min_uint(count, LANES)) - 1;
+}
+
+/* Subtracting zero keeps every value, -0 too. */
+FUNCTION Floats splat(float value)
+{
+    return value - (Floats){0};
+}
+
+FUNCTION Uints splat_uint(uint32_t value)
+{
+    return value + (Uints){0};
+}
+
+FUNCTION Floats magnitude(Floats values)
+{
+    return as_floats(as_uints(values) & 0x7FFFFFFFU);
+}
+
+FUNCTION Floats choose_floats(Mask mask, Floats chosen, Floats otherwise)
+{
+    return as_floats(choose(mask, as_uints(chosen), as_uints(otherwise)));
+}
+
+FUNCTION Floats load_floats(GLOBAL const float *from)
+{
+    return *(GLOBAL const UnalignedFloats *)from;
+}
+
+FUNCTION Uints load_uints(GLOBAL const uint32_t *from)
+{
+    return *(GLOBAL const UnalignedUints *)from;
+}
+
+FUNCTION void store_floats(GLOBAL float *to, Floats values)
+{
+    *(GLOBAL UnalignedFloats *)to = values;
+}
+
+FUNCTION void store_uints(GLOBAL uint32_t *to, Uints values)
+{
+    *(GLOBAL UnalignedUints *)to = values;
+}
+
+FUNCTION float least_lane(Floats values)
+{
+    float least = LANE(values, 0);
+    for (int k = 1; k < LANES; k++) least = min_float(least, LANE(values, k));
+    return least;
+}
+
+#endif

@@ -1,0 +1,134 @@
+/* The primitives of lanes.h on the vector types of GCC and Clang, which OpenCL compilers for CPUs
+ * have too. lanes_scalar.h says what each one does. */
+#if LANES > 1
+
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef uint32_t Uints __attribute__((vector_size(4 * LANES)));
+typedef int Ints __attribute__((vector_size(4 * LANES)));
+typedef Floats UnalignedFloats __attribute__((aligned(4)));
+typedef Uints UnalignedUints __attribute__((aligned(4)));
+
+#define LANE(values, k) ((values)[k])
+#define as_uints(values) ((Uints)(values))
+#define as_floats(values) ((Floats)(values))
+
+FUNCTION Uints lane_numbers(void)
+{
+    Uints numbers = {0};
+    UNROLLED for (uint32_t k = 0; k < LANES; k++) numbers[k] = k;
+    return numbers;
+}
+
+/* Values are below 2^31, where the signed conversion is the same and cheaper. */
+FUNCTION Floats to_floats(Uints values)
+{
+    return __builtin_convertvector((Ints)values, Floats);
+}
+
+FUNCTION Uints blend(Ints condition, Uints chosen, Uints otherwise)
+{
+    return ((Uints)condition & chosen) | (~(Uints)condition & otherwise);
+}
+
+FUNCTION Floats lesser(Floats a, Floats b)
+{
+    return (Floats)blend(a < b, (Uints)a, (Uints)b);
+}
+
+FUNCTION Floats greater(Floats a, Floats b)
+{
+    return (Floats)blend(a > b, (Uints)a, (Uints)b);
+}
+
+/* Compilers make one instruction of each of these loops. */
+FUNCTION Uints lesser_uint(Uints a, Uints b)
+{
+    Uints result = a;
+    for (int k = 0; k < LANES; k++) result[k] = min_uint(a[k], b[k]);
+    return result;
+}
+
+FUNCTION Uints greater_uint(Uints a, Uints b)
+{
+    Uints result = a;
+    for (int k = 0; k < LANES; k++) result[k] = max_uint(a[k], b[k]);
+    return result;
+}
+
+FUNCTION Uints choose(Mask mask, Uints chosen, Uints otherwise)
+{
+    return blend((((1U + (Uints){0}) << lane_numbers()) & mask) != 0U, chosen, otherwise);
+}
+
+#if LANES == 16
+
+enum { FLOATS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
+
+FUNCTION Mask at_most(Floats a, Floats b)
+{
+    return __builtin_ia32_cmpps512_mask(a, b, FLOATS_AT_MOST, ALL_LANES, CURRENT_ROUNDING);
+}
+
+FUNCTION Mask at_most_uint(Uints a, Uints b)
+{
+    return __builtin_ia32_ucmpd512_mask((Ints)a, (Ints)b, UINTS_AT_MOST, ALL_LANES);
+}
+
+/* Compressing in a register is many times faster on AMD than compressing to memory. */
+FUNCTION void pack(uint32_t *to, Mask mask, Uints values)
+{
+    Ints packed = __builtin_ia32_compresssi512_mask((Ints)values, (Ints)values, (unsigned short)mask);
+    *(UnalignedUints *)to = (Uints)packed;
+}
+
+#else
+
+FUNCTION Mask mask_of(Ints condition)
+{
+#if LANES == 8
+    return (Mask)__builtin_ia32_movmskps256((Floats)condition);
+#elif defined(__SSE2__)
+    return (Mask)__builtin_ia32_movmskps((Floats)condition);
+#else
+    Ints bits = condition & (Ints){1, 2, 4, 8};
+    return (Mask)(bits[0] + bits[1] + bits[2] + bits[3]);
+#endif
+}
+
+FUNCTION Mask at_most(Floats a, Floats b)
+{
+    return mask_of(a <= b);
+}
+
+FUNCTION Mask at_most_uint(Uints a, Uints b)
+{
+    return mask_of(a <= b);
+}
+
+#if LANES == 8
+
+/* For each mask of four lanes, the numbers of its set lanes, one to a hexadecimal digit. */
+TABLE uint32_t SET_LANES[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+
+FUNCTION void pack(uint32_t *to, Mask mask, Uints values)
+{
+    uint32_t upper = (SET_LANES[mask >> 4] + 0x4444) << 4 * count_bits(mask & 15);
+    Uints order = ((SET_LANES[mask & 15] | upper) + (Uints){0}) >> lane_numbers() * 4;
+    *(UnalignedUints *)to = (Uints)__builtin_ia32_permvarsi256((Ints)values, (Ints)order);
+}
+
+#else
+
+FUNCTION void pack(uint32_t *to, Mask mask, Uints values)
+{
+    UNROLLED for (int k = 0; k < LANES; k++)
+    {
+        *to = values[k];
+        to += mask >> k & 1;
+    }
+}
+
+#endif
+#endif
+#endif

@@ -1,0 +1,72 @@
+/* Plan, first half: a random sample of the entities, and how close each is to another.
+ *
+ * About 3 sqrt(n) entities hold a few dozen pairs that would share a well-sized cell, whatever n
+ * is and however they cluster. Comparing them all with each other costs a few operations per
+ * entity of the frame. The sample only ever affects speed. */
+#ifndef NPR_SAMPLE_H
+#define NPR_SAMPLE_H
+
+#include "group.h"
+#include "shapes.h"
+
+/* After the anchor's columns. An invalid entity has a size of NaN, and so is in no level. */
+#define SAMPLE_SIZE 3
+#define SAMPLE_GAP 4
+
+typedef struct {
+    GLOBAL float *values;
+    uint32_t count;
+} Sample;
+
+FUNCTION GLOBAL float *sample_at(Sample sample, uint32_t column, uint32_t index)
+{
+    return sample.values + (size_t)column * sample.count + index;
+}
+
+/* Independent draws: evenly spaced rows would never be neighbours in input that is in order. */
+FUNCTION uint32_t random_row(uint32_t index, uint32_t count)
+{
+    uint32_t bits = (index + 1) * 0x9E3779B9U;
+    bits = (bits ^ bits >> 16) * 0x85EBCA6BU;
+    bits = (bits ^ bits >> 13) * 0xC2B2AE35U;
+    return (uint32_t)((uint64_t)(bits ^ bits >> 16) * count >> 32);
+}
+
+/* Draws the LANES entries from `first`. */
+FUNCTION void draw_sample(Sample sample, uint32_t first, const Input *input, uint32_t count)
+{
+    Uints rows = splat_uint(0);
+    for (uint32_t k = 0; k < LANES; k++) LANE(rows, k) = random_row(first + k, count);
+    Shapes shapes = read_input(input, rows);
+    Mask valid = is_valid(&shapes);
+    FOR_AXES (axis) {
+        store_floats(sample_at(sample, (uint32_t)axis, first), choose_floats(valid, shapes.at[axis], splat(INFINITY)));
+    }
+    store_floats(sample_at(sample, SAMPLE_SIZE, first), choose_floats(valid, size_of(&shapes), splat(NAN)));
+    store_floats(sample_at(sample, SAMPLE_GAP, first), splat(INFINITY));
+}
+
+/* Lowers the gaps of the LANES entries from `first` to their distance, along the farthest axis,
+ * from the entries that are [begin, end) places later. Going half-way round meets each pair once.
+ * A distance of zero is left out: it is a repeated draw, or a pair that no grid could separate. */
+FUNCTION void measure_gaps(Sample sample, uint32_t first, uint32_t begin, uint32_t end)
+{
+    Floats anchor[DIMS];
+    FOR_AXES (axis) anchor[axis] = load_floats(sample_at(sample, (uint32_t)axis, first));
+    /* Distances order as their bits do. One less makes zero wrap round to the farthest. */
+    Uints nearest = splat_uint(float_bits(INFINITY) - 1);
+    for (uint32_t other = first + LANES / 2 + begin; other < first + LANES / 2 + end; other++) {
+        uint32_t index = other < sample.count ? other : other - sample.count;
+        Uints distance = splat_uint(0);
+        FOR_AXES (axis) {
+            Floats along = magnitude(anchor[axis] - *sample_at(sample, (uint32_t)axis, index));
+            distance = greater_uint(as_uints(along), distance);
+        }
+        nearest = lesser_uint(distance - 1, nearest);
+    }
+    GLOBAL uint32_t *gaps = (GLOBAL uint32_t *)sample_at(sample, SAMPLE_GAP, first);
+    if (GROUP_SIZE > 1) shared_min(gaps, LANE(nearest, 0) + 1);
+    else store_floats(sample_at(sample, SAMPLE_GAP, first), as_floats(nearest + 1));
+}
+
+#endif
