@@ -10,22 +10,27 @@
 static npr_status check_options(Engine *engine, const npr_context_options *options, bool has_queue)
 {
     if ((unsigned)options->backend > NPR_BACKEND_OPENCL) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.backend %d is not an npr_backend", (int)options->backend);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.backend %d is not an npr_backend",
+                    (int)options->backend);
     }
     if ((unsigned)options->kernels > NPR_KERNELS_CPU) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.kernels %d is not an npr_kernels", (int)options->kernels);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.kernels %d is not an npr_kernels",
+                    (int)options->kernels);
     }
     if ((unsigned)options->simd > NPR_SIMD_AVX512) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.simd %d is not an npr_simd", (int)options->simd);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.simd %d is not an npr_simd",
+                    (int)options->simd);
     }
     if (!options->allocator.allocate != !options->allocator.release) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.allocator needs both of its functions, or neither");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.allocator needs both of its functions, or neither");
     }
     if (options->backend == NPR_BACKEND_CPU && (options->device || has_queue)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no OpenCL device or queue");
     }
     if (options->device && has_queue) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.device is set, but the queue decides the device");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.device is set, but the queue decides the device");
     }
     return NPR_OK;
 }
@@ -34,7 +39,8 @@ static bool wants_opencl(const npr_context_options *options, bool has_queue)
 {
     if (options->backend != NPR_BACKEND_AUTO) return options->backend == NPR_BACKEND_OPENCL;
     npr_device_info first = {.size = sizeof first};
-    return has_queue || options->device || (npr_device_describe(0, &first) == NPR_OK && first.is_gpu);
+    return has_queue || options->device ||
+           (npr_device_describe(0, &first) == NPR_OK && first.is_gpu);
 }
 
 static npr_status open_engine(Engine *engine, const npr_context_options *given, void *queue)
@@ -43,7 +49,8 @@ static npr_status open_engine(Engine *engine, const npr_context_options *given, 
     TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
-    return wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue) : npr_open_cpu(engine, &options);
+    return wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue)
+                                                 : npr_open_cpu(engine, &options);
 }
 
 /* Options that are wrong still need a context to carry the message. */
@@ -54,11 +61,13 @@ static npr_allocator allocator_of(const npr_context_options *options)
     return given ? options->allocator : npr_system_allocator();
 }
 
-npr_status npr_create_context(const npr_context_options *options, void *queue, npr_context **context)
+npr_status npr_create_context(const npr_context_options *options, void *queue,
+                              npr_context **context)
 {
     if (!context) return NPR_ERROR_ARGUMENT;
     npr_allocator allocator = allocator_of(options);
-    npr_context *made = *context = allocator.allocate(allocator.user, sizeof *made, alignof(max_align_t));
+    npr_context *made = *context =
+        allocator.allocate(allocator.user, sizeof *made, alignof(max_align_t));
     if (!made) return NPR_ERROR_MEMORY;
     memset(made, 0, sizeof *made);
     made->engine.allocator = allocator;

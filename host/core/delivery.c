@@ -29,7 +29,8 @@ static Needs needs_of(const Delivery *delivery)
         [STORE_PAIRS] = !scans_into_callers_buffer(delivery),
         [STORE_SPARE] = request->sorted,
         [STORE_COUNTS] = request->sorted,
-        [STORE_STAGING] = read_in_place && delivery->engine->queue && !delivery->engine->tuning.zero_copy,
+        [STORE_STAGING] =
+            read_in_place && delivery->engine->queue && !delivery->engine->tuning.zero_copy,
     }};
 }
 
@@ -47,7 +48,8 @@ static Buffer target_of(const Delivery *delivery)
 static npr_status scan(const Delivery *delivery, Pass pass, Tally *tally)
 {
     const npr_request *request = &delivery->request;
-    uint64_t room = scans_into_callers_buffer(delivery) ? smaller(request->capacity, MAX_PAIRS) : room_of(delivery);
+    uint64_t room = scans_into_callers_buffer(delivery) ? smaller(request->capacity, MAX_PAIRS)
+                                                        : room_of(delivery);
     pass.capacity = request->output == NPR_OUTPUT_COUNT ? 0 : (uint32_t)room;
     pass.skip_invalid = delivery->skip_invalid;
     Buffer target = target_of(delivery);
@@ -60,9 +62,12 @@ static npr_status finish_pairs(const Delivery *delivery, uint64_t count, npr_pai
     Engine *engine = delivery->engine;
     const Buffer *stores = delivery->storage->stores;
     Buffer target = target_of(delivery);
-    if (delivery->request.output == NPR_OUTPUT_BUFFER) *pairs = delivery->request.buffer;
-    else if (delivery->request.output == NPR_OUTPUT_DEVICE) *pairs = NULL;
-    else *pairs = target.host ? target.host : stores[STORE_STAGING].host;
+    if (delivery->request.output == NPR_OUTPUT_BUFFER)
+        *pairs = delivery->request.buffer;
+    else if (delivery->request.output == NPR_OUTPUT_DEVICE)
+        *pairs = NULL;
+    else
+        *pairs = target.host ? target.host : stores[STORE_STAGING].host;
     if (count == 0) return NPR_OK;
     if (delivery->request.sorted) {
         PairSort sort = {&target, &stores[STORE_SPARE], &stores[STORE_COUNTS], (uint32_t)count};
@@ -81,11 +86,14 @@ static npr_status deliver_whole(const Delivery *delivery, npr_result *result)
 {
     const npr_request *request = &delivery->request;
     if (request->output == NPR_OUTPUT_BUFFER && result->count > request->capacity) {
-        return FAIL(delivery->engine, NPR_ERROR_CAPACITY, "there are %" PRIu64 " pairs, and the buffer holds %" PRIu64, result->count, request->capacity);
+        return FAIL(delivery->engine, NPR_ERROR_CAPACITY,
+                    "there are %" PRIu64 " pairs, and the buffer holds %" PRIu64, result->count,
+                    request->capacity);
     }
     if (result->count > room_of(delivery)) {
         uint64_t wanted = larger(with_headroom(result->count), delivery->storage->capacity);
-        TRY(npr_storage_grow(delivery->engine, delivery->storage, needs_of(delivery), result->count, wanted));
+        TRY(npr_storage_grow(delivery->engine, delivery->storage, needs_of(delivery), result->count,
+                             wanted));
         if (!scans_into_callers_buffer(delivery)) TRY(scan(delivery, (Pass){0}, &(Tally){0}));
     }
     npr_pair *pairs = NULL;
@@ -144,7 +152,8 @@ static npr_status deliver_chunks(const Delivery *delivery, uint64_t total)
     uint64_t window = larger(chunk_pairs(delivery), engine->tuning.window_pairs);
     window = larger(smaller(window, npr_storage_most(engine, delivery->storage, needs) / 2), least);
     if (room_of(delivery) < smaller(window, total)) {
-        TRY(npr_storage_grow(engine, delivery->storage, needs, least, smaller(window, with_headroom(total))));
+        TRY(npr_storage_grow(engine, delivery->storage, needs, least,
+                             smaller(window, with_headroom(total))));
     }
     if (total > room_of(delivery)) return deliver_windows(delivery, total);
     TRY(scan(delivery, (Pass){0}, &(Tally){0}));
@@ -167,7 +176,8 @@ static npr_status report_fault(const Delivery *delivery, uint32_t fault, npr_res
     result->invalid_index = fault >> 2;
     result->invalid_reason = reasons[fault & 3];
     if (delivery->skip_invalid) return NPR_OK;
-    return FAIL(delivery->engine, NPR_ERROR_ENTITY, "entity %" PRIu32 " is invalid: %s", result->invalid_index, causes[result->invalid_reason]);
+    return FAIL(delivery->engine, NPR_ERROR_ENTITY, "entity %" PRIu32 " is invalid: %s",
+                result->invalid_index, causes[result->invalid_reason]);
 }
 
 npr_status npr_deliver(const Delivery *delivery, npr_result *result)

@@ -12,7 +12,8 @@ typedef struct {
     bool skip_invalid;
 } Delivery;
 
-/* Sets the result's count, pairs, tests and what it says of invalid entities. The set is not empty. */
+/* Sets the result's count, pairs, tests and what it says of invalid entities. The set is not empty.
+ */
 npr_status npr_deliver(const Delivery *delivery, npr_result *result);
 
 #endif

@@ -45,10 +45,12 @@ typedef struct {
     /* Every stage from the upload to the cell starts. */
     npr_status (*build)(Engine *engine, Workspace *work, const Source *source);
     npr_status (*read_rows)(Engine *engine, Workspace *work, uint32_t *rows);
-    npr_status (*scan)(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs, Tally *tally);
+    npr_status (*scan)(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs,
+                       Tally *tally);
     npr_status (*order)(Engine *engine, Workspace *work, PairSort sort);
     /* Only a device has the last two. `to` may be the buffer's own host memory. */
-    npr_status (*download)(Engine *engine, Workspace *work, const Buffer *pairs, uint32_t count, npr_pair *to);
+    npr_status (*download)(Engine *engine, Workspace *work, const Buffer *pairs, uint32_t count,
+                           npr_pair *to);
     void (*close)(Engine *engine);
 } Backend;
 

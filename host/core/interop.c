@@ -2,7 +2,8 @@
 #include "nearpairs_cl.h"
 #include "objects.h"
 
-npr_status npr_cl_context_create(cl_command_queue queue, const npr_context_options *options, npr_context **context)
+npr_status npr_cl_context_create(cl_command_queue queue, const npr_context_options *options,
+                                 npr_context **context)
 {
     if (queue) return npr_create_context(options, queue, context);
     if (context) *context = NULL;

@@ -11,7 +11,8 @@ static Frame frame_for(uint32_t count, const Tuning *tuning, npr_method method)
 {
     return (Frame){
         .count = count,
-        .sample_count = (uint32_t)smaller(round_up((uint64_t)(3 * sqrt(count)), MAX_LANES), MAX_SAMPLE),
+        .sample_count =
+            (uint32_t)smaller(round_up((uint64_t)(3 * sqrt(count)), MAX_LANES), MAX_SAMPLE),
         .least_table_bits = (uint32_t)larger(bit_width(count) / 2, MIN_TABLE_BITS),
         .brute = method == NPR_METHOD_BRUTE,
         .cell_mates = (float)tuning->cell_mates,
@@ -69,7 +70,8 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, npr_method method
 
 Passes npr_radix_passes(uint32_t highest, const Tuning *tuning)
 {
-    uint32_t widest = tuning->profile == PROFILE_GPU ? bit_width(tuning->group_size - 1) : SERIAL_DIGIT_BITS;
+    uint32_t widest =
+        tuning->profile == PROFILE_GPU ? bit_width(tuning->group_size - 1) : SERIAL_DIGIT_BITS;
     uint32_t bits = bit_width(highest | 1);
     uint32_t count = (uint32_t)divide_up(bits, widest);
     return (Passes){count, (uint32_t)divide_up(bits, count)};

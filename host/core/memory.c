@@ -12,7 +12,9 @@ void *npr_allocate(Engine *engine, uint64_t bytes)
 {
     const npr_allocator *allocator = &engine->allocator;
     size_t alignment = engine->device ? PAGE : CACHE_LINE;
-    void *memory = bytes == (size_t)bytes ? allocator->allocate(allocator->user, (size_t)bytes, alignment) : NULL;
+    void *memory = bytes == (size_t)bytes
+                       ? allocator->allocate(allocator->user, (size_t)bytes, alignment)
+                       : NULL;
     if (!memory) npr_explain(engine, "could not allocate %" PRIu64 " bytes of host memory", bytes);
     return memory;
 }

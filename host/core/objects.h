@@ -29,7 +29,8 @@ struct npr_search {
 };
 
 /* `queue` is the caller's cl_command_queue, or NULL. */
-npr_status npr_create_context(const npr_context_options *options, void *queue, npr_context **context);
+npr_status npr_create_context(const npr_context_options *options, void *queue,
+                              npr_context **context);
 
 /* Refuses NULL, and a context whose creation failed, which keeps that message. */
 static inline npr_status check_context(const npr_context *context)

@@ -10,7 +10,8 @@ npr_status npr_search_create(npr_context *context, npr_search **search)
 {
     if (search) *search = NULL;
     TRY(check_context(context));
-    if (!search) return FAIL(&context->engine, NPR_ERROR_ARGUMENT, "there is no place for the new search");
+    if (!search)
+        return FAIL(&context->engine, NPR_ERROR_ARGUMENT, "there is no place for the new search");
     npr_search *made = npr_allocate(&context->engine, sizeof *made);
     if (!made) return NPR_ERROR_MEMORY;
     *made = (npr_search){.context = context, .next = context->searches};
@@ -32,19 +33,24 @@ static npr_status check_request(Engine *engine, const npr_request *request)
 {
     npr_output output = request->output;
     if ((unsigned)output > NPR_OUTPUT_DEVICE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.output %d is not an npr_output", (int)output);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.output %d is not an npr_output",
+                    (int)output);
     }
     if (output == NPR_OUTPUT_BUFFER && request->capacity && !request->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.buffer is NULL, but its capacity is not zero");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.buffer is NULL, but its capacity is not zero");
     }
     if (output != NPR_OUTPUT_BUFFER && request->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.buffer is set, but the output is not NPR_OUTPUT_BUFFER");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.buffer is set, but the output is not NPR_OUTPUT_BUFFER");
     }
     if ((output == NPR_OUTPUT_CHUNKS) != (request->on_chunk != NULL)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.on_chunk and NPR_OUTPUT_CHUNKS need each other");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.on_chunk and NPR_OUTPUT_CHUNKS need each other");
     }
     if (output == NPR_OUTPUT_DEVICE && !engine->queue) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "NPR_OUTPUT_DEVICE needs OpenCL, and this is the C path");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "NPR_OUTPUT_DEVICE needs OpenCL, and this is the C path");
     }
     return NPR_OK;
 }
@@ -62,27 +68,34 @@ static void add_statistics(const Workspace *work, const Storage *storage, npr_re
     result->pair_bytes = npr_storage_bytes(storage) - storage->stores[STORE_STAGING].bytes;
 }
 
-static npr_status run(npr_search *search, npr_set *set, const npr_request *request, npr_result *result)
+static npr_status run(npr_search *search, npr_set *set, const npr_request *request,
+                      npr_result *result)
 {
     Engine *engine = &search->context->engine;
     if (!set || set->context != search->context) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
     }
-    Delivery delivery = {engine, &set->work, &search->storage, .skip_invalid = set->options.skip_invalid};
+    Delivery delivery = {engine, &set->work, &search->storage,
+                         .skip_invalid = set->options.skip_invalid};
     TRY(npr_read_struct(engine, REQUEST, request, &delivery.request));
     TRY(check_request(engine, &delivery.request));
     TRY(npr_check_updated(set));
 
-    for (int stage = NPR_STAGE_SCAN; stage <= NPR_STAGE_DOWNLOAD; stage++) set->work.stage_ms[stage] = 0;
+    for (int stage = NPR_STAGE_SCAN; stage <= NPR_STAGE_DOWNLOAD; stage++)
+        set->work.stage_ms[stage] = 0;
     npr_status status = NPR_OK;
-    if (set->work.layout.frame.count) status = npr_deliver(&delivery, result);
-    else result->pairs = delivery.request.buffer;
-    search->has_device_pairs = status == NPR_OK && result->count && delivery.request.output == NPR_OUTPUT_DEVICE;
+    if (set->work.layout.frame.count)
+        status = npr_deliver(&delivery, result);
+    else
+        result->pairs = delivery.request.buffer;
+    search->has_device_pairs =
+        status == NPR_OK && result->count && delivery.request.output == NPR_OUTPUT_DEVICE;
     add_statistics(&set->work, &search->storage, result);
     return status;
 }
 
-npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *request, npr_result *result)
+npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *request,
+                          npr_result *result)
 {
     if (!search) return NPR_ERROR_ARGUMENT;
     search->has_device_pairs = false;
@@ -93,7 +106,8 @@ npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *r
     return status;
 }
 
-npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes, const npr_request *request, npr_result *result)
+npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
+                          const npr_request *request, npr_result *result)
 {
     TRY(check_context(context));
     Engine *engine = &context->engine;

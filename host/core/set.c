@@ -16,7 +16,8 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
     npr_set_options options;
     TRY(npr_read_struct(engine, SET_OPTIONS, given, &options));
     if ((unsigned)options.method > NPR_METHOD_BRUTE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.method %d is not an npr_method", (int)options.method);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.method %d is not an npr_method",
+                    (int)options.method);
     }
     npr_set *made = npr_allocate(engine, sizeof *made);
     if (!made) return NPR_ERROR_MEMORY;
@@ -45,16 +46,20 @@ static npr_status check_room(Engine *engine, const Layout *layout, uint64_t need
     uint64_t largest = npr_largest_buffer(engine);
     for (int k = 0; k < ARRAY_COUNT; k++) {
         if (layout->bytes[k] > largest) {
-            return FAIL(engine, NPR_ERROR_MEMORY, "%" PRIu32 " entities need a buffer of %" PRIu64 " bytes, and the device's largest is %" PRIu64,
+            return FAIL(engine, NPR_ERROR_MEMORY,
+                        "%" PRIu32 " entities need a buffer of %" PRIu64
+                        " bytes, and the device's largest is %" PRIu64,
                         layout->frame.count, layout->bytes[k], largest);
         }
     }
     if (needed <= room) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_MEMORY, "%" PRIu32 " entities need %" PRIu64 " bytes, and %s leaves %" PRIu64,
+    return FAIL(engine, NPR_ERROR_MEMORY,
+                "%" PRIu32 " entities need %" PRIu64 " bytes, and %s leaves %" PRIu64,
                 layout->frame.count, needed, npr_memory_bound(engine), room);
 }
 
-/* A set that has grown once will grow again, so it gets an eighth more where memory is plentiful. */
+/* A set that has grown once will grow again, so it gets an eighth more where memory is plentiful.
+ */
 static npr_status reserve_arrays(Engine *engine, Workspace *work)
 {
     const uint64_t *bytes = work->layout.bytes;
@@ -76,7 +81,8 @@ static npr_status reserve_arrays(Engine *engine, Workspace *work)
         Buffer *array = &work->arrays[k];
         if (bytes[k] <= array->bytes) continue;
         uint64_t roomy = bytes[k] + (array->bytes ? bytes[k] / 8 : 0);
-        TRY(npr_buffer_resize(engine, array, smaller(roomy, npr_largest_buffer(engine)), k == ARRAY_STAGING ? MEMORY_STAGING : MEMORY_WORKING));
+        TRY(npr_buffer_resize(engine, array, smaller(roomy, npr_largest_buffer(engine)),
+                              k == ARRAY_STAGING ? MEMORY_STAGING : MEMORY_WORKING));
     }
     return NPR_OK;
 }

@@ -19,20 +19,25 @@ static bool any_given(const npr_view *point)
 }
 
 /* Adds the columns of `width` values that lie side by side. */
-static npr_status resolve_view(Engine *engine, const char *name, const npr_view *view, uint32_t width, Column *columns)
+static npr_status resolve_view(Engine *engine, const char *name, const npr_view *view,
+                               uint32_t width, Column *columns)
 {
     if (!is_given(view)) return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s has no data", name);
     if (view->data && view->buffer) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s has both data and a buffer", name);
     }
     if (((uintptr_t)view->data | view->stride | view->offset) % sizeof(float)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s: the address, stride and offset must be multiples of 4 bytes", name);
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes.%s: the address, stride and offset must be multiples of 4 bytes", name);
     }
     if (view->stride > MAX_STRIDE || view->offset > MAX_OFFSET) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s: the stride or offset is too large, or negative", name);
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes.%s: the stride or offset is too large, or negative", name);
     }
     if (view->stride && view->stride < width * sizeof(float)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s: a stride of %zu bytes is less than a point's %zu", name, view->stride, width * sizeof(float));
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes.%s: a stride of %zu bytes is less than a point's %zu", name,
+                    view->stride, width * sizeof(float));
     }
     for (uint32_t k = 0; k < width; k++) {
         size_t offset = view->offset / sizeof(float) + k;
@@ -44,13 +49,17 @@ static npr_status resolve_view(Engine *engine, const char *name, const npr_view 
     return NPR_OK;
 }
 
-static npr_status resolve_point(Engine *engine, const char *name, const npr_view *views, uint32_t dims, Column *columns)
+static npr_status resolve_point(Engine *engine, const char *name, const npr_view *views,
+                                uint32_t dims, Column *columns)
 {
     bool separate = is_given(&views[1]) || (dims == 3 && is_given(&views[2]));
     if (!separate) return resolve_view(engine, name, views, dims, columns);
     for (uint32_t axis = 0; axis < dims; axis++) {
         if (!is_given(&views[axis])) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s[%" PRIu32 "] has no data: give the first view alone, or one for each axis", name, axis);
+            return FAIL(engine, NPR_ERROR_ARGUMENT,
+                        "shapes.%s[%" PRIu32
+                        "] has no data: give the first view alone, or one for each axis",
+                        name, axis);
         }
         TRY(resolve_view(engine, name, &views[axis], 1, &columns[axis]));
     }
@@ -75,7 +84,8 @@ static npr_status check_location(Engine *engine, Source *source)
     source->on_device = source->columns[0].buffer != NULL;
     for (uint32_t c = 1; c < components_of(source->form); c++) {
         if ((source->columns[c].buffer != NULL) != source->on_device) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: some views are on the host and some on the device");
+            return FAIL(engine, NPR_ERROR_ARGUMENT,
+                        "shapes: some views are on the host and some on the device");
         }
     }
     if (source->on_device && !engine->queue) {
@@ -87,18 +97,24 @@ static npr_status check_location(Engine *engine, Source *source)
 npr_status npr_resolve_shapes(Engine *engine, const npr_shapes *shapes, Source *source)
 {
     if (shapes->dims == 1 || shapes->dims > 3) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.dims is %" PRIu32 ", not 2 or 3", shapes->dims);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.dims is %" PRIu32 ", not 2 or 3",
+                    shapes->dims);
     }
     if (shapes->count > NPR_MAX_ENTITIES) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.count is %" PRIu64 ", and a set holds at most %" PRIu64, shapes->count, NPR_MAX_ENTITIES);
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes.count is %" PRIu64 ", and a set holds at most %" PRIu64, shapes->count,
+                    NPR_MAX_ENTITIES);
     }
     bool boxes = any_given(shapes->min) || any_given(shapes->max);
     if (boxes && (any_given(shapes->centres) || is_given(&shapes->radii) || shapes->one_radius)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: give centres and radii, or min and max, but not both");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes: give centres and radii, or min and max, but not both");
     }
     *source = (Source){.count = (uint32_t)shapes->count};
-    if (boxes) source->form = shapes->dims == 2 ? BOXES_2D : BOXES_3D;
-    else source->form = shapes->dims == 2 ? SPHERES_2D : SPHERES_3D;
+    if (boxes)
+        source->form = shapes->dims == 2 ? BOXES_2D : BOXES_3D;
+    else
+        source->form = shapes->dims == 2 ? SPHERES_2D : SPHERES_3D;
     if (source->count == 0) return NPR_OK;
     TRY(resolve_columns(engine, shapes, source));
     return check_location(engine, source);

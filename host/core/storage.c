@@ -7,13 +7,15 @@
 
 static uint64_t store_bytes(const Engine *engine, Store store, uint64_t capacity)
 {
-    return store == STORE_COUNTS ? npr_counter_bytes(capacity, &engine->tuning) : capacity * sizeof(npr_pair);
+    return store == STORE_COUNTS ? npr_counter_bytes(capacity, &engine->tuning)
+                                 : capacity * sizeof(npr_pair);
 }
 
 static uint64_t bytes_needed(const Engine *engine, Needs needs, uint64_t capacity)
 {
     uint64_t bytes = 0;
-    for (Store k = 0; k < STORE_COUNT; k++) bytes += needs.uses[k] ? store_bytes(engine, k, capacity) : 0;
+    for (Store k = 0; k < STORE_COUNT; k++)
+        bytes += needs.uses[k] ? store_bytes(engine, k, capacity) : 0;
     return bytes;
 }
 
@@ -40,8 +42,10 @@ uint64_t npr_storage_most(const Engine *engine, const Storage *storage, Needs ne
     uint64_t too_many = smaller(npr_largest_buffer(engine) / sizeof(npr_pair), MAX_PAIRS) + 1;
     while (too_many - fitting > 1) {
         uint64_t middle = (fitting + too_many) / 2;
-        if (bytes_needed(engine, needs, middle) <= bytes) fitting = middle;
-        else too_many = middle;
+        if (bytes_needed(engine, needs, middle) <= bytes)
+            fitting = middle;
+        else
+            too_many = middle;
     }
     return fitting;
 }
@@ -49,13 +53,17 @@ uint64_t npr_storage_most(const Engine *engine, const Storage *storage, Needs ne
 static npr_status refuse(Engine *engine, Needs needs, uint64_t least, uint64_t most)
 {
     const char *bound = npr_memory_bound(engine);
-    if (most == npr_largest_buffer(engine) / sizeof(npr_pair)) bound = "the device's largest buffer";
+    if (most == npr_largest_buffer(engine) / sizeof(npr_pair))
+        bound = "the device's largest buffer";
     if (most == MAX_PAIRS) bound = "one array of pairs";
-    return FAIL(engine, NPR_ERROR_MEMORY, "%" PRIu64 " pairs at once need %" PRIu64 " bytes, and %s has room for %" PRIu64 " pairs",
+    return FAIL(engine, NPR_ERROR_MEMORY,
+                "%" PRIu64 " pairs at once need %" PRIu64 " bytes, and %s has room for %" PRIu64
+                " pairs",
                 least, bytes_needed(engine, needs, least), bound, most);
 }
 
-npr_status npr_storage_grow(Engine *engine, Storage *storage, Needs needs, uint64_t least, uint64_t wanted)
+npr_status npr_storage_grow(Engine *engine, Storage *storage, Needs needs, uint64_t least,
+                            uint64_t wanted)
 {
     uint64_t most = npr_storage_most(engine, storage, needs);
     if (least > most) return refuse(engine, needs, least, most);

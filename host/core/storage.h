@@ -33,7 +33,8 @@ uint64_t npr_storage_room(const Storage *storage, Needs needs);
 uint64_t npr_storage_most(const Engine *engine, const Storage *storage, Needs needs);
 
 /* Makes room for `wanted` pairs, or as many as can fit; fails if that is under `least`. */
-npr_status npr_storage_grow(Engine *engine, Storage *storage, Needs needs, uint64_t least, uint64_t wanted);
+npr_status npr_storage_grow(Engine *engine, Storage *storage, Needs needs, uint64_t least,
+                            uint64_t wanted);
 
 void npr_storage_release(Engine *engine, Storage *storage);
 

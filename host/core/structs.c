@@ -16,7 +16,8 @@ npr_status npr_check_struct(Engine *engine, StructKind kind, const void *theirs)
     if (!theirs) return FAIL(engine, NPR_ERROR_ARGUMENT, "the %s is NULL", kind.name);
     size_t size = stated_size(theirs);
     if (size >= kind.first_size && size <= MAX_STRUCT_BYTES) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "%s.size is %zu: set it to sizeof(%s)", kind.name, size, kind.name);
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "%s.size is %zu: set it to sizeof(%s)", kind.name, size,
+                kind.name);
 }
 
 npr_status npr_read_struct(Engine *engine, StructKind kind, const void *theirs, void *ours)
@@ -26,7 +27,9 @@ npr_status npr_read_struct(Engine *engine, StructKind kind, const void *theirs, 
     TRY(npr_check_struct(engine, kind, theirs));
     for (size_t k = kind.size; k < stated_size(theirs); k++) {
         if (((const char *)theirs)[k]) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT, "the %s uses a field that nearpairs %s does not have", kind.name, npr_version());
+            return FAIL(engine, NPR_ERROR_ARGUMENT,
+                        "the %s uses a field that nearpairs %s does not have", kind.name,
+                        npr_version());
         }
     }
     memcpy(ours, theirs, smaller(kind.size, stated_size(theirs)));

@@ -15,7 +15,8 @@ const char *npr_version(void)
 
 const char *npr_stage_name(npr_stage stage)
 {
-    static const char *const names[] = {"upload", "plan", "keys", "sort", "gather", "cells", "scan", "order", "download"};
+    static const char *const names[] = {"upload", "plan", "keys",  "sort",    "gather",
+                                        "cells",  "scan", "order", "download"};
     return (unsigned)stage < LENGTH(names) ? names[stage] : NULL;
 }
 
@@ -30,5 +31,6 @@ void npr_explain(Engine *engine, const char *format, ...)
 
 const char *npr_message(const npr_context *context)
 {
-    return context ? context->engine.message : "there is no context: it is NULL, or there was no memory for one";
+    return context ? context->engine.message
+                   : "there is no context: it is NULL, or there was no memory for one";
 }

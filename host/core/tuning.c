@@ -55,7 +55,8 @@ Tuning npr_default_tuning(Profile profile)
 static const Knob *find_knob(const char *name, size_t length)
 {
     for (size_t k = 0; k < LENGTH(KNOBS); k++) {
-        if (strlen(KNOBS[k].name) == length && !memcmp(KNOBS[k].name, name, length)) return &KNOBS[k];
+        if (strlen(KNOBS[k].name) == length && !memcmp(KNOBS[k].name, name, length))
+            return &KNOBS[k];
     }
     return NULL;
 }
@@ -66,15 +67,18 @@ static npr_status apply_setting(Engine *engine, const char *setting, size_t leng
     size_t name_length = strcspn(setting, "=,");
     const Knob *knob = find_knob(setting, name_length);
     if (!knob) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "tuning: there is no value named \"%.*s\"", (int)name_length, setting);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "tuning: there is no value named \"%.*s\"",
+                    (int)name_length, setting);
     }
     const char *digits = setting + smaller(name_length + 1, length);
     char *end = NULL;
     unsigned long long value = strtoull(digits, &end, 10);
     if (!isdigit((unsigned char)*digits) || end != setting + length || value < knob->least ||
         value > knob->most || (knob->power_of_two && (value & (value - 1)))) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "tuning: \"%.*s\": %s takes a %s from %" PRIu32 " to %" PRIu32,
-                    (int)length, setting, knob->name, knob->power_of_two ? "power of two" : "whole number", knob->least, knob->most);
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "tuning: \"%.*s\": %s takes a %s from %" PRIu32 " to %" PRIu32, (int)length,
+                    setting, knob->name, knob->power_of_two ? "power of two" : "whole number",
+                    knob->least, knob->most);
     }
     turn(&engine->tuning, knob, (uint32_t)value);
     return NPR_OK;

@@ -10,7 +10,8 @@ typedef struct {
     Profile profile;
     uint32_t cell_mates, window_pairs, stage_times, zero_copy;
     uint32_t part_bits, chunks, scan_share;
-    uint32_t group_size, sort_items, gather_items, hit_slots, solo_tests, team_groups, gap_slice, warp_ptx;
+    uint32_t group_size, sort_items, gather_items, hit_slots, solo_tests, team_groups, gap_slice,
+        warp_ptx;
 } Tuning;
 
 Tuning npr_default_tuning(Profile profile);

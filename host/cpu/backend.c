@@ -5,9 +5,13 @@
 #include <stdio.h>
 
 #define DECLARE_FORMS(variant)                                                                     \
-    extern const Pipeline npr_##variant##_20, npr_##variant##_30, npr_##variant##_21, npr_##variant##_31
+    extern const Pipeline npr_##variant##_20, npr_##variant##_30, npr_##variant##_21,              \
+        npr_##variant##_31
 #define FORMS(variant)                                                                             \
-    {[SPHERES_2D] = &npr_##variant##_20, [SPHERES_3D] = &npr_##variant##_30, [BOXES_2D] = &npr_##variant##_21, [BOXES_3D] = &npr_##variant##_31}
+    {                                                                                              \
+        [SPHERES_2D] = &npr_##variant##_20, [SPHERES_3D] = &npr_##variant##_30,                    \
+        [BOXES_2D] = &npr_##variant##_21, [BOXES_3D] = &npr_##variant##_31                         \
+    }
 
 /* The two digits of a name are DIMS and BOXES. */
 DECLARE_FORMS(portable);
@@ -22,7 +26,8 @@ static const Pipeline *const PIPELINES[NPR_SIMD_AVX512 + 1][FORM_COUNT] = {
 #endif
 };
 
-static const char *const VARIANT_NAMES[] = {[NPR_SIMD_PORTABLE] = "portable", [NPR_SIMD_AVX2] = "AVX2", [NPR_SIMD_AVX512] = "AVX-512"};
+static const char *const VARIANT_NAMES[] = {
+    [NPR_SIMD_PORTABLE] = "portable", [NPR_SIMD_AVX2] = "AVX2", [NPR_SIMD_AVX512] = "AVX-512"};
 
 /* These match the compiler options in host/CMakeLists.txt. */
 static npr_simd widest_variant(void)
@@ -66,7 +71,8 @@ static npr_status read_rows(Engine *engine, Workspace *work, uint32_t *rows)
     return NPR_OK;
 }
 
-static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs, Tally *tally)
+static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs,
+                       Tally *tally)
 {
     pipeline_for(engine, work)->scan(work, pass, pairs->host, tally);
     return NPR_OK;
@@ -81,10 +87,16 @@ static npr_status order(Engine *engine, Workspace *work, PairSort sort)
 
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
 {
-    static const Backend backend = {.allocate = allocate, .release = release, .build = build, .read_rows = read_rows, .scan = scan, .order = order};
+    static const Backend backend = {.allocate = allocate,
+                                    .release = release,
+                                    .build = build,
+                                    .read_rows = read_rows,
+                                    .scan = scan,
+                                    .order = order};
     npr_simd simd = options->simd ? options->simd : widest_variant();
     if (simd > widest_variant()) {
-        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s", VARIANT_NAMES[simd]);
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
+                    VARIANT_NAMES[simd]);
     }
     engine->backend = &backend;
     engine->info = (npr_device_info){.compute_units = 1, .backend = NPR_BACKEND_CPU, .simd = simd};

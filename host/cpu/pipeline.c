@@ -30,7 +30,9 @@ static void lap(Stopwatch *watch, npr_stage finished)
 
 static Index index_of(const Workspace *work)
 {
-    return (Index){{work->arrays[ARRAY_SHAPES].host, work->layout.column}, work->arrays[ARRAY_ITEMS].host, work->arrays[ARRAY_CELLS].host};
+    return (Index){{work->arrays[ARRAY_SHAPES].host, work->layout.column},
+                   work->arrays[ARRAY_ITEMS].host,
+                   work->arrays[ARRAY_CELLS].host};
 }
 
 OUTLINED void plan_frame(Workspace *work, const Input *input)
@@ -38,8 +40,10 @@ OUTLINED void plan_frame(Workspace *work, const Input *input)
     const Frame frame = work->layout.frame;
     const Sample sample = {work->arrays[ARRAY_SAMPLE].host, frame.sample_count};
     if (!frame.brute) {
-        for (uint32_t k = 0; k < sample.count; k += LANES) draw_sample(sample, k, input, frame.count);
-        for (uint32_t k = 0; k < sample.count; k += LANES) measure_gaps(sample, k, 0, sample.count / 2);
+        for (uint32_t k = 0; k < sample.count; k += LANES)
+            draw_sample(sample, k, input, frame.count);
+        for (uint32_t k = 0; k < sample.count; k += LANES)
+            measure_gaps(sample, k, 0, sample.count / 2);
     }
     make_plan(NULL, work->arrays[ARRAY_PLAN].host, sample, frame);
 }
@@ -87,7 +91,8 @@ static void scan(Workspace *work, Pass pass, npr_pair *pairs, Tally *tally)
     Plan *plan = work->arrays[ARRAY_PLAN].host;
     const Index index = index_of(work);
     schedule_scan(NULL, plan, index.cell_starts, pass, tally);
-    scan_share(plan, index, (Range){0, work->layout.frame.count}, (Output){(uint32_t *)pairs, tally, pass});
+    scan_share(plan, index, (Range){0, work->layout.frame.count},
+               (Output){(uint32_t *)pairs, tally, pass});
     lap(&watch, NPR_STAGE_SCAN);
 }
 

@@ -30,11 +30,13 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
 static npr_status read_rows(Engine *engine, Workspace *work, uint32_t *rows)
 {
     Chain chain = begin_chain(engine, work, NPR_STAGE_DOWNLOAD);
-    npr_read(&chain, profile_of(engine)->list_rows(&chain), work->layout.frame.count * sizeof *rows, rows);
+    npr_read(&chain, profile_of(engine)->list_rows(&chain), work->layout.frame.count * sizeof *rows,
+             rows);
     return npr_end_chain(engine);
 }
 
-static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs, Tally *tally)
+static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs,
+                       Tally *tally)
 {
     Chain chain = begin_chain(engine, work, NPR_STAGE_SCAN);
     profile_of(engine)->scan(&chain, pass, pairs);
@@ -54,7 +56,8 @@ static npr_status order(Engine *engine, Workspace *work, PairSort sort)
     return npr_end_chain(engine);
 }
 
-static npr_status download(Engine *engine, Workspace *work, const Buffer *pairs, uint32_t count, npr_pair *to)
+static npr_status download(Engine *engine, Workspace *work, const Buffer *pairs, uint32_t count,
+                           npr_pair *to)
 {
     Chain chain = begin_chain(engine, work, NPR_STAGE_DOWNLOAD);
     double start = npr_now_ms();
@@ -63,4 +66,6 @@ static npr_status download(Engine *engine, Workspace *work, const Buffer *pairs,
     return npr_end_chain(engine);
 }
 
-const Backend npr_opencl_backend = {npr_allocate_on_device, npr_release_on_device, build, read_rows, scan, order, download, npr_close_opencl};
+const Backend npr_opencl_backend = {
+    npr_allocate_on_device, npr_release_on_device, build, read_rows, scan, order, download,
+    npr_close_opencl};

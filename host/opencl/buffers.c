@@ -28,9 +28,12 @@ npr_status npr_allocate_on_device(Engine *engine, Buffer *buffer)
     }
     cl_int error = CL_SUCCESS;
     size_t bytes = (size_t)buffer->bytes;
-    buffer->handle = device->cl.clCreateBuffer(device->context, CL_MEM_READ_WRITE | flags, bytes, buffer->host, &error);
+    buffer->handle = device->cl.clCreateBuffer(device->context, CL_MEM_READ_WRITE | flags, bytes,
+                                               buffer->host, &error);
     if (npr_check(device, "clCreateBuffer", error) && buffer->kind == MEMORY_STAGING) {
-        buffer->host = device->cl.clEnqueueMapBuffer(device->queue, buffer->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &error);
+        buffer->host = device->cl.clEnqueueMapBuffer(device->queue, buffer->handle, CL_TRUE,
+                                                     CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL,
+                                                     NULL, &error);
         npr_check(device, "clEnqueueMapBuffer", error);
     }
     if (error != CL_SUCCESS) discard(engine, buffer);
@@ -43,7 +46,8 @@ void npr_release_on_device(Engine *engine, Buffer *buffer)
 {
     Device *device = engine->device;
     if (buffer->kind == MEMORY_STAGING) {
-        (void)CALL(device, clEnqueueUnmapMemObject, device->queue, buffer->handle, buffer->host, 0, NULL, NULL);
+        (void)CALL(device, clEnqueueUnmapMemObject, device->queue, buffer->handle, buffer->host, 0,
+                   NULL, NULL);
     }
     device->is_busy = true;
     npr_wait(device);

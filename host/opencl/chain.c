@@ -16,8 +16,11 @@ static void collect_times(Device *device)
         cl_ulong start = 0;
         cl_ulong end = 0;
         if (timed->work &&
-            CALL(device, clGetEventProfilingInfo, timed->event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
-            CALL(device, clGetEventProfilingInfo, timed->event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) && end > start) {
+            CALL(device, clGetEventProfilingInfo, timed->event, CL_PROFILING_COMMAND_START,
+                 sizeof start, &start, NULL) &&
+            CALL(device, clGetEventProfilingInfo, timed->event, CL_PROFILING_COMMAND_END,
+                 sizeof end, &end, NULL) &&
+            end > start) {
             timed->work->stage_ms[timed->stage] += (double)(end - start) * 1e-6;
         }
         device->cl.clReleaseEvent(timed->event);
@@ -59,7 +62,8 @@ void npr_launch(const Chain *chain, int kernel, uint64_t groups, const Argument 
     size_t group = chain->tuning->profile == PROFILE_GPU ? chain->tuning->group_size : 1;
     size_t items = (size_t)groups * group;
     cl_event *event = begin_command(chain);
-    if (CALL(device, clEnqueueNDRangeKernel, device->queue, object, 1, NULL, &items, &group, 0, NULL, event)) {
+    if (CALL(device, clEnqueueNDRangeKernel, device->queue, object, 1, NULL, &items, &group, 0,
+             NULL, event)) {
         device->timed_count += event != NULL;
     }
 }
@@ -68,7 +72,8 @@ void npr_write(const Chain *chain, const Buffer *to, size_t offset, size_t bytes
 {
     Device *device = chain->device;
     device->is_busy = true;
-    if (CALL(device, clEnqueueWriteBuffer, device->queue, to->handle, CL_FALSE, offset, bytes, from, 0, NULL, NULL)) {
+    if (CALL(device, clEnqueueWriteBuffer, device->queue, to->handle, CL_FALSE, offset, bytes, from,
+             0, NULL, NULL)) {
         (void)CALL(device, clFlush, device->queue);
     }
 }
@@ -76,7 +81,8 @@ void npr_write(const Chain *chain, const Buffer *to, size_t offset, size_t bytes
 void npr_read(const Chain *chain, const Buffer *from, size_t bytes, void *to)
 {
     Device *device = chain->device;
-    if (CALL(device, clEnqueueReadBuffer, device->queue, from->handle, CL_TRUE, 0, bytes, to, 0, NULL, NULL)) {
+    if (CALL(device, clEnqueueReadBuffer, device->queue, from->handle, CL_TRUE, 0, bytes, to, 0,
+             NULL, NULL)) {
         device->is_busy = false;
     }
     npr_wait(device);
@@ -88,11 +94,12 @@ npr_status npr_end_chain(Engine *engine)
     const cl_int error = device->error;
     if (error == CL_SUCCESS) return NPR_OK;
     /* A lost device keeps its error, so nothing more is asked of it. */
-    device->is_lost = device->is_lost || (device->queue && device->cl.clFinish(device->queue) != CL_SUCCESS);
+    device->is_lost =
+        device->is_lost || (device->queue && device->cl.clFinish(device->queue) != CL_SUCCESS);
     collect_times(device);
     if (!device->is_lost) device->error = CL_SUCCESS;
-    npr_explain(engine, "%s failed with %s (%d)%s", device->failed_call, npr_error_name(error), (int)error,
-                device->is_lost ? ", and the device is lost" : "");
+    npr_explain(engine, "%s failed with %s (%d)%s", device->failed_call, npr_error_name(error),
+                (int)error, device->is_lost ? ", and the device is lost" : "");
     if (device->is_lost) return NPR_ERROR_DEVICE_LOST;
     bool is_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
     return is_memory ? NPR_ERROR_MEMORY : NPR_ERROR_DEVICE;

@@ -53,8 +53,14 @@ typedef struct {
     const void *value;
 } Argument;
 
-#define VALUE(variable) {sizeof(variable), &(variable)}
-#define BUFFER(buffer) {sizeof(cl_mem), &(buffer)->handle}
+#define VALUE(variable)                                                                            \
+    {                                                                                              \
+        sizeof(variable), &(variable)                                                              \
+    }
+#define BUFFER(buffer)                                                                             \
+    {                                                                                              \
+        sizeof(cl_mem), &(buffer)->handle                                                          \
+    }
 #define ARRAY(chain, name) BUFFER(&(chain)->work->arrays[ARRAY_##name])
 
 /* Runs `groups` work-groups of a kernel of the workspace's form. */
@@ -80,7 +86,8 @@ bool npr_check(Device *device, const char *call, cl_int error);
 
 /* Calls an OpenCL function that returns its error, unless the chain has failed. */
 #define CALL(device, function, ...)                                                                \
-    ((device)->error == CL_SUCCESS && npr_check(device, #function, (device)->cl.function(__VA_ARGS__)))
+    ((device)->error == CL_SUCCESS &&                                                              \
+     npr_check(device, #function, (device)->cl.function(__VA_ARGS__)))
 
 /* After an error, the queue is empty or the device is lost. */
 npr_status npr_end_chain(Engine *engine);

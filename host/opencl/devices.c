@@ -18,7 +18,8 @@ typedef struct {
 } DeviceList;
 
 /* A driver writes nothing into a field that is too short, so this cuts the text itself. */
-static void read_text(const OpenCL *cl, cl_device_id device, cl_device_info what, char *field, size_t size)
+static void read_text(const OpenCL *cl, cl_device_id device, cl_device_info what, char *field,
+                      size_t size)
 {
     char text[LONGEST_NAME] = "";
     cl->clGetDeviceInfo(device, what, sizeof text - 1, text, NULL);
@@ -35,9 +36,12 @@ npr_device_info npr_describe(const OpenCL *cl, cl_device_id device)
     cl->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     cl->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info.platform, info.platform, NULL);
     cl->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    cl->clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &info.memory_bytes, NULL);
-    cl->clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &info.largest_buffer_bytes, NULL);
-    cl->clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info.compute_units, NULL);
+    cl->clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &info.memory_bytes,
+                        NULL);
+    cl->clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong),
+                        &info.largest_buffer_bytes, NULL);
+    cl->clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info.compute_units,
+                        NULL);
     info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     info.kernels = info.is_gpu ? NPR_KERNELS_GPU : NPR_KERNELS_CPU;
     return info;
@@ -47,14 +51,16 @@ static bool comes_before(const OpenCL *cl, cl_device_id a, cl_device_id b)
 {
     npr_device_info first = npr_describe(cl, a);
     npr_device_info second = npr_describe(cl, b);
-    return first.is_gpu != second.is_gpu ? first.is_gpu : strcmp(first.platform, second.platform) < 0;
+    return first.is_gpu != second.is_gpu ? first.is_gpu
+                                         : strcmp(first.platform, second.platform) < 0;
 }
 
 /* Devices of one platform keep the platform's order. */
 static void insert_device(const OpenCL *cl, DeviceList *list, cl_device_id device)
 {
     uint32_t at = list->count++;
-    for (; at > 0 && comes_before(cl, device, list->ids[at - 1]); at--) list->ids[at] = list->ids[at - 1];
+    for (; at > 0 && comes_before(cl, device, list->ids[at - 1]); at--)
+        list->ids[at] = list->ids[at - 1];
     list->ids[at] = device;
 }
 
@@ -68,8 +74,11 @@ static DeviceList list_devices(const OpenCL *cl)
     for (uint32_t p = 0; p < smaller(platform_count, MAX_PLATFORMS); p++) {
         cl_device_id ids[MAX_DEVICES];
         cl_uint count = 0;
-        if (cl->clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS) continue;
-        for (uint32_t k = 0; k < count && list.count < MAX_DEVICES; k++) insert_device(cl, &list, ids[k]);
+        if (cl->clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) !=
+            CL_SUCCESS)
+            continue;
+        for (uint32_t k = 0; k < count && list.count < MAX_DEVICES; k++)
+            insert_device(cl, &list, ids[k]);
     }
     return list;
 }
@@ -91,17 +100,21 @@ static bool is_wanted(const OpenCL *cl, const DeviceList *list, uint32_t index, 
     return contains_in_any_case(info.name, wanted) || contains_in_any_case(info.platform, wanted);
 }
 
-npr_status npr_choose_device(Engine *engine, const OpenCL *cl, const char *wanted, cl_device_id *device)
+npr_status npr_choose_device(Engine *engine, const OpenCL *cl, const char *wanted,
+                             cl_device_id *device)
 {
     DeviceList list = list_devices(cl);
     if (list.count == 0) {
-        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "there is no OpenCL device: install a GPU's driver, or pocl");
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                    "there is no OpenCL device: install a GPU's driver, or pocl");
     }
     for (uint32_t k = 0; k < list.count; k++) {
         *device = list.ids[k];
         if (!wanted || is_wanted(cl, &list, k, wanted)) return NPR_OK;
     }
-    return FAIL(engine, NPR_ERROR_UNAVAILABLE, "no OpenCL device matches \"%s\"; the indices run from 0 to %u", wanted, (unsigned)list.count - 1);
+    return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                "no OpenCL device matches \"%s\"; the indices run from 0 to %u", wanted,
+                (unsigned)list.count - 1);
 }
 
 uint32_t npr_device_count(void)

@@ -8,6 +8,7 @@
 npr_device_info npr_describe(const OpenCL *cl, cl_device_id device);
 
 /* `wanted` is as npr_context_options.device. */
-npr_status npr_choose_device(Engine *engine, const OpenCL *cl, const char *wanted, cl_device_id *device);
+npr_status npr_choose_device(Engine *engine, const OpenCL *cl, const char *wanted,
+                             cl_device_id *device);
 
 #endif

@@ -4,16 +4,37 @@
 #include "core/numbers.h"
 
 enum {
-    SAMPLE_ENTITIES, SAMPLE_GAPS, PLAN_LEVELS, KEY_ENTITIES, COUNT_DIGITS, SCAN_COUNTS, SCATTER_DIGITS,
-    FIND_CELL_STARTS, GATHER_SHAPES, WEIGH_LEVELS, LIST_ROWS, SCHEDULE_LEVELS, SCAN_ENTITIES, SCAN_IN_TEAMS
+    SAMPLE_ENTITIES,
+    SAMPLE_GAPS,
+    PLAN_LEVELS,
+    KEY_ENTITIES,
+    COUNT_DIGITS,
+    SCAN_COUNTS,
+    SCATTER_DIGITS,
+    FIND_CELL_STARTS,
+    GATHER_SHAPES,
+    WEIGH_LEVELS,
+    LIST_ROWS,
+    SCHEDULE_LEVELS,
+    SCAN_ENTITIES,
+    SCAN_IN_TEAMS
 };
 
 static const char *const KERNEL_NAMES[MAX_KERNELS + 1] = {
-    [SAMPLE_ENTITIES] = "sample_entities", [SAMPLE_GAPS] = "sample_gaps", [PLAN_LEVELS] = "plan_levels",
-    [KEY_ENTITIES] = "key_entities", [COUNT_DIGITS] = "count_digits", [SCAN_COUNTS] = "scan_counts",
-    [SCATTER_DIGITS] = "scatter_digits", [FIND_CELL_STARTS] = "find_cell_starts", [GATHER_SHAPES] = "gather_shapes",
-    [WEIGH_LEVELS] = "weigh_levels", [LIST_ROWS] = "list_rows", [SCHEDULE_LEVELS] = "schedule_levels",
-    [SCAN_ENTITIES] = "scan_entities", [SCAN_IN_TEAMS] = "scan_in_teams",
+    [SAMPLE_ENTITIES] = "sample_entities",
+    [SAMPLE_GAPS] = "sample_gaps",
+    [PLAN_LEVELS] = "plan_levels",
+    [KEY_ENTITIES] = "key_entities",
+    [COUNT_DIGITS] = "count_digits",
+    [SCAN_COUNTS] = "scan_counts",
+    [SCATTER_DIGITS] = "scatter_digits",
+    [FIND_CELL_STARTS] = "find_cell_starts",
+    [GATHER_SHAPES] = "gather_shapes",
+    [WEIGH_LEVELS] = "weigh_levels",
+    [LIST_ROWS] = "list_rows",
+    [SCHEDULE_LEVELS] = "schedule_levels",
+    [SCAN_ENTITIES] = "scan_entities",
+    [SCAN_IN_TEAMS] = "scan_in_teams",
 };
 
 static uint32_t groups_for(const Chain *chain, uint64_t items, uint32_t each)
@@ -24,9 +45,11 @@ static uint32_t groups_for(const Chain *chain, uint64_t items, uint32_t each)
 static void sort_pass(Chain *chain, PairSort sort, Digit digit)
 {
     const uint32_t tiles = groups_for(chain, sort.count, chain->tuning->sort_items);
-    LAUNCH(chain, COUNT_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit), BUFFER(sort.counts));
+    LAUNCH(chain, COUNT_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
+           BUFFER(sort.counts));
     LAUNCH(chain, SCAN_COUNTS, digit.values, BUFFER(sort.counts), VALUE(tiles));
-    LAUNCH(chain, SCATTER_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit), BUFFER(sort.counts), BUFFER(sort.spare));
+    LAUNCH(chain, SCATTER_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
+           BUFFER(sort.counts), BUFFER(sort.spare));
 }
 
 static void plan(Chain *chain, const DeviceInput *input)
@@ -37,7 +60,8 @@ static void plan(Chain *chain, const DeviceInput *input)
     chain->stage = NPR_STAGE_PLAN;
     if (!frame.brute) {
         LAUNCH(chain, SAMPLE_ENTITIES, groups, INPUT(input), VALUE(frame), ARRAY(chain, SAMPLE));
-        LAUNCH(chain, SAMPLE_GAPS, groups * divide_up(frame.sample_count / 2, slice), VALUE(frame), ARRAY(chain, SAMPLE), VALUE(slice));
+        LAUNCH(chain, SAMPLE_GAPS, groups * divide_up(frame.sample_count / 2, slice), VALUE(frame),
+               ARRAY(chain, SAMPLE), VALUE(slice));
     }
     LAUNCH(chain, PLAN_LEVELS, 1, VALUE(frame), ARRAY(chain, SAMPLE), ARRAY(chain, PLAN));
 }
@@ -50,7 +74,8 @@ static void key_and_sort(Chain *chain, const DeviceInput *input)
     const Passes passes = npr_radix_passes(work->layout.key_limit, chain->tuning);
     const Buffer *sides[2] = {&work->arrays[ARRAY_ITEMS], &work->arrays[ARRAY_SPARE]};
     chain->stage = NPR_STAGE_KEYS;
-    LAUNCH(chain, KEY_ENTITIES, groups_for(chain, count, 1), INPUT(input), VALUE(count), ARRAY(chain, PLAN), BUFFER(sides[passes.count % 2]));
+    LAUNCH(chain, KEY_ENTITIES, groups_for(chain, count, 1), INPUT(input), VALUE(count),
+           ARRAY(chain, PLAN), BUFFER(sides[passes.count % 2]));
     chain->stage = NPR_STAGE_SORT;
     for (uint32_t pass = 0; pass < passes.count; pass++) {
         uint32_t from = (passes.count - pass) % 2;
@@ -63,36 +88,47 @@ static void build(Chain *chain, const DeviceInput *input)
 {
     const Layout *layout = &chain->work->layout;
     const uint32_t count = layout->frame.count;
-    const uint32_t share = (uint32_t)larger(divide_up(count, MAX_SHARES), chain->tuning->group_size);
+    const uint32_t share =
+        (uint32_t)larger(divide_up(count, MAX_SHARES), chain->tuning->group_size);
     plan(chain, input);
     key_and_sort(chain, input);
     chain->stage = NPR_STAGE_CELLS;
-    LAUNCH(chain, FIND_CELL_STARTS, groups_for(chain, count + 1, 1), ARRAY(chain, PLAN), ARRAY(chain, ITEMS), VALUE(count), ARRAY(chain, CELLS));
+    LAUNCH(chain, FIND_CELL_STARTS, groups_for(chain, count + 1, 1), ARRAY(chain, PLAN),
+           ARRAY(chain, ITEMS), VALUE(count), ARRAY(chain, CELLS));
     chain->stage = NPR_STAGE_GATHER;
-    LAUNCH(chain, GATHER_SHAPES, groups_for(chain, count, chain->tuning->gather_items), INPUT(input), VALUE(count),
-           ARRAY(chain, PLAN), ARRAY(chain, ITEMS), ARRAY(chain, CELLS), ARRAY(chain, SHAPES));
+    LAUNCH(chain, GATHER_SHAPES, groups_for(chain, count, chain->tuning->gather_items),
+           INPUT(input), VALUE(count), ARRAY(chain, PLAN), ARRAY(chain, ITEMS), ARRAY(chain, CELLS),
+           ARRAY(chain, SHAPES));
     chain->stage = NPR_STAGE_PLAN;
-    LAUNCH(chain, WEIGH_LEVELS, divide_up(count, share), ARRAY(chain, PLAN), ARRAY(chain, SHAPES), VALUE(layout->column), ARRAY(chain, CELLS), VALUE(share));
+    LAUNCH(chain, WEIGH_LEVELS, divide_up(count, share), ARRAY(chain, PLAN), ARRAY(chain, SHAPES),
+           VALUE(layout->column), ARRAY(chain, CELLS), VALUE(share));
 }
 
 static const Buffer *list_rows(Chain *chain)
 {
     const uint32_t count = chain->work->layout.frame.count;
-    LAUNCH(chain, LIST_ROWS, groups_for(chain, count, 1), ARRAY(chain, ITEMS), VALUE(count), ARRAY(chain, SPARE));
+    LAUNCH(chain, LIST_ROWS, groups_for(chain, count, 1), ARRAY(chain, ITEMS), VALUE(count),
+           ARRAY(chain, SPARE));
     return &chain->work->arrays[ARRAY_SPARE];
 }
 
 static void scan(Chain *chain, Pass pass, const Buffer *pairs)
 {
     const uint32_t count = chain->work->layout.frame.count;
-    const Argument arguments[] = {ARRAY(chain, PLAN), ARRAY(chain, SHAPES), ARRAY(chain, ITEMS), ARRAY(chain, CELLS), VALUE(count),
-        ARRAY(chain, SPARE), VALUE(pass), ARRAY(chain, TALLY), BUFFER(pairs), {0, NULL}};
-    const uint64_t team_groups = smaller(chain->tuning->team_groups, UINT64_C(1) << bit_width(count / 32));
-    LAUNCH(chain, SCHEDULE_LEVELS, 1, ARRAY(chain, PLAN), ARRAY(chain, CELLS), VALUE(pass), ARRAY(chain, TALLY));
+    const Argument arguments[] = {ARRAY(chain, PLAN),  ARRAY(chain, SHAPES),
+                                  ARRAY(chain, ITEMS), ARRAY(chain, CELLS),
+                                  VALUE(count),        ARRAY(chain, SPARE),
+                                  VALUE(pass),         ARRAY(chain, TALLY),
+                                  BUFFER(pairs),       {0, NULL}};
+    const uint64_t team_groups =
+        smaller(chain->tuning->team_groups, UINT64_C(1) << bit_width(count / 32));
+    LAUNCH(chain, SCHEDULE_LEVELS, 1, ARRAY(chain, PLAN), ARRAY(chain, CELLS), VALUE(pass),
+           ARRAY(chain, TALLY));
     npr_launch(chain, SCAN_ENTITIES, groups_for(chain, count, 1), arguments);
     npr_launch(chain, SCAN_IN_TEAMS, team_groups, arguments);
 }
 
 extern const unsigned char npr_gpu_source[];
 
-const KernelProfile npr_gpu_profile = {npr_gpu_source, KERNEL_NAMES, build, list_rows, scan, sort_pass};
+const KernelProfile npr_gpu_profile = {npr_gpu_source, KERNEL_NAMES, build,
+                                       list_rows,      scan,         sort_pass};

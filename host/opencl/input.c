@@ -14,7 +14,8 @@ static uint32_t adjacent_columns(const Source *source, uint32_t first)
 {
     const Column *columns = source->columns + first;
     uint32_t width = 1;
-    while (first + width < components_of(source->form) && columns[width].stride == columns->stride &&
+    while (first + width < components_of(source->form) &&
+           columns[width].stride == columns->stride &&
            columns[width].first == columns->first + width) {
         width++;
     }
@@ -33,14 +34,18 @@ static void pack_rows(float *to, const float *from, size_t stride, uint32_t widt
 }
 
 /* Returns the offset after the last row. Offsets are in floats. */
-static size_t upload_columns(const Chain *chain, const Column *column, uint32_t width, size_t rows, size_t offset)
+static size_t upload_columns(const Chain *chain, const Column *column, uint32_t width, size_t rows,
+                             size_t offset)
 {
     const Buffer *input = &chain->work->arrays[ARRAY_INPUT];
     float *host = input->host ? input->host : chain->work->arrays[ARRAY_STAGING].host;
     for (size_t row = 0; row < rows; row += PIECE_ROWS) {
         size_t piece = (size_t)smaller(PIECE_ROWS, rows - row);
-        pack_rows(host + offset, column->first + row * column->stride, column->stride, width, piece);
-        if (!input->host) npr_write(chain, input, offset * sizeof(float), piece * width * sizeof(float), host + offset);
+        pack_rows(host + offset, column->first + row * column->stride, column->stride, width,
+                  piece);
+        if (!input->host)
+            npr_write(chain, input, offset * sizeof(float), piece * width * sizeof(float),
+                      host + offset);
         offset += piece * width;
     }
     return offset;
@@ -74,13 +79,16 @@ static npr_status check_column(Engine *engine, const Column *column, uint32_t co
     size_t bytes = 0;
     cl_context context = NULL;
     device->cl.clGetMemObjectInfo(column->buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
-    device->cl.clGetMemObjectInfo(column->buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
+    device->cl.clGetMemObjectInfo(column->buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context,
+                                  NULL);
     if (context != device->context) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: a buffer is not of the queue's OpenCL context");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes: a buffer is not of the queue's OpenCL context");
     }
     uint64_t needed = (column->offset + (uint64_t)(count - 1) * column->stride + 1) * sizeof(float);
     if (needed <= bytes) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", needed, bytes);
+    return FAIL(engine, NPR_ERROR_ARGUMENT,
+                "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", needed, bytes);
 }
 
 npr_status npr_prepare_input(Engine *engine, Chain *chain, const Source *source, DeviceInput *input)

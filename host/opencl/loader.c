@@ -5,20 +5,45 @@
 
 #include <string.h>
 
-#define ENTRY(name) {#name, offsetof(OpenCL, name)}
+#define ENTRY(name)                                                                                \
+    {                                                                                              \
+#name, offsetof(OpenCL, name)                                                              \
+    }
 
 static const struct {
     const char *name;
     size_t offset;
 } FUNCTIONS[] = {
-    ENTRY(clGetPlatformIDs), ENTRY(clGetPlatformInfo), ENTRY(clGetDeviceIDs), ENTRY(clGetDeviceInfo),
-    ENTRY(clCreateContext), ENTRY(clRetainContext), ENTRY(clReleaseContext),
-    ENTRY(clCreateCommandQueue), ENTRY(clRetainCommandQueue), ENTRY(clReleaseCommandQueue), ENTRY(clGetCommandQueueInfo),
-    ENTRY(clCreateBuffer), ENTRY(clReleaseMemObject), ENTRY(clGetMemObjectInfo),
-    ENTRY(clCreateProgramWithSource), ENTRY(clBuildProgram), ENTRY(clGetProgramBuildInfo), ENTRY(clReleaseProgram),
-    ENTRY(clCreateKernel), ENTRY(clSetKernelArg), ENTRY(clReleaseKernel), ENTRY(clEnqueueNDRangeKernel),
-    ENTRY(clEnqueueReadBuffer), ENTRY(clEnqueueWriteBuffer), ENTRY(clEnqueueMapBuffer), ENTRY(clEnqueueUnmapMemObject),
-    ENTRY(clGetEventProfilingInfo), ENTRY(clReleaseEvent), ENTRY(clFlush), ENTRY(clFinish),
+    ENTRY(clGetPlatformIDs),
+    ENTRY(clGetPlatformInfo),
+    ENTRY(clGetDeviceIDs),
+    ENTRY(clGetDeviceInfo),
+    ENTRY(clCreateContext),
+    ENTRY(clRetainContext),
+    ENTRY(clReleaseContext),
+    ENTRY(clCreateCommandQueue),
+    ENTRY(clRetainCommandQueue),
+    ENTRY(clReleaseCommandQueue),
+    ENTRY(clGetCommandQueueInfo),
+    ENTRY(clCreateBuffer),
+    ENTRY(clReleaseMemObject),
+    ENTRY(clGetMemObjectInfo),
+    ENTRY(clCreateProgramWithSource),
+    ENTRY(clBuildProgram),
+    ENTRY(clGetProgramBuildInfo),
+    ENTRY(clReleaseProgram),
+    ENTRY(clCreateKernel),
+    ENTRY(clSetKernelArg),
+    ENTRY(clReleaseKernel),
+    ENTRY(clEnqueueNDRangeKernel),
+    ENTRY(clEnqueueReadBuffer),
+    ENTRY(clEnqueueWriteBuffer),
+    ENTRY(clEnqueueMapBuffer),
+    ENTRY(clEnqueueUnmapMemObject),
+    ENTRY(clGetEventProfilingInfo),
+    ENTRY(clReleaseEvent),
+    ENTRY(clFlush),
+    ENTRY(clFinish),
 };
 
 bool npr_load_opencl(OpenCL *cl)
@@ -32,7 +57,9 @@ bool npr_load_opencl(OpenCL *cl)
     return loader != NULL;
 }
 
-#define NAME(error) case error: return #error
+#define NAME(error)                                                                                \
+    case error:                                                                                    \
+        return #error
 
 /* Those that a correct call can meet. */
 const char *npr_error_name(cl_int error)

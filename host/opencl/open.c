@@ -16,8 +16,10 @@ static npr_status create_queue(Engine *engine, Device *device)
     cl_int error = CL_SUCCESS;
     device->context = device->cl.clCreateContext(NULL, 1, &device->id, NULL, NULL, &error);
     if (npr_check(device, "clCreateContext", error)) {
-        cl_command_queue_properties properties = engine->tuning.stage_times ? CL_QUEUE_PROFILING_ENABLE : 0;
-        device->queue = device->cl.clCreateCommandQueue(device->context, device->id, properties, &error);
+        cl_command_queue_properties properties =
+            engine->tuning.stage_times ? CL_QUEUE_PROFILING_ENABLE : 0;
+        device->queue =
+            device->cl.clCreateCommandQueue(device->context, device->id, properties, &error);
         npr_check(device, "clCreateCommandQueue", error);
     }
     return npr_end_chain(engine);
@@ -27,15 +29,18 @@ static npr_status adopt_queue(Engine *engine, Device *device, cl_command_queue q
 {
     cl_command_queue_properties properties = 0;
     cl_context context = NULL;
-    if (CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL) &&
-        CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) &&
+    if (CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
+             &properties, NULL) &&
+        CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+             NULL) &&
         CALL(device, clRetainContext, context)) {
         device->context = context;
     }
     if (CALL(device, clRetainCommandQueue, queue)) device->queue = queue;
     TRY(npr_end_chain(engine));
     if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "the queue runs out of order, and the stages need one that is in order");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the queue runs out of order, and the stages need one that is in order");
     }
     if (!(properties & CL_QUEUE_PROFILING_ENABLE)) engine->tuning.stage_times = false;
     return NPR_OK;
@@ -45,18 +50,24 @@ static npr_status choose_tuning(Engine *engine, const Device *device, const char
 {
     size_t largest_group = 0;
     cl_uint capability = 0;
-    device->cl.clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof largest_group, &largest_group, NULL);
+    device->cl.clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof largest_group,
+                               &largest_group, NULL);
     if (strstr(engine->info.platform, "NVIDIA")) {
-        device->cl.clGetDeviceInfo(device->id, COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability, &capability, NULL);
+        device->cl.clGetDeviceInfo(device->id, COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
+                                   &capability, NULL);
     }
     Tuning *tuning = &engine->tuning;
-    *tuning = npr_default_tuning(engine->info.kernels == NPR_KERNELS_GPU ? PROFILE_GPU : PROFILE_CPU);
-    tuning->chunks = (uint32_t)smaller(CHUNKS_PER_CORE * larger(engine->info.compute_units, 1), MAX_SHARES);
+    *tuning =
+        npr_default_tuning(engine->info.kernels == NPR_KERNELS_GPU ? PROFILE_GPU : PROFILE_CPU);
+    tuning->chunks =
+        (uint32_t)smaller(CHUNKS_PER_CORE * larger(engine->info.compute_units, 1), MAX_SHARES);
     tuning->warp_ptx = capability >= 7;
     while (tuning->group_size > larger(largest_group, LEAST_GROUP_SIZE)) tuning->group_size /= 2;
     TRY(npr_override_tuning(engine, overrides));
     if (tuning->profile == PROFILE_CPU || tuning->group_size <= largest_group) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_UNAVAILABLE, "the gpu kernels need work-groups of %u, and this device's largest is %zu", tuning->group_size, largest_group);
+    return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                "the gpu kernels need work-groups of %u, and this device's largest is %zu",
+                tuning->group_size, largest_group);
 }
 
 static npr_status keep_build_options(Engine *engine, Device *device, const char *options)
@@ -76,10 +87,14 @@ npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, v
     engine->device = device;
     engine->backend = &npr_opencl_backend;
     if (!npr_load_opencl(&device->cl)) {
-        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "there is no OpenCL loader: install one, and a GPU's driver or pocl");
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                    "there is no OpenCL loader: install one, and a GPU's driver or pocl");
     }
-    if (queue) (void)CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id, NULL);
-    else TRY(npr_choose_device(engine, &device->cl, options->device, &device->id));
+    if (queue)
+        (void)CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                   &device->id, NULL);
+    else
+        TRY(npr_choose_device(engine, &device->cl, options->device, &device->id));
     TRY(npr_end_chain(engine));
 
     engine->info = npr_describe(&device->cl, device->id);
@@ -94,9 +109,11 @@ npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, v
 void npr_close_opencl(Engine *engine)
 {
     Device *device = engine->device;
-    for (Form form = 0; form < FORM_COUNT; form++) npr_release_program(device, &device->programs[form]);
+    for (Form form = 0; form < FORM_COUNT; form++)
+        npr_release_program(device, &device->programs[form]);
     if (device->queue) device->cl.clReleaseCommandQueue(device->queue);
     if (device->context) device->cl.clReleaseContext(device->context);
-    if (device->build_options) npr_release(engine, device->build_options, strlen(device->build_options) + 1);
+    if (device->build_options)
+        npr_release(engine, device->build_options, strlen(device->build_options) + 1);
     npr_release(engine, device, sizeof *device);
 }

@@ -10,10 +10,14 @@ typedef struct {
     cl_ulong8 offsets, strides;
 } DeviceInput;
 
-#define INPUT_BUFFER(input, c) {sizeof(cl_mem), &(input)->buffers[c]}
+#define INPUT_BUFFER(input, c)                                                                     \
+    {                                                                                              \
+        sizeof(cl_mem), &(input)->buffers[c]                                                       \
+    }
 #define INPUT(input)                                                                               \
-    INPUT_BUFFER(input, 0), INPUT_BUFFER(input, 1), INPUT_BUFFER(input, 2), INPUT_BUFFER(input, 3), \
-        INPUT_BUFFER(input, 4), INPUT_BUFFER(input, 5), VALUE((input)->offsets), VALUE((input)->strides)
+    INPUT_BUFFER(input, 0), INPUT_BUFFER(input, 1), INPUT_BUFFER(input, 2),                        \
+        INPUT_BUFFER(input, 3), INPUT_BUFFER(input, 4), INPUT_BUFFER(input, 5),                    \
+        VALUE((input)->offsets), VALUE((input)->strides)
 
 typedef struct {
     const unsigned char *source;
@@ -33,6 +37,7 @@ npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form 
 void npr_release_program(Device *device, Program *program);
 
 /* Brings shapes from the host to the workspace, or checks those that are on the device. */
-npr_status npr_prepare_input(Engine *engine, Chain *chain, const Source *source, DeviceInput *input);
+npr_status npr_prepare_input(Engine *engine, Chain *chain, const Source *source,
+                             DeviceInput *input);
 
 #endif

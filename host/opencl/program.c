@@ -21,13 +21,17 @@ static void write_options(char *options, size_t size, const Engine *engine, Form
 {
     const Device *device = engine->device;
     const Tuning *tuning = &engine->tuning;
-    int length = snprintf(options, DEFINES_BYTES, "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d ", (unsigned)dims_of(form), is_boxes(form));
+    int length = snprintf(options, DEFINES_BYTES, "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d ",
+                          (unsigned)dims_of(form), is_boxes(form));
     if (tuning->profile == PROFILE_GPU) {
         length += snprintf(options + length, DEFINES_BYTES - (size_t)length,
-                 "-DGROUP_SIZE=%u -DSORT_ITEMS=%u -DGATHER_ITEMS=%u -DHIT_SLOTS=%u -DSOLO_TESTS=%u -DWARP_PTX=%u ",
-                 tuning->group_size, tuning->sort_items, tuning->gather_items, tuning->hit_slots, tuning->solo_tests, tuning->warp_ptx);
+                           "-DGROUP_SIZE=%u -DSORT_ITEMS=%u -DGATHER_ITEMS=%u -DHIT_SLOTS=%u "
+                           "-DSOLO_TESTS=%u -DWARP_PTX=%u ",
+                           tuning->group_size, tuning->sort_items, tuning->gather_items,
+                           tuning->hit_slots, tuning->solo_tests, tuning->warp_ptx);
     } else {
-        length += snprintf(options + length, DEFINES_BYTES - (size_t)length, "-DSCAN_SHARE=%u ", tuning->scan_share);
+        length += snprintf(options + length, DEFINES_BYTES - (size_t)length, "-DSCAN_SHARE=%u ",
+                           tuning->scan_share);
     }
     snprintf(options + length, size - (size_t)length, "%s", device->build_options);
 }
@@ -39,22 +43,28 @@ static void append_log(Engine *engine, cl_program program)
     size_t size = 0;
     device->cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = size > 1 ? npr_allocate(engine, size) : NULL;
-    if (log && device->cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
+    if (log && device->cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size,
+                                                log, NULL) == CL_SUCCESS) {
         size_t length = strlen(engine->message);
-        snprintf(engine->message + length, sizeof engine->message - length, ". The compiler's log:\n%s", log);
+        snprintf(engine->message + length, sizeof engine->message - length,
+                 ". The compiler's log:\n%s", log);
     }
     npr_release(engine, log, size);
 }
 
-static void compile(Device *device, const KernelProfile *profile, const char *options, Program *program)
+static void compile(Device *device, const KernelProfile *profile, const char *options,
+                    Program *program)
 {
     cl_int error = CL_SUCCESS;
     const char *source = (const char *)profile->source;
-    program->program = device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
+    program->program =
+        device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
     npr_check(device, "clCreateProgramWithSource", error);
-    bool sound = CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
+    bool sound =
+        CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
     for (int k = 0; sound && profile->kernel_names[k]; k++) {
-        program->kernels[k] = device->cl.clCreateKernel(program->program, profile->kernel_names[k], &error);
+        program->kernels[k] =
+            device->cl.clCreateKernel(program->program, profile->kernel_names[k], &error);
         sound = npr_check(device, "clCreateKernel", error);
     }
 }

@@ -17,21 +17,24 @@ KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *value
     Input input = INPUT_FROM_PARAMETERS;
     Sample sample = {values, frame.sample_count};
     Range chunk = own_chunk(sample.count);
-    for (uint k = chunk.begin; k < chunk.end; k += LANES) draw_sample(sample, k, &input, frame.count);
+    for (uint k = chunk.begin; k < chunk.end; k += LANES)
+        draw_sample(sample, k, &input, frame.count);
 }
 
 KERNEL void sample_gaps(Frame frame, __global float *values)
 {
     Sample sample = {values, frame.sample_count};
     Range chunk = own_chunk(sample.count);
-    for (uint k = chunk.begin; k < chunk.end; k += LANES) measure_gaps(sample, k, 0, sample.count / 2);
+    for (uint k = chunk.begin; k < chunk.end; k += LANES)
+        measure_gaps(sample, k, 0, sample.count / 2);
 }
 
 KERNEL void key_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global Plan *plan,
                        __global uint *keys, __global uint *counts)
 {
     Input input = INPUT_FROM_PARAMETERS;
-    compute_keys(plan, &input, own_chunk(count), parts, keys, counts + get_global_id(0) * parts.count);
+    compute_keys(plan, &input, own_chunk(count), parts, keys,
+                 counts + get_global_id(0) * parts.count);
 }
 
 KERNEL void place_chunks(__global uint *counts, uint digits, uint chunks)
@@ -43,7 +46,8 @@ KERNEL void partition_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global
                              __global uint *slots, __global Record *records)
 {
     Input input = INPUT_FROM_PARAMETERS;
-    partition_records(&input, own_chunk(count), parts, keys, slots + get_global_id(0) * parts.count, records);
+    partition_records(&input, own_chunk(count), parts, keys, slots + get_global_id(0) * parts.count,
+                      records);
 }
 
 /* Cell starts and gather are one kernel, so that the part stays in cache between them. Neighbouring
@@ -73,7 +77,8 @@ KERNEL void scan_shares(__global const Plan *plan, __global float *shapes, uint 
     }
 }
 
-KERNEL void count_pair_chunks(__global const uint *pairs, uint count, Digit digit, __global uint *counts)
+KERNEL void count_pair_chunks(__global const uint *pairs, uint count, Digit digit,
+                              __global uint *counts)
 {
     count_pair_digits(pairs, own_chunk(count), digit, counts + get_global_id(0) * digit.values);
 }

@@ -6,7 +6,8 @@ KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *sampl
 {
     Input input = INPUT_FROM_PARAMETERS;
     uint first = get_global_id(0);
-    if (first < frame.sample_count) draw_sample((Sample){sample, frame.sample_count}, first, &input, frame.count);
+    if (first < frame.sample_count)
+        draw_sample((Sample){sample, frame.sample_count}, first, &input, frame.count);
 }
 
 /* The work-items of one slice cover the whole sample, and each looks `slice` entries further. */
@@ -16,5 +17,6 @@ KERNEL void sample_gaps(Frame frame, __global float *sample, uint slice)
     uint first = (uint)get_global_id(0) % width;
     uint begin = (uint)get_global_id(0) / width * slice;
     uint end = min(begin + slice, frame.sample_count / 2);
-    if (first < frame.sample_count) measure_gaps((Sample){sample, frame.sample_count}, first, begin, end);
+    if (first < frame.sample_count)
+        measure_gaps((Sample){sample, frame.sample_count}, first, begin, end);
 }

@@ -117,7 +117,8 @@ OUTLINED void test_runs(Scanner *scanner)
     scanner->run_count = 0;
 }
 
-FUNCTION void queue_runs(Scanner *scanner, Mask mask, Uints owners, Uints first_keys, Uints last_keys)
+FUNCTION void queue_runs(Scanner *scanner, Mask mask, Uints owners, Uints first_keys,
+                         Uints last_keys)
 {
     pack(scanner->run_owner + scanner->run_count, mask, owners);
     pack(scanner->run_first + scanner->run_count, mask, first_keys);

@@ -37,13 +37,15 @@ OUTLINED void scan_level(Scanner *scanner, Range positions, GLOBAL const Level *
         Shapes shapes = read_sorted(scanner->index.sorted, position);
         Window window = window_of(target, &bounds, &shapes);
         Uints owners = position + lane_numbers();
-        Uints least_key = scanner->same_level && !pass.partial ? key_in_level(target, &shapes) : splat_uint(0);
+        Uints least_key =
+            scanner->same_level && !pass.partial ? key_in_level(target, &shapes) : splat_uint(0);
 
         Mask in_layer = searching & window.open;
         for (uint32_t z = 0; in_layer; z++) {
             Mask in_row = in_layer;
             for (uint32_t y = 0; in_row; y++) {
-                queue_row(scanner, target, &window, row_key(target, &window, y, z), in_row, owners, least_key);
+                queue_row(scanner, target, &window, row_key(target, &window, y, z), in_row, owners,
+                          least_key);
                 in_row &= at_most_uint(splat_uint(y + 1), window.span[1]);
             }
             in_layer &= at_most_uint(splat_uint(z + 1), window.span[2]);

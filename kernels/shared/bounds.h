@@ -61,7 +61,9 @@ FUNCTION Measure empty_measure(void)
 FUNCTION void measure_lanes(Measure *measure, const Floats *anchor, const Floats *extent, Mask mask)
 {
     FOR_BOUNDS (k) {
-        Floats value = k < DIMS ? anchor[k] : k < 2 * DIMS ? -anchor[k - DIMS] : -extent[k - 2 * DIMS];
+        Floats value = k < DIMS       ? anchor[k]
+                       : k < 2 * DIMS ? -anchor[k - DIMS]
+                                      : -extent[k - 2 * DIMS];
         if (mask != ALL_LANES) value = choose_floats(mask, value, splat(INFINITY));
         measure->least[k] = lesser(value, measure->least[k]);
     }

@@ -30,7 +30,8 @@ FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes)
 {
     Uints key = splat_uint(0);
     FOR_AXES (axis) {
-        key += cell_of(shapes->at[axis], level->cells_per_unit[axis]) * (axis ? level->stride[axis] : 1);
+        key += cell_of(shapes->at[axis], level->cells_per_unit[axis]) *
+               (axis ? level->stride[axis] : 1);
     }
     return key & level->key_mask;
 }
@@ -80,7 +81,8 @@ FUNCTION Window window_of(GLOBAL const Level *level, const Bounds *bounds, const
     if (too_large & window.open) {
         window.corner = choose(too_large, splat_uint(0), window.corner);
         FOR_AXES (axis) {
-            window.span[axis] = choose(too_large, splat_uint(axis ? 0 : level->key_mask), window.span[axis]);
+            window.span[axis] =
+                choose(too_large, splat_uint(axis ? 0 : level->key_mask), window.span[axis]);
         }
     }
     return window;
@@ -99,11 +101,13 @@ typedef struct {
 
 FUNCTION Range level_range(GLOBAL const Level *level, GLOBAL const uint32_t *cell_starts)
 {
-    return (Range){cell_starts[level->first_key], cell_starts[level->first_key + level->key_mask + 1]};
+    return (Range){cell_starts[level->first_key],
+                   cell_starts[level->first_key + level->key_mask + 1]};
 }
 
 /* The part of a level that lies in `within`. It may end before it begins. */
-FUNCTION Range level_part(GLOBAL const Level *level, GLOBAL const uint32_t *cell_starts, Range within)
+FUNCTION Range level_part(GLOBAL const Level *level, GLOBAL const uint32_t *cell_starts,
+                          Range within)
 {
     Range whole = level_range(level, cell_starts);
     return (Range){max_uint(whole.begin, within.begin), min_uint(whole.end, within.end)};

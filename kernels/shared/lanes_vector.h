@@ -77,7 +77,8 @@ FUNCTION Mask at_most_uint(Uints a, Uints b)
 /* Compressing in a register is many times faster on AMD than compressing to memory. */
 FUNCTION void pack(uint32_t *to, Mask mask, Uints values)
 {
-    Ints packed = __builtin_ia32_compresssi512_mask((Ints)values, (Ints)values, (unsigned short)mask);
+    Ints packed =
+        __builtin_ia32_compresssi512_mask((Ints)values, (Ints)values, (unsigned short)mask);
     *(UnalignedUints *)to = (Uints)packed;
 }
 

@@ -42,7 +42,8 @@ FUNCTION Census take_census(LOCAL uint32_t *scratch, Sample sample, float above,
     uint32_t both = 0; /* A sample has fewer than 2^16 entries, so one sum serves. */
     FOR_GROUP_SHARE (index, 0, sample.count) {
         Mask members = in_class(sample, index, above, up_to);
-        Mask close = at_most(load_floats(sample_at(sample, SAMPLE_GAP, index)), splat(0.5F * up_to));
+        Mask close =
+            at_most(load_floats(sample_at(sample, SAMPLE_GAP, index)), splat(0.5F * up_to));
         both += count_bits(members) + (count_bits(members & close) << 16);
     }
     both = group_sum(scratch, both);

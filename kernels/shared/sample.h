@@ -40,9 +40,11 @@ FUNCTION void draw_sample(Sample sample, uint32_t first, const Input *input, uin
     Shapes shapes = read_input(input, rows);
     Mask valid = is_valid(&shapes);
     FOR_AXES (axis) {
-        store_floats(sample_at(sample, (uint32_t)axis, first), choose_floats(valid, shapes.at[axis], splat(INFINITY)));
+        store_floats(sample_at(sample, (uint32_t)axis, first),
+                     choose_floats(valid, shapes.at[axis], splat(INFINITY)));
     }
-    store_floats(sample_at(sample, SAMPLE_SIZE, first), choose_floats(valid, size_of(&shapes), splat(NAN)));
+    store_floats(sample_at(sample, SAMPLE_SIZE, first),
+                 choose_floats(valid, size_of(&shapes), splat(NAN)));
     store_floats(sample_at(sample, SAMPLE_GAP, first), splat(INFINITY));
 }
 
@@ -65,8 +67,10 @@ FUNCTION void measure_gaps(Sample sample, uint32_t first, uint32_t begin, uint32
         nearest = lesser_uint(distance - 1, nearest);
     }
     GLOBAL uint32_t *gaps = (GLOBAL uint32_t *)sample_at(sample, SAMPLE_GAP, first);
-    if (GROUP_SIZE > 1) shared_min(gaps, LANE(nearest, 0) + 1);
-    else store_floats(sample_at(sample, SAMPLE_GAP, first), as_floats(nearest + 1));
+    if (GROUP_SIZE > 1)
+        shared_min(gaps, LANE(nearest, 0) + 1);
+    else
+        store_floats(sample_at(sample, SAMPLE_GAP, first), as_floats(nearest + 1));
 }
 
 #endif

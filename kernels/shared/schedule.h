@@ -9,9 +9,9 @@
 
 #include "grid.h"
 
-#define ROW_COST 16.0F               /* In overlap tests. */
+#define ROW_COST 16.0F             /* In overlap tests. */
 #define ASCENT_COST (4 * ROW_COST) /* For each fine entity. */
-#define PARITY (1U << 21)            /* The stored cost of a descent as dear as the ascent. */
+#define PARITY (1U << 21)          /* The stored cost of a descent as dear as the ascent. */
 
 /* The tests and rows that it costs the group's share of `coarse` to search `fine`. */
 FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fine, float entities)
@@ -24,7 +24,8 @@ FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fin
         Window window = window_of(fine, &bounds, &shapes);
         Floats rows = to_floats(window.span[1] + 1) * to_floats(window.span[2] + 1);
         Floats each = ROW_COST + to_floats(window.span[0] + 1) * per_cell;
-        cost += choose_floats(window.open & first_lanes(coarse.end - position), rows * each, splat(0));
+        cost +=
+            choose_floats(window.open & first_lanes(coarse.end - position), rows * each, splat(0));
     }
     float sum = 0;
     for (int k = 0; k < LANES; k++) sum += LANE(cost, k);
@@ -36,7 +37,8 @@ FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fin
 FUNCTION void weigh_descents(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Sorted sorted,
                              GLOBAL const uint32_t *cell_starts, Range share)
 {
-    uint32_t levels = share.end > level_range(plan->levels, cell_starts).end ? plan->level_count : 0;
+    uint32_t levels =
+        share.end > level_range(plan->levels, cell_starts).end ? plan->level_count : 0;
     for (uint32_t coarse = 1; coarse < levels; coarse++) {
         Range part = level_part(&plan->levels[coarse], cell_starts, share);
         for (uint32_t fine = 0; part.begin < part.end && fine < coarse; fine++) {
@@ -78,7 +80,8 @@ FUNCTION void schedule_scan(LOCAL uint32_t *scratch, GLOBAL Plan *plan,
         plan->levels[level].targets = failed ? 0 : targets_of(plan, level, occupied);
     }
     if (member() == 0) {
-        *tally = (Tally){.first_fault = plan->first_fault, .valid_count = cell_starts[plan->key_count]};
+        *tally =
+            (Tally){.first_fault = plan->first_fault, .valid_count = cell_starts[plan->key_count]};
     }
 }
 

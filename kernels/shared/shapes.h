@@ -19,7 +19,8 @@ FUNCTION Shapes read_input(const Input *input, Uints rows)
     Shapes shapes;
     FOR_COMPONENTS (c) {
         Floats values = splat(0);
-        UNROLLED for (int k = 0; k < LANES; k++) LANE(values, k) = input_value(input, LANE(rows, k), c);
+        UNROLLED for (int k = 0; k < LANES; k++) LANE(values, k) =
+            input_value(input, LANE(rows, k), c);
         shapes.at[c] = values;
     }
     return shapes;
@@ -54,7 +55,8 @@ typedef struct {
 
 FUNCTION Shapes read_sorted(Sorted sorted, uint32_t position)
 {
-    GLOBAL const float4 *quads = (GLOBAL const float4 *)sorted.values + (size_t)position * SHAPE_QUADS;
+    GLOBAL const float4 *quads =
+        (GLOBAL const float4 *)sorted.values + (size_t)position * SHAPE_QUADS;
     float4 a = quads[0];
     float4 b = quads[SHAPE_QUADS - 1];
     float values[MAX_COMPONENTS] = {a.x, a.y, a.z, a.w, b.x, b.y};
@@ -78,7 +80,8 @@ FUNCTION void write_sorted(Sorted sorted, uint32_t position, const Shapes *shape
 FUNCTION Shapes read_sorted(Sorted sorted, uint32_t position)
 {
     Shapes shapes;
-    FOR_COMPONENTS (c) shapes.at[c] = load_floats(sorted.values + (size_t)c * sorted.column + position);
+    FOR_COMPONENTS (c)
+        shapes.at[c] = load_floats(sorted.values + (size_t)c * sorted.column + position);
     return shapes;
 }
 
