@@ -19,6 +19,17 @@
 #define LANES 1
 #endif
 
+/* OpenCL C wants a value for every lane in an initialiser. */
+#if LANES == 16
+#define ZEROS 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
+#elif LANES == 8
+#define ZEROS 0, 0, 0, 0, 0, 0, 0, 0
+#elif LANES == 4
+#define ZEROS 0, 0, 0, 0
+#else
+#define ZEROS 0
+#endif
+
 typedef uint32_t Mask;
 #define ALL_LANES ((1U << LANES) - 1)
 
@@ -34,12 +45,12 @@ FUNCTION Mask first_lanes(uint32_t count)
 /* Subtracting zero keeps every value, -0 too. */
 FUNCTION Floats splat(float value)
 {
-    return value - (Floats){0};
+    return value - (Floats){ZEROS};
 }
 
 FUNCTION Uints splat_uint(uint32_t value)
 {
-    return value + (Uints){0};
+    return value + (Uints){ZEROS};
 }
 
 FUNCTION Floats magnitude(Floats values)

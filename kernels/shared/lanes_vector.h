@@ -14,7 +14,7 @@ typedef Uints UnalignedUints __attribute__((aligned(4)));
 
 FUNCTION Uints lane_numbers(void)
 {
-    Uints numbers = {0};
+    Uints numbers = {ZEROS};
     UNROLLED for (uint32_t k = 0; k < LANES; k++) numbers[k] = k;
     return numbers;
 }
@@ -57,7 +57,7 @@ FUNCTION Uints greater_uint(Uints a, Uints b)
 
 FUNCTION Uints choose(Mask mask, Uints chosen, Uints otherwise)
 {
-    return blend((((1U + (Uints){0}) << lane_numbers()) & mask) != 0U, chosen, otherwise);
+    return blend((((1U + (Uints){ZEROS}) << lane_numbers()) & mask) != 0U, chosen, otherwise);
 }
 
 #if LANES == 16
@@ -115,7 +115,7 @@ TABLE uint32_t SET_LANES[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x21
 FUNCTION void pack(uint32_t *to, Mask mask, Uints values)
 {
     uint32_t upper = (SET_LANES[mask >> 4] + 0x4444) << 4 * count_bits(mask & 15);
-    Uints order = ((SET_LANES[mask & 15] | upper) + (Uints){0}) >> lane_numbers() * 4;
+    Uints order = ((SET_LANES[mask & 15] | upper) + (Uints){ZEROS}) >> lane_numbers() * 4;
     *(UnalignedUints *)to = (Uints)__builtin_ia32_permvarsi256((Ints)values, (Ints)order);
 }
 
