@@ -133,7 +133,7 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
     npr_request request = {.size = sizeof request,
                            .output = job->chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_CHUNKS,
                            .sorted = job->chosen->sorted,
-                           .on_chunk = take_chunk,
+                           .on_chunk = job->chosen->count_only ? NULL : take_chunk,
                            .user = &sink};
     npr_result result;
     double began = now_ms();
