@@ -1,0 +1,17 @@
+# The command, run as a user runs it. Each test_*.py is one CTest test.
+
+if(NOT TARGET nearpairs_cli)
+    return()
+endif()
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+add_executable(nearpairs_lossy lossy.c "${PROJECT_SOURCE_DIR}/host/cli/main.c")
+target_link_libraries(nearpairs_lossy PRIVATE nearpairs_commands)
+target_link_options(nearpairs_lossy PRIVATE LINKER:--wrap=npr_search_create,--wrap=npr_search_run)
+target_compile_options(nearpairs_lossy PRIVATE ${NPR_WARNINGS})
+
+set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
+foreach(subject IN ITEMS bench verify report pairs output text npy scenes usage)
+    add_suite_run(cli-${subject} ENVIRONMENT ${environment}
+        COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
+endforeach()

@@ -1,0 +1,23 @@
+/* Linked around the library, this makes OpenCL lose the last pair of every search, so that the
+ * tests can see the command notice. */
+#include <nearpairs_cl.h>
+
+__typeof__(npr_search_create) __real_npr_search_create, __wrap_npr_search_create;
+__typeof__(npr_search_run) __real_npr_search_run, __wrap_npr_search_run;
+
+static const npr_search *lossy_search;
+
+npr_status __wrap_npr_search_create(npr_context *context, npr_search **search)
+{
+    npr_status status = __real_npr_search_create(context, search);
+    lossy_search = npr_cl_queue(context) ? *search : NULL;
+    return status;
+}
+
+npr_status __wrap_npr_search_run(npr_search *search, npr_set *set, const npr_request *request,
+                                 npr_result *result)
+{
+    npr_status status = __real_npr_search_run(search, set, request, result);
+    if (search == lossy_search && result->count > 0) result->count--;
+    return status;
+}

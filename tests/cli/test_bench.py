@@ -1,0 +1,114 @@
+"""What `bench` runs and records. No test depends on how long anything takes."""
+
+import csv
+import statistics
+import unittest
+
+from command import CHECKSUM, LOSSY, SPHERES, CommandTest, as_text
+
+GAS = "bench --scene gas3d --frames 2"
+
+
+def column(results, field):
+    return [result[field] for result in results]
+
+
+class BenchTest(CommandTest):
+    def test_a_file_on_one_backend_gives_one_consistent_line(self):
+        self.write("in.csv", as_text(SPHERES))
+        (result,) = self.json_lines("bench in.csv --backend cpu --frames 4")
+        self.assertEqual((result["pairs"], result["checksum"]), (2, CHECKSUM))
+        frames = result["frame_ms"]
+        self.assertEqual(len(frames), 4)
+        seconds = statistics.mean(frames) / 1e3
+        expected = {
+            "min_ms": min(frames),
+            "median_ms": statistics.median(frames),
+            "mean_ms": statistics.mean(frames),
+            "pairs_per_second": 2 / seconds,
+            "bandwidth_share": (6 * 16 + 2 * 8)
+            / seconds
+            / result["copy_bytes_per_second"],
+        }
+        for field, value in expected.items():
+            self.assertAlmostEqual(result[field] / value, 1, places=3, msg=field)
+
+    def test_a_sweep_covers_methods_transfers_and_cores(self):
+        device = self.json_lines("devices")[1]
+        results = self.json_lines(f"{GAS} --sweep --n 500 -o out.csv")
+        self.assertEqual(len(set(column(results, "checksum"))), 1)
+        ran = {
+            (r["device"], r["method"], r["resident"], r["compute_units"])
+            for r in results
+        }
+        units = device["compute_units"]
+        for resident in (False, True):
+            for method, cores in (("auto", 1), ("auto", units), ("brute", units)):
+                cores = units if device["is_gpu"] else cores
+                self.assertIn((device["device"], method, resident, cores), ran)
+
+        rows = list(csv.DictReader(self.read("out.csv").splitlines()))
+        for field in ("setup", "driver", "checksum"):
+            self.assertEqual(column(rows, field), column(results, field))
+        self.assertEqual(
+            float(rows[0]["stage_ms.scan"]), results[0]["stage_ms"]["scan"]
+        )
+
+    def test_resident_spheres_may_share_a_radius(self):
+        centres = as_text(row[:3] for row in SPHERES)
+        (result,) = self.json_lines(
+            "bench - --radius 1 --device 0 --resident", input=centres
+        )
+        self.assertEqual((result["resident"], result["checksum"]), (True, CHECKSUM))
+
+    def test_a_moving_scene_changes_alike_on_every_backend(self):
+        (still,) = self.json_lines(f"{GAS} --n 500 --backend cpu")
+        moved = self.json_lines(f"{GAS} --n 500 --move 0.2 --resident")
+        (checksum,) = set(column(moved, "checksum"))
+        self.assertNotEqual(checksum, still["checksum"])
+
+    def test_brute_force_in_a_list_stops_at_small_sizes(self):
+        results = self.json_lines(
+            f"{GAS} --backend cpu --n 100,40k --method grid,brute"
+        )
+        self.assertEqual(column(results, "method"), ["grid", "brute", "grid"])
+
+    def test_a_range_steps_by_ones_and_threes(self):
+        results = self.json_lines(f"{GAS} --backend cpu --n 50..2k")
+        self.assertEqual(column(results, "entities"), [50, 100, 300, 1000, 2000])
+
+    def test_memory_ends_a_range_but_fails_a_single_size(self):
+        line = "bench --scene fluid3d --frames 1 --backend cpu --memory-limit 8M --n"
+        done = self.run_command(f"{line} 10k..max")
+        self.assertIn("among 10,000 entities", done.stdout)
+        self.assertIn("passed over: 100,000 entities", done.stderr)
+        self.assert_refused(f"{line} 100k", "limit", status=3)
+
+    def test_tuning_lists_multiply_and_tuning_options_add(self):
+        lists = "--tuning cell_mates=2,4,stage_times=0,1 --tuning cell_mates=9"
+        results = self.json_lines(f"{GAS} --n 500 --backend cpu {lists}")
+        self.assertEqual(
+            column(results, "tuning"),
+            [
+                "cell_mates=2,stage_times=0",
+                "cell_mates=4,stage_times=0",
+                "cell_mates=2,stage_times=1",
+                "cell_mates=4,stage_times=1",
+                "cell_mates=9",
+            ],
+        )
+
+    def test_a_bad_tuning_fails_the_run_after_the_others(self):
+        line = f"{GAS} --n 500 --backend cpu --tuning cell_mates=many,4"
+        results = self.json_lines(line, status=2)
+        self.assertEqual(column(results, "tuning"), ["cell_mates=4"])
+
+    def test_a_lost_pair_exits_with_1_and_writes_no_file(self):
+        for options in ("", "--resident"):
+            line = f"{GAS} --n 500 -o out.csv {options}"
+            self.assert_refused(line, "pairs differ", program=LOSSY, status=1)
+            self.assertEqual(self.files(), [])
+
+
+if __name__ == "__main__":
+    unittest.main()

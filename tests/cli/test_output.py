@@ -1,0 +1,56 @@
+"""An output file appears whole or not at all."""
+
+import resource
+import signal
+import subprocess
+import time
+import unittest
+
+from command import NEARPAIRS, SPHERES, CommandTest, as_text
+
+BAD_SECOND_FRAME = "frame,x,y,r\n0,0,0,1\n0,1,0,1\n1,nan,0,1\n"
+
+
+def limit_file_size():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+
+class OutputTest(CommandTest):
+    def test_a_failure_after_some_pairs_leaves_no_file(self):
+        line = "pairs - --backend cpu -o out.csv"
+        self.assert_refused(line, "line 4", input=BAD_SECOND_FRAME)
+        self.assertEqual(self.files(), [])
+
+    def test_a_failed_write_keeps_the_old_file(self):
+        self.write("out.csv", "old")
+        line = "generate gas3d --n 1000 -o out.csv"
+        self.assert_refused(line, "cannot write out.csv", preexec_fn=limit_file_size)
+        self.assertEqual(self.files(), ["out.csv"])
+        self.assertEqual(self.read("out.csv"), "old")
+
+    def test_termination_removes_the_drafts(self):
+        line = [NEARPAIRS, "report", "-", "-o", "out.csv", "--plot", "out.png"]
+        with subprocess.Popen(line, cwd=self.folder, stdin=subprocess.PIPE) as waiting:
+            while len(self.files()) < 2 and waiting.poll() is None:
+                time.sleep(0.01)
+            waiting.terminate()
+            self.assertEqual(waiting.wait(), -signal.SIGTERM)
+        self.assertEqual(self.files(), [])
+
+    def test_the_input_is_not_overwritten(self):
+        self.write("in.csv", as_text(SPHERES))
+        self.assert_refused("pairs in.csv -o ./in.csv", "overwrite the input")
+        self.assertEqual(self.read("in.csv"), as_text(SPHERES))
+
+    def test_a_link_keeps_pointing_at_the_result(self):
+        self.write("real.csv", "old")
+        (self.folder / "link.csv").symlink_to("real.csv")
+        self.output("generate crowd2d --n 0 -o link.csv")
+        self.assertEqual(self.read("real.csv"), "x,y,r\n")
+
+    def test_a_missing_folder_is_named(self):
+        self.assert_refused("generate gas3d --n 1 -o no/out.csv", "no/out.csv")
+
+
+if __name__ == "__main__":
+    unittest.main()
