@@ -5,7 +5,7 @@
 #ifndef NPR_DIALECT_H
 #define NPR_DIALECT_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -92,7 +92,7 @@ FUNCTION void shared_min(uint32_t *least, uint32_t value)
 
 #ifdef __GNUC__
 #define UNROLLED _Pragma("GCC unroll 16")
-#elif defined(__OPENCL_VERSION__)
+#elif defined(__OPENCL_C_VERSION__)
 #define UNROLLED _Pragma("unroll")
 #else
 #define UNROLLED

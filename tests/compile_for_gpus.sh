@@ -1,0 +1,48 @@
+#!/bin/bash
+# Usage: compile_for_gpus.sh [COMPILER_OPTION...]
+# Compiles the gpu profile for NVIDIA and AMD, with no GPU, and lists each kernel's registers.
+# Fails on a register spill or a fused multiply-add. The options are the tuning values as defines.
+set -euo pipefail
+
+program=$(dirname "$0")/../kernels/gpu/program.cl
+ptxas=${PTXAS:-ptxas}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# refuse FILE PATTERN WHAT
+refuse() {
+    if grep -E "$2" "$1"; then
+        echo "$form: $3" >&2
+        exit 1
+    fi
+}
+
+# compile BUILTINS OUTPUT OPTION...
+compile() {
+    clang-15 -x cl -cl-std=CL1.2 -O3 -S -Wno-linker-warnings "$program" -o "$2" "${@:3}" \
+        -Xclang -mlink-builtin-bitcode -Xclang "/usr/lib/clc/$1"
+}
+
+check_nvidia() {
+    compile nvptx64--nvidiacl.bc "$work/k.ptx" -target nvptx64-nvidia-nvcl -march=sm_80 "$@"
+    "$ptxas" -arch=sm_90 -v "$work/k.ptx" -o "$work/k.cubin" 2>"$work/log"
+    # ptxas may fuse any multiply that does not name its rounding.
+    refuse "$work/k.ptx" '(fma|mad)\..*f32|mul(\.ftz)?\.f32' "a fused multiply-add on NVIDIA"
+    refuse "$work/log" '[1-9][0-9]* bytes (spill|stack)' "a spill on NVIDIA"
+    awk '/properties for/ { name = $NF } /Used/ { printf " %s=%s", name, $5 }' "$work/log"
+}
+
+check_amd() {
+    compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
+    refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
+    awk '/^[a-z_]+:/ { name = $1 } /NumVgprs/ { sub(":", "", name); printf " %s=%s", name, $3 }' "$work/k.s"
+}
+
+for form in "-DDIMS="{3,2}" -DBOXES="{0,1}; do
+    read -ra options <<<"$form $*"
+    printf '%s\n  NVIDIA:' "$form"
+    check_nvidia "${options[@]}" -DWARP_PTX=1
+    printf '\n  AMD:'
+    check_amd "${options[@]}" -DWARP_PTX=0
+    echo
+done
