@@ -54,6 +54,11 @@ class BenchTest(CommandTest):
             float(rows[0]["stage_ms.scan"]), results[0]["stage_ms"]["scan"]
         )
 
+    def test_part_of_a_device_can_be_used_again_and_again(self):
+        sizes = ",".join(["3k"] * 12)
+        results = self.json_lines(f"{GAS} --device 0 --cores 1 --resident --n {sizes}")
+        self.assertEqual(column(results, "checksum"), [results[0]["checksum"]] * 12)
+
     def test_resident_spheres_may_share_a_radius(self):
         centres = as_text(row[:3] for row in SPHERES)
         (result,) = self.json_lines(

@@ -20,7 +20,6 @@
     X(GetCommandQueueInfo)                                                                         \
     X(ReleaseCommandQueue)                                                                         \
     X(ReleaseContext)                                                                              \
-    X(ReleaseDevice)                                                                               \
     X(ReleaseMemObject)
 
 #define OPENCL_MEMBER(name) __typeof__(cl##name) *(name);

@@ -5,7 +5,6 @@
 #include "loader.h"
 
 typedef struct sub_device {
-    cl_device_id device;
     cl_context context;
     cl_command_queue queue;
 } sub_device;
