@@ -21,7 +21,8 @@ static void remove_drafts_and_die(int signal_number)
 
 static void remove_drafts_on_signals(void)
 {
-    static const int SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGABRT, SIGXCPU};
+    static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+                                  SIGXCPU, SIGABRT, SIGSEGV, SIGBUS};
     struct sigaction action = {.sa_handler = remove_drafts_and_die, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         struct sigaction before;
