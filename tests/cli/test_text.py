@@ -57,6 +57,7 @@ REFUSED = [
     ("id,x,y,r\na,1,2,1\nb,3,4,1\nTotal,4,6,2\n", "line 4", "summary"),
     ("x;y;r\n1,5;2;1\n1.5;2;1\n", "line 3", "decimal marks"),
     ("x\ty\tr\n1,234\t2\t1\n", "line 2", "decimals or thousands"),
+    ("x;y;r\n987;1.234;50\n", "line 2", "'1.234'", "decimals or thousands"),
     ("x [m],y [m],z [m],r [mm]\n" + ROWS, "line 1", "'mm'"),
     ("x,y,y,r\n" + ROWS, "line 1", "both mean"),
     ("x,y,z,mass\n" + ROWS, "line 1", "--radius"),
@@ -83,6 +84,11 @@ class TextTest(CommandTest):
             with self.subTest(phrases):
                 self.write("bad.csv", content)
                 self.assert_refused("pairs bad.csv --backend cpu", "bad.csv", *phrases)
+
+    def test_three_decimals_alone_are_not_taken_for_thousands(self):
+        rows = "frame;x;y;r\n100;1.125;1.000;1\n100;2.875;1.000;1\n"
+        (frame,) = self.json_lines("pairs - --backend cpu", input=rows)
+        self.assertEqual(frame["pairs"], 1)
 
     def test_columns_option_replaces_the_names(self):
         content = "a,b,c,e,f\n" + each_line(ROWS, "7,{}")

@@ -9,16 +9,17 @@
 
 typedef struct sighting {
     span text;
-    uint32_t line; /* Zero until it is seen. */
+    uint32_t line;   /* Zero until it is seen. */
+    bool is_decimal; /* Some number shows that this mark does not separate thousands. */
 } sighting;
 
 typedef struct text_reader {
     const read_options *options;
     preamble head;
     table *rows;
-    sighting point, comma; /* The first number with each decimal mark. */
-    bool comma_is_decimal; /* Some number shows that commas do not separate thousands. */
-    span first_field;      /* Of the latest row. */
+    sighting point, comma;   /* The first number with each decimal mark. */
+    bool has_whole_hundreds; /* Some length of 100 or more has no mark. */
+    span first_field;        /* Of the latest row. */
 } text_reader;
 
 static bool check_mark(text_reader *reader, span text, char mark, uint32_t line, failure *why)
@@ -26,8 +27,8 @@ static bool check_mark(text_reader *reader, span text, char mark, uint32_t line,
     if (!mark) return true;
     sighting *same = mark == '.' ? &reader->point : &reader->comma;
     const sighting *other = mark == '.' ? &reader->comma : &reader->point;
-    if (!same->line) *same = (sighting){text, line};
-    if (mark == ',' && !number_may_be_grouped(text)) reader->comma_is_decimal = true;
+    if (!same->line) *same = (sighting){.text = text, .line = line};
+    same->is_decimal = same->is_decimal || !number_may_be_grouped(text);
     return !other->line ||
            FAIL(why,
                 "'%.*s' and '%.*s' on line %u have different decimal marks: use one mark, "
@@ -35,14 +36,19 @@ static bool check_mark(text_reader *reader, span text, char mark, uint32_t line,
                 EXCERPT(text), EXCERPT(other->text), other->line);
 }
 
-static bool check_commas_are_decimal(const text_reader *reader, failure *why)
+/* A spreadsheet's 1.234 is in doubt only beside a length such as 987, and where the delimiter
+ * leaves room for a decimal comma. Its 1,234 is in doubt unless the delimiter is a semicolon. */
+static bool check_marks_are_decimal(const text_reader *reader, failure *why)
 {
-    const sighting *comma = &reader->comma;
-    return !comma->line || reader->comma_is_decimal || reader->head.format.delimiter == ';' ||
+    char delimiter = reader->head.format.delimiter;
+    const sighting *mark = reader->comma.line ? &reader->comma : &reader->point;
+    bool in_doubt = reader->comma.line ? delimiter != ';'
+                                       : reader->has_whole_hundreds && is_one_of(delimiter, ";\t");
+    return !mark->line || mark->is_decimal || !in_doubt ||
            FAIL(why,
-                "line %u: the comma in '%.*s' could mark decimals or thousands: use decimal "
-                "points, and no thousands separators",
-                comma->line, EXCERPT(comma->text));
+                "line %u: the mark in '%.*s' could be for decimals or thousands: remove thousands "
+                "separators, or write a fourth decimal",
+                mark->line, EXCERPT(mark->text));
 }
 
 static bool read_number(text_reader *reader, const record *row, size_t column, long double *value,
@@ -52,6 +58,8 @@ static bool read_number(text_reader *reader, const record *row, size_t column, l
     number parsed;
     if (number_parse(text, &parsed)) {
         *value = parsed.value;
+        if (!parsed.mark && column != reader->rows->columns.frame && fabsl(*value) >= 100)
+            reader->has_whole_hundreds = true;
         return check_mark(reader, text, parsed.mark, row->start.line, why);
     }
     if (!number_is_missing(text))
@@ -142,7 +150,7 @@ static bool read_rows(text_reader *reader, span text, failure *why)
         if (!(row.is_comment ? check_comment : read_row)(reader, &row, why))
             return FAIL_AT(why, "line %u", row.start.line);
     }
-    return check_commas_are_decimal(reader, why);
+    return check_marks_are_decimal(reader, why);
 }
 
 static bool choose_columns(text_reader *reader, failure *why)
