@@ -17,10 +17,10 @@ static const char SCALING_STYLE[] = "set logscale xy\n"
                                     "set ylabel 'ms per frame (median)'\n"
                                     "set format x '%.0s%c'\n"
                                     "set format y '%g'\n"
-                                    "set grid lc rgb '#cccccc' dt solid\n"
+                                    "set grid back lt 1 lc rgb '#e4e4e4'\n"
                                     "set border 3\n"
                                     "set tics nomirror\n"
-                                    "set key below vertical maxcols 1 Left reverse\n";
+                                    "set key below vertical maxcols 1 Left reverse height 1\n";
 
 static const char STAGES_STYLE[] = "set xrange [0:100]\n"
                                    "set xlabel 'share of the fastest frame'\n"
@@ -29,7 +29,7 @@ static const char STAGES_STYLE[] = "set xrange [0:100]\n"
                                    "unset ytics\n"
                                    "set border 1\n"
                                    "set style fill solid border lc rgb 'white'\n"
-                                   "set key below horizontal Left reverse samplen 1.5\n";
+                                   "set key below horizontal Left reverse samplen 1.5 height 1\n";
 
 /* One scene of the results, through the first result that has it. */
 typedef struct scene_results {
@@ -71,10 +71,33 @@ static const json_t *line_at(const scene_results *part, size_t index)
     return is_line ? result : NULL;
 }
 
-/* A size of zero has no place on a logarithmic axis. */
+/* A size or a time of zero has no place on a logarithmic axis. */
 static double size_of(const json_t *result)
 {
     return fmax(1, result_number(result, "entities"));
+}
+
+static double time_of(const json_t *result)
+{
+    return fmax(1e-6, result_number(result, "median_ms"));
+}
+
+/* gnuplot's own range would add empty decades. A narrow one is widened to two decades, so that
+ * it holds two labelled ticks. `margin` is a factor. */
+static void put_range(FILE *script, const scene_results *part, char axis,
+                      double (*value_of)(const json_t *result), double margin)
+{
+    size_t index;
+    const json_t *result;
+    double least = value_of(part->first);
+    double most = least;
+    json_array_foreach (part->all, index, result) {
+        if (!results_match(result, part->first, "scene")) continue;
+        least = fmin(least, value_of(result));
+        most = fmax(most, value_of(result));
+    }
+    margin *= sqrt(fmax(1, 100 * least / most));
+    fprintf(script, "set %crange [%g:%g]\n", axis, least / margin, most * margin);
 }
 
 static void put_points(FILE *script, const json_t *results, const json_t *line)
@@ -83,16 +106,19 @@ static void put_points(FILE *script, const json_t *results, const json_t *line)
     const json_t *result;
     json_array_foreach (results, index, result)
         if (results_match(result, line, "scene setup"))
-            fprintf(script, "%g %g\n", size_of(result), result_number(result, "median_ms"));
+            fprintf(script, "%g %g\n", size_of(result), time_of(result));
     fputs("e\n", script);
 }
 
 static void put_scaling(FILE *script, const scene_results *part)
 {
     static const int POINTS[] = {7, 5, 9, 13, 11};
+    static const double SIZE_MARGIN = 1.2, TIME_MARGIN = 1.5;
     begin_chart(script, part, "time against size");
     fputs(SCALING_STYLE, script);
-    fputs("set offsets graph 0.02, graph 0.02, graph 0.02, graph 0.02\nplot", script);
+    put_range(script, part, 'x', size_of, SIZE_MARGIN);
+    put_range(script, part, 'y', time_of, TIME_MARGIN);
+    fputs("plot", script);
     for (size_t index = 0, drawn = 0; index < json_array_size(part->all); index++) {
         const json_t *line = line_at(part, index);
         if (!line) continue;

@@ -23,10 +23,11 @@ static void print_stages(FILE *to, const json_t *result)
 {
     const char *stage;
     json_t *ms;
-    fputs("    stages ", to);
+    size_t printed = 0;
     json_object_foreach (json_object_get(result, "stage_ms"), stage, ms)
-        if (json_number_value(ms) > 0) fprintf(to, " %s %.3f ", stage, json_number_value(ms));
-    fputc('\n', to);
+        if (json_number_value(ms) > 0)
+            fprintf(to, "%s  %s %.3f", printed++ ? "" : "    stages", stage, json_number_value(ms));
+    if (printed) fputc('\n', to);
 }
 
 static void print_rates(FILE *to, const json_t *result)
@@ -93,7 +94,8 @@ static void print_section(FILE *to, const char *title, const json_t *results,
 
 void summary_print_findings(FILE *to, const json_t *results)
 {
-    print_section(to, "Faster than the C path, among the sizes timed:", results, is_last_comparison,
-                  print_overtaking);
+    print_section(to,
+                  "Faster than the C path with the same method, among the sizes timed:", results,
+                  is_last_comparison, print_overtaking);
     print_section(to, "The fastest tunings:", results, is_best_tuning, print_best_tuning);
 }
