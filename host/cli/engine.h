@@ -9,9 +9,9 @@
 
 /* Which backend or device an engine uses. */
 typedef struct engine_choice {
-    npr_backend backend;
     const char *named_device; /* From --device; otherwise `device_index` counts, if not empty. */
     char device_index[12];
+    npr_backend backend;
     uint32_t cores; /* Of a CPU device; zero means all. */
     npr_method method;
     const char *tuning;

@@ -32,22 +32,19 @@ typedef struct count_list {
 typedef struct options {
     const char *operand; /* The file, or the scene of `generate`; may be NULL. */
     unsigned given;      /* The groups of the options that were given. */
+    bool has_frame, has_backend, has_size_range;
     read_options read;
-    bool has_frame;
     uint64_t frame;
-    bool has_backend;
     npr_context_options context;
     npr_set_options set;
     const scene *scenes[MAX_LIST];
     size_t scene_count;
     count_list sizes;
-    bool has_size_range;
     uint64_t seed;
     bool count_only, sorted, json;
     const char *output, *plot;
 
-    /* What `bench` sweeps. Other commands take one method and one tuning, from `set` and `context`.
-     */
+    /* What `bench` sweeps. The others take one method and tuning, from `set` and `context`. */
     unsigned methods, transfers; /* A bit for each value listed; zero if none was. */
     count_list cores;
     const char *tunings[MAX_LIST];

@@ -10,6 +10,12 @@ target_link_libraries(nearpairs_lossy PRIVATE nearpairs_commands)
 target_link_options(nearpairs_lossy PRIVATE LINKER:--wrap=npr_search_create,--wrap=npr_search_run)
 target_compile_options(nearpairs_lossy PRIVATE ${NPR_WARNINGS})
 
+# Every build compiles the fuzz target, so that it keeps up with the readers and is linted.
+add_library(fuzz_reader OBJECT ../fuzz/reader.c)
+target_compile_definitions(fuzz_reader PRIVATE READER=text_read)
+target_link_libraries(fuzz_reader PRIVATE nearpairs_readers)
+target_compile_options(fuzz_reader PRIVATE ${NPR_WARNINGS})
+
 set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
 foreach(subject IN ITEMS bench verify report pairs output text npy scenes usage)
     add_suite_run(cli-${subject} ENVIRONMENT ${environment}

@@ -13,6 +13,12 @@ static bool write_bytes(cl_command_queue queue, cl_mem buffer, size_t offset, co
     return opencl_check(error, "copy the shapes to the device", why);
 }
 
+static void point_at_buffer(npr_view *view, cl_mem buffer)
+{
+    if (view->data) view->buffer = buffer;
+    view->data = NULL;
+}
+
 /* The buffer holds the rows, and then the one radius where they share it. */
 bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why)
 {
@@ -24,11 +30,10 @@ bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer,
             return false;
         shapes->radii.offset = rows.length;
     }
-    npr_view *views[] = {shapes->centres, &shapes->radii, shapes->min, shapes->max};
-    for (size_t i = 0; i < COUNT_OF(views); i++) {
-        if (views[i]->data) views[i]->buffer = *buffer;
-        views[i]->data = NULL;
-    }
+    point_at_buffer(shapes->centres, *buffer);
+    point_at_buffer(&shapes->radii, *buffer);
+    point_at_buffer(shapes->min, *buffer);
+    point_at_buffer(shapes->max, *buffer);
     return true;
 }
 

@@ -13,8 +13,8 @@ typedef struct read_options {
     uint32_t dims;       /* Zero means what the file has. */
     bool boxes;
     bool has_radius;
-    double radius;
     bool allow_missing; /* An empty cell is a NaN, in place of an error. */
+    double radius;
 } read_options;
 
 enum { LONGEST_ID = 255 }; /* In bytes. */
