@@ -55,9 +55,13 @@ class BenchTest(CommandTest):
         )
 
     def test_part_of_a_device_can_be_used_again_and_again(self):
-        sizes = ",".join(["3k"] * 12)
-        results = self.json_lines(f"{GAS} --device 0 --cores 1 --resident --n {sizes}")
-        self.assertEqual(column(results, "checksum"), [results[0]["checksum"]] * 12)
+        # glibc scribbles on freed memory, so a driver that still reads it crashes.
+        results = self.json_lines(
+            f"{GAS} --device 0 --cores 1,2 --transfers with,without --n 3k,3k,3k,3k",
+            env={"MALLOC_PERTURB_": "165"},
+        )
+        self.assertGreaterEqual(len(results), 8)
+        self.assertEqual(len(set(column(results, "checksum"))), 1)
 
     def test_resident_spheres_may_share_a_radius(self):
         centres = as_text(row[:3] for row in SPHERES)
