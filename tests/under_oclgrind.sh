@@ -5,11 +5,16 @@ set -eu
 
 diagnostics=$(mktemp)
 trap 'rm -f "$diagnostics"' EXIT
-unset NEARPAIRS_TEST_DEVICE
 
+# Oclgrind is slow, so small scenes have to fill several groups and outgrow each limit.
+export NEARPAIRS_TEST_TUNING=group_size=64,sort_items=4,gather_items=2,hit_slots=64,solo_tests=100,team_groups=2
+
+# The oclgrind command preloads its runtime, which a library that opens the loader itself passes by.
 status=0
-oclgrind --data-races --uninitialized --check-api --max-errors 10 \
-    --build-options -cl-opt-disable "$@" 2>"$diagnostics" || status=$?
+OCL_ICD_VENDORS=$(find /usr/lib/oclgrind -name 'liboclgrind-rt-icd.so') \
+NEARPAIRS_TEST_DEVICE=oclgrind OCLGRIND_DATA_RACES=1 OCLGRIND_UNINITIALIZED=1 OCLGRIND_CHECK_API=1 \
+OCLGRIND_MAX_ERRORS=10 OCLGRIND_BUILD_OPTIONS="-cl-opt-disable -DFUNCTION=static" \
+    "$@" 2>"$diagnostics" || status=$?
 if [ -s "$diagnostics" ]; then
     cat "$diagnostics" >&2
     exit 1

@@ -5,7 +5,7 @@
 #include "core/system.h"
 #include "profile.h"
 
-static const KernelProfile *profile_of(const Engine *engine)
+const KernelProfile *npr_profile_of(const Engine *engine)
 {
     return engine->tuning.profile == PROFILE_GPU ? &npr_gpu_profile : &npr_cpu_profile;
 }
@@ -20,9 +20,9 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
     Chain chain = begin_chain(engine, work, NPR_STAGE_UPLOAD);
     DeviceInput input;
     npr_forget_times(chain.device, work);
-    TRY(npr_build_program(engine, profile_of(engine), source->form));
+    TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
     TRY(npr_prepare_input(engine, &chain, source, &input));
-    profile_of(engine)->build(&chain, &input);
+    npr_profile_of(engine)->build(&chain, &input);
     (void)CALL(chain.device, clFlush, chain.device->queue);
     return npr_end_chain(engine);
 }
@@ -30,8 +30,8 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
 static npr_status read_rows(Engine *engine, Workspace *work, uint32_t *rows)
 {
     Chain chain = begin_chain(engine, work, NPR_STAGE_DOWNLOAD);
-    npr_read(&chain, profile_of(engine)->list_rows(&chain), work->layout.frame.count * sizeof *rows,
-             rows);
+    npr_read(&chain, npr_profile_of(engine)->list_rows(&chain),
+             work->layout.frame.count * sizeof *rows, rows);
     return npr_end_chain(engine);
 }
 
@@ -39,7 +39,7 @@ static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer 
                        Tally *tally)
 {
     Chain chain = begin_chain(engine, work, NPR_STAGE_SCAN);
-    profile_of(engine)->scan(&chain, pass, pairs);
+    npr_profile_of(engine)->scan(&chain, pass, pairs);
     npr_read(&chain, &work->arrays[ARRAY_TALLY], sizeof *tally, tally);
     return npr_end_chain(engine);
 }
@@ -49,7 +49,7 @@ static npr_status order(Engine *engine, Workspace *work, PairSort sort)
     Chain chain = begin_chain(engine, work, NPR_STAGE_ORDER);
     Passes each_word = npr_radix_passes(work->layout.frame.count - 1, &engine->tuning);
     for (uint32_t pass = 0; pass < 2 * each_word.count; pass++) {
-        profile_of(engine)->sort_pass(&chain, sort, pair_digit(each_word, pass));
+        npr_profile_of(engine)->sort_pass(&chain, sort, pair_digit(each_word, pass));
         sort = (PairSort){sort.spare, sort.pairs, sort.counts, sort.count};
     }
     npr_wait(chain.device);

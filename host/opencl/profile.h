@@ -32,6 +32,8 @@ typedef struct {
 
 extern const KernelProfile npr_gpu_profile, npr_cpu_profile;
 
+const KernelProfile *npr_profile_of(const Engine *engine);
+
 /* Builds the form's program, unless it is there. */
 npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form);
 void npr_release_program(Device *device, Program *program);

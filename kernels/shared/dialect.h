@@ -12,7 +12,9 @@
 #define GLOBAL __global
 #define LOCAL __local
 #define TABLE __constant
+#ifndef FUNCTION /* Oclgrind cannot run what forced inlining leaves behind. */
 #define FUNCTION static inline __attribute__((always_inline))
+#endif
 
 typedef uint uint32_t;
 typedef ulong uint64_t;

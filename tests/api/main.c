@@ -1,5 +1,6 @@
 /* Usage: nearpairs_tests [CONFIGURATION]
  * Runs every suite in that configuration, or in each in turn. Check's CK_ variables pick tests. */
+#include "../stages/stages.h"
 #include "suites.h"
 
 #include <stdio.h>
@@ -7,12 +8,13 @@
 enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
 
 static Suite *(*const suites[])(void) = {
-    oracle_suite,     devices_suite,        arguments_suite,        random_scenes_suite,
-    views_suite,      sorted_output_suite,  statistics_suite,       fixed_buffers_suite,
-    chunks_suite,     large_results_suite,  invalid_entities_suite, spatial_order_suite,
-    thresholds_suite, extreme_worlds_suite, uneven_scenes_suite,    frames_suite,
-    allocator_suite,  subnormals_suite,     threads_suite,          properties_suite,
-    races_suite,
+    oracle_suite,      devices_suite,        arguments_suite,        random_scenes_suite,
+    views_suite,       sorted_output_suite,  statistics_suite,       fixed_buffers_suite,
+    chunks_suite,      large_results_suite,  invalid_entities_suite, spatial_order_suite,
+    thresholds_suite,  extreme_worlds_suite, uneven_scenes_suite,    frames_suite,
+    allocator_suite,   subnormals_suite,     threads_suite,          properties_suite,
+    races_suite,       tuning_suite,         interop_suite,          radix_sort_suite,
+    prefix_scan_suite, strides_suite,
 };
 
 static bool passes(const configuration *c)

@@ -12,20 +12,20 @@ static void expect_with(npr_set_options options, scene s, npr_request request)
 
 START_TEST(a_cloud_is_sorted)
 {
-    expect_with((npr_set_options){0}, scene_cloud(SPHERES_3D, 601, 1), SORTED);
+    expect_with((npr_set_options){0}, scene_cloud(SPHERES_3D, 270, 1), SORTED);
 }
 END_TEST
 
 START_TEST(a_cell_is_crowded)
 {
-    scene s = scene_block(SPHERES_3D, 401, (float[3]){0.3f, 0.3f, 0.3f}, 1);
+    scene s = scene_block(SPHERES_3D, 99, (float[3]){0.3f, 0.3f, 0.3f}, 1);
     expect_with((npr_set_options){0}, s, ANY_ORDER);
 }
 END_TEST
 
 START_TEST(a_giant_and_an_invalid_box_are_among_small_ones)
 {
-    scene s = scene_cloud(BOXES_2D, 523, 1);
+    scene s = scene_cloud(BOXES_2D, 310, 1);
     scene_resize(&s, 100, 1000);
     scene_resize(&s, 200, 4);
     scene_row(&s, 300)[0] = NAN;
@@ -36,7 +36,7 @@ END_TEST
 START_TEST(brute_force_spans_two_groups)
 {
     npr_set_options options = {.method = NPR_METHOD_BRUTE};
-    expect_with(options, scene_cloud(SPHERES_3D, 259, 1), ANY_ORDER);
+    expect_with(options, scene_cloud(SPHERES_3D, 67, 1), ANY_ORDER);
 }
 END_TEST
 

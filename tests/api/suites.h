@@ -25,5 +25,7 @@ Suite *subnormals_suite(void);
 Suite *threads_suite(void);
 Suite *properties_suite(void);
 Suite *races_suite(void);
+Suite *tuning_suite(void);
+Suite *interop_suite(void);
 
 #endif

@@ -45,6 +45,7 @@ npr_context_options context_options(void)
         .kernels = current->kernels,
         .simd = current->simd,
         .device = on_opencl() ? getenv("NEARPAIRS_TEST_DEVICE") : NULL,
+        .tuning = getenv("NEARPAIRS_TEST_TUNING"),
     };
 }
 

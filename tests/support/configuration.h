@@ -20,7 +20,7 @@ bool configuration_runs_here(const configuration *c);
 void configuration_begin(const configuration *c);
 void configuration_end(void);
 
-/* The current configuration's options. NEARPAIRS_TEST_DEVICE names the OpenCL device. */
+/* The current configuration's options, with NEARPAIRS_TEST_DEVICE and NEARPAIRS_TEST_TUNING. */
 npr_context_options context_options(void);
 
 bool on_opencl(void);

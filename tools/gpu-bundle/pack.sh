@@ -16,11 +16,11 @@ fail() {
 
 start_empty() {
     if [ -e "$bundle/lib/libOpenCL.so.1" ] && [ -e "$bundle/run.sh" ]; then
-        rm -r "${bundle:?}"/{bin,lib,stages}
+        rm -r "${bundle:?}"/{bin,lib}
     elif [ -n "$(ls -A "$bundle" 2>/dev/null)" ]; then
         fail "$bundle holds something other than a bundle"
     fi
-    mkdir -p "$bundle"/{bin,lib,stages}
+    mkdir -p "$bundle"/{bin,lib}
 }
 
 copy_programs() {
@@ -29,16 +29,12 @@ copy_programs() {
     if [ -x "$build/tests/peers/nearpairs_peers" ]; then
         install --strip "$build/tests/peers/nearpairs_peers" "$bundle/bin"
     fi
-    if [ -d "$build/tests/stages" ]; then
-        find "$build/tests/stages" -maxdepth 1 -type f -executable \
-            -exec install --strip --target-directory "$bundle/stages" {} +
-    fi
 }
 
 copy_libraries() {
     local name path
     cp "$(cc -print-file-name=libOpenCL.so.1)" "$bundle/lib" || fail "there is no OpenCL loader"
-    find "$bundle/bin" "$bundle/stages" "$bundle/lib" -type f -exec ldd {} + |
+    find "$bundle/bin" "$bundle/lib" -type f -exec ldd {} + |
         sed -n 's/^\t\(.*\) => \(.*\) (0x.*/\1 \2/p' | sort -u |
         while read -r name path; do
             [[ $name =~ $runtimes ]] || cp --dereference "$path" "$bundle/lib/$name"

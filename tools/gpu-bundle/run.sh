@@ -3,11 +3,10 @@
 set -uo pipefail
 
 bundle=$(cd "$(dirname "$0")" && pwd)
-all_parts=(devices stages tests verify bench peers slow)
+all_parts=(devices tests verify bench peers slow)
 total_seconds=460
 not_carried=200 # A status that no program here exits with.
-declare -A part_seconds=([devices]=20 [stages]=60 [tests]=180 [verify]=60 [bench]=150 [peers]=55
-    [slow]=120)
+declare -A part_seconds=([devices]=20 [tests]=180 [verify]=60 [bench]=150 [peers]=55 [slow]=120)
 
 usage() {
     cat <<END
@@ -79,14 +78,6 @@ part_devices() {
     command -v nvidia-smi >/dev/null &&
         limited nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
     limited nearpairs devices
-}
-
-part_stages() {
-    local program status=0
-    for program in "$bundle"/stages/*; do
-        limited "$program" || status=$?
-    done
-    return $status
 }
 
 part_tests() {

@@ -1,0 +1,22 @@
+/* The current configuration's engine, with its kernels built, and words in its buffers. */
+#ifndef TESTS_RIG_H
+#define TESTS_RIG_H
+
+#include "core/memory.h"
+#include "opencl/profile.h"
+
+typedef struct {
+    Engine *engine;
+    Workspace work;
+    Chain chain; /* Only on OpenCL. */
+} Rig;
+
+void rig_open(Rig *rig);
+
+/* A new buffer that holds a copy of the words. */
+Buffer rig_put(Rig *rig, const uint32_t *words, size_t count);
+
+/* Reads the whole buffer, and releases it. */
+void rig_take(Rig *rig, Buffer *buffer, uint32_t *words);
+
+#endif
