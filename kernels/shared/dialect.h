@@ -5,7 +5,7 @@
 #ifndef NPR_DIALECT_H
 #define NPR_DIALECT_H
 
-#ifdef __OPENCL_C_VERSION__
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -92,10 +92,10 @@ FUNCTION void shared_min(uint32_t *least, uint32_t value)
 #define PREFETCH_FOR_WRITING(address)
 #endif
 
-#ifdef __GNUC__
-#define UNROLLED _Pragma("GCC unroll 16")
-#elif defined(__OPENCL_C_VERSION__)
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
 #define UNROLLED _Pragma("unroll")
+#elif defined(__GNUC__)
+#define UNROLLED _Pragma("GCC unroll 16")
 #else
 #define UNROLLED
 #endif

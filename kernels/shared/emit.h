@@ -22,13 +22,12 @@ FUNCTION bool accept_hit(Pass pass, uint32_t own, uint32_t other, bool same_leve
 }
 
 /* The first of `count` slots for pairs; those at or past the capacity must not be written. The
- * cursor stops soon after the capacity, so it cannot wrap. */
+ * cursor is pulled back to the capacity, so it cannot wrap. */
 FUNCTION uint32_t reserve_pairs(Output output, uint32_t count)
 {
-    if (*(volatile GLOBAL uint32_t *)&output.tally->cursor >= output.pass.capacity) {
-        return output.pass.capacity;
-    }
-    return min_uint(shared_add(&output.tally->cursor, count), output.pass.capacity);
+    uint32_t slot = shared_add(&output.tally->cursor, count);
+    if (slot >= output.pass.capacity) shared_min(&output.tally->cursor, output.pass.capacity);
+    return min_uint(slot, output.pass.capacity);
 }
 
 FUNCTION void add_wide(GLOBAL WideCount *total, uint64_t count)
