@@ -9,7 +9,8 @@ jobs=${NEARPAIRS_JOBS:-$(nproc)}
 mapfile -t command_packages <"$root/host/cli/packages.txt"
 demo_packages=(gcc libc6-dev make cmake pkgconf opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
     "${command_packages[@]}")
-test_packages=("${demo_packages[@]}" g++ check oclgrind)
+mapfile -t command_test_packages <"$root/tests/cli/packages.txt"
+test_packages=("${demo_packages[@]}" g++ check oclgrind "${command_test_packages[@]}")
 
 usage() {
     cat <<'END'

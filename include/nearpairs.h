@@ -99,8 +99,8 @@ typedef struct npr_context_options {
      * together. Zero means no limit. */
     uint64_t memory_limit;
     npr_allocator allocator;
-    /* Overrides for the OpenCL tuning table, as "name=value,name=value" (docs/tuning.md). They
-     * change speed, never results. */
+    /* Overrides for the tuning table, as "name=value,name=value" (docs/tuning.md). They change
+     * speed, never results. */
     const char *tuning;
     const char *build_options; /* More options for the OpenCL compiler. */
 } npr_context_options;

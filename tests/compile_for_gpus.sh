@@ -1,13 +1,18 @@
 #!/bin/bash
 # Usage: compile_for_gpus.sh [COMPILER_OPTION...]
 # Compiles the gpu profile for NVIDIA and AMD, with no GPU, and lists each kernel's registers.
-# Fails on a register spill or a fused multiply-add. The options are the tuning values as defines.
+# Fails on a register spill or a fused multiply-add. PTXAS names NVIDIA's assembler.
 set -euo pipefail
 
-program=$(dirname "$0")/../kernels/gpu/program.cl
+root=$(dirname "$0")/..
+program=$root/kernels/gpu/program.cl
 ptxas=${PTXAS:-ptxas}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+
+# The gpu column of the tuning table, as defines.
+tuning=$(sed -nE '/warp_ptx/d; s/.*KNOB\((\w+)\), *\{[^,]+,[^,]+, *([0-9]+)\}.*/-D\U\1=\2/p' \
+    "$root/host/core/tuning.c" | xargs)
 
 # refuse FILE PATTERN WHAT
 refuse() {
@@ -34,12 +39,16 @@ check_nvidia() {
 
 check_amd() {
     compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
+    # Planning divides, which AMD does with fused steps. Only the scans decide pairs.
+    sed -n '/^scan_\(entities\|in_teams\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
+    [ -s "$work/scans.s" ]
+    refuse "$work/scans.s" 'v_fma.*f32' "a fused multiply-add on AMD"
     refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
     awk '/^[a-z_]+:/ { name = $1 } /NumVgprs/ { sub(":", "", name); printf " %s=%s", name, $3 }' "$work/k.s"
 }
 
 for form in "-DDIMS="{3,2}" -DBOXES="{0,1}; do
-    read -ra options <<<"$form $*"
+    read -ra options <<<"$form $tuning $*"
     printf '%s\n  NVIDIA:' "$form"
     check_nvidia "${options[@]}" -DWARP_PTX=1
     printf '\n  AMD:'

@@ -6,6 +6,7 @@
 #include "numbers.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define DEFAULT_CHUNK (UINT64_C(1) << 24)
 #define WINDOW_FILL 0.8 /* Aims under the room, since an overfull window is scanned again. */

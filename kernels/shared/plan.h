@@ -135,7 +135,7 @@ FUNCTION void fit_level(Level *level, const Bounds *bounds)
     level->distinct[2] = nz;
 }
 
-/* Between 0.7 and 1.4 keys for each entity. npr_key_limit relies on this. */
+/* Between 0.7 and 1.4 keys for each entity. key_limit_for, in layout.c, relies on this. */
 FUNCTION uint32_t table_bits_for(Frame frame, uint32_t members)
 {
     float entities = (float)members * (float)frame.count / (float)frame.sample_count;
