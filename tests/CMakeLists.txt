@@ -36,13 +36,6 @@ function(add_suite_run name)
 endfunction()
 
 # The longest come first, so that a parallel run ends sooner.
-foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
-    set(command nearpairs_tests ${configuration})
-    add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT CK_EXCLUDE_TAGS=slow)
-    add_suite_run(${configuration}-slow LABEL ci COMMAND ${command} ENVIRONMENT CK_INCLUDE_TAGS=slow)
-    add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
-        ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
-endforeach()
 
 # Oclgrind cannot host a sanitizer's runtime, and a sanitized library cannot be linked plainly.
 if(NOT NPR_SANITIZE)
@@ -50,6 +43,14 @@ if(NOT NPR_SANITIZE)
         "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:nearpairs_tests> opencl-gpu)
     add_subdirectory(packaging)
 endif()
+
+foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
+    set(command nearpairs_tests ${configuration})
+    add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT CK_EXCLUDE_TAGS=slow)
+    add_suite_run(${configuration}-slow LABEL ci COMMAND ${command} ENVIRONMENT CK_INCLUDE_TAGS=slow)
+    add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
+endforeach()
 
 foreach(configuration IN ITEMS opencl-gpu opencl-cpu)
     add_suite_run(rusticl-${configuration} LABEL ci COMMAND nearpairs_tests ${configuration}

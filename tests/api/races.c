@@ -2,11 +2,14 @@
  * Oclgrind, which finds the races and stray accesses that give right answers elsewhere. */
 #include "suites.h"
 
+/* A context of its own: Oclgrind calls a buffer uninitialised if it replaces a smaller one. */
 static void expect_with(npr_set_options options, scene s, npr_request request)
 {
-    finder f = finder_open_on(shared_context(), options);
+    npr_context *context = open_context(context_options());
+    finder f = finder_open_on(context, options);
     expect_frame(&f, &s, request);
     finder_close(&f);
+    npr_context_destroy(context);
     scene_free(&s);
 }
 
