@@ -52,10 +52,12 @@ foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
         ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
 endforeach()
 
+# llvmpipe compiles at every launch, and ends a work-item's loops after 65,535 rounds in all.
 foreach(configuration IN ITEMS opencl-gpu opencl-cpu)
     add_suite_run(rusticl-${configuration} LABEL ci COMMAND nearpairs_tests ${configuration}
         ENVIRONMENT CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
-            NEARPAIRS_TEST_DEVICE=rusticl)
+            NEARPAIRS_TEST_DEVICE=rusticl NEARPAIRS_TEST_SCENES=10
+            NEARPAIRS_TEST_TUNING=scan_share=16,chunks=16)
 endforeach()
 
 # An empty file hides the real loader, and the same folder lists no platform.

@@ -73,7 +73,8 @@ Passes npr_radix_passes(uint32_t highest, const Tuning *tuning)
     uint32_t widest =
         tuning->profile == PROFILE_GPU ? bit_width(tuning->group_size - 1) : SERIAL_DIGIT_BITS;
     uint32_t bits = bit_width(highest | 1);
-    uint32_t count = (uint32_t)divide_up(bits, widest);
+    uint32_t count = 1;
+    while (count * widest < bits) count++;
     return (Passes){count, (uint32_t)divide_up(bits, count)};
 }
 

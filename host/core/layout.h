@@ -45,8 +45,9 @@ Passes npr_radix_passes(uint32_t highest, const Tuning *tuning);
  * buffer where they began. */
 static inline Digit pair_digit(Passes each_word, uint32_t pass)
 {
-    return (Digit){.word = pass < each_word.count,
-                   .shift = pass % each_word.count * each_word.bits,
+    uint32_t by_j = pass < each_word.count;
+    return (Digit){.word = by_j,
+                   .shift = (by_j ? pass : pass - each_word.count) * each_word.bits,
                    .values = 1U << each_word.bits};
 }
 

@@ -43,7 +43,9 @@ npr_device_info npr_describe(const OpenCL *cl, cl_device_id device)
     cl->clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info.compute_units,
                         NULL);
     info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
-    info.kernels = info.is_gpu ? NPR_KERNELS_GPU : NPR_KERNELS_CPU;
+    /* llvmpipe runs work-items as a GPU does, and silently ends the cpu profile's long loops. */
+    bool is_like_gpu = info.is_gpu || strstr(info.name, "llvmpipe");
+    info.kernels = is_like_gpu ? NPR_KERNELS_GPU : NPR_KERNELS_CPU;
     return info;
 }
 

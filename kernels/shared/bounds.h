@@ -10,7 +10,7 @@
 
 #define BOUND_WORDS 9
 #define EXTENTS (BOXES ? DIMS : 1)
-#define FOR_BOUNDS(k) UNROLLED for (int k = 0; (k) < 2 * DIMS + EXTENTS; (k)++)
+#define FOR_BOUNDS(k) UNROLLED for (int(k) = 0; (k) < 2 * DIMS + EXTENTS; (k)++)
 
 typedef struct {
     float low[3], high[3], extent[3];

@@ -12,6 +12,7 @@
 #define GLOBAL __global
 #define LOCAL __local
 #define TABLE __constant
+#define PLAIN_POINTER(address) ((const void *)(size_t)(address))
 #ifndef FUNCTION /* Oclgrind cannot run what forced inlining leaves behind. */
 #define FUNCTION static inline __attribute__((always_inline))
 #endif
@@ -38,6 +39,7 @@ typedef ulong uint64_t;
 #define GLOBAL
 #define LOCAL
 #define TABLE static const
+#define PLAIN_POINTER(address) (address)
 #ifdef __GNUC__
 #define FUNCTION static inline __attribute__((always_inline, unused))
 #else
@@ -86,7 +88,7 @@ FUNCTION void shared_min(uint32_t *least, uint32_t value)
 /* OUTLINED is for a function with hot loops of its own, which would crowd its caller's. */
 #if defined(__GNUC__) || (defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
 #define OUTLINED static __attribute__((noinline, unused))
-#define PREFETCH_FOR_WRITING(address) __builtin_prefetch((const void *)(size_t)(address), 1)
+#define PREFETCH_FOR_WRITING(address) __builtin_prefetch(PLAIN_POINTER(address), 1)
 #else
 #define OUTLINED FUNCTION
 #define PREFETCH_FOR_WRITING(address)

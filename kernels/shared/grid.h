@@ -47,7 +47,9 @@ FUNCTION Uints cell_keys(GLOBAL Plan *plan, const Input *input, Uints rows)
     }
     Floats size = size_of(&shapes);
     Uints keys = splat_uint(plan->key_count);
-    for (GLOBAL const Level *level = plan->levels; waiting; level++) {
+    /* The last level takes every size. The bound is for llvmpipe, whose idle lanes loop too. */
+    for (uint32_t k = 0; waiting && k < MAX_LEVELS; k++) {
+        GLOBAL const Level *level = &plan->levels[k];
         Mask here = waiting & at_most(size, splat(level->ceiling));
         if (here) keys = choose(here, level->first_key + key_in_level(level, &shapes), keys);
         waiting &= ~here;

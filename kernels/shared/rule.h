@@ -12,8 +12,8 @@
 #define RADIUS DIMS
 #define MAX_CORNER(axis) (BOXES * DIMS + (axis))
 
-#define FOR_AXES(axis) UNROLLED for (int axis = 0; (axis) < DIMS; (axis)++)
-#define FOR_COMPONENTS(c) UNROLLED for (int c = 0; (c) < COMPONENTS; (c)++)
+#define FOR_AXES(axis) UNROLLED for (int(axis) = 0; (axis) < DIMS; (axis)++)
+#define FOR_COMPONENTS(c) UNROLLED for (int(c) = 0; (c) < COMPONENTS; (c)++)
 
 #define MIN_RADIUS 0x1p-39F
 #define MAX_RADIUS 0x1p62F
@@ -44,9 +44,13 @@ FUNCTION Mask overlap(const Shapes *a, const Shapes *b)
     }
     Floats dx = a->at[0] - b->at[0];
     Floats dy = a->at[1] - b->at[1];
-    Floats dz = a->at[2] - b->at[2];
+    Floats squares = dx * dx + dy * dy;
+    if (DIMS == 3) {
+        Floats dz = a->at[2] - b->at[2];
+        squares += dz * dz;
+    }
     Floats reach = a->at[RADIUS] + b->at[RADIUS];
-    return at_most(DIMS == 3 ? (dx * dx + dy * dy) + dz * dz : dx * dx + dy * dy, reach * reach);
+    return at_most(squares, reach * reach);
 }
 
 FUNCTION Mask counts_as_zero(Floats values)

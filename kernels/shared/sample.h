@@ -66,11 +66,11 @@ FUNCTION void measure_gaps(Sample sample, uint32_t first, uint32_t begin, uint32
         }
         nearest = lesser_uint(distance - 1, nearest);
     }
-    GLOBAL uint32_t *gaps = (GLOBAL uint32_t *)sample_at(sample, SAMPLE_GAP, first);
+    GLOBAL float *gaps = sample_at(sample, SAMPLE_GAP, first);
     if (GROUP_SIZE > 1)
-        shared_min(gaps, LANE(nearest, 0) + 1);
+        shared_min((GLOBAL uint32_t *)gaps, LANE(nearest, 0) + 1);
     else
-        store_floats(sample_at(sample, SAMPLE_GAP, first), as_floats(nearest + 1));
+        store_floats(gaps, as_floats(nearest + 1));
 }
 
 #endif

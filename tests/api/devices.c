@@ -83,7 +83,8 @@ START_TEST(a_device_is_named_by_index_or_in_any_letter_case)
         npr_device_info chosen = chosen_by((npr_context_options){.device = names[k]});
         ck_assert_str_eq(chosen.name, first.name);
         ck_assert_int_eq(chosen.backend, NPR_BACKEND_OPENCL);
-        ck_assert_int_eq(chosen.kernels, first.is_gpu ? NPR_KERNELS_GPU : NPR_KERNELS_CPU);
+        bool like_gpu = first.is_gpu || strstr(first.name, "llvmpipe");
+        ck_assert_int_eq(chosen.kernels, like_gpu ? NPR_KERNELS_GPU : NPR_KERNELS_CPU);
     }
 }
 END_TEST

@@ -26,9 +26,7 @@ class BenchTest(CommandTest):
             "median_ms": statistics.median(frames),
             "mean_ms": statistics.mean(frames),
             "pairs_per_second": 2 / seconds,
-            "bandwidth_share": (6 * 16 + 2 * 8)
-            / seconds
-            / result["copy_bytes_per_second"],
+            "bandwidth_share": (6 * 16 + 2 * 8) / seconds / result["copy_bytes_per_second"],
         }
         for field, value in expected.items():
             self.assertAlmostEqual(result[field] / value, 1, places=3, msg=field)
@@ -37,10 +35,7 @@ class BenchTest(CommandTest):
         device = self.json_lines("devices")[1]
         results = self.json_lines(f"{GAS} --sweep --n 500 -o out.csv")
         self.assertEqual(len(set(column(results, "checksum"))), 1)
-        ran = {
-            (r["device"], r["method"], r["resident"], r["compute_units"])
-            for r in results
-        }
+        ran = {(r["device"], r["method"], r["resident"], r["compute_units"]) for r in results}
         units = device["compute_units"]
         for resident in (False, True):
             for method, cores in (("auto", 1), ("auto", units), ("brute", units)):
@@ -50,9 +45,7 @@ class BenchTest(CommandTest):
         rows = list(csv.DictReader(self.read("out.csv").splitlines()))
         for field in ("setup", "driver", "checksum"):
             self.assertEqual(column(rows, field), column(results, field))
-        self.assertEqual(
-            float(rows[0]["stage_ms.scan"]), results[0]["stage_ms"]["scan"]
-        )
+        self.assertEqual(float(rows[0]["stage_ms.scan"]), results[0]["stage_ms"]["scan"])
 
     def test_part_of_a_device_can_be_used_again_and_again(self):
         # glibc scribbles on freed memory, so a driver that still reads it crashes.
@@ -65,9 +58,7 @@ class BenchTest(CommandTest):
 
     def test_resident_spheres_may_share_a_radius(self):
         centres = as_text(row[:3] for row in SPHERES)
-        (result,) = self.json_lines(
-            "bench - --radius 1 --device 0 --resident", input=centres
-        )
+        (result,) = self.json_lines("bench - --radius 1 --device 0 --resident", input=centres)
         self.assertEqual((result["resident"], result["checksum"]), (True, CHECKSUM))
 
     def test_a_moving_scene_changes_alike_on_every_backend(self):
@@ -77,9 +68,7 @@ class BenchTest(CommandTest):
         self.assertNotEqual(checksum, still["checksum"])
 
     def test_brute_force_in_a_list_stops_at_small_sizes(self):
-        results = self.json_lines(
-            f"{GAS} --backend cpu --n 100,40k --method grid,brute"
-        )
+        results = self.json_lines(f"{GAS} --backend cpu --n 100,40k --method grid,brute")
         self.assertEqual(column(results, "method"), ["grid", "brute", "grid"])
 
     def test_a_range_steps_by_ones_and_threes(self):

@@ -84,9 +84,7 @@ class PairsTest(CommandTest):
         self.assertEqual(frame["skipped"], 3)
 
     def test_count_gives_no_checksum(self):
-        (frame,) = self.json_lines(
-            "pairs - --backend cpu --count", input="0,0,0,1\n" * 99
-        )
+        (frame,) = self.json_lines("pairs - --backend cpu --count", input="0,0,0,1\n" * 99)
         self.assertEqual(frame["pairs"], 99 * 98 // 2)
         self.assertNotIn("checksum", frame)
 

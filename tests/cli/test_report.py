@@ -41,9 +41,7 @@ class ReportTest(CommandTest):
         self.save(RACE)
         fast = self.json_lines("report saved.jsonl")[4:8]
         self.assertEqual([row["speedup"] for row in fast], [2, 0.5, 2, 10])
-        self.assertEqual(
-            [row["overtakes_at"] for row in fast], [1000, None, 10**5, 10**5]
-        )
+        self.assertEqual([row["overtakes_at"] for row in fast], [1000, None, 10**5, 10**5])
         summary = self.output("report saved.jsonl")
         self.assertRegex(summary, "from 100,000 +fast card")
         self.assertRegex(summary, "not at 1,000,000 +slow card")
@@ -66,9 +64,7 @@ class ReportTest(CommandTest):
 
     def test_a_png_is_drawn_without_warnings(self):
         self.save(RACE)
-        self.assertEqual(
-            self.run_command("report saved.jsonl --plot out.png").stderr, ""
-        )
+        self.assertEqual(self.run_command("report saved.jsonl --plot out.png").stderr, "")
         self.assertEqual((self.folder / "out.png").read_bytes()[:4], b"\x89PNG")
 
     def test_without_gnuplot_there_is_advice_and_no_picture(self):

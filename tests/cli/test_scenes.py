@@ -35,8 +35,7 @@ class ScenesTest(CommandTest):
 
     def test_the_seed_decides_the_scene(self):
         first, again, other = (
-            self.output(f"generate gas3d --n 9 --seed {seed} -o -")
-            for seed in (1, 1, 2)
+            self.output(f"generate gas3d --n 9 --seed {seed} -o -") for seed in (1, 1, 2)
         )
         self.assertEqual(first, again)
         self.assertNotEqual(first, other)

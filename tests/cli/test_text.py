@@ -38,8 +38,7 @@ SAME_PAIRS = {
     "a row of units": "x,y,z,r\nmm,mm,mm,mm\n" + ROWS,
     "units that are dashes": "x,y,z,r\n,-,-,\n" + ROWS,
     "names with units": "Pos.x [m],Pos.y [m],Pos.z [m],Radius (m)\n" + ROWS,
-    "ParaView": "Points:Magnitude,Points:0,Points:1,Points:2,r\n"
-    + each_line(ROWS, "99,{}"),
+    "ParaView": "Points:Magnitude,Points:0,Points:1,Points:2,r\n" + each_line(ROWS, "99,{}"),
     "diameters": "X,Y,Z,Diameter\n" + ROWS.replace(",1\n", ",2\n"),
     "Fortran's exponents": NAMED.replace("10.5", "1.05D+01"),
     "a Unicode minus": NAMED.replace("-", "\u2212"),

@@ -17,9 +17,7 @@ class VerifyTest(CommandTest):
 
     def test_a_lost_pair_is_named_and_exits_with_1(self):
         rows = as_text(SPHERES[:5])
-        summary = self.output(
-            "verify - --device 0", input=rows, program=LOSSY, status=1
-        )
+        summary = self.output("verify - --device 0", input=rows, program=LOSSY, status=1)
         self.assertIn("1 missing and 0 extra; the first is (0, 1) in frame 0", summary)
 
 

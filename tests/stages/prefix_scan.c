@@ -55,7 +55,7 @@ START_TEST(counts_become_the_sums_before_them)
 {
     const uint32_t lengths[] = {2, 3, 33, 257, 1024, 1025, 1026, 4098, 9001};
     const size_t words = (size_t)DIGITS * lengths[_i];
-    uint32_t *expected = malloc(2 * words * sizeof *expected), *found = expected + words;
+    uint32_t *expected = calloc(2 * words, sizeof *expected), *found = expected + words;
     rng random = {words};
     for (size_t k = 0; k < words; k++) expected[k] = random_below(&random, 1 << 16);
 
