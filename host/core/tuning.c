@@ -22,11 +22,11 @@ typedef struct {
 // clang-format off
 static const Knob KNOBS[] = {
     /*                     C path   cpu      gpu        least  most */
-    {KNOB(cell_mates),   {8,       8,       2},        1,     1024,    false},
+    {KNOB(cell_mates),   {1,       1,       2},        1,     1024,    false},
     {KNOB(window_pairs), {1 << 24, 1 << 24, 1 << 24},  1,     1 << 30, false},
     {KNOB(stage_times),  {1,       1,       1},        0,     1,       false},
     {KNOB(zero_copy),    {1,       1,       0},        0,     1,       false},
-    {KNOB(part_bits),    {13,      13,      13},       6,     24,      false},
+    {KNOB(part_bits),    {12,      12,      12},       6,     24,      false},
     {KNOB(chunks),       {1,       8,       1},        1,     1024,    false},
     {KNOB(scan_share),   {1024,    1024,    1024},     16,    1 << 16, true},
     {KNOB(group_size),   {1,       1,       256},      64,    1024,    true},

@@ -40,8 +40,7 @@ OUTLINED void plan_frame(Workspace *work, const Input *input)
     const Frame frame = work->layout.frame;
     const Sample sample = {work->arrays[ARRAY_SAMPLE].host, frame.sample_count};
     if (!frame.brute) {
-        for (uint32_t k = 0; k < sample.count; k += LANES)
-            draw_sample(sample, k, input, frame.count);
+        for (uint32_t k = 0; k < sample.count; k++) draw_entry(sample, k, input, frame.count);
         for (uint32_t k = 0; k < sample.count; k += LANES)
             measure_gaps(sample, k, 0, sample.count / 2);
     }

@@ -17,8 +17,7 @@ KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *value
     Input input = INPUT_FROM_PARAMETERS;
     Sample sample = {values, frame.sample_count};
     Range chunk = own_chunk(sample.count);
-    for (uint k = chunk.begin; k < chunk.end; k += LANES)
-        draw_sample(sample, k, &input, frame.count);
+    for (uint k = chunk.begin; k < chunk.end; k++) draw_entry(sample, k, &input, frame.count);
 }
 
 KERNEL void sample_gaps(Frame frame, __global float *values)

@@ -5,9 +5,9 @@
 KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *sample)
 {
     Input input = INPUT_FROM_PARAMETERS;
-    uint first = get_global_id(0);
-    if (first < frame.sample_count)
-        draw_sample((Sample){sample, frame.sample_count}, first, &input, frame.count);
+    uint index = get_global_id(0);
+    if (index < frame.sample_count)
+        draw_entry((Sample){sample, frame.sample_count}, index, &input, frame.count);
 }
 
 /* The work-items of one slice cover the whole sample, and each looks `slice` entries further. */

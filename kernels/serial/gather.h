@@ -7,13 +7,19 @@
 
 #include "sort.h"
 
-FUNCTION void gather_part(Part part, GLOBAL const Record *records, GLOBAL uint32_t *cell_starts,
+/* `rows` first says which record belongs at each position. Reading records out of order is several
+ * times faster than writing every column out of order. */
+OUTLINED void gather_part(Part part, GLOBAL const Record *records, GLOBAL uint32_t *cell_starts,
                           Sorted sorted, GLOBAL uint32_t *rows)
 {
-    for (uint32_t k = part.positions.begin; k < part.positions.end; k++) {
-        uint32_t position = cell_starts[records[k].key + 1]++;
-        rows[position] = records[k].row;
-        FOR_COMPONENTS (c) sorted.values[(size_t)c * sorted.column + position] = records[k].at[c];
+    const Range positions = part.positions;
+    for (uint32_t k = positions.begin; k < positions.end; k++)
+        rows[cell_starts[records[k].key + 1]++] = k;
+    for (size_t position = positions.begin; position < positions.end; position++) {
+        GLOBAL const Record *record = &records[rows[position]];
+        PREFETCH_IF_ALONE(records + positions.end, sizeof(Record) * (position - positions.begin));
+        rows[position] = record->row;
+        FOR_COMPONENTS (c) sorted.values[(size_t)c * sorted.column + position] = record->at[c];
     }
 }
 

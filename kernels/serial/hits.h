@@ -1,137 +1,58 @@
-/* The inner half of the scan: a queue of runs to test, and the hits that they give.
- *
- * A run is one entity and a range of candidates. Runs are short and their lengths are random, so
- * nothing here branches on a length or on a hit: each sweep tests one vector from every run, and
- * keeps the runs that have more. */
+/* The end of the scan: hits collect in a small buffer, and go out as pairs with one reservation. */
 #ifndef NPR_HITS_H
 #define NPR_HITS_H
 
 #include "../shared/emit.h"
-#include "../shared/grid.h"
+#include "../shared/lanes.h"
 
-#define RUN_ROOM 256
 #define HIT_ROOM 1024
 
 typedef struct {
-    Sorted sorted;
-    GLOBAL const uint32_t *rows;
-    GLOBAL const uint32_t *cell_starts;
-} Index;
-
-typedef struct {
-    Index index;
     Output output;
     bool same_level;
-    uint64_t pairs, tests;
+    uint64_t pairs;
+    size_t end_slot; /* Of the pairs that went out last. */
+    size_t count;
+    uint32_t own[HIT_ROOM + LANES]; /* Both are rows. */
+    uint32_t other[HIT_ROOM + LANES];
+} Hits;
 
-    /* Runs are queued as keys, first and last, and tested as positions, [first, last). */
-    uint32_t run_count;
-    uint32_t run_owner[RUN_ROOM + LANES];
-    uint32_t run_first[RUN_ROOM + LANES];
-    uint32_t run_last[RUN_ROOM + LANES];
-
-    uint32_t hit_count;
-    uint32_t hit_own[HIT_ROOM + LANES];
-    uint32_t hit_other[HIT_ROOM + LANES];
-} Scanner;
-
-FUNCTION uint32_t keep_accepted_hits(Scanner *scanner, uint32_t count)
+FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)
 {
     uint32_t kept = 0;
     for (uint32_t k = 0; k < count; k++) {
-        uint32_t own = scanner->hit_own[kept] = scanner->hit_own[k];
-        uint32_t other = scanner->hit_other[kept] = scanner->hit_other[k];
-        kept += accept_hit(scanner->output.pass, own, other, scanner->same_level);
+        uint32_t own = hits->own[kept] = hits->own[k];
+        uint32_t other = hits->other[kept] = hits->other[k];
+        kept += accept_hit(hits->output.pass, own, other, hits->same_level);
     }
     return kept;
 }
 
-OUTLINED void emit_hits(Scanner *scanner, uint32_t count)
+OUTLINED void emit_hits(Hits *hits, uint32_t count)
 {
-    if (scanner->output.pass.partial) count = keep_accepted_hits(scanner, count);
-    scanner->pairs += count;
-    uint32_t slot = reserve_pairs(scanner->output, count);
-    size_t stored = min_uint(count, scanner->output.pass.capacity - slot);
+    if (hits->output.pass.partial) count = keep_accepted_hits(hits, count);
+    hits->pairs += count;
+    size_t slot = reserve_pairs(hits->output, count);
+    size_t stored = min_uint(count, hits->output.pass.capacity - (uint32_t)slot);
     if (!stored) return;
-    GLOBAL uint32_t *restrict pairs = scanner->output.pairs + 2 * (size_t)slot;
+    hits->end_slot = slot + stored;
+    GLOBAL uint32_t *restrict pairs = hits->output.pairs + 2 * slot;
     for (size_t k = 0; k < stored; k++) {
-        pairs[2 * k] = min_uint(scanner->hit_own[k], scanner->hit_other[k]);
-        pairs[2 * k + 1] = max_uint(scanner->hit_own[k], scanner->hit_other[k]);
+        pairs[2 * k] = min_uint(hits->own[k], hits->other[k]);
+        pairs[2 * k + 1] = max_uint(hits->own[k], hits->other[k]);
     }
 }
 
-/* Turns the queued keys into positions, drops the empty runs, and returns how many are left. */
-FUNCTION uint32_t locate_runs(Scanner *scanner)
+/* Adds the lanes in `mask` to the first `count` hits, and returns the new count. */
+FUNCTION size_t add_hits(Hits *hits, size_t count, uint32_t own, Mask mask, Uints others)
 {
-    GLOBAL const uint32_t *cell_starts = scanner->index.cell_starts;
-    uint32_t only_later = scanner->same_level && !scanner->output.pass.partial ? UINT32_MAX : 0;
-    uint32_t count = scanner->run_count;
-    uint32_t kept = 0;
-    uint64_t tests = 0;
-    for (uint32_t k = 0; k < count; k++) {
-        uint32_t owner = scanner->run_owner[k];
-        uint32_t end = cell_starts[scanner->run_last[k] + 1];
-        uint32_t begin = max_uint(cell_starts[scanner->run_first[k]], (owner + 1) & only_later);
-        scanner->run_owner[kept] = owner;
-        scanner->run_first[kept] = begin;
-        scanner->run_last[kept] = end;
-        kept += begin < end;
-        tests += end - min_uint(begin, end);
-    }
-    scanner->tests += tests;
-    return kept;
-}
-
-/* Tests the next vector of each run, and returns how many runs have more. */
-FUNCTION uint32_t sweep_runs(Scanner *scanner, uint32_t count)
-{
-    const Index index = scanner->index;
-    uint32_t hits = scanner->hit_count;
-    uint32_t kept = 0;
-    for (uint32_t k = 0; k < count; k++) {
-        uint32_t owner = scanner->run_owner[k];
-        uint32_t begin = scanner->run_first[k];
-        uint32_t end = scanner->run_last[k];
-        Shapes own = splat_sorted(index.sorted, owner);
-        Shapes others = read_sorted(index.sorted, begin);
-        Mask hit = overlap(&own, &others) & first_lanes(end - begin);
-        *(UnalignedUints *)(scanner->hit_own + hits) = splat_uint(index.rows[owner]);
-        pack(scanner->hit_other + hits, hit, load_uints(index.rows + begin));
-        hits += count_bits(hit);
-        if (hits >= HIT_ROOM) {
-            emit_hits(scanner, hits);
-            hits = 0;
-        }
-        scanner->run_owner[kept] = owner;
-        scanner->run_first[kept] = begin + LANES;
-        scanner->run_last[kept] = end;
-        kept += begin + LANES < end;
-    }
-    scanner->hit_count = hits;
-    return kept;
-}
-
-OUTLINED void test_runs(Scanner *scanner)
-{
-    for (uint32_t count = locate_runs(scanner); count;) count = sweep_runs(scanner, count);
-    scanner->run_count = 0;
-}
-
-FUNCTION void queue_runs(Scanner *scanner, Mask mask, Uints owners, Uints first_keys,
-                         Uints last_keys)
-{
-    pack(scanner->run_owner + scanner->run_count, mask, owners);
-    pack(scanner->run_first + scanner->run_count, mask, first_keys);
-    pack(scanner->run_last + scanner->run_count, mask, last_keys);
-    scanner->run_count += count_bits(mask);
-    if (scanner->run_count >= RUN_ROOM) test_runs(scanner);
-}
-
-FUNCTION void finish_runs(Scanner *scanner)
-{
-    test_runs(scanner);
-    emit_hits(scanner, scanner->hit_count);
-    scanner->hit_count = 0;
+    PREFETCH_IF_ALONE(hits->output.pairs, sizeof(uint32_t[2]) * (hits->end_slot + count));
+    PRIVATE_LANES(hits->own + count) = splat_uint(own);
+    pack(hits->other + count, mask, others);
+    count += count_bits(mask);
+    if (count < HIT_ROOM) return count;
+    emit_hits(hits, (uint32_t)count);
+    return 0;
 }
 
 #endif

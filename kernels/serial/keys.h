@@ -8,14 +8,15 @@
 
 #include "digits.h"
 
-FUNCTION void compute_keys(GLOBAL Plan *plan, const Input *input, Range rows, Parts parts,
+OUTLINED void compute_keys(GLOBAL Plan *plan, const Input *restrict input, Range rows, Parts parts,
                            GLOBAL uint32_t *keys, GLOBAL uint32_t *part_counts)
 {
     for (uint32_t part = 0; part < parts.count; part++) part_counts[part] = 0;
-    for (uint32_t row = rows.begin; row < rows.end; row += LANES) {
-        Uints batch = lesser_uint(row + lane_numbers(), splat_uint(rows.end - 1));
-        store_uints(keys + row, cell_keys(plan, input, batch));
-    }
+    uint32_t next = rows.begin;
+    for (; next + LANES <= rows.end; next += LANES)
+        store_uints(keys + next, cell_keys(plan, read_rows(input, next, 1), next));
+    for (; next < rows.end; next++)
+        keys[next] = LANE(cell_keys(plan, read_row(input, next), next), 0);
     for (uint32_t row = rows.begin; row < rows.end; row++) part_counts[keys[row] >> parts.shift]++;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     float at[COMPONENTS];
 } Record;
 
-FUNCTION void partition_records(const Input *input, Range rows, Parts parts,
+OUTLINED void partition_records(const Input *restrict input, Range rows, Parts parts,
                                 GLOBAL const uint32_t *keys, GLOBAL uint32_t *part_slots,
                                 GLOBAL Record *records)
 {

@@ -94,12 +94,18 @@ FUNCTION void shared_min(uint32_t *least, uint32_t value)
 #define PREFETCH_FOR_WRITING(address)
 #endif
 
+/* PREFETCH_IF_ALONE is for memory that comes next on one thread, but would be another work-item's.
+ * Its address need not be valid. */
 #if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
 #define UNROLLED _Pragma("unroll")
+#define PREFETCH_IF_ALONE(base, bytes)
 #elif defined(__GNUC__)
 #define UNROLLED _Pragma("GCC unroll 16")
+#define PREFETCH_IF_ALONE(base, bytes) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */             \
+    __builtin_prefetch((const void *)((uintptr_t)(base) + (bytes)), 0, 2)
 #else
 #define UNROLLED
+#define PREFETCH_IF_ALONE(base, bytes)
 #endif
 
 FUNCTION uint32_t min_uint(uint32_t a, uint32_t b)

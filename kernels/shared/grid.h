@@ -36,14 +36,13 @@ FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes)
     return key & level->key_mask;
 }
 
-/* The keys of the input's `rows`, which ascend. Notes the first invalid entity in the plan. */
-FUNCTION Uints cell_keys(GLOBAL Plan *plan, const Input *input, Uints rows)
+/* The keys of the input's shapes from `row` on. Notes the first invalid one in the plan. */
+FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row)
 {
-    Shapes shapes = read_input(input, rows);
     Mask waiting = is_valid(&shapes);
     if (waiting != ALL_LANES) {
         uint32_t lane = lowest_bit(~waiting);
-        shared_min(&plan->first_fault, LANE(rows, lane) << 2 | fault_of(&shapes, lane));
+        shared_min(&plan->first_fault, (row + lane) << 2 | fault_of(&shapes, lane));
     }
     Floats size = size_of(&shapes);
     Uints keys = splat_uint(plan->key_count);

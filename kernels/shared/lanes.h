@@ -83,6 +83,9 @@ FUNCTION void store_uints(GLOBAL uint32_t *to, Uints values)
     *(GLOBAL UnalignedUints *)to = values;
 }
 
+/* The vector at an address in private memory, to read or to assign. */
+#define PRIVATE_LANES(address) (*(UnalignedUints *)(address))
+
 FUNCTION float least_lane(Floats values)
 {
     float least = LANE(values, 0);

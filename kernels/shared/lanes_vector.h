@@ -40,19 +40,25 @@ FUNCTION Floats greater(Floats a, Floats b)
     return (Floats)blend(a > b, (Uints)a, (Uints)b);
 }
 
-/* Compilers make one instruction of each of these loops. */
+/* Clang makes one instruction of the blend, and GCC of the loop. */
 FUNCTION Uints lesser_uint(Uints a, Uints b)
 {
-    Uints result = a;
-    for (int k = 0; k < LANES; k++) result[k] = min_uint(a[k], b[k]);
-    return result;
+#ifdef __clang__
+    return blend(a < b, a, b);
+#else
+    for (int k = 0; k < LANES; k++) a[k] = min_uint(a[k], b[k]);
+    return a;
+#endif
 }
 
 FUNCTION Uints greater_uint(Uints a, Uints b)
 {
-    Uints result = a;
-    for (int k = 0; k < LANES; k++) result[k] = max_uint(a[k], b[k]);
-    return result;
+#ifdef __clang__
+    return blend(a > b, a, b);
+#else
+    for (int k = 0; k < LANES; k++) a[k] = max_uint(a[k], b[k]);
+    return a;
+#endif
 }
 
 FUNCTION Uints choose(Mask mask, Uints chosen, Uints otherwise)

@@ -54,7 +54,7 @@ FUNCTION Census take_census(LOCAL uint32_t *scratch, Sample sample, float above,
  * fit have no more than the frame's cell-mates. */
 FUNCTION float roomy_width(LOCAL uint32_t *scratch, Sample sample, Frame frame, float above)
 {
-    float close_share = frame.cell_mates * 0.5F * (float)sample.count / (float)frame.count;
+    float close_share = frame.cell_mates * LANES * 0.5F * (float)sample.count / (float)frame.count;
     uint32_t roomy = float_bits(MIN_WIDTH);
     uint32_t crowded = float_bits(MAX_WIDTH);
     while (crowded - roomy > OCTAVE / 16) {

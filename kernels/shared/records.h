@@ -24,7 +24,7 @@ typedef struct {
     uint32_t sample_count; /* A multiple of MAX_LANES. */
     uint32_t least_table_bits;
     uint32_t brute;
-    float cell_mates; /* How many entities a cube as wide as a cell should hold. */
+    float cell_mates; /* How many entities a cube as wide as a cell should hold, a lane. */
 } Frame;
 
 /* One class of sizes and its grid. The key of cell (x, y, z) is

@@ -32,20 +32,14 @@ FUNCTION uint32_t random_row(uint32_t index, uint32_t count)
     return (uint32_t)((uint64_t)(bits ^ bits >> 16) * count >> 32);
 }
 
-/* Draws the LANES entries from `first`. */
-FUNCTION void draw_sample(Sample sample, uint32_t first, const Input *input, uint32_t count)
+FUNCTION void draw_entry(Sample sample, uint32_t index, const Input *input, uint32_t count)
 {
-    Uints rows = splat_uint(0);
-    for (uint32_t k = 0; k < LANES; k++) LANE(rows, k) = random_row(first + k, count);
-    Shapes shapes = read_input(input, rows);
-    Mask valid = is_valid(&shapes);
-    FOR_AXES (axis) {
-        store_floats(sample_at(sample, (uint32_t)axis, first),
-                     choose_floats(valid, shapes.at[axis], splat(INFINITY)));
-    }
-    store_floats(sample_at(sample, SAMPLE_SIZE, first),
-                 choose_floats(valid, size_of(&shapes), splat(NAN)));
-    store_floats(sample_at(sample, SAMPLE_GAP, first), splat(INFINITY));
+    Shapes shape = read_row(input, random_row(index, count));
+    bool valid = is_valid(&shape);
+    FOR_AXES (axis)
+        *sample_at(sample, (uint32_t)axis, index) = valid ? LANE(shape.at[axis], 0) : INFINITY;
+    *sample_at(sample, SAMPLE_SIZE, index) = valid ? LANE(size_of(&shape), 0) : NAN;
+    *sample_at(sample, SAMPLE_GAP, index) = INFINITY;
 }
 
 /* Lowers the gaps of the LANES entries from `first` to their distance, along the farthest axis,

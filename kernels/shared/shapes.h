@@ -9,21 +9,28 @@ typedef struct {
     size_t stride[MAX_COMPONENTS]; /* In floats. */
 } Input;
 
-FUNCTION float input_value(const Input *input, uint32_t row, int component)
+FUNCTION float input_value(const Input *input, size_t row, int component)
 {
     return input->first[component][row * input->stride[component]];
 }
 
-FUNCTION Shapes read_input(const Input *input, Uints rows)
+/* Lane k gets the row `first + k * step`. */
+FUNCTION Shapes read_rows(const Input *input, uint32_t first, uint32_t step)
 {
     Shapes shapes;
     FOR_COMPONENTS (c) {
         Floats values = splat(0);
-        UNROLLED for (int k = 0; k < LANES; k++) LANE(values, k) =
-            input_value(input, LANE(rows, k), c);
+        UNROLLED for (size_t k = 0; k < LANES; k++) LANE(values, k) =
+            input_value(input, first + k * step, c);
         shapes.at[c] = values;
     }
     return shapes;
+}
+
+/* One row in every lane. */
+FUNCTION Shapes read_row(const Input *input, uint32_t row)
+{
+    return read_rows(input, row, 0);
 }
 
 /* A radius, or a box's side. It is zero for a side that lies wholly at infinity. */

@@ -1,0 +1,144 @@
+/* The middle of the scan: a queue of runs to test. A run is one entity and a range of candidates.
+ *
+ * Runs are short and their lengths are random, so nothing here branches on a length or on a hit.
+ * Each sweep tests one vector from every run, and then sifts the runs, a vector of them at a time,
+ * into those that hit and those that have more. */
+#ifndef NPR_RUNS_H
+#define NPR_RUNS_H
+
+#include "../shared/grid.h"
+#include "hits.h"
+
+#define RUN_ROOM 256
+#define RUN_SLOTS (RUN_ROOM + 2 * LANES)
+
+typedef struct {
+    Sorted sorted;
+    GLOBAL const uint32_t *rows;
+    GLOBAL const uint32_t *cell_starts;
+} Index;
+
+typedef struct {
+    uint32_t owner[RUN_SLOTS]; /* A position. */
+    uint32_t begin[RUN_SLOTS];
+    uint32_t end[RUN_SLOTS];
+} Runs;
+
+typedef struct {
+    Index index;
+    uint64_t tests;
+    uint32_t queued;
+    Runs runs; /* Queued as ranges of keys, and tested as ranges of positions. */
+    Mask overlaps[RUN_SLOTS];
+    Runs hitting; /* In place of its end, each has the mask of its hits. */
+    Hits hits;
+} Scanner;
+
+/* Puts the runs in `mask` after the first `count`, and returns the new count. */
+FUNCTION uint32_t keep_runs(Runs *runs, uint32_t count, Mask mask, Uints owner, Uints begin,
+                            Uints end)
+{
+    pack(runs->owner + count, mask, owner);
+    pack(runs->begin + count, mask, begin);
+    pack(runs->end + count, mask, end);
+    return count + count_bits(mask);
+}
+
+/* Turns the queued keys into positions, drops the empty runs, and returns how many are left. */
+FUNCTION uint32_t locate_runs(Scanner *scanner, uint32_t count)
+{
+    Runs *runs = &scanner->runs;
+    GLOBAL const uint32_t *cell_starts = scanner->index.cell_starts;
+    for (size_t k = 0; k < count; k++) {
+        runs->begin[k] = cell_starts[runs->begin[k]];
+        runs->end[k] = cell_starts[runs->end[k]];
+    }
+    uint32_t only_later =
+        scanner->hits.same_level && !scanner->hits.output.pass.partial ? UINT32_MAX : 0;
+    uint32_t kept = 0;
+    for (uint32_t k = 0; k < count; k += LANES) {
+        Uints owner = PRIVATE_LANES(runs->owner + k);
+        Uints begin = greater_uint(PRIVATE_LANES(runs->begin + k), (owner + 1) & only_later);
+        Uints end = PRIVATE_LANES(runs->end + k);
+        Mask filled = first_lanes(count - k) & ~at_most_uint(end, begin);
+        kept = keep_runs(runs, kept, filled, owner, begin, end);
+    }
+    uint64_t tests = 0;
+    for (size_t k = 0; k < kept; k++) tests += runs->end[k] - runs->begin[k];
+    scanner->tests += tests;
+    return kept;
+}
+
+/* Tests a whole vector from each run, however short the run is. */
+FUNCTION void test_vectors(Scanner *scanner, uint32_t count)
+{
+    const Sorted sorted = scanner->index.sorted;
+    for (size_t k = 0; k < count; k++) {
+        Shapes own = splat_sorted(sorted, scanner->runs.owner[k]);
+        Shapes others = read_sorted(sorted, scanner->runs.begin[k]);
+        scanner->overlaps[k] = overlap(&own, &others);
+    }
+}
+
+typedef struct {
+    uint32_t hitting, unfinished;
+} Sifted;
+
+FUNCTION Sifted sift_runs(Scanner *scanner, uint32_t count)
+{
+    Runs *runs = &scanner->runs;
+    Sifted sifted = {0, 0};
+    for (uint32_t k = 0; k < count; k += LANES) {
+        Mask present = first_lanes(count - k);
+        Uints owner = PRIVATE_LANES(runs->owner + k);
+        Uints begin = PRIVATE_LANES(runs->begin + k);
+        Uints end = PRIVATE_LANES(runs->end + k);
+        Uints in_run = (splat_uint(1) << lesser_uint(end - begin, splat_uint(LANES))) - 1;
+        Uints hits = PRIVATE_LANES(scanner->overlaps + k) & in_run;
+        Mask hit = present & at_most_uint(splat_uint(1), hits);
+        Mask more = present & ~at_most_uint(end, begin + LANES);
+        sifted.hitting = keep_runs(&scanner->hitting, sifted.hitting, hit, owner, begin, hits);
+        sifted.unfinished = keep_runs(runs, sifted.unfinished, more, owner, begin + LANES, end);
+    }
+    return sifted;
+}
+
+FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
+{
+    GLOBAL const uint32_t *rows = scanner->index.rows;
+    const Runs *runs = &scanner->hitting;
+    size_t count = scanner->hits.count;
+    for (size_t k = 0; k < hitting; k++) {
+        count = add_hits(&scanner->hits, count, rows[runs->owner[k]], runs->end[k],
+                         load_uints(rows + runs->begin[k]));
+    }
+    scanner->hits.count = count;
+}
+
+OUTLINED void test_runs(Scanner *scanner)
+{
+    for (uint32_t count = locate_runs(scanner, scanner->queued); count;) {
+        test_vectors(scanner, count);
+        Sifted sifted = sift_runs(scanner, count);
+        list_hits(scanner, sifted.hitting);
+        count = sifted.unfinished;
+    }
+    scanner->queued = 0;
+}
+
+FUNCTION void queue_runs(Scanner *scanner, Mask mask, Uints owners, Uints first_keys,
+                         Uints last_keys)
+{
+    scanner->queued =
+        keep_runs(&scanner->runs, scanner->queued, mask, owners, first_keys, last_keys + 1);
+    if (scanner->queued >= RUN_ROOM) test_runs(scanner);
+}
+
+FUNCTION void finish_runs(Scanner *scanner)
+{
+    test_runs(scanner);
+    emit_hits(&scanner->hits, (uint32_t)scanner->hits.count);
+    scanner->hits.count = 0;
+}
+
+#endif
