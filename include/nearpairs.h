@@ -213,7 +213,7 @@ typedef enum npr_stage {
     NPR_STAGE_KEYS = 2,     /* Validation and cell keys. */
     NPR_STAGE_SORT = 3,     /* The radix sort. */
     NPR_STAGE_GATHER = 4,   /* Shapes into sorted order, and their bounds. */
-    NPR_STAGE_CELLS = 5,    /* Cell starts. */
+    NPR_STAGE_CELLS = 5,    /* Cell starts. On OpenCL they are part of the gather. */
     NPR_STAGE_SCAN = 6,     /* The neighbour scan, which emits the pairs. */
     NPR_STAGE_ORDER = 7,    /* Sorting the pairs, on request. */
     NPR_STAGE_DOWNLOAD = 8, /* Pairs from the device to host memory. */

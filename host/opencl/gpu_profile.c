@@ -11,7 +11,6 @@ enum {
     COUNT_DIGITS,
     SCAN_COUNTS,
     SCATTER_DIGITS,
-    FIND_CELL_STARTS,
     GATHER_SHAPES,
     WEIGH_LEVELS,
     LIST_ROWS,
@@ -21,19 +20,12 @@ enum {
 };
 
 static const char *const KERNEL_NAMES[MAX_KERNELS + 1] = {
-    [SAMPLE_ENTITIES] = "sample_entities",
-    [SAMPLE_GAPS] = "sample_gaps",
-    [PLAN_LEVELS] = "plan_levels",
-    [KEY_ENTITIES] = "key_entities",
-    [COUNT_DIGITS] = "count_digits",
-    [SCAN_COUNTS] = "scan_counts",
-    [SCATTER_DIGITS] = "scatter_digits",
-    [FIND_CELL_STARTS] = "find_cell_starts",
-    [GATHER_SHAPES] = "gather_shapes",
-    [WEIGH_LEVELS] = "weigh_levels",
-    [LIST_ROWS] = "list_rows",
-    [SCHEDULE_LEVELS] = "schedule_levels",
-    [SCAN_ENTITIES] = "scan_entities",
+    [SAMPLE_ENTITIES] = "sample_entities", [SAMPLE_GAPS] = "sample_gaps",
+    [PLAN_LEVELS] = "plan_levels",         [KEY_ENTITIES] = "key_entities",
+    [COUNT_DIGITS] = "count_digits",       [SCAN_COUNTS] = "scan_counts",
+    [SCATTER_DIGITS] = "scatter_digits",   [GATHER_SHAPES] = "gather_shapes",
+    [WEIGH_LEVELS] = "weigh_levels",       [LIST_ROWS] = "list_rows",
+    [SCHEDULE_LEVELS] = "schedule_levels", [SCAN_ENTITIES] = "scan_entities",
     [SCAN_IN_TEAMS] = "scan_in_teams",
 };
 
@@ -42,14 +34,24 @@ static uint32_t groups_for(const Chain *chain, uint64_t items, uint32_t each)
     return (uint32_t)divide_up(items, (uint64_t)chain->tuning->group_size * each);
 }
 
-static void sort_pass(Chain *chain, PairSort sort, Digit digit)
+static void count_digits(Chain *chain, PairSort sort, Digit digit)
+{
+    LAUNCH(chain, COUNT_DIGITS, groups_for(chain, sort.count, chain->tuning->sort_items),
+           BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit), BUFFER(sort.counts));
+}
+
+static void scatter_digits(Chain *chain, PairSort sort, Digit digit)
 {
     const uint32_t tiles = groups_for(chain, sort.count, chain->tuning->sort_items);
-    LAUNCH(chain, COUNT_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
-           BUFFER(sort.counts));
     LAUNCH(chain, SCAN_COUNTS, digit.values, BUFFER(sort.counts), VALUE(tiles));
     LAUNCH(chain, SCATTER_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
            BUFFER(sort.counts), BUFFER(sort.spare));
+}
+
+static void sort_pass(Chain *chain, PairSort sort, Digit digit)
+{
+    count_digits(chain, sort, digit);
+    scatter_digits(chain, sort, digit);
 }
 
 static void plan(Chain *chain, const DeviceInput *input)
@@ -73,14 +75,17 @@ static void key_and_sort(Chain *chain, const DeviceInput *input)
     const uint32_t count = work->layout.frame.count;
     const Passes passes = npr_radix_passes(work->layout.key_limit, chain->tuning);
     const Buffer *sides[2] = {&work->arrays[ARRAY_ITEMS], &work->arrays[ARRAY_SPARE]};
+    Digit digit = {0, 0, 1U << passes.bits};
     chain->stage = NPR_STAGE_KEYS;
-    LAUNCH(chain, KEY_ENTITIES, groups_for(chain, count, 1), INPUT(input), VALUE(count),
-           ARRAY(chain, PLAN), BUFFER(sides[passes.count % 2]));
+    LAUNCH(chain, KEY_ENTITIES, groups_for(chain, count, chain->tuning->sort_items), INPUT(input),
+           VALUE(count), ARRAY(chain, PLAN), BUFFER(sides[passes.count % 2]), VALUE(digit),
+           ARRAY(chain, COUNTS));
     chain->stage = NPR_STAGE_SORT;
-    for (uint32_t pass = 0; pass < passes.count; pass++) {
+    for (uint32_t pass = 0; pass < passes.count; pass++, digit.shift += passes.bits) {
         uint32_t from = (passes.count - pass) % 2;
         PairSort sort = {sides[from], sides[1 - from], &work->arrays[ARRAY_COUNTS], count};
-        sort_pass(chain, sort, (Digit){0, pass * passes.bits, 1U << passes.bits});
+        if (pass > 0) count_digits(chain, sort, digit);
+        scatter_digits(chain, sort, digit);
     }
 }
 
@@ -92,11 +97,8 @@ static void build(Chain *chain, const DeviceInput *input)
         (uint32_t)larger(divide_up(count, MAX_SHARES), chain->tuning->group_size);
     plan(chain, input);
     key_and_sort(chain, input);
-    chain->stage = NPR_STAGE_CELLS;
-    LAUNCH(chain, FIND_CELL_STARTS, groups_for(chain, count + 1, 1), ARRAY(chain, PLAN),
-           ARRAY(chain, ITEMS), VALUE(count), ARRAY(chain, CELLS));
     chain->stage = NPR_STAGE_GATHER;
-    LAUNCH(chain, GATHER_SHAPES, groups_for(chain, count, chain->tuning->gather_items),
+    LAUNCH(chain, GATHER_SHAPES, groups_for(chain, count + 1, chain->tuning->gather_items),
            INPUT(input), VALUE(count), ARRAY(chain, PLAN), ARRAY(chain, ITEMS), ARRAY(chain, CELLS),
            ARRAY(chain, SHAPES));
     chain->stage = NPR_STAGE_PLAN;

@@ -2,9 +2,7 @@
 #define GPU_PROFILE
 
 #include "../plan.cl"
-#include "cells.cl"
 #include "gather.cl"
 #include "keys.cl"
 #include "sample.cl"
 #include "scan.cl"
-#include "sort.cl"

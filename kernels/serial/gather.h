@@ -33,7 +33,12 @@ FUNCTION void measure_part(Part part, GLOBAL Plan *plan, GLOBAL const uint32_t *
         uint32_t end = min_uint(level->first_key + level->key_mask + 1, part.keys.end);
         if (first >= end) continue;
         uint32_t begin = first == part.keys.begin ? part.positions.begin : cell_starts[first];
-        if (begin < cell_starts[end]) widen_bounds(0, level, sorted, begin, cell_starts[end]);
+        Measure measure = empty_measure();
+        FOR_GROUP_SHARE (position, begin, cell_starts[end]) {
+            Shapes shapes = read_sorted(sorted, position);
+            measure_shapes(&measure, &shapes, first_lanes(cell_starts[end] - position));
+        }
+        if (begin < cell_starts[end]) widen_bounds(0, level, &measure);
     }
 }
 

@@ -76,19 +76,18 @@ FUNCTION void merge_measures(LOCAL uint32_t *scratch, const Measure *measure, ui
     group_min(scratch, words, 2 * DIMS + EXTENTS);
 }
 
-/* Widens a level's bounds to hold the sorted shapes in [begin, end). */
-FUNCTION void widen_bounds(LOCAL uint32_t *scratch, GLOBAL Level *level, Sorted sorted,
-                           uint32_t begin, uint32_t end)
+FUNCTION void measure_shapes(Measure *measure, const Shapes *shapes, Mask mask)
 {
-    Measure measure = empty_measure();
-    FOR_GROUP_SHARE (position, begin, end) {
-        Shapes shapes = read_sorted(sorted, position);
-        Floats extent[DIMS];
-        FOR_AXES (axis) extent[axis] = extent_of(&shapes, axis);
-        measure_lanes(&measure, shapes.at, extent, first_lanes(end - position));
-    }
+    Floats extent[DIMS];
+    FOR_AXES (axis) extent[axis] = extent_of(shapes, axis);
+    measure_lanes(measure, shapes->at, extent, mask);
+}
+
+/* Widens a level's bounds to hold all that the group measured. */
+FUNCTION void widen_bounds(LOCAL uint32_t *scratch, GLOBAL Level *level, const Measure *measure)
+{
     uint32_t words[BOUND_WORDS];
-    merge_measures(scratch, &measure, words);
+    merge_measures(scratch, measure, words);
     FOR_BOUNDS (k) {
         if (member() == 0) shared_min(&level->bounds[k], words[k]);
     }
