@@ -7,7 +7,11 @@
 
 engine_choice engine_as_chosen(const options *chosen)
 {
-    return (engine_choice){.backend = chosen->context.backend,
+    /* The C path has no kernels, so a profile asks for OpenCL unless a backend is named. */
+    npr_backend backend = chosen->context.backend;
+    if (backend == NPR_BACKEND_AUTO && chosen->context.kernels != NPR_KERNELS_AUTO)
+        backend = NPR_BACKEND_OPENCL;
+    return (engine_choice){.backend = backend,
                            .named_device = chosen->context.device,
                            .method = chosen->set.method,
                            .tuning = chosen->context.tuning};

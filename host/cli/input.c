@@ -26,6 +26,16 @@ static bool visit_frames(source *frames, const char *name, const options *chosen
                 name, chosen->frame, item.data.index);
 }
 
+static void report_warnings(const source *frames, const char *name)
+{
+    for (size_t kind = 0; kind < WARNING_KINDS; kind++) {
+        if (!*frames->warnings[kind]) continue;
+        failure doubt;
+        failure_set(&doubt, STATUS_OK, "warning: %s: %s", name, frames->warnings[kind]);
+        report_failure(&doubt);
+    }
+}
+
 bool input_visit_file(const options *chosen, frame_visitor visit, void *user, failure *why)
 {
     if (!chosen->operand) return FAIL(why, "name a file to read, or - for standard input");
@@ -36,6 +46,7 @@ bool input_visit_file(const options *chosen, frame_visitor visit, void *user, fa
 
     progress_show("reading");
     source *frames = source_open(stream, &chosen->read, why);
+    if (frames) report_warnings(frames, name);
     bool ok =
         frames ? visit_frames(frames, name, chosen, visit, user, why) : FAIL_AT(why, "%s", name);
     if (frames) frames->destroy(frames);
@@ -80,9 +91,11 @@ span input_rows(const npr_shapes *shapes)
     return (span){first->data, shapes->count * first->stride};
 }
 
-const char *input_noun(const input_frame *item)
+const char *input_noun(const input_frame *item, uint64_t count)
 {
     const npr_shapes *shapes = &item->data.shapes;
-    if (shapes->min[0].data) return shapes->dims == 2 ? "rectangles" : "boxes";
-    return shapes->dims == 2 ? "circles" : "spheres";
+    bool flat = shapes->dims == 2;
+    if (shapes->min[0].data)
+        return flat ? by_count(count, "rectangle", "rectangles") : by_count(count, "box", "boxes");
+    return flat ? by_count(count, "circle", "circles") : by_count(count, "sphere", "spheres");
 }

@@ -22,7 +22,7 @@ bool input_visit(const options *chosen, frame_visitor visit, void *user, failure
 /* The one block that holds a frame's shapes, a row each. A radius that they share lies apart. */
 span input_rows(const npr_shapes *shapes);
 
-/* Such as "spheres". */
-const char *input_noun(const input_frame *item);
+/* Such as "spheres", or "sphere" for a count of 1. */
+const char *input_noun(const input_frame *item, uint64_t count);
 
 #endif

@@ -21,6 +21,11 @@ phrase grouped(uint64_t count)
     return out;
 }
 
+const char *by_count(uint64_t count, const char *singular, const char *plural)
+{
+    return count == 1 ? singular : plural;
+}
+
 phrase checksum_digits(uint64_t checksum)
 {
     phrase out;

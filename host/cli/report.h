@@ -16,6 +16,7 @@ typedef struct phrase {
 } phrase;
 
 phrase grouped(uint64_t count); /* 1,234,567 */
+const char *by_count(uint64_t count, const char *singular, const char *plural);
 phrase checksum_digits(uint64_t checksum);
 double now_ms(void);
 

@@ -98,8 +98,15 @@ class BenchTest(CommandTest):
 
     def test_a_bad_tuning_fails_the_run_after_the_others(self):
         line = f"{GAS} --n 500 --backend cpu --tuning cell_mates=many,4"
-        results = self.json_lines(line, status=2)
+        results = self.json_lines(f"{line} -o out.csv --plot out.svg", status=2)
         self.assertEqual(column(results, "tuning"), ["cell_mates=4"])
+        rows = csv.DictReader(self.read("out.csv").splitlines())
+        self.assertEqual(column(rows, "tuning"), ["cell_mates=4"])
+        self.assertIn("cell_mates=4", self.read("out.svg"))
+
+    def test_a_run_that_measures_nothing_writes_no_file(self):
+        self.assert_refused(f"{GAS} --n 500 --backend cpu --tuning cell_mates=many -o out.csv")
+        self.assertEqual(self.files(), [])
 
     def test_a_lost_pair_exits_with_1_and_writes_no_file(self):
         for options in ("", "--resident"):

@@ -51,6 +51,11 @@ class NpyTest(CommandTest):
                 self.write("bad.npy", content)
                 self.assert_refused("pairs bad.npy --backend cpu", "bad.npy", cause)
 
+    def test_float64_far_from_the_origin_warns(self):
+        self.write("far.npy", npy_header("<f8", (1, 4)) + struct.pack("<4d", 0, 5400000.2, 0, 0.05))
+        message = self.run_command("pairs far.npy --backend cpu").stderr
+        self.assertRegex(message, "warning: far.npy: row 0: .*subtract an origin")
+
 
 if __name__ == "__main__":
     unittest.main()

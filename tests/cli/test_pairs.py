@@ -88,6 +88,27 @@ class PairsTest(CommandTest):
         self.assertEqual(frame["pairs"], 99 * 98 // 2)
         self.assertNotIn("checksum", frame)
 
+    def test_a_kernel_profile_selects_opencl_unless_the_c_path_is_named(self):
+        self.write("in.csv", "0,0,0,1\n1,0,0,1\n")
+        for options, backend, kernels in (
+            ("--kernels gpu", "opencl", "gpu"),
+            ("--kernels cpu --backend auto", "opencl", "cpu"),
+            ("--kernels gpu --backend cpu", "cpu", None),
+            ("--kernels cpu --simd portable --backend opencl", "opencl", "cpu"),
+        ):
+            (frame,) = self.json_lines(f"pairs in.csv {options}")
+            self.assertEqual((frame["backend"], frame["kernels"]), (backend, kernels))
+        for command in ("pairs", "bench"):
+            line = f"{command} in.csv --kernels gpu"
+            self.assert_refused(line, status=3, env=self.without_loader())
+
+    def test_one_of_anything_is_singular(self):
+        for command, noun in (("pairs", "sphere"), ("bench", "entity")):
+            line = f"{command} - --backend cpu --skip-invalid"
+            self.assertIn("1 pair among 2", self.output(line, input="0,0,0,1\n1,0,0,1\n"))
+            summary = self.output(line, input="0,0,0,-1\n")
+            self.assertIn(f"0 pairs among 1 {noun}, of which 1 is invalid", summary)
+
 
 if __name__ == "__main__":
     unittest.main()

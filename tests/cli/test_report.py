@@ -62,6 +62,22 @@ class ReportTest(CommandTest):
         (row,) = csv.DictReader(self.read("out.csv").splitlines())
         self.assertEqual(row["setup"], f"'{AWKWARD}")
 
+    def chart_of_devices(self, *devices):
+        self.save(result(f"{name}, resident", 1000, 1, device=name) for name in devices)
+        self.output("report saved.jsonl --plot out.svg")
+        return "".join(ElementTree.fromstring(self.read("out.svg")).itertext())
+
+    def test_a_long_device_name_is_cut_between_characters(self):
+        drawn = self.chart_of_devices("a" + "é" * 60)
+        self.assertEqual(drawn.count("a" + "é" * 13 + "..., resident"), 2)
+
+    def test_devices_that_start_alike_stay_whole_in_smaller_type(self):
+        devices = ["x" * 133 + "1", "x" * 133 + "2"]
+        drawn = self.chart_of_devices(*devices)
+        for name in devices:
+            self.assertEqual(drawn.count(f"{name}, resident"), 2)
+        self.assertIn('font-size="5.00"', self.read("out.svg"))
+
     def test_a_png_is_drawn_without_warnings(self):
         self.save(RACE)
         self.assertEqual(self.run_command("report saved.jsonl --plot out.png").stderr, "")

@@ -40,6 +40,8 @@ SAME_PAIRS = {
     "names with units": "Pos.x [m],Pos.y [m],Pos.z [m],Radius (m)\n" + ROWS,
     "ParaView": "Points:Magnitude,Points:0,Points:1,Points:2,r\n" + each_line(ROWS, "99,{}"),
     "diameters": "X,Y,Z,Diameter\n" + ROWS.replace(",1\n", ",2\n"),
+    "a colour beside a diameter": "x,y,z,d,R,G,B\n" + ROWS.replace(",1\n", ",2,255,0,0\n"),
+    "r beside b alone": "x,y,z,r,b\n" + each_line(ROWS, "{},7"),
     "Fortran's exponents": NAMED.replace("10.5", "1.05D+01"),
     "a Unicode minus": NAMED.replace("-", "\u2212"),
 }
@@ -60,6 +62,8 @@ REFUSED = [
     ("x [m],y [m],z [m],r [mm]\n" + ROWS, "line 1", "'mm'"),
     ("x,y,y,r\n" + ROWS, "line 1", "both mean"),
     ("x,y,z,mass\n" + ROWS, "line 1", "--radius"),
+    ("x,y,z,r,g,b\n" + each_line(ROWS, "{},0,0"), "line 1", "--radius"),
+    ("0,1,2,3\n5,6,7,0.5\n", "line 1", "column numbers"),
     ("a,b,c,e\n" + ROWS, "line 1", "--columns"),
     (each_line(ROWS, "{},5"), "line 1", "5 unnamed columns"),
     (b"PK\x03\x04\x00\x00", "not text"),
@@ -96,6 +100,28 @@ class TextTest(CommandTest):
     def test_unnamed_columns_are_not_guessed(self):
         self.write("in.txt", ROWS)
         self.assert_refused("pairs in.txt --backend cpu --radius 1", "--columns")
+
+    def warnings(self, content, options=""):
+        done = self.run_command(f"pairs - --backend cpu {options}", input=content)
+        return done.stderr.splitlines()
+
+    def test_column_numbers_above_integers_are_read_with_a_warning(self):
+        done = self.run_command("pairs - --backend cpu", input="# a\n0,1,2,3\n5,6,7,1\n")
+        self.assertIn("among 2 spheres", done.stdout)
+        self.assertRegex(done.stderr, "warning: .*line 2 .*column numbers")
+        self.assertEqual(self.warnings("0.0,1,2,3\n5,6,7,1\n"), [])
+
+    def test_rounding_that_rivals_a_size_warns_once(self):
+        for rows, options in (
+            ("0,{0}.00,0.05\n0,{0}.20,0.05\n0,{0}.70,0.05\n", "--dims 2"),
+            ("0,{0}.00\n0,{0}.20\n", "--radius 0.05"),
+            ("0,0,1,1\n0,{0}.00,0,{0}.20\n", "--boxes"),
+        ):
+            with self.subTest(options):
+                (warning,) = self.warnings(rows.format(5400000), options)
+                self.assertRegex(warning, "warning: .*line 2: .*subtract an origin")
+                self.assertEqual(self.warnings(rows.format(54), options), [])
+        self.assertEqual(self.warnings("0.1,0.2,0.3,0\n"), [])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "chart_script.h"
 
+#include "read/span.h"
 #include "results.h"
 
 #include <ctype.h>
@@ -7,6 +8,9 @@
 
 /* In pixels. Each scene has a row: the scaling chart above its key, beside the stage chart. */
 enum { WIDTH = 1400, ROW_HEIGHT = 420, KEY_LINE_HEIGHT = 22 };
+
+/* In bytes. A label of LONGEST_LABEL fits in the key and above a bar, at the usual font size. */
+enum { LONGEST_DEVICE = 28, LONGEST_LABEL = 72 };
 
 static const char *const COLOURS[] = {"#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee",
                                       "#aa3377", "#ee7733", "#009988", "#332288", "#882255"};
@@ -34,14 +38,15 @@ static const char STAGES_STYLE[] = "set xrange [0:100]\n"
 /* One scene of the results, through the first result that has it. */
 typedef struct scene_results {
     const json_t *all, *first;
+    double label_scale;
 } scene_results;
 
 /* gnuplot would run a command in backquotes, so punctuation goes as octal escapes. */
-static void put_text(FILE *script, const char *text)
+static void put_span(FILE *script, span text)
 {
     fputc('"', script);
-    for (; *text; text++) {
-        unsigned char c = (unsigned char)*text;
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char c = (unsigned char)text.text[i];
         if (ispunct(c))
             fprintf(script, "\\%04o", c);
         else
@@ -50,10 +55,56 @@ static void put_text(FILE *script, const char *text)
     fputc('"', script);
 }
 
+/* A setup's name, as the start of its device's name and what follows that name. */
+typedef struct label {
+    span device, rest;
+    bool is_cut;
+} label;
+
+/* A long device name is cut, unless another device would then look the same. */
+static label label_of(const json_t *results, const json_t *result)
+{
+    span name = span_of(result_text(result, "setup"));
+    const char *device = result_text(result, "device");
+    label whole = {.rest = name};
+    if (strlen(device) <= LONGEST_DEVICE || !span_starts(name, device)) return whole;
+    size_t kept = LONGEST_DEVICE;
+    while (kept && (device[kept] & 0xC0) == 0x80) kept--; /* Inside a UTF-8 character. */
+    size_t index;
+    const json_t *other;
+    json_array_foreach (results, index, other) {
+        const char *rival = result_text(other, "device");
+        if (strncmp(rival, device, kept) == 0 && strcmp(rival, device) != 0) return whole;
+    }
+    return (label){{device, kept}, span_after(name, strlen(device)), true};
+}
+
+static void put_label(FILE *script, const json_t *results, const json_t *result)
+{
+    label shown = label_of(results, result);
+    put_span(script, shown.device);
+    fputs(shown.is_cut ? " . '...' . " : " . ", script);
+    put_span(script, shown.rest);
+}
+
+/* Labels that are still too long, as with many tunings, are set in smaller type. */
+static double label_scale(const json_t *results)
+{
+    size_t index;
+    const json_t *result;
+    double scale = 1;
+    json_array_foreach (results, index, result) {
+        label shown = label_of(results, result);
+        size_t length = shown.device.length + shown.rest.length;
+        if (length) scale = fmin(scale, LONGEST_LABEL / (double)length);
+    }
+    return scale;
+}
+
 static void begin_chart(FILE *script, const scene_results *part, const char *subject)
 {
     fputs("reset\nset title ", script);
-    put_text(script, result_text(part->first, "scene"));
+    put_span(script, span_of(result_text(part->first, "scene")));
     fprintf(script, " . ': %s' font ',13'\n", subject);
 }
 
@@ -116,6 +167,7 @@ static void put_scaling(FILE *script, const scene_results *part)
     static const double SIZE_MARGIN = 1.2, TIME_MARGIN = 1.5;
     begin_chart(script, part, "time against size");
     fputs(SCALING_STYLE, script);
+    fprintf(script, "set key font ',%.1f'\n", 10 * part->label_scale);
     put_range(script, part, 'x', size_of, SIZE_MARGIN);
     put_range(script, part, 'y', time_of, TIME_MARGIN);
     fputs("plot", script);
@@ -126,7 +178,7 @@ static void put_scaling(FILE *script, const scene_results *part)
                 " '-' smooth unique with linespoints lw 2 dt %d pt %d ps 0.7 lc rgb '%s' title ",
                 is_brute_force(line) ? 2 : 1, POINTS[drawn / 2 % COUNT_OF(POINTS)],
                 COLOURS[drawn % COUNT_OF(COLOURS)]);
-        put_text(script, result_text(line, "setup"));
+        put_label(script, part->all, line);
         fputc(',', script);
         drawn++;
     }
@@ -155,15 +207,15 @@ static void put_segment(FILE *script, size_t bar, double from, double to, const 
 }
 
 /* What the stages leave of the frame stays in the colour of "other". */
-static void put_bar(FILE *script, const json_t *result, size_t bar)
+static void put_bar(FILE *script, const scene_results *part, const json_t *result, size_t bar)
 {
     const json_t *stages = json_object_get(result, "stage_ms");
     double frame_ms = result_number(result, "min_ms");
     double left = 0;
     fputs("set label ", script);
-    put_text(script, result_text(result, "setup"));
-    fprintf(script, " . ': %s in %.4g ms' at 0,%zu.45 offset 0,0.6 font ',9'\n",
-            count_in(result, "entities").text, frame_ms, bar);
+    put_label(script, part->all, result);
+    fprintf(script, " . ': %s in %.4g ms' at 0,%zu.45 offset 0,0.6 font ',%.1f'\n",
+            count_in(result, "entities").text, frame_ms, bar, 9 * part->label_scale);
     put_segment(script, bar, 0, 100, OTHER_COLOUR);
     for (npr_stage stage = 0; npr_stage_name(stage); stage++) {
         double share = 100 * result_number(stages, npr_stage_name(stage)) / frame_ms;
@@ -180,7 +232,7 @@ static void put_stages(FILE *script, const scene_results *part)
     fputs(STAGES_STYLE, script);
     size_t bars = 0;
     for (size_t index = 0; index < json_array_size(part->all); index++)
-        if (bar_at(part, index)) put_bar(script, bar_at(part, index), bars++);
+        if (bar_at(part, index)) put_bar(script, part, bar_at(part, index), bars++);
     fprintf(script, "set yrange [%zu.2:0]\nplot -1 notitle,",
             bars < FEWEST_SLOTS ? FEWEST_SLOTS : bars);
     for (npr_stage stage = 0; npr_stage_name(stage); stage++)
@@ -208,7 +260,7 @@ void chart_script_write(FILE *script, const json_t *results, bool as_svg)
             as_svg ? "svg" : "pngcairo", WIDTH, height, scenes);
     for (size_t index = 0; index < json_array_size(results); index++) {
         if (!result_is_first(results, index, "scene")) continue;
-        scene_results part = {results, json_array_get(results, index)};
+        scene_results part = {results, json_array_get(results, index), label_scale(results)};
         put_scaling(script, &part);
         put_stages(script, &part);
     }

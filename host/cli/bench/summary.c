@@ -8,12 +8,20 @@ static double mebibytes_in(const json_t *result, const char *field)
     return result_number(result, field) / (1 << 20);
 }
 
+static const char *word_for(const json_t *result, const char *field, const char *singular,
+                            const char *plural)
+{
+    return result_number(result, field) == 1 ? singular : plural;
+}
+
 static void print_heading(FILE *to, const json_t *result)
 {
-    fprintf(to, "%s: %s pairs among %s entities", result_text(result, "scene"),
-            count_in(result, "pairs").text, count_in(result, "entities").text);
+    fprintf(to, "%s: %s %s among %s %s", result_text(result, "scene"),
+            count_in(result, "pairs").text, word_for(result, "pairs", "pair", "pairs"),
+            count_in(result, "entities").text, word_for(result, "entities", "entity", "entities"));
     if (result_number(result, "skipped") > 0)
-        fprintf(to, ", of which %s are invalid and left out", count_in(result, "skipped").text);
+        fprintf(to, ", of which %s %s invalid and left out", count_in(result, "skipped").text,
+                word_for(result, "skipped", "is", "are"));
     if (*result_text(result, "checksum"))
         fprintf(to, ", checksum %s", result_text(result, "checksum"));
     fputc('\n', to);

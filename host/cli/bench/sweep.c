@@ -32,7 +32,8 @@ bool sweep_plan(sweep *self, const options *chosen, failure *why)
 {
     engine_choice choices[MAX_LIST] = {engine_as_chosen(chosen)};
     *self = (sweep){.chosen = chosen, .target_count = 1};
-    if (!chosen->has_backend && !chosen->context.device)
+    bool lacks_device = choices[0].backend == NPR_BACKEND_OPENCL && npr_device_count() == 0;
+    if (!chosen->has_backend && !chosen->context.device && !lacks_device)
         self->target_count = engine_list_all(chosen, choices);
     for (size_t i = 0; i < self->target_count; i++) {
         self->targets[i].choice = choices[i];

@@ -100,9 +100,10 @@ static bool make_plan(const options *chosen, options *plan, failure *why)
 static bool finish(bench_job *job, failure *why)
 {
     publisher_print_findings(&job->out);
+    bool has_results = json_array_size(job->out.results) > 0;
+    if (has_results && !publisher_write_files(&job->out, why)) return false;
     if (job->failed_tuning) return FAIL_WITH(why, job->failed_tuning, "a tuning failed");
-    if (json_array_size(job->out.results) == 0) return FAIL_NO_MEMORY(why);
-    return publisher_write_files(&job->out, why);
+    return has_results || FAIL_NO_MEMORY(why);
 }
 
 bool command_bench(const options *chosen, failure *why)

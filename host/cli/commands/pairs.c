@@ -99,11 +99,12 @@ static void print_summary(const pairs_job *job)
     const tally *total = &job->total;
     FILE *to = job->summary;
     progress_clear();
-    fprintf(to, "%s: %s pairs among %s %s", job->name, grouped(total->pairs).text,
-            grouped(total->entities).text, job->noun);
+    fprintf(to, "%s: %s %s among %s %s", job->name, grouped(total->pairs).text,
+            by_count(total->pairs, "pair", "pairs"), grouped(total->entities).text, job->noun);
     if (total->frames > 1) fprintf(to, " in %s frames", grouped(total->frames).text);
     if (total->skipped)
-        fprintf(to, ", of which %s are invalid and left out", grouped(total->skipped).text);
+        fprintf(to, ", of which %s %s invalid and left out", grouped(total->skipped).text,
+                by_count(total->skipped, "is", "are"));
     fprintf(to, "\n  time      %.1f ms on %s\n", total->ms, job->finder.title);
     fprintf(to, "  tests     %s, where brute force makes %s\n", grouped(total->tests).text,
             grouped(total->possible_pairs).text);
@@ -127,7 +128,7 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
     pairs_job *job = user;
     if (job->total.frames == 0 && !begin_output(job, item, why)) return false;
     job->name = item->name;
-    job->noun = input_noun(item);
+    job->noun = input_noun(item, job->total.entities + item->data.shapes.count);
 
     chunk_sink sink = {.file = &job->file, .data = &item->data, .why = why};
     npr_request request = {.size = sizeof request,

@@ -96,7 +96,7 @@ static bool record_outcome(verify_job *job, contender *who, const input_frame *i
 static void print_summary(const verify_job *job, const input_frame *item)
 {
     progress_clear();
-    printf("%s: %s %s", item->name, grouped(job->entities).text, input_noun(item));
+    printf("%s: %s %s", item->name, grouped(job->entities).text, input_noun(item, job->entities));
     if (job->frames > 1) printf(" in %s frames", grouped(job->frames).text);
     printf("\n  %13s  %-16s  %11s\n", "pairs", "checksum", "time");
     bool agree = true;

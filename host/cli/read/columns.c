@@ -17,12 +17,21 @@ static column_role corner_role(const role_holder *roles, column_role axis)
     return (column_role)((min_taken ? ROLE_MAX_X : ROLE_MIN_X) + axis);
 }
 
+static bool has_column(const column_header *header, const char *name)
+{
+    for (size_t column = 0; column < header->width; column++)
+        if (span_among(header->names[column], name)) return true;
+    return false;
+}
+
 static void assign_roles(const column_header *header, bool boxes, role_holder *roles)
 {
     enum { WORST_RANK = 1000 };
     for (size_t role = 0; role < ROLE_NONE; role++)
         roles[role] = (role_holder){NO_COLUMN, NO_COLUMN, {.rank = SIZE_MAX}};
+    bool r_is_red = has_column(header, "g") && has_column(header, "b");
     for (size_t column = 0; column < header->width; column++) {
+        if (r_is_red && span_among(header->names[column], "r")) continue;
         column_name name = name_parse(header->names[column]);
         if (name.role == ROLE_NONE) continue;
         if (header->units && !name.unit.length)

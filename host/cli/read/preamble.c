@@ -140,9 +140,22 @@ static bool starts_with_column_numbers(const preamble *found)
     if (!record_next(&cursor, found->format.delimiter, &row) || row.filled < 3) return false;
     for (size_t i = 0; i < record_width(&row); i++)
         if (row.fields[i].length != 1 || (size_t)(row.fields[i].text[0] - '0') != i) return false;
-    number first;
-    return record_next(&cursor, found->format.delimiter, &row) && row.filled &&
-           number_parse(row.fields[0], &first) && first.mark;
+    return true;
+}
+
+static bool has_decimal_mark(span field)
+{
+    number parsed;
+    return number_parse(field, &parsed) && parsed.mark;
+}
+
+static bool second_row_has_decimals(const preamble *found)
+{
+    text_cursor cursor = found->body;
+    record row;
+    for (size_t seen = 0; seen < 2; seen += !row.is_comment)
+        if (!record_next(&cursor, found->format.delimiter, &row)) return false;
+    return count_fields(&row, has_decimal_mark) > 0;
 }
 
 static bool check_unnamed(const scan *state, bool names_given, failure *why)
@@ -158,7 +171,7 @@ static bool check_unnamed(const scan *state, bool names_given, failure *why)
                     "line %u: '%.*s' does not name the %zu columns below it with an x and a y "
                     "among them: name them with --columns",
                     state->unusable_line, EXCERPT(state->unusable_names), found->format.width);
-    if (starts_with_column_numbers(found))
+    if (found->may_be_column_numbers && second_row_has_decimals(found))
         return FAIL(why,
                     "line %u: this could be column numbers or an entity: delete it, or "
                     "write its 0 as 0.0",
@@ -171,7 +184,10 @@ bool preamble_read(span text, bool names_given, preamble *out, failure *why)
     *out = (preamble){.format = dialect_detect(text)};
     scan state = {.found = out};
     scan_lines(&state, cursor_over(text));
-    if (!out->names.filled) return check_unnamed(&state, names_given, why);
+    if (!out->names.filled) {
+        out->may_be_column_numbers = starts_with_column_numbers(out);
+        return check_unnamed(&state, names_given, why);
+    }
     out->format.width = out->names.filled;
     if (out->format.indent && out->names.fields[0].length) out->format.indent = 0;
     return true;

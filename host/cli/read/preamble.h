@@ -9,6 +9,7 @@ typedef struct preamble {
     dialect format;
     record names, units; /* `filled` is zero where there is none. */
     text_cursor body;
+    bool may_be_column_numbers; /* The first row is 0,1,2,... and is read as an entity. */
 } preamble;
 
 /* With `names_given`, names that cannot be understood are no error. */

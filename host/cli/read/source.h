@@ -37,12 +37,18 @@ typedef struct frame {
     const char *id_text;       /* NULL if the file has no ids. */
 } frame;
 
+/* What may be wrong with a file that can still be read. */
+typedef enum warning_kind { WARNING_COLUMN_NUMBERS, WARNING_ROUNDING, WARNING_KINDS } warning_kind;
+
+enum { WARNING_BYTES = 200 };
+
 /* A format puts this first in its own state. Every source has at least one frame, which may be
  * empty; `next` is not called after the last. */
 typedef struct source source;
 struct source {
     bool (*next)(source *self, frame *out, failure *why);
     void (*destroy)(source *self);
+    char warnings[WARNING_KINDS][WARNING_BYTES]; /* The first of each kind on opening, or empty. */
 };
 
 /* Recognises the format by content. `stream` stays open while the source is in use. Messages do

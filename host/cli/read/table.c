@@ -43,6 +43,37 @@ static bool add_origin(table *rows, const table_row *row, failure *why)
     return ok || FAIL_NO_MEMORY(why);
 }
 
+/* A radius, or a box's longest side: its other sides may be flat by design. */
+static long double size_of(const table *rows, const table_row *row)
+{
+    const column_map *columns = &rows->columns;
+    const long double *rest = row->values + columns->dims;
+    if (columns->size == SIZE_GIVEN) return rows->radius;
+    if (columns->size != SIZE_MAX_CORNER) return columns->size == SIZE_DIAMETER ? *rest / 2 : *rest;
+    long double longest = 0;
+    for (size_t axis = 0; axis < columns->dims; axis++)
+        longest = fmaxl(longest, rest[axis] - row->values[axis]);
+    return longest;
+}
+
+/* A point has no size to compare with, so it never warns. */
+static void warn_of_rounding(table *rows, const table_row *row, const float *rounded)
+{
+    const column_map *columns = &rows->columns;
+    char *warning = rows->base.warnings[WARNING_ROUNDING];
+    size_t coordinates = columns->size == SIZE_MAX_CORNER ? columns->count : columns->dims;
+    long double size = size_of(rows, row);
+    for (size_t k = 0; k < coordinates && size > 0 && !*warning; k++) {
+        long double moved = fabsl(row->values[k] - rounded[k]);
+        if (moved > size / 100)
+            snprintf(warning, WARNING_BYTES,
+                     "%s %zu: rounding to float32 moves %.12Lg by %.2Lg, against a size of %.3Lg, "
+                     "so pairs may be wrong: subtract an origin from the coordinates",
+                     row->line ? "line" : "row", row->line ? row->line : rows->count,
+                     row->values[k], moved, size);
+    }
+}
+
 bool table_add(table *rows, const table_row *row, failure *why)
 {
     const column_map *columns = &rows->columns;
@@ -55,6 +86,7 @@ bool table_add(table *rows, const table_row *row, failure *why)
         if (!round_to_float(halve ? row->values[k] / 2 : row->values[k], &values[k], why))
             return false;
     }
+    warn_of_rounding(rows, row, values);
     if (with_origins && !add_origin(rows, row, why)) return false;
     rows->count++;
     return true;
@@ -140,7 +172,7 @@ table *table_create(const read_options *options, failure *why)
     if (!round_to_float(options->radius, &radius, why)) return NULL;
     table *rows = malloc(sizeof *rows);
     if (rows) {
-        *rows = (table){.base = {next_frame, destroy}, .radius = radius};
+        *rows = (table){.base = {.next = next_frame, .destroy = destroy}, .radius = radius};
         rows->ids = open_memstream(&rows->id_text, &rows->id_bytes);
         if (rows->ids) return rows;
         free(rows);

@@ -172,8 +172,13 @@ static bool read_utf8(span text, const read_options *options, table *rows, failu
                          "compressed file, and save a workbook as CSV");
 
     text_reader reader = {.options = options, .rows = rows};
-    return preamble_read(text, options->columns != NULL, &reader.head, why) &&
-           choose_columns(&reader, why) && read_rows(&reader, text, why);
+    if (!preamble_read(text, options->columns != NULL, &reader.head, why)) return false;
+    if (reader.head.may_be_column_numbers)
+        snprintf(rows->base.warnings[WARNING_COLUMN_NUMBERS], WARNING_BYTES,
+                 "line %u is read as an entity, but could be column numbers: if so delete it, "
+                 "and if not write its 0 as 0.0",
+                 reader.head.body.line);
+    return choose_columns(&reader, why) && read_rows(&reader, text, why);
 }
 
 /* What PowerShell and a spreadsheet's "Unicode text" write. */
