@@ -18,7 +18,7 @@ macro(add_library_part name)
     list(APPEND objects $<TARGET_OBJECTS:${name}>)
 endmacro()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c opencl/*.c cpu/backend.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c opencl/*.c cpu/backend.c cpu/events.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
 foreach(profile IN ITEMS gpu cpu)

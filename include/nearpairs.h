@@ -48,7 +48,9 @@ typedef enum npr_status {
     NPR_ERROR_UNAVAILABLE = 5, /* The backend, device or vector variant asked for is not here. */
     NPR_ERROR_DEVICE = 6,      /* An OpenCL call or a kernel build failed. */
     NPR_ERROR_DEVICE_LOST = 7, /* The device no longer answers: destroy the context. */
-    NPR_STOPPED = 8            /* The chunk callback asked to stop. */
+    NPR_STOPPED = 8,           /* The chunk callback asked to stop. */
+    NPR_PENDING = 9,           /* From npr_search_poll: ask again later. It sets no message. */
+    NPR_ERROR_BUSY = 10        /* An unfinished search is using the object. Nothing has changed. */
 } npr_status;
 
 /* The version of the library that is running, such as "0.1.0". */
@@ -109,7 +111,8 @@ typedef struct npr_context_options {
  * the context itself could not be allocated. */
 NPR_API npr_status npr_context_create(const npr_context_options *options, npr_context **context);
 
-/* Also destroys the sets and searches that are left. NULL is allowed. */
+/* Also destroys the objects that are left. NULL is allowed. Any object may be destroyed with work
+ * in flight: the call first waits for the work that uses it. */
 NPR_API void npr_context_destroy(npr_context *context);
 
 /* Why the last failed call on this context or its objects failed, with the compiler's log after a
@@ -142,7 +145,7 @@ NPR_API npr_status npr_context_describe(npr_context *context, npr_device_info *i
 
 /* ---- Shapes: what the caller has ------------------------------------------------------------ */
 
-/* Where one float32 of every entity is: entity i's is `offset + i * stride` bytes into `data`.
+/* Where one value of every entity is: entity i's is `offset + i * stride` bytes into `data`.
  * Everything is a multiple of 4 bytes. A stride of zero means tightly packed. */
 typedef struct npr_view {
     const void *data;
@@ -156,7 +159,8 @@ typedef struct npr_view {
  * A point is one view for each axis. Give only the first when y and z follow x in memory, or one
  * for each axis when they are separate arrays.
  *
- * Any finite centre is valid, and a radius lies in [0, 2^62]. A box may have infinite sides. */
+ * All of these are float32. Any finite centre is valid, and a radius lies in [0, 2^62]. A box may
+ * have infinite sides. */
 typedef struct npr_shapes {
     size_t size;
     uint64_t count;
@@ -166,14 +170,36 @@ typedef struct npr_shapes {
     npr_view radii;
     npr_view min[3];
     npr_view max[3];
+
+    /* Optional filters, all uint32_t. Two entities pair only if they have the same group, and each
+     * one's mask shares a bit with the other's category. By default every bit is set, and the
+     * group is 0. Groups are separate worlds, which may lie at the same coordinates. */
+    npr_view categories;
+    npr_view masks;
+    npr_view groups;
+    /* Optional uint64_t ids, all different, by which a history knows entities from frame to frame.
+     * By default an entity's id is its row. */
+    npr_view ids;
 } npr_shapes;
 
 /* ---- Requests and results ------------------------------------------------------------------- */
 
-/* Two rows of the input, with i < j. */
+typedef struct npr_set npr_set;
+typedef struct npr_search npr_search;
+typedef struct npr_history npr_history;
+
+/* Two rows of the input, with i < j. With `against`, i is in the first set and j in the second. */
 typedef struct npr_pair {
     uint32_t i, j;
 } npr_pair;
+
+/* Two ids, with a < b. With `against`, a is in the first set and b in the second. */
+typedef struct npr_contact {
+    uint64_t a, b;
+} npr_contact;
+
+/* The previous slot of a pair that has just begun. */
+#define NPR_NO_SLOT UINT32_MAX
 
 /* Receives some pairs, which are valid during the call. Returns false to stop the search. It must
  * not call the library on the same context. */
@@ -193,10 +219,17 @@ typedef struct npr_request {
     bool sorted; /* By i, then j, also across chunks: the same bytes on every backend. */
     npr_pair *buffer;
     /* In pairs. For NPR_OUTPUT_BUFFER, the room in `buffer`, which may be zero. For
-     * NPR_OUTPUT_CHUNKS, the most in one chunk, where zero means 2^24. */
+     * NPR_OUTPUT_CHUNKS, the most in one chunk, where zero means 2^24. For NPR_OUTPUT_GROW and
+     * NPR_OUTPUT_DEVICE, room to reserve before the first scan. */
     uint64_t capacity;
     npr_chunk_callback on_chunk;
     void *user;
+    /* Find only the pairs between the searched set and this one, which has the same kind of shape
+     * and the same dimensions. */
+    npr_set *against;
+    /* Also find what changed since the last successful search that named this history. The output
+     * must hold all pairs at once, so it is neither NPR_OUTPUT_COUNT nor NPR_OUTPUT_CHUNKS. */
+    npr_history *history;
 } npr_request;
 
 typedef enum npr_invalid_reason {
@@ -204,7 +237,8 @@ typedef enum npr_invalid_reason {
     NPR_INVALID_NAN = 1,
     NPR_INVALID_CENTRE = 2, /* Infinite. */
     NPR_INVALID_RADIUS = 3, /* Negative, or above 2^62. */
-    NPR_INVALID_BOX = 4     /* min > max on some axis. */
+    NPR_INVALID_BOX = 4,    /* min > max on some axis. */
+    NPR_INVALID_ID = 5      /* A lower row has it too. Only a history checks, and never skips. */
 } npr_invalid_reason;
 
 typedef enum npr_stage {
@@ -217,6 +251,7 @@ typedef enum npr_stage {
     NPR_STAGE_SCAN = 6,     /* The neighbour scan, which emits the pairs. */
     NPR_STAGE_ORDER = 7,    /* Sorting the pairs, on request. */
     NPR_STAGE_DOWNLOAD = 8, /* Pairs from the device to host memory. */
+    NPR_STAGE_EVENTS = 9,   /* Comparing with a history. */
     NPR_STAGE_SLOTS = 16    /* Room for later stages. */
 } npr_stage;
 
@@ -240,8 +275,17 @@ typedef struct npr_result {
     uint64_t possible_pairs;          /* n(n-1)/2: the tests that brute force makes. */
     double stage_ms[NPR_STAGE_SLOTS]; /* By npr_stage: the set's last update, and this search. */
     uint64_t set_bytes;               /* The set's index and working memory. */
-    uint64_t pair_bytes;              /* The search's pair storage. */
+    uint64_t pair_bytes;              /* The search's pairs and events, and its history. */
     uint64_t staging_bytes; /* Copies of shapes and pairs on their way to and from a device. */
+
+    bool invalid_is_against; /* `invalid_index` is a row of the request's `against`. */
+
+    /* With a history. The arrays are valid for as long as the search's own pairs would be, and are
+     * NULL for NPR_OUTPUT_DEVICE. In a history's first frame, every pair begins. */
+    const uint32_t *previous_slots; /* Each pair's index in the previous result, or NPR_NO_SLOT. */
+    const npr_contact *began;       /* In the order of this result's pairs. */
+    const npr_contact *ended;       /* In the order of the previous result's. */
+    uint64_t began_count, ended_count;
 } npr_result;
 
 /* Finds the pairs among `shapes`: npr_set_update and npr_search_run in one call, on a set and a
@@ -255,8 +299,6 @@ NPR_API uint64_t npr_checksum(const npr_pair *pairs, uint64_t count);
 
 /* ---- Sets: shapes and their index ----------------------------------------------------------- */
 
-typedef struct npr_set npr_set;
-
 /* Every method gives the same pairs. */
 typedef enum npr_method {
     NPR_METHOD_AUTO = 0,
@@ -268,6 +310,9 @@ typedef struct npr_set_options {
     size_t size;
     npr_method method;
     bool skip_invalid; /* Leave invalid entities out and count them, in place of failing. */
+    /* A hint: square cells of about this side, for the shapes that fit in them. Zero lets each
+     * frame choose. A bad hint costs time, never a pair. */
+    float cell_size;
 } npr_set_options;
 
 /* A new set is empty. On failure `*set` is NULL. */
@@ -278,7 +323,8 @@ NPR_API npr_status npr_set_create(npr_context *context, const npr_set_options *o
 NPR_API void npr_set_destroy(npr_set *set);
 
 /* Replaces the set's shapes and builds their index. Host memory is free again on return. The
- * count, the kind of shape and the dimensions may change from call to call.
+ * count, the kind of shape and the dimensions may change from call to call. A set that has not
+ * changed needs no update. NPR_ERROR_BUSY if an unfinished search uses the set.
  *
  * An invalid entity is reported by the search, since a device finds it later than this returns.
  * After a failed update, searches fail too until one succeeds. */
@@ -288,9 +334,21 @@ NPR_API npr_status npr_set_update(npr_set *set, const npr_shapes *shapes);
  * Shapes that are kept in this order are faster to search. */
 NPR_API npr_status npr_set_order(npr_set *set, uint32_t *rows);
 
-/* ---- Searches: reusable output buffers ------------------------------------------------------ */
+/* A set has a grid for each class of sizes. A shape's size is its diameter or its longest side, and
+ * it is in the first grid whose `largest_size` is no less. There, its cell on each axis is
+ * rint(anchor / cell_size), where the anchor is a centre or a min corner. */
+typedef struct npr_grid_info {
+    size_t size;
+    uint64_t entities; /* May be zero. */
+    float largest_size;
+    float cell_size[3];
+} npr_grid_info;
 
-typedef struct npr_search npr_search;
+/* For drawing and debugging: it waits for the device, and later releases may lay grids out in
+ * other ways. NPR_ERROR_UNAVAILABLE past the last grid; brute force has none. */
+NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *info);
+
+/* ---- Searches: reusable output buffers ------------------------------------------------------ */
 
 /* On failure `*search` is NULL. */
 NPR_API npr_status npr_search_create(npr_context *context, npr_search **search);
@@ -298,9 +356,35 @@ NPR_API npr_status npr_search_create(npr_context *context, npr_search **search);
 /* NULL is allowed. */
 NPR_API void npr_search_destroy(npr_search *search);
 
-/* Finds every overlapping pair in a set of the same context. `request` may be NULL. */
+/* Finds every overlapping pair in a set of the same context: a submit and a wait in one call. */
 NPR_API npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *request,
                                   npr_result *result);
+
+/* Starts a search, and does not wait for an OpenCL device. `request` is copied, and may be NULL.
+ * The search is then unfinished until a poll or a wait has given its result, and the request's
+ * buffer is in use. Two frames in flight take two sets and two searches.
+ *
+ * The C path has no thread of its own: it works inside these three calls. */
+NPR_API npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *request);
+
+/* NPR_PENDING, at once, while the device is at work; otherwise as npr_search_wait. If the pairs
+ * have outgrown their room, it starts another scan, so keep calling it. */
+NPR_API npr_status npr_search_poll(npr_search *search, npr_result *result);
+
+/* Sleeps until the submitted search has all its pairs, and gives its status and result. Chunks
+ * are delivered inside this call and the last. Both give the same result again until the next
+ * submit. */
+NPR_API npr_status npr_search_wait(npr_search *search, npr_result *result);
+
+/* ---- Histories: contacts from frame to frame ------------------------------------------------ */
+
+/* A history remembers the pairs of the last successful search that named it, by their entities'
+ * ids. Two unfinished searches may share one: they are compared in the order of their submits.
+ * On failure `*history` is NULL. */
+NPR_API npr_status npr_history_create(npr_context *context, npr_history **history);
+
+/* NULL is allowed. */
+NPR_API void npr_history_destroy(npr_history *history);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,8 @@
  *
  * Put a cl_mem in the `buffer` of every npr_view, in place of `data`. It belongs to the queue's
  * OpenCL context, and is read by commands that npr_set_update puts on the queue, so later commands
- * on that queue may overwrite it. Ask for NPR_OUTPUT_DEVICE to leave the pairs on the device. */
+ * on that queue may overwrite it. Ask for NPR_OUTPUT_DEVICE to leave the pairs on the device:
+ * after the submit, a kernel can read them with no wait on the host. */
 #ifndef NEARPAIRS_CL_H
 #define NEARPAIRS_CL_H
 
@@ -27,10 +28,38 @@ NPR_API npr_status npr_cl_context_create(cl_command_queue queue, const npr_conte
 /* The queue that a context works on, or NULL on the C path. It is not retained for the caller. */
 NPR_API cl_command_queue npr_cl_queue(const npr_context *context);
 
-/* The buffer that holds the npr_pair values of the search's last run with NPR_OUTPUT_DEVICE, for
- * commands on the context's queue. It is valid until the search next runs or is destroyed. NULL
- * if the last run failed, found nothing or had another output. */
-NPR_API cl_mem npr_cl_pairs(const npr_search *search);
+/* As npr_set_update, for shapes that another queue writes or will overwrite. They are read after
+ * the `wait_count` events. Unless it is NULL, `*done` gets an event for the caller to release,
+ * after which they are no longer read; it gets NULL on failure. */
+NPR_API npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_uint wait_count,
+                                     const cl_event *wait_list, cl_event *done);
+
+/* What a kernel needs to know of a search. In OpenCL C, declare the same members with ulong and
+ * uint. Unless the status is NPR_OK, the pairs are not all there, are not sorted and have no
+ * previous slots, and `began` and `ended` are zero. */
+typedef struct npr_cl_summary {
+    uint64_t needed;  /* The pairs that there are. */
+    uint32_t written; /* The pairs to read. */
+    /* NPR_OK, NPR_ERROR_ENTITY, or NPR_ERROR_CAPACITY if this frame's pairs did not fit, or those
+     * of the unfinished frame before it in its history. A poll or a wait then makes room and runs
+     * the search again. */
+    uint32_t status;
+    uint32_t began, ended; /* The contacts to read. */
+} npr_cl_summary;
+
+/* Nothing here is retained for the caller. */
+typedef struct npr_cl_output {
+    size_t size;
+    cl_event done;     /* For other queues. The context's own queue is in order anyway. */
+    cl_mem summary;    /* One npr_cl_summary. */
+    cl_mem pairs;      /* Room for `capacity` npr_pair values. */
+    uint64_t capacity; /* At least one. */
+    cl_mem previous_slots, began, ended; /* As in npr_result; NULL without a history. */
+} npr_cl_output;
+
+/* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the
+ * next submit, except that a poll or a wait which makes room moves them: ask again after those. */
+NPR_API npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output);
 
 #ifdef __cplusplus
 }

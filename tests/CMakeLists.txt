@@ -39,8 +39,10 @@ endfunction()
 
 # Oclgrind cannot host a sanitizer's runtime, and a sanitized library cannot be linked plainly.
 if(NOT NPR_SANITIZE)
-    add_suite_run(oclgrind ENVIRONMENT CK_RUN_SUITE=races COMMAND
+    set(command
         "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:nearpairs_tests> opencl-gpu)
+    add_suite_run(oclgrind COMMAND ${command} ENVIRONMENT CK_RUN_SUITE=races CK_INCLUDE_TAGS=small)
+    add_suite_run(oclgrind-history LABEL ci COMMAND ${command} ENVIRONMENT CK_INCLUDE_TAGS=history)
     add_subdirectory(packaging)
 endif()
 

@@ -43,14 +43,17 @@ static bool wants_opencl(const npr_context_options *options, bool has_queue)
            (npr_device_describe(0, &first) == NPR_OK && first.is_gpu);
 }
 
-static npr_status open_engine(Engine *engine, const npr_context_options *given, void *queue)
+npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue)
 {
+    Engine *engine = &context->engine;
     npr_context_options options;
     TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
-    return wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue)
-                                                 : npr_open_cpu(engine, &options);
+    TRY(wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue)
+                                              : npr_open_cpu(engine, &options));
+    context->is_open = true;
+    return NPR_OK;
 }
 
 /* Options that are wrong still need a context to carry the message. */
@@ -61,8 +64,7 @@ static npr_allocator allocator_of(const npr_context_options *options)
     return given ? options->allocator : npr_system_allocator();
 }
 
-npr_status npr_create_context(const npr_context_options *options, void *queue,
-                              npr_context **context)
+npr_status npr_new_context(const npr_context_options *options, npr_context **context)
 {
     if (!context) return NPR_ERROR_ARGUMENT;
     npr_allocator allocator = allocator_of(options);
@@ -71,20 +73,20 @@ npr_status npr_create_context(const npr_context_options *options, void *queue,
     if (!made) return NPR_ERROR_MEMORY;
     memset(made, 0, sizeof *made);
     made->engine.allocator = allocator;
-    TRY(open_engine(&made->engine, options, queue));
-    made->is_open = true;
     return NPR_OK;
 }
 
 npr_status npr_context_create(const npr_context_options *options, npr_context **context)
 {
-    return npr_create_context(options, NULL, context);
+    TRY(npr_new_context(options, context));
+    return npr_open_context(*context, options, NULL);
 }
 
 void npr_context_destroy(npr_context *context)
 {
     if (!context) return;
     while (context->searches) npr_search_destroy(context->searches);
+    while (context->histories) npr_history_destroy(context->histories);
     while (context->sets) npr_set_destroy(context->sets);
     if (context->engine.device) context->engine.backend->close(&context->engine);
     npr_release(&context->engine, context, sizeof *context);

@@ -1,106 +1,36 @@
-/* Every search begins with one scan into the room that it has, which also gives the exact count.
- * If that was too little, the storage grows and the scan runs again. Chunks that will never fit
- * together are found a window of rows at a time. */
-#include "delivery.h"
-
+/* Every search begins with one attempt at the room that it has, which also gives the exact count.
+ * If that was too little, the storage grows and it tries again. Chunks that will never fit together
+ * are found a window of rows at a time. */
+#include "attempt.h"
 #include "numbers.h"
+#include "report.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #define DEFAULT_CHUNK (UINT64_C(1) << 24)
 #define WINDOW_FILL 0.8 /* Aims under the room, since an overfull window is scanned again. */
 #define WINDOW_GROWTH 8
-
-static uint64_t wide(WideCount count)
-{
-    return (uint64_t)count.high << 32 | count.low;
-}
-
-static bool scans_into_callers_buffer(const Delivery *delivery)
-{
-    return delivery->request.output == NPR_OUTPUT_BUFFER && !delivery->engine->queue;
-}
-
-static Needs needs_of(const Delivery *delivery)
-{
-    const npr_request *request = &delivery->request;
-    bool read_in_place = request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_CHUNKS;
-    return (Needs){{
-        [STORE_PAIRS] = !scans_into_callers_buffer(delivery),
-        [STORE_SPARE] = request->sorted,
-        [STORE_COUNTS] = request->sorted,
-        [STORE_STAGING] =
-            read_in_place && delivery->engine->queue && !delivery->engine->tuning.zero_copy,
-    }};
-}
-
-static uint64_t room_of(const Delivery *delivery)
-{
-    return npr_storage_room(delivery->storage, needs_of(delivery));
-}
-
-static Buffer target_of(const Delivery *delivery)
-{
-    if (scans_into_callers_buffer(delivery)) return (Buffer){.host = delivery->request.buffer};
-    return delivery->storage->stores[STORE_PAIRS];
-}
-
-static npr_status scan(const Delivery *delivery, Pass pass, Tally *tally)
-{
-    const npr_request *request = &delivery->request;
-    uint64_t room = scans_into_callers_buffer(delivery) ? smaller(request->capacity, MAX_PAIRS)
-                                                        : room_of(delivery);
-    pass.capacity = request->output == NPR_OUTPUT_COUNT ? 0 : (uint32_t)room;
-    pass.skip_invalid = delivery->skip_invalid;
-    Buffer target = target_of(delivery);
-    return delivery->engine->backend->scan(delivery->engine, delivery->work, pass, &target, tally);
-}
-
-/* Sorts the scanned pairs on request, and brings them to where the caller will read them. */
-static npr_status finish_pairs(const Delivery *delivery, uint64_t count, npr_pair **pairs)
-{
-    Engine *engine = delivery->engine;
-    const Buffer *stores = delivery->storage->stores;
-    Buffer target = target_of(delivery);
-    if (delivery->request.output == NPR_OUTPUT_BUFFER)
-        *pairs = delivery->request.buffer;
-    else if (delivery->request.output == NPR_OUTPUT_DEVICE)
-        *pairs = NULL;
-    else
-        *pairs = target.host ? target.host : stores[STORE_STAGING].host;
-    if (count == 0) return NPR_OK;
-    if (delivery->request.sorted) {
-        PairSort sort = {&target, &stores[STORE_SPARE], &stores[STORE_COUNTS], (uint32_t)count};
-        TRY(engine->backend->order(engine, delivery->work, sort));
-    }
-    if (!engine->queue || !*pairs) return NPR_OK;
-    return engine->backend->download(engine, delivery->work, &target, (uint32_t)count, *pairs);
-}
 
 static uint64_t with_headroom(uint64_t count)
 {
     return count + count / 4 + 256;
 }
 
-static npr_status deliver_whole(const Delivery *delivery, npr_result *result)
+/* Makes room for `wanted` pairs, or at least `least`. */
+static npr_status reserve(Engine *engine, Delivery *delivery, uint64_t least, uint64_t wanted)
 {
-    const npr_request *request = &delivery->request;
-    if (request->output == NPR_OUTPUT_BUFFER && result->count > request->capacity) {
-        return FAIL(delivery->engine, NPR_ERROR_CAPACITY,
-                    "there are %" PRIu64 " pairs, and the buffer holds %" PRIu64, result->count,
-                    request->capacity);
-    }
-    if (result->count > room_of(delivery)) {
-        uint64_t wanted = larger(with_headroom(result->count), delivery->storage->capacity);
-        TRY(npr_storage_grow(delivery->engine, delivery->storage, needs_of(delivery), result->count,
-                             wanted));
-        if (!scans_into_callers_buffer(delivery)) TRY(scan(delivery, (Pass){0}, &(Tally){0}));
-    }
-    npr_pair *pairs = NULL;
-    TRY(finish_pairs(delivery, result->count, &pairs));
-    result->pairs = pairs;
-    return NPR_OK;
+    return npr_storage_reserve(engine, &delivery->storage, npr_needs_of(engine, delivery), least,
+                               wanted);
+}
+
+/* Every pair of a history's previous frame may end, so there must be room for those too. */
+static npr_status attempt_whole(Engine *engine, Delivery *delivery, uint64_t count, uint64_t wanted)
+{
+    uint64_t former = delivery->request.history ? npr_former_pairs(&delivery->turn) : 0;
+    TRY(reserve(engine, delivery, larger(count, former), larger(wanted, former)));
+    return npr_attempt(engine, delivery);
 }
 
 static uint64_t chunk_pairs(const Delivery *delivery)
@@ -108,93 +38,152 @@ static uint64_t chunk_pairs(const Delivery *delivery)
     return delivery->request.capacity ? delivery->request.capacity : DEFAULT_CHUNK;
 }
 
-static npr_status hand_over(const Delivery *delivery, uint64_t count)
+static npr_status attempt_window(Engine *engine, Delivery *delivery, uint32_t first_row)
 {
-    npr_pair *pairs = NULL;
-    TRY(finish_pairs(delivery, count, &pairs));
+    Pass *pass = &delivery->task.pass;
+    pass->partial = true;
+    pass->first_row = first_row;
+    pass->end_row = (uint32_t)smaller(first_row + larger((uint64_t)delivery->windows.rows, 1),
+                                      count_of(delivery->task.sets[0]));
+    return npr_attempt(engine, delivery);
+}
+
+/* Takes at most half of the memory that is left, so that later frames can still grow. The pairs of
+ * any one row fit, so narrowing a window always ends. */
+static npr_status attempt_chunks(Engine *engine, Delivery *delivery, uint64_t total)
+{
+    uint64_t most = npr_storage_most(engine, &delivery->storage, npr_needs_of(engine, delivery));
+    uint64_t least = smaller(total, count_of(delivery->task.sets[1]));
+    uint64_t window = larger(chunk_pairs(delivery), engine->tuning.window_pairs);
+    window = larger(smaller(window, most / 2), least);
+    if (npr_room_of(engine, delivery) < smaller(window, total))
+        TRY(reserve(engine, delivery, smaller(window, total),
+                    smaller(window, with_headroom(total))));
+    const uint64_t room = npr_room_of(engine, delivery);
+    if (total <= room) return npr_attempt(engine, delivery);
+    /* A pair belongs to its lower row, so the first rows have twice the mean. */
+    double in_first_rows = 2 * (double)total / count_of(delivery->task.sets[0]);
+    delivery->windows = (Windows){total, WINDOW_FILL * (double)room / in_first_rows};
+    return attempt_window(engine, delivery, 0);
+}
+
+static npr_status after_window(Engine *engine, Delivery *delivery, uint64_t count)
+{
+    const Pass pass = delivery->task.pass;
+    double share = WINDOW_FILL * pass.capacity / (double)larger(count, 1);
+    delivery->windows.rows = (pass.end_row - pass.first_row) * fmin(share, WINDOW_GROWTH);
+    if (count > pass.capacity) return attempt_window(engine, delivery, pass.first_row);
+    delivery->windows.pairs_left -= count;
+    return npr_fetch_outputs(engine, delivery);
+}
+
+static npr_status after_scan(Engine *engine, Delivery *delivery)
+{
+    const npr_request *request = &delivery->request;
+    const Tally *tally = npr_tally_of(delivery);
+    const uint64_t count = wide(tally->pairs);
+    if (delivery->task.pass.partial) return after_window(engine, delivery, count);
+    TRY(npr_report_tally(engine, &delivery->task, tally, &delivery->result));
+    if (request->output == NPR_OUTPUT_COUNT) {
+        delivery->phase = PHASE_DONE;
+        return NPR_OK;
+    }
+    if (request->output == NPR_OUTPUT_BUFFER && count > request->capacity) {
+        return FAIL(engine, NPR_ERROR_CAPACITY,
+                    "there are %" PRIu64 " pairs, and the buffer holds %" PRIu64, count,
+                    request->capacity);
+    }
+    bool is_stale = request->history && !npr_turn_is_current(&delivery->turn);
+    bool is_whole = tally->status == STATUS_OK && tally->written == count;
+    if (is_whole && !is_stale) return npr_fetch_outputs(engine, delivery);
+    if (request->output == NPR_OUTPUT_CHUNKS) return attempt_chunks(engine, delivery, count);
+    return attempt_whole(engine, delivery, count, with_headroom(count));
+}
+
+static npr_status hand_over(Engine *engine, const Delivery *delivery)
+{
+    const npr_pair *pairs = npr_output_of(delivery, STORE_PAIRS);
+    const uint64_t count = npr_tally_of(delivery)->written;
     for (uint64_t done = 0, length = 0; done < count; done += length) {
         length = smaller(chunk_pairs(delivery), count - done);
-        if (!delivery->request.on_chunk(delivery->request.user, pairs + done, length)) {
-            return FAIL(delivery->engine, NPR_STOPPED, "the chunk callback stopped the search");
+        if (!delivery->request.on_chunk(delivery->request.user, pairs + done, length))
+            return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
+    }
+    return NPR_OK;
+}
+
+static npr_status after_fetch(Engine *engine, Delivery *delivery)
+{
+    npr_result *result = &delivery->result;
+    if (delivery->request.output == NPR_OUTPUT_CHUNKS) {
+        TRY(hand_over(engine, delivery));
+        if (delivery->windows.pairs_left)
+            return attempt_window(engine, delivery, delivery->task.pass.end_row);
+    } else {
+        result->pairs = npr_output_of(delivery, STORE_PAIRS);
+        result->previous_slots = npr_output_of(delivery, STORE_SLOTS);
+        result->began = npr_output_of(delivery, STORE_BEGAN);
+        result->ended = npr_output_of(delivery, STORE_ENDED);
+    }
+    delivery->phase = PHASE_DONE;
+    return NPR_OK;
+}
+
+static void conclude(Engine *engine, Delivery *delivery, npr_status status)
+{
+    npr_result *result = &delivery->result;
+    delivery->phase = PHASE_DONE;
+    delivery->status = status;
+    snprintf(delivery->message, sizeof delivery->message, "%.255s", engine->message);
+    npr_report_statistics(&delivery->task, &delivery->storage, delivery->request.history, result);
+    if (delivery->request.history) npr_end_turn(&delivery->turn, status == NPR_OK, result->count);
+}
+
+npr_status npr_begin_delivery(Engine *engine, Delivery *delivery)
+{
+    const npr_request *request = &delivery->request;
+    delivery->result = (npr_result){0};
+    delivery->windows = (Windows){0};
+    bool reserves = request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
+    bool needs_buffers = request->output == NPR_OUTPUT_DEVICE || request->history;
+    uint64_t least = larger(reserves ? request->capacity : 0, needs_buffers);
+
+    npr_status status = npr_storage_open(engine, &delivery->storage);
+    if (status == NPR_OK) status = attempt_whole(engine, delivery, least, least);
+    if (status == NPR_OK) return NPR_OK;
+    delivery->phase = PHASE_IDLE;
+    if (request->history) npr_end_turn(&delivery->turn, false, 0);
+    return status;
+}
+
+static void take_steps(Engine *engine, Delivery *delivery, bool wait)
+{
+    while (is_unfinished(delivery)) {
+        npr_status status = engine->backend->reach(engine, &delivery->fence, wait);
+        if (status == NPR_PENDING) return;
+        if (status == NPR_OK) {
+            status = delivery->phase == PHASE_SCANNING ? after_scan(engine, delivery)
+                                                       : after_fetch(engine, delivery);
         }
+        if (status != NPR_OK || delivery->phase == PHASE_DONE) conclude(engine, delivery, status);
     }
-    return NPR_OK;
 }
 
-/* The pairs of any one row fit, so narrowing a window always ends. */
-static npr_status deliver_windows(const Delivery *delivery, uint64_t total)
+/* Frames that share a history end in the order in which they began. */
+void npr_advance(Engine *engine, Delivery *delivery, bool wait)
 {
-    const uint32_t rows = delivery->work->layout.frame.count;
-    const uint64_t room = room_of(delivery);
-    const double aim = WINDOW_FILL * (double)room;
-    /* A pair belongs to its lower row, so the first rows have twice the mean. */
-    double width = aim / (2 * (double)total / rows);
-    for (uint32_t first = 0; total > 0 && first < rows;) {
-        uint32_t end = (uint32_t)smaller(first + larger((uint64_t)width, 1), rows);
-        Tally tally;
-        TRY(scan(delivery, (Pass){.partial = true, .first_row = first, .end_row = end}, &tally));
-        uint64_t count = wide(tally.pairs);
-        width = (end - first) * fmin(aim / (double)larger(count, 1), WINDOW_GROWTH);
-        if (count > room) continue;
-        TRY(hand_over(delivery, count));
-        total -= count;
-        first = end;
-    }
-    return NPR_OK;
+    if (!is_unfinished(delivery)) return;
+    Delivery *earlier = delivery->request.history ? npr_earlier_delivery(&delivery->turn) : NULL;
+    if (earlier) take_steps(engine, earlier, wait);
+    if (!earlier || !is_unfinished(earlier)) take_steps(engine, delivery, wait);
 }
 
-/* Takes at most half of the memory that is left, so that later frames can still grow. */
-static npr_status deliver_chunks(const Delivery *delivery, uint64_t total)
+void npr_settle(Engine *engine, Delivery *delivery)
 {
-    if (total <= room_of(delivery)) return hand_over(delivery, total);
-    Engine *engine = delivery->engine;
-    Needs needs = needs_of(delivery);
-    uint64_t least = smaller(total, delivery->work->layout.frame.count);
-    uint64_t window = larger(chunk_pairs(delivery), engine->tuning.window_pairs);
-    window = larger(smaller(window, npr_storage_most(engine, delivery->storage, needs) / 2), least);
-    if (room_of(delivery) < smaller(window, total)) {
-        TRY(npr_storage_grow(engine, delivery->storage, needs, least,
-                             smaller(window, with_headroom(total))));
+    if (is_unfinished(delivery) && delivery->request.output == NPR_OUTPUT_CHUNKS) {
+        (void)engine->backend->reach(engine, &delivery->fence, true);
+        conclude(engine, delivery,
+                 FAIL(engine, NPR_STOPPED, "a set was destroyed before its chunks were delivered"));
     }
-    if (total > room_of(delivery)) return deliver_windows(delivery, total);
-    TRY(scan(delivery, (Pass){0}, &(Tally){0}));
-    return hand_over(delivery, total);
-}
-
-static npr_status report_fault(const Delivery *delivery, uint32_t fault, npr_result *result)
-{
-    static const char *const causes[] = {
-        [NPR_INVALID_NAN] = "a value is NaN",
-        [NPR_INVALID_CENTRE] = "its centre is infinite",
-        [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
-        [NPR_INVALID_BOX] = "its min is above its max",
-    };
-    const npr_invalid_reason reasons[] = {
-        [FAULT_NAN] = NPR_INVALID_NAN,
-        [FAULT_CENTRE] = NPR_INVALID_CENTRE,
-        [FAULT_SIZE] = is_boxes(delivery->work->layout.form) ? NPR_INVALID_BOX : NPR_INVALID_RADIUS,
-    };
-    result->invalid_index = fault >> 2;
-    result->invalid_reason = reasons[fault & 3];
-    if (delivery->skip_invalid) return NPR_OK;
-    return FAIL(delivery->engine, NPR_ERROR_ENTITY, "entity %" PRIu32 " is invalid: %s",
-                result->invalid_index, causes[result->invalid_reason]);
-}
-
-npr_status npr_deliver(const Delivery *delivery, npr_result *result)
-{
-    Tally tally;
-    TRY(scan(delivery, (Pass){0}, &tally));
-    if (tally.first_fault != NO_FAULT) TRY(report_fault(delivery, tally.first_fault, result));
-    result->skipped = delivery->work->layout.frame.count - tally.valid_count;
-    result->count = wide(tally.pairs);
-    result->tests = wide(tally.tests);
-    switch (delivery->request.output) {
-    case NPR_OUTPUT_COUNT:
-        return NPR_OK;
-    case NPR_OUTPUT_CHUNKS:
-        return deliver_chunks(delivery, result->count);
-    default:
-        return deliver_whole(delivery, result);
-    }
+    npr_advance(engine, delivery, true);
 }

@@ -1,19 +1,54 @@
-/* From a built set to the output that a request asks for. */
+/* From built sets to the output that a request asks for, in steps that never wait for a device. */
 #ifndef NPR_DELIVERY_H
 #define NPR_DELIVERY_H
 
+#include "history.h"
 #include "storage.h"
 
+typedef enum {
+    PHASE_IDLE, /* Nothing was submitted, or the submit failed. */
+    PHASE_SCANNING,
+    PHASE_FETCHING,
+    PHASE_DONE
+} Phase;
+
+/* For chunks that do not fit together. */
 typedef struct {
-    Engine *engine;
-    Workspace *work;
-    Storage *storage;
+    uint64_t pairs_left;
+    double rows; /* In the next window. */
+} Windows;
+
+typedef struct Delivery {
+    Task task;
     npr_request request;
-    bool skip_invalid;
+    Storage storage;
+    Turn turn; /* In the request's history. */
+
+    Phase phase;
+    Fence fence; /* After the phase's commands. */
+    Windows windows;
+    uint64_t
+        fetched[OUTPUT_COUNT]; /* The values of each output that are on their way to the host, */
+    uint64_t expected[OUTPUT_COUNT]; /* and how many the last frame had. */
+
+    npr_status status;
+    npr_result result;
+    char message[256];
 } Delivery;
 
-/* Sets the result's count, pairs, tests and what it says of invalid entities. The set is not empty.
- */
-npr_status npr_deliver(const Delivery *delivery, npr_result *result);
+static inline bool is_unfinished(const Delivery *delivery)
+{
+    return delivery->phase == PHASE_SCANNING || delivery->phase == PHASE_FETCHING;
+}
+
+/* The task's sets and pass, and the request, are filled in and checked. */
+npr_status npr_begin_delivery(Engine *engine, Delivery *delivery);
+
+/* Takes every step that the device is ready for or, with `wait`, all. Once the phase is PHASE_DONE,
+ * the status, result and message are set. */
+void npr_advance(Engine *engine, Delivery *delivery, bool wait);
+
+/* Ends an unfinished delivery, with no more calls of a chunk callback. */
+void npr_settle(Engine *engine, Delivery *delivery);
 
 #endif

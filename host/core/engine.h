@@ -11,8 +11,13 @@
 
 typedef enum {
     MEMORY_WORKING, /* For the stages. */
-    MEMORY_STAGING  /* On the host, for transfers to and from a device. */
+    MEMORY_STAGING, /* On the host, for transfers to and from a device. */
+    MEMORY_KINDS
 } MemoryKind;
+
+typedef struct {
+    uint64_t of[MEMORY_KINDS];
+} Bytes;
 
 /* A zeroed buffer is empty. */
 typedef struct {
@@ -22,35 +27,94 @@ typedef struct {
     MemoryKind kind;
 } Buffer;
 
+/* A place in a device's queue. Zeroed, it has been reached. */
+typedef struct {
+    void *event; /* A cl_event. */
+    uint64_t commands;
+} Fence;
+
 /* What a backend keeps for one set. */
 typedef struct {
     Layout layout;
     Buffer arrays[ARRAY_COUNT];
-    double stage_ms[NPR_STAGE_SLOTS]; /* Backends add to these. */
+    Fence fence;                      /* After the last command that reads ARRAY_INPUT. */
+    double stage_ms[NPR_STAGE_SLOTS]; /* Backends add to these, as to a task's. */
 } Workspace;
 
-/* What it takes to sort pairs, which begin and end in `pairs`. */
+static inline uint32_t count_of(const Workspace *work)
+{
+    return work->layout.frame.count;
+}
+
+/* An empty buffer if this frame has no such array, though an earlier one may have left it. */
+static inline const Buffer *array_in_use(const Workspace *work, Array array)
+{
+    static const Buffer empty;
+    return work->layout.bytes[array] ? &work->arrays[array] : &empty;
+}
+
+/* One attempt of a search. Within one set, `sets` has that set twice. */
+typedef struct {
+    Workspace *sets[2];
+    Pass pass;
+    Buffer pairs;
+    const Buffer *tally;
+    double stage_ms[NPR_STAGE_SLOTS];
+} Task;
+
+static inline bool has_two_sets(const Task *task)
+{
+    return task->pass.side != SIDE_WITHIN;
+}
+
+/* What it takes to sort two-word items, which begin and end in `pairs`. */
 typedef struct {
     const Buffer *pairs, *spare, *counts;
-    uint32_t count;
+    const Buffer *tally; /* Says how many there are. If it is empty, there are `room`. */
+    uint32_t room;
 } PairSort;
+
+typedef struct {
+    const Buffer *buffer;
+    LedgerLayout layout;
+} LedgerBuffer;
+
+/* What it takes to compare a frame with the one before. */
+typedef struct {
+    LedgerBuffer now, then;
+    const Buffer *previous_slots, *began, *ended;
+} Events;
 
 typedef struct Engine Engine;
 
-/* Counts are never zero. Only `build` returns with work still queued. */
+/* A device only queues its work. The C path does it at once, so its fences are always reached. */
 typedef struct {
     /* Fills in the buffer, whose size and kind are set. */
     npr_status (*allocate)(Engine *engine, Buffer *buffer);
+    /* Queued commands may still use the buffer. */
     void (*release)(Engine *engine, Buffer *buffer);
+    /* `stage_ms` may be NULL, and `to` the buffer's own host memory. */
+    npr_status (*read)(Engine *engine, double *stage_ms, const Buffer *from, uint64_t offset,
+                       uint64_t bytes, void *to);
+
     /* Every stage from the upload to the cell starts. */
     npr_status (*build)(Engine *engine, Workspace *work, const Source *source);
-    npr_status (*read_rows)(Engine *engine, Workspace *work, uint32_t *rows);
-    npr_status (*scan)(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs,
-                       Tally *tally);
-    npr_status (*order)(Engine *engine, Workspace *work, PairSort sort);
-    /* Only a device has the last two. `to` may be the buffer's own host memory. */
-    npr_status (*download)(Engine *engine, Workspace *work, const Buffer *pairs, uint32_t count,
-                           npr_pair *to);
+    /* The buffer that will hold the sorted rows. The next call reports any error. */
+    const Buffer *(*list_rows)(Engine *engine, Workspace *work);
+    npr_status (*scan)(Engine *engine, Task *task);
+    npr_status (*order)(Engine *engine, Task *task, PairSort sort, Passes each_word);
+    npr_status (*compare)(Engine *engine, Task *task, const Events *events);
+
+    /* Moves the fence to the end of the queue, and starts the device. */
+    npr_status (*mark)(Engine *engine, Fence *fence);
+    /* Without `wait`, NPR_PENDING if the device is not there yet. */
+    npr_status (*reach)(Engine *engine, const Fence *fence, bool wait);
+    void (*forget)(Engine *engine, Fence *fence);
+    /* Waits for the whole queue. An error here harms no result, and comes back if it lasts. */
+    void (*drain)(Engine *engine);
+
+    /* Only a device has these. Later commands follow the `count` cl_event values. */
+    npr_status (*follow)(Engine *engine, uint32_t count, const void *events);
     void (*close)(Engine *engine);
 } Backend;
 
@@ -62,9 +126,14 @@ struct Engine {
     Tuning tuning;
     npr_allocator allocator;
     uint64_t memory_limit; /* UINT64_MAX if there is none. */
-    uint64_t memory_held;  /* By buffers. */
+    Bytes memory_held;     /* By buffers. */
     char message[MESSAGE_BYTES];
 };
+
+static inline bool needs_staging(const Engine *engine)
+{
+    return engine->queue && !engine->tuning.zero_copy;
+}
 
 /* Each sets the engine's backend, info and tuning. `queue` is the caller's, or NULL. */
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options);

@@ -1,13 +1,23 @@
 /* The functions of nearpairs_cl.h. */
+#include "attempt.h"
 #include "nearpairs_cl.h"
 #include "objects.h"
+#include "structs.h"
+
+#define CL_OUTPUT STRUCT_KIND(npr_cl_output, ended)
+
+_Static_assert(offsetof(Tally, written) == offsetof(npr_cl_summary, written) &&
+                   offsetof(Tally, status) == offsetof(npr_cl_summary, status) &&
+                   offsetof(Tally, began) == offsetof(npr_cl_summary, began) &&
+                   offsetof(Tally, ended) == offsetof(npr_cl_summary, ended),
+               "the summary is the beginning of the tally");
 
 npr_status npr_cl_context_create(cl_command_queue queue, const npr_context_options *options,
                                  npr_context **context)
 {
-    if (queue) return npr_create_context(options, queue, context);
-    if (context) *context = NULL;
-    return NPR_ERROR_ARGUMENT;
+    TRY(npr_new_context(options, context));
+    if (!queue) return FAIL(&(*context)->engine, NPR_ERROR_ARGUMENT, "the queue is NULL");
+    return npr_open_context(*context, options, queue);
 }
 
 cl_command_queue npr_cl_queue(const npr_context *context)
@@ -15,7 +25,48 @@ cl_command_queue npr_cl_queue(const npr_context *context)
     return check_context(context) == NPR_OK ? context->engine.queue : NULL;
 }
 
-cl_mem npr_cl_pairs(const npr_search *search)
+npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_uint wait_count,
+                             const cl_event *wait_list, cl_event *done)
 {
-    return search && search->has_device_pairs ? search->storage.stores[STORE_PAIRS].handle : NULL;
+    if (done) *done = NULL;
+    if (!set) return NPR_ERROR_ARGUMENT;
+    Engine *engine = &set->context->engine;
+    if (!engine->queue) return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no events");
+    if (wait_count && !wait_list)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "wait_list is NULL, but wait_count is not zero");
+    TRY(npr_check_idle(set));
+    if (wait_count) TRY(engine->backend->follow(engine, wait_count, wait_list));
+    TRY(npr_set_update(set, shapes));
+    if (!done) return NPR_OK;
+    Fence fence = {0};
+    TRY(engine->backend->mark(engine, &fence));
+    *done = fence.event;
+    return NPR_OK;
+}
+
+npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
+{
+    if (!search) return NPR_ERROR_ARGUMENT;
+    Engine *engine = &search->context->engine;
+    const Delivery *delivery = &search->delivery;
+    TRY(npr_check_struct(engine, CL_OUTPUT, output));
+    npr_write_struct(CL_OUTPUT, &(npr_cl_output){0}, output);
+    bool has_failed = delivery->phase == PHASE_IDLE ||
+                      (delivery->phase == PHASE_DONE && delivery->status != NPR_OK);
+    if (has_failed || delivery->request.output != NPR_OUTPUT_DEVICE) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the search's last submit failed, or was not for NPR_OUTPUT_DEVICE");
+    }
+    const Buffer *stores = delivery->storage.stores;
+    npr_cl_output buffers = {.done = delivery->fence.event,
+                             .summary = delivery->storage.tally.handle,
+                             .pairs = stores[STORE_PAIRS].handle,
+                             .capacity = delivery->task.pass.capacity};
+    if (delivery->request.history) {
+        buffers.previous_slots = stores[STORE_SLOTS].handle;
+        buffers.began = stores[STORE_BEGAN].handle;
+        buffers.ended = stores[STORE_ENDED].handle;
+    }
+    npr_write_struct(CL_OUTPUT, &buffers, output);
+    return NPR_OK;
 }

@@ -7,14 +7,17 @@
 #define WORD sizeof(uint32_t)
 #define MAX_SAMPLE 32752 /* The plan counts sampled entities in 16 bits. */
 
-static Frame frame_for(uint32_t count, const Tuning *tuning, npr_method method)
+static Frame frame_for(const Source *source, const Tuning *tuning, const npr_set_options *options)
 {
+    const uint32_t count = source->count;
     return (Frame){
         .count = count,
         .sample_count =
             (uint32_t)smaller(round_up((uint64_t)(3 * sqrt(count)), MAX_LANES), MAX_SAMPLE),
         .least_table_bits = (uint32_t)larger(bit_width(count) / 2, MIN_TABLE_BITS),
-        .brute = method == NPR_METHOD_BRUTE,
+        .brute = options->method == NPR_METHOD_BRUTE,
+        .has_groups = is_present(&source->labels[LABEL_GROUP]),
+        .cell_size = options->cell_size,
         .cell_mates = (float)tuning->cell_mates,
     };
 }
@@ -37,19 +40,18 @@ static uint32_t column_for(uint32_t count)
     return (uint32_t)round_up(count, 1024) + 11 * MAX_LANES;
 }
 
-Layout npr_lay_out(const Source *source, const Tuning *tuning, npr_method method)
+Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options)
 {
     const uint64_t count = source->count;
     const uint64_t components = components_of(source->form);
-    Layout layout = {.form = source->form, .frame = frame_for(source->count, tuning, method)};
+    Layout layout = {.form = source->form, .frame = frame_for(source, tuning, options)};
+    uint64_t *bytes = layout.bytes;
+    bytes[ARRAY_PLAN] = sizeof(Plan);
     if (count == 0) return layout;
     layout.key_limit = key_limit_for(layout.frame);
     layout.column = column_for(source->count);
     layout.parts = parts_for(layout.key_limit, tuning);
 
-    uint64_t *bytes = layout.bytes;
-    bytes[ARRAY_PLAN] = sizeof(Plan);
-    bytes[ARRAY_TALLY] = sizeof(Tally);
     bytes[ARRAY_SAMPLE] = WORD * SAMPLE_COLUMNS * layout.frame.sample_count;
     bytes[ARRAY_COUNTS] = npr_counter_bytes(count, tuning);
     bytes[ARRAY_CELLS] = WORD * (layout.key_limit + 2);
@@ -61,8 +63,17 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, npr_method method
         bytes[ARRAY_SPARE] = WORD * (2 + components) * count;
         bytes[ARRAY_SHAPES] = WORD * components * layout.column;
     }
+    uint64_t labels = 0;
+    for (int k = 0; k < LABEL_COUNT; k++) {
+        if (!is_present(&source->labels[k])) continue;
+        labels++;
+        if (k < LABEL_ID_LOW)
+            bytes[ARRAY_TAGS] = sizeof(Tag) * count;
+        else
+            bytes[ARRAY_IDS] = sizeof(uint64_t) * count;
+    }
     if (tuning->profile != PROFILE_C_PATH && !source->on_device) {
-        bytes[ARRAY_INPUT] = WORD * components * count;
+        bytes[ARRAY_INPUT] = WORD * (components + labels) * count;
         bytes[ARRAY_STAGING] = tuning->zero_copy ? 0 : bytes[ARRAY_INPUT];
     }
     return layout;

@@ -11,13 +11,14 @@
 
 typedef enum {
     ARRAY_PLAN,
-    ARRAY_TALLY,
     ARRAY_SAMPLE,
     ARRAY_COUNTS,  /* The sort's counters. */
     ARRAY_ITEMS,   /* On a GPU, (key, row) items. On a CPU, the keys, and later the sorted rows. */
     ARRAY_SPARE,   /* On a GPU, the sort's other side, and later the jobs. On a CPU, the records. */
     ARRAY_CELLS,   /* Cell starts. */
     ARRAY_SHAPES,  /* In sorted order. */
+    ARRAY_TAGS,    /* By row, as are */
+    ARRAY_IDS,     /* these. */
     ARRAY_INPUT,   /* The device's copy of shapes from the host, */
     ARRAY_STAGING, /* and the pinned memory that they come through. */
     ARRAY_COUNT
@@ -32,7 +33,13 @@ typedef struct {
     uint64_t bytes[ARRAY_COUNT];
 } Layout;
 
-Layout npr_lay_out(const Source *source, const Tuning *tuning, npr_method method);
+/* The plan of a set with no entities, whose only array that is. */
+#define EMPTY_PLAN                                                                                 \
+    {                                                                                              \
+        .first_fault = NO_FAULT                                                                    \
+    }
+
+Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options);
 
 /* The fewest radix passes, of equal width, that cover the values up to `highest`. */
 typedef struct {

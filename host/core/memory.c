@@ -29,10 +29,13 @@ static bool device_is_the_bound(const Engine *engine)
     return engine->info.memory_bytes && engine->info.memory_bytes < engine->memory_limit;
 }
 
-uint64_t npr_memory_left(const Engine *engine)
+uint64_t npr_memory_left(const Engine *engine, Bytes freed, uint64_t staging)
 {
-    uint64_t bound = device_is_the_bound(engine) ? engine->info.memory_bytes : engine->memory_limit;
-    return bound - smaller(engine->memory_held, bound);
+    uint64_t held = total_of(engine->memory_held) - total_of(freed) + staging;
+    uint64_t left = engine->memory_limit - smaller(held, engine->memory_limit);
+    uint64_t device = engine->info.memory_bytes;
+    uint64_t on_device = engine->memory_held.of[MEMORY_WORKING] - freed.of[MEMORY_WORKING];
+    return device ? smaller(left, device - smaller(on_device, device)) : left;
 }
 
 const char *npr_memory_bound(const Engine *engine)
@@ -52,13 +55,13 @@ npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, Mem
     Buffer fresh = {.bytes = bytes, .kind = kind};
     TRY(engine->backend->allocate(engine, &fresh));
     *buffer = fresh;
-    engine->memory_held += bytes;
+    engine->memory_held.of[kind] += bytes;
     return NPR_OK;
 }
 
 void npr_buffer_release(Engine *engine, Buffer *buffer)
 {
     if (buffer->bytes) engine->backend->release(engine, buffer);
-    engine->memory_held -= buffer->bytes;
+    engine->memory_held.of[buffer->kind] -= buffer->bytes;
     *buffer = (Buffer){0};
 }

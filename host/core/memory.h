@@ -10,8 +10,14 @@ void *npr_allocate(Engine *engine, uint64_t bytes);
 /* `memory` may be NULL. */
 void npr_release(Engine *engine, void *memory, uint64_t bytes);
 
-/* The bytes that the limit, and the device's size, leave for more buffers. */
-uint64_t npr_memory_left(const Engine *engine);
+static inline uint64_t total_of(Bytes bytes)
+{
+    return bytes.of[MEMORY_WORKING] + bytes.of[MEMORY_STAGING];
+}
+
+/* The working memory that would be left after releasing `freed` and adding `staging` bytes. Staging
+ * counts against the limit, but not against the device's size. */
+uint64_t npr_memory_left(const Engine *engine, Bytes freed, uint64_t staging);
 
 /* What bounds npr_memory_left, for messages. */
 const char *npr_memory_bound(const Engine *engine);

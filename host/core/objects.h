@@ -1,14 +1,15 @@
-/* The API's three objects. */
+/* The API's objects. */
 #ifndef NPR_OBJECTS_H
 #define NPR_OBJECTS_H
 
-#include "storage.h"
+#include "delivery.h"
 
 struct npr_context {
     Engine engine;
     bool is_open;
     npr_set *sets; /* Those not yet destroyed. */
     npr_search *searches;
+    npr_history *histories;
     npr_set *own_set; /* For npr_find_pairs. */
     npr_search *own_search;
 };
@@ -17,20 +18,19 @@ struct npr_set {
     npr_context *context;
     npr_set *next;
     npr_set_options options;
-    bool update_failed;
+    enum { SET_NEW, SET_BUILT, SET_FAILED } state;
     Workspace work;
 };
 
 struct npr_search {
     npr_context *context;
     npr_search *next;
-    Storage storage;
-    bool has_device_pairs;
+    Delivery delivery;
 };
 
-/* `queue` is the caller's cl_command_queue, or NULL. */
-npr_status npr_create_context(const npr_context_options *options, void *queue,
-                              npr_context **context);
+/* The two halves of creating a context. `queue` is the caller's cl_command_queue, or NULL. */
+npr_status npr_new_context(const npr_context_options *options, npr_context **context);
+npr_status npr_open_context(npr_context *context, const npr_context_options *options, void *queue);
 
 /* Refuses NULL, and a context whose creation failed, which keeps that message. */
 static inline npr_status check_context(const npr_context *context)
@@ -38,7 +38,10 @@ static inline npr_status check_context(const npr_context *context)
     return context && context->is_open ? NPR_OK : NPR_ERROR_ARGUMENT;
 }
 
-/* Refuses a set whose last update failed. */
-npr_status npr_check_updated(npr_set *set);
+/* Refuses a set that an unfinished search uses. */
+npr_status npr_check_idle(npr_set *set);
+
+/* Refuses a set whose last update failed, and builds a new one as empty. */
+npr_status npr_ready_set(npr_set *set);
 
 #endif

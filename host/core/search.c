@@ -1,10 +1,7 @@
-/* Searches: checking a request, and reporting what came of it. */
-#include "delivery.h"
+/* Searches: checking a request, and handing over what came of it. */
 #include "memory.h"
 #include "objects.h"
 #include "structs.h"
-
-#include <string.h>
 
 npr_status npr_search_create(npr_context *context, npr_search **search)
 {
@@ -22,14 +19,18 @@ npr_status npr_search_create(npr_context *context, npr_search **search)
 void npr_search_destroy(npr_search *search)
 {
     if (!search) return;
+    Engine *engine = &search->context->engine;
+    npr_settle(engine, &search->delivery);
     npr_search **link = &search->context->searches;
     while (*link != search) link = &(*link)->next;
     *link = search->next;
-    npr_storage_release(&search->context->engine, &search->storage);
-    npr_release(&search->context->engine, search, sizeof *search);
+    npr_storage_release(engine, &search->delivery.storage);
+    engine->backend->forget(engine, &search->delivery.fence);
+    engine->backend->drain(engine);
+    npr_release(engine, search, sizeof *search);
 }
 
-static npr_status check_request(Engine *engine, const npr_request *request)
+static npr_status check_output(Engine *engine, const npr_request *request)
 {
     npr_output output = request->output;
     if ((unsigned)output > NPR_OUTPUT_DEVICE) {
@@ -52,58 +53,115 @@ static npr_status check_request(Engine *engine, const npr_request *request)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "NPR_OUTPUT_DEVICE needs OpenCL, and this is the C path");
     }
+    if (request->history && (output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.history needs all pairs at once, not a count or chunks");
+    }
     return NPR_OK;
 }
 
-static void add_statistics(const Workspace *work, const Storage *storage, npr_result *result)
+static npr_status check_against(Engine *engine, const npr_set *set, npr_set *against)
 {
-    uint64_t count = work->layout.frame.count;
-    result->possible_pairs = count * (count - 1) / 2;
-    memcpy(result->stage_ms, work->stage_ms, sizeof result->stage_ms);
-    for (int k = 0; k < ARRAY_COUNT; k++) {
-        bool is_copy = k == ARRAY_INPUT || k == ARRAY_STAGING;
-        *(is_copy ? &result->staging_bytes : &result->set_bytes) += work->arrays[k].bytes;
+    static const char *const names[] = {[SPHERES_2D] = "2D spheres",
+                                        [SPHERES_3D] = "3D spheres",
+                                        [BOXES_2D] = "2D boxes",
+                                        [BOXES_3D] = "3D boxes"};
+    if (against == set || against->context != set->context) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.against must be another set of the same context");
     }
-    result->staging_bytes += storage->stores[STORE_STAGING].bytes;
-    result->pair_bytes = npr_storage_bytes(storage) - storage->stores[STORE_STAGING].bytes;
+    TRY(npr_ready_set(against));
+    Form first = set->work.layout.form;
+    Form second = against->work.layout.form;
+    if (first == second || !count_of(&set->work) || !count_of(&against->work)) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "the set has %s, and request.against has %s",
+                names[first], names[second]);
 }
 
-static npr_status run(npr_search *search, npr_set *set, const npr_request *request,
-                      npr_result *result)
+static npr_status check_objects(npr_context *context, npr_set *set, const npr_request *request)
 {
-    Engine *engine = &search->context->engine;
-    if (!set || set->context != search->context) {
+    Engine *engine = &context->engine;
+    if (!set || set->context != context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
-    }
-    Delivery delivery = {engine, &set->work, &search->storage,
-                         .skip_invalid = set->options.skip_invalid};
-    TRY(npr_read_struct(engine, REQUEST, request, &delivery.request));
-    TRY(check_request(engine, &delivery.request));
-    TRY(npr_check_updated(set));
+    TRY(npr_ready_set(set));
+    if (request->against) TRY(check_against(engine, set, request->against));
+    if (!request->history) return NPR_OK;
+    if (request->history->context != context)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.history belongs to another context");
+    return npr_check_turn(engine, request->history, request->against != NULL);
+}
 
-    for (int stage = NPR_STAGE_SCAN; stage <= NPR_STAGE_DOWNLOAD; stage++)
-        set->work.stage_ms[stage] = 0;
-    npr_status status = NPR_OK;
-    if (set->work.layout.frame.count)
-        status = npr_deliver(&delivery, result);
-    else
-        result->pairs = delivery.request.buffer;
-    search->has_device_pairs =
-        status == NPR_OK && result->count && delivery.request.output == NPR_OUTPUT_DEVICE;
-    add_statistics(&set->work, &search->storage, result);
-    return status;
+npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *given)
+{
+    if (!search) return NPR_ERROR_ARGUMENT;
+    Engine *engine = &search->context->engine;
+    Delivery *delivery = &search->delivery;
+    if (is_unfinished(delivery))
+        return FAIL(engine, NPR_ERROR_BUSY, "the search is unfinished: wait for it first");
+    npr_request request;
+    TRY(npr_read_struct(engine, REQUEST, given, &request));
+    TRY(check_output(engine, &request));
+    TRY(check_objects(search->context, set, &request));
+
+    npr_set *second = request.against ? request.against : set;
+    delivery->request = request;
+    delivery->task =
+        (Task){.sets = {&set->work, &second->work},
+               .pass = {.side = request.against ? SIDE_FIRST : SIDE_WITHIN,
+                        .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}}};
+    if (request.history) npr_begin_turn(request.history, &delivery->turn, delivery);
+    return npr_begin_delivery(engine, delivery);
+}
+
+/* A call that fails early still leaves no stale pointer in the result. */
+static npr_status clear_result(Engine *engine, npr_result *result)
+{
+    TRY(npr_check_struct(engine, RESULT, result));
+    npr_write_struct(RESULT, &(npr_result){0}, result);
+    return NPR_OK;
+}
+
+static npr_status collect(npr_search *search, npr_result *result, bool wait)
+{
+    if (!search) return NPR_ERROR_ARGUMENT;
+    Engine *engine = &search->context->engine;
+    Delivery *delivery = &search->delivery;
+    TRY(clear_result(engine, result));
+    if (delivery->phase == PHASE_IDLE)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "nothing is submitted, or the last submit failed");
+    npr_advance(engine, delivery, wait);
+    if (is_unfinished(delivery)) return NPR_PENDING;
+    npr_write_struct(RESULT, &delivery->result, result);
+    if (delivery->status == NPR_OK) return NPR_OK;
+    return FAIL(engine, delivery->status, "%s", delivery->message);
+}
+
+npr_status npr_search_poll(npr_search *search, npr_result *result)
+{
+    return collect(search, result, false);
+}
+
+npr_status npr_search_wait(npr_search *search, npr_result *result)
+{
+    return collect(search, result, true);
 }
 
 npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *request,
                           npr_result *result)
 {
     if (!search) return NPR_ERROR_ARGUMENT;
-    search->has_device_pairs = false;
-    TRY(npr_check_struct(&search->context->engine, RESULT, result));
-    npr_result found = {0};
-    npr_status status = run(search, set, request, &found);
-    npr_write_struct(RESULT, &found, result);
-    return status;
+    TRY(clear_result(&search->context->engine, result));
+    TRY(npr_search_submit(search, set, request));
+    return npr_search_wait(search, result);
+}
+
+static npr_status find_with_own_objects(npr_context *context, const npr_shapes *shapes,
+                                        const npr_request *request, npr_result *result)
+{
+    if (!context->own_set) TRY(npr_set_create(context, NULL, &context->own_set));
+    if (!context->own_search) TRY(npr_search_create(context, &context->own_search));
+    TRY(npr_set_update(context->own_set, shapes));
+    return npr_search_run(context->own_search, context->own_set, request, result);
 }
 
 npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
@@ -111,17 +169,20 @@ npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
 {
     TRY(check_context(context));
     Engine *engine = &context->engine;
-    TRY(npr_check_struct(engine, RESULT, result));
-    npr_write_struct(RESULT, &(npr_result){0}, result);
-    if (!context->own_set) TRY(npr_set_create(context, NULL, &context->own_set));
-    if (!context->own_search) TRY(npr_search_create(context, &context->own_search));
-
-    npr_status status = npr_set_update(context->own_set, shapes);
-    Storage *last_pairs = &context->own_search->storage;
-    if (status == NPR_ERROR_MEMORY && last_pairs->capacity) {
-        npr_storage_release(engine, last_pairs);
-        status = npr_set_update(context->own_set, shapes);
+    TRY(clear_result(engine, result));
+    npr_request asked;
+    TRY(npr_read_struct(engine, REQUEST, request, &asked));
+    if (asked.output == NPR_OUTPUT_DEVICE) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "NPR_OUTPUT_DEVICE needs a search of the caller's own, to ask for the buffers");
     }
-    TRY(status);
-    return npr_search_run(context->own_search, context->own_set, request, result);
+    bool is_warm = context->own_search != NULL;
+    npr_status status = find_with_own_objects(context, shapes, request, result);
+    if (status != NPR_ERROR_MEMORY || !is_warm) return status;
+    /* The caller cannot free what earlier frames left in these. */
+    npr_search_destroy(context->own_search);
+    npr_set_destroy(context->own_set);
+    context->own_search = NULL;
+    context->own_set = NULL;
+    return find_with_own_objects(context, shapes, request, result);
 }

@@ -5,6 +5,7 @@
 #include "structs.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 npr_status npr_set_create(npr_context *context, const npr_set_options *given, npr_set **set)
@@ -19,6 +20,8 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
         return FAIL(engine, NPR_ERROR_ARGUMENT, "options.method %d is not an npr_method",
                     (int)options.method);
     }
+    if (!(options.cell_size >= 0 && options.cell_size < INFINITY))
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.cell_size is negative or not finite");
     npr_set *made = npr_allocate(engine, sizeof *made);
     if (!made) return NPR_ERROR_MEMORY;
     *made = (npr_set){.context = context, .next = context->sets, .options = options};
@@ -29,16 +32,28 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
 static void release_arrays(Engine *engine, Workspace *work)
 {
     for (int k = 0; k < ARRAY_COUNT; k++) npr_buffer_release(engine, &work->arrays[k]);
+    engine->backend->drain(engine);
+}
+
+static bool is_using(const npr_search *search, const npr_set *set)
+{
+    Workspace *const *sets = search->delivery.task.sets;
+    return is_unfinished(&search->delivery) && (sets[0] == &set->work || sets[1] == &set->work);
 }
 
 void npr_set_destroy(npr_set *set)
 {
     if (!set) return;
+    Engine *engine = &set->context->engine;
+    for (npr_search *search = set->context->searches; search; search = search->next) {
+        if (is_using(search, set)) npr_settle(engine, &search->delivery);
+    }
     npr_set **link = &set->context->sets;
     while (*link != set) link = &(*link)->next;
     *link = set->next;
-    release_arrays(&set->context->engine, &set->work);
-    npr_release(&set->context->engine, set, sizeof *set);
+    engine->backend->forget(engine, &set->work.fence);
+    release_arrays(engine, &set->work);
+    npr_release(engine, set, sizeof *set);
 }
 
 static npr_status check_room(Engine *engine, const Layout *layout, uint64_t needed, uint64_t room)
@@ -58,31 +73,47 @@ static npr_status check_room(Engine *engine, const Layout *layout, uint64_t need
                 layout->frame.count, needed, npr_memory_bound(engine), room);
 }
 
-/* A set that has grown once will grow again, so it gets an eighth more where memory is plentiful.
- */
+static MemoryKind kind_of(Array array)
+{
+    return array == ARRAY_STAGING ? MEMORY_STAGING : MEMORY_WORKING;
+}
+
+/* A set that has grown once will grow again, so it gets an eighth more if memory is plentiful. */
 static npr_status reserve_arrays(Engine *engine, Workspace *work)
 {
     const uint64_t *bytes = work->layout.bytes;
-    uint64_t needed = 0;
-    uint64_t held = 0;
+    Bytes needed = {{0}};
+    Bytes held = {{0}};
     bool fits = true;
-    for (int k = 0; k < ARRAY_COUNT; k++) {
-        needed += bytes[k];
-        held += work->arrays[k].bytes;
+    for (Array k = 0; k < ARRAY_COUNT; k++) {
+        needed.of[kind_of(k)] += bytes[k];
+        held.of[kind_of(k)] += work->arrays[k].bytes;
         fits &= bytes[k] <= work->arrays[k].bytes;
     }
     if (fits) return NPR_OK;
-    uint64_t room = npr_memory_left(engine) + held;
-    TRY(check_room(engine, &work->layout, needed, room));
+    uint64_t room = npr_memory_left(engine, held, needed.of[MEMORY_STAGING]);
+    TRY(check_room(engine, &work->layout, needed.of[MEMORY_WORKING], room));
 
-    bool plentiful = needed + held <= room / 4;
-    if (!plentiful) release_arrays(engine, work);
-    for (int k = 0; k < ARRAY_COUNT; k++) {
+    bool plentiful = total_of(needed) + total_of(held) <= room / 4;
+    if (!plentiful && total_of(held)) release_arrays(engine, work);
+    for (Array k = 0; k < ARRAY_COUNT; k++) {
         Buffer *array = &work->arrays[k];
         if (bytes[k] <= array->bytes) continue;
         uint64_t roomy = bytes[k] + (array->bytes ? bytes[k] / 8 : 0);
         TRY(npr_buffer_resize(engine, array, smaller(roomy, npr_largest_buffer(engine)),
-                              k == ARRAY_STAGING ? MEMORY_STAGING : MEMORY_WORKING));
+                              kind_of(k)));
+        /* The host may write to pinned memory only once the queue has mapped it. */
+        if (k == ARRAY_STAGING) TRY(engine->backend->mark(engine, &work->fence));
+    }
+    return NPR_OK;
+}
+
+npr_status npr_check_idle(npr_set *set)
+{
+    for (const npr_search *search = set->context->searches; search; search = search->next) {
+        if (!is_using(search, set)) continue;
+        return FAIL(&set->context->engine, NPR_ERROR_BUSY,
+                    "an unfinished search uses the set: wait for it, or update another set");
     }
     return NPR_OK;
 }
@@ -91,33 +122,26 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
 {
     if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = &set->context->engine;
-    set->update_failed = true;
+    TRY(npr_check_idle(set));
+    set->state = SET_FAILED;
     npr_shapes shapes;
     Source source;
     TRY(npr_check_struct(engine, SHAPES, given));
     TRY(npr_read_struct(engine, SHAPES, given, &shapes));
     TRY(npr_resolve_shapes(engine, &shapes, &source));
 
-    set->work.layout = npr_lay_out(&source, &engine->tuning, set->options.method);
+    set->work.layout = npr_lay_out(&source, &engine->tuning, &set->options);
     TRY(reserve_arrays(engine, &set->work));
     memset(set->work.stage_ms, 0, sizeof set->work.stage_ms);
-    if (source.count) TRY(engine->backend->build(engine, &set->work, &source));
-    set->update_failed = false;
+    TRY(engine->backend->build(engine, &set->work, &source));
+    set->state = SET_BUILT;
     return NPR_OK;
 }
 
-npr_status npr_check_updated(npr_set *set)
+npr_status npr_ready_set(npr_set *set)
 {
-    if (!set->update_failed) return NPR_OK;
-    return FAIL(&set->context->engine, NPR_ERROR_ARGUMENT, "the set's last update failed");
-}
-
-npr_status npr_set_order(npr_set *set, uint32_t *rows)
-{
-    if (!set) return NPR_ERROR_ARGUMENT;
-    Engine *engine = &set->context->engine;
-    TRY(npr_check_updated(set));
-    if (set->work.layout.frame.count == 0) return NPR_OK;
-    if (!rows) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the rows");
-    return engine->backend->read_rows(engine, &set->work, rows);
+    if (set->state == SET_BUILT) return NPR_OK;
+    if (set->state == SET_FAILED)
+        return FAIL(&set->context->engine, NPR_ERROR_ARGUMENT, "the set's last update failed");
+    return npr_set_update(set, &(npr_shapes){.size = sizeof(npr_shapes)});
 }

@@ -1,6 +1,7 @@
 #include "source.h"
 
 #include "engine.h"
+#include "numbers.h"
 
 #include <inttypes.h>
 
@@ -36,7 +37,7 @@ static npr_status resolve_view(Engine *engine, const char *name, const npr_view 
     }
     if (view->stride && view->stride < width * sizeof(float)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes.%s: a stride of %zu bytes is less than a point's %zu", name,
+                    "shapes.%s: a stride of %zu bytes is less than a value's %zu", name,
                     view->stride, width * sizeof(float));
     }
     for (uint32_t k = 0; k < width; k++) {
@@ -79,14 +80,38 @@ static npr_status resolve_columns(Engine *engine, const npr_shapes *shapes, Sour
     return NPR_OK;
 }
 
+static npr_status resolve_labels(Engine *engine, const npr_shapes *shapes, Column *labels)
+{
+    const struct {
+        const char *name;
+        const npr_view *view;
+        uint32_t words;
+    } views[] = {[LABEL_CATEGORY] = {"categories", &shapes->categories, 1},
+                 [LABEL_MASK] = {"masks", &shapes->masks, 1},
+                 [LABEL_GROUP] = {"groups", &shapes->groups, 1},
+                 [LABEL_ID_LOW] = {"ids", &shapes->ids, 2}};
+    for (size_t k = 0; k < LENGTH(views); k++) {
+        if (is_given(views[k].view))
+            TRY(resolve_view(engine, views[k].name, views[k].view, views[k].words, &labels[k]));
+    }
+    return NPR_OK;
+}
+
+static bool any_elsewhere(const Column *columns, size_t count, bool on_device)
+{
+    for (size_t k = 0; k < count; k++) {
+        if (on_device ? columns[k].first != NULL : columns[k].buffer != NULL) return true;
+    }
+    return false;
+}
+
 static npr_status check_location(Engine *engine, Source *source)
 {
     source->on_device = source->columns[0].buffer != NULL;
-    for (uint32_t c = 1; c < components_of(source->form); c++) {
-        if ((source->columns[c].buffer != NULL) != source->on_device) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT,
-                        "shapes: some views are on the host and some on the device");
-        }
+    if (any_elsewhere(source->columns, MAX_COMPONENTS, source->on_device) ||
+        any_elsewhere(source->labels, LABEL_COUNT, source->on_device)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes: some views are on the host and some on the device");
     }
     if (source->on_device && !engine->queue) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: the C path cannot read a device's buffer");
@@ -117,5 +142,6 @@ npr_status npr_resolve_shapes(Engine *engine, const npr_shapes *shapes, Source *
         source->form = shapes->dims == 2 ? SPHERES_2D : SPHERES_3D;
     if (source->count == 0) return NPR_OK;
     TRY(resolve_columns(engine, shapes, source));
+    TRY(resolve_labels(engine, shapes, source->labels));
     return check_location(engine, source);
 }

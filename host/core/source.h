@@ -30,11 +30,17 @@ typedef struct {
     size_t offset, stride;
 } Column;
 
+static inline bool is_present(const Column *column)
+{
+    return column->first || column->buffer;
+}
+
 typedef struct {
     uint32_t count;
     Form form;
     bool on_device;
     Column columns[MAX_COMPONENTS];
+    Column labels[LABEL_COUNT]; /* Words, not floats. Any may be absent. */
 } Source;
 
 struct Engine;

@@ -18,10 +18,11 @@ typedef struct {
 
 #define CONTEXT_OPTIONS STRUCT_KIND(npr_context_options, build_options)
 #define DEVICE_INFO STRUCT_KIND(npr_device_info, simd)
-#define SHAPES STRUCT_KIND(npr_shapes, max)
-#define REQUEST STRUCT_KIND(npr_request, user)
-#define RESULT STRUCT_KIND(npr_result, staging_bytes)
-#define SET_OPTIONS STRUCT_KIND(npr_set_options, skip_invalid)
+#define SHAPES STRUCT_KIND(npr_shapes, ids)
+#define REQUEST STRUCT_KIND(npr_request, history)
+#define RESULT STRUCT_KIND(npr_result, ended_count)
+#define SET_OPTIONS STRUCT_KIND(npr_set_options, cell_size)
+#define GRID_INFO STRUCT_KIND(npr_grid_info, cell_size)
 
 /* Refuses NULL, and a size that no release had. `engine` may be NULL. */
 npr_status npr_check_struct(Engine *engine, StructKind kind, const void *theirs);

@@ -16,6 +16,12 @@ double npr_now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
+void npr_sleep_ms(double ms)
+{
+    time_t seconds = (time_t)(ms / 1e3);
+    nanosleep(&(struct timespec){seconds, (long)((ms - 1e3 * (double)seconds) * 1e6)}, NULL);
+}
+
 /* The sort writes to thousands of places at once, which small pages make several times slower. */
 static void *allocate(void *user, size_t bytes, size_t alignment)
 {

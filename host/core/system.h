@@ -7,6 +7,9 @@
 /* From a clock that never steps back. */
 double npr_now_ms(void);
 
+/* For about this long, and perhaps a scheduler's tick more. */
+void npr_sleep_ms(double ms);
+
 /* The default allocator. */
 npr_allocator npr_system_allocator(void);
 

@@ -26,6 +26,7 @@ static const Knob KNOBS[] = {
     {KNOB(window_pairs), {1 << 24, 1 << 24, 1 << 24},  1,     1 << 30, false},
     {KNOB(stage_times),  {1,       1,       1},        0,     1,       false},
     {KNOB(zero_copy),    {1,       1,       0},        0,     1,       false},
+    {KNOB(wait_by_sleeping), {0, 0,      0},        0,     1,       false},
     {KNOB(part_bits),    {12,      12,      12},       6,     24,      false},
     {KNOB(chunks),       {1,       8,       1},        1,     1024,    false},
     {KNOB(scan_share),   {1024,    1024,    1024},     16,    1 << 16, true},

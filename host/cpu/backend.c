@@ -1,5 +1,7 @@
 /* The C path as a backend: it picks the pipeline for the processor and the form. */
 #include "core/memory.h"
+#include "core/system.h"
+#include "events.h"
 #include "pipeline.h"
 
 #include <stdio.h>
@@ -58,41 +60,79 @@ static void release(Engine *engine, Buffer *buffer)
     npr_release(engine, buffer->host, buffer->bytes);
 }
 
+static npr_status read_buffer(Engine *engine, double *stage_ms, const Buffer *from, uint64_t offset,
+                              uint64_t bytes, void *to)
+{
+    (void)engine, (void)stage_ms;
+    memcpy(to, (const char *)from->host + offset, (size_t)bytes);
+    return NPR_OK;
+}
+
 static npr_status build(Engine *engine, Workspace *work, const Source *source)
 {
-    pipeline_for(engine, work)->build(work, source);
+    if (source->count)
+        pipeline_for(engine, work)->build(work, source);
+    else
+        *(Plan *)work->arrays[ARRAY_PLAN].host = (Plan)EMPTY_PLAN;
     return NPR_OK;
 }
 
-static npr_status read_rows(Engine *engine, Workspace *work, uint32_t *rows)
+static const Buffer *list_rows(Engine *engine, Workspace *work)
 {
     (void)engine;
-    memcpy(rows, work->arrays[ARRAY_ITEMS].host, work->layout.frame.count * sizeof *rows);
+    return &work->arrays[ARRAY_ITEMS];
+}
+
+/* If either set is empty, no shape is read, so any form serves. */
+static npr_status scan(Engine *engine, Task *task)
+{
+    pipeline_for(engine, task->sets[0])->scan(task);
     return NPR_OK;
 }
 
-static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs,
-                       Tally *tally)
+static npr_status order(Engine *engine, Task *task, PairSort sort, Passes each_word)
 {
-    pipeline_for(engine, work)->scan(work, pass, pairs->host, tally);
+    pipeline_for(engine, task->sets[0])->order(task, sort, each_word);
     return NPR_OK;
 }
 
-static npr_status order(Engine *engine, Workspace *work, PairSort sort)
+static npr_status compare(Engine *engine, Task *task, const Events *events)
 {
-    Passes each_word = npr_radix_passes(work->layout.frame.count - 1, &engine->tuning);
-    pipeline_for(engine, work)->order(work, sort, each_word);
+    (void)engine;
+    double start = npr_now_ms();
+    npr_compare_on_cpu(task, events);
+    task->stage_ms[NPR_STAGE_EVENTS] += npr_now_ms() - start;
     return NPR_OK;
+}
+
+/* Nothing is ever queued. */
+
+static npr_status mark(Engine *engine, Fence *fence)
+{
+    (void)engine, (void)fence;
+    return NPR_OK;
+}
+
+static npr_status reach(Engine *engine, const Fence *fence, bool wait)
+{
+    (void)engine, (void)fence, (void)wait;
+    return NPR_OK;
+}
+
+static void forget(Engine *engine, Fence *fence)
+{
+    (void)engine, (void)fence;
+}
+
+static void drain(Engine *engine)
+{
+    (void)engine;
 }
 
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
 {
-    static const Backend backend = {.allocate = allocate,
-                                    .release = release,
-                                    .build = build,
-                                    .read_rows = read_rows,
-                                    .scan = scan,
-                                    .order = order};
+    static const Backend backend = {allocate, release, read_buffer, build,  list_rows, scan, order,
+                                    compare,  mark,    reach,       forget, drain,     NULL, NULL};
     npr_simd simd = options->simd ? options->simd : widest_variant();
     if (simd > widest_variant()) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",

@@ -16,9 +16,9 @@ typedef struct {
     double since;
 } Stopwatch;
 
-static Stopwatch start_stopwatch(Workspace *work)
+static Stopwatch start_stopwatch(double *stage_ms)
 {
-    return (Stopwatch){work->stage_ms, npr_now_ms()};
+    return (Stopwatch){stage_ms, npr_now_ms()};
 }
 
 static void lap(Stopwatch *watch, npr_stage finished)
@@ -30,9 +30,30 @@ static void lap(Stopwatch *watch, npr_stage finished)
 
 static Index index_of(const Workspace *work)
 {
-    return (Index){{work->arrays[ARRAY_SHAPES].host, work->layout.column},
+    return (Index){work->arrays[ARRAY_PLAN].host,
+                   {work->arrays[ARRAY_SHAPES].host, work->layout.column},
                    work->arrays[ARRAY_ITEMS].host,
-                   work->arrays[ARRAY_CELLS].host};
+                   work->arrays[ARRAY_CELLS].host,
+                   array_in_use(work, ARRAY_TAGS)->host};
+}
+
+static Input input_of(const Column *columns, int count)
+{
+    Input input = {{NULL}, {0}};
+    for (int c = 0; c < count; c++) {
+        input.first[c] = columns[c].first;
+        input.stride[c] = columns[c].stride;
+    }
+    return input;
+}
+
+OUTLINED void label_entities(Workspace *work, const Source *source)
+{
+    const Input labels = input_of(source->labels, LABEL_COUNT);
+    Tag *tags = array_in_use(work, ARRAY_TAGS)->host;
+    uint64_t *ids = array_in_use(work, ARRAY_IDS)->host;
+    for (uint32_t row = 0; (tags || ids) && row < source->count; row++)
+        copy_labels(&labels, row, tags, ids);
 }
 
 OUTLINED void plan_frame(Workspace *work, const Input *input)
@@ -58,16 +79,13 @@ static void build(Workspace *work, const Source *source)
     uint32_t *slots = work->arrays[ARRAY_COUNTS].host;
     uint32_t *cell_starts = work->arrays[ARRAY_CELLS].host;
     Record *records = work->arrays[ARRAY_SPARE].host;
-    Input input;
-    FOR_COMPONENTS (c) {
-        input.first[c] = source->columns[c].first;
-        input.stride[c] = source->columns[c].stride;
-    }
+    const Input input = input_of(source->columns, COMPONENTS);
 
-    Stopwatch watch = start_stopwatch(work);
+    Stopwatch watch = start_stopwatch(work->stage_ms);
     plan_frame(work, &input);
     lap(&watch, NPR_STAGE_PLAN);
-    compute_keys(plan, &input, everything, parts, keys, slots);
+    label_entities(work, source);
+    compute_keys(plan, &input, index_of(work).tags, everything, parts, keys, slots);
     lap(&watch, NPR_STAGE_KEYS);
     counts_to_slots(slots, parts.count, 1);
     partition_records(&input, everything, parts, keys, slots, records);
@@ -80,25 +98,32 @@ static void build(Workspace *work, const Source *source)
         measure_part(part, plan, cell_starts, sorted);
         lap(&watch, NPR_STAGE_GATHER);
     }
-    weigh_descents(NULL, plan, sorted, cell_starts, everything);
-    lap(&watch, NPR_STAGE_PLAN);
 }
 
-static void scan(Workspace *work, Pass pass, npr_pair *pairs, Tally *tally)
+static void scan(Task *task)
 {
-    Stopwatch watch = start_stopwatch(work);
-    Plan *plan = work->arrays[ARRAY_PLAN].host;
-    const Index index = index_of(work);
-    schedule_scan(NULL, plan, index.cell_starts, pass, tally);
-    scan_share(plan, index, (Range){0, work->layout.frame.count},
-               (Output){(uint32_t *)pairs, tally, pass});
+    Stopwatch watch = start_stopwatch(task->stage_ms);
+    const Index sets[2] = {index_of(task->sets[0]), index_of(task->sets[1])};
+    const uint32_t searching = has_two_sets(task) ? 2 : 1;
+    for (uint32_t k = 0; k < searching; k++) {
+        Range everything = {0, count_of(task->sets[k])};
+        if (everything.end)
+            weigh_descents(NULL, sets[k], sets[1 - k], task->pass.side + k, everything);
+    }
+    schedule_scan(NULL, sets[0], sets[1], task->pass, task->tally->host);
+    lap(&watch, NPR_STAGE_PLAN);
+    for (uint32_t k = 0; k < searching; k++) {
+        Output output = {task->pairs.host, task->tally->host, task->pass};
+        output.pass.side += k;
+        scan_share(sets[k], sets[1 - k], (Range){0, count_of(task->sets[k])}, output);
+    }
     lap(&watch, NPR_STAGE_SCAN);
 }
 
-static void order(Workspace *work, PairSort sort, Passes each_word)
+static void order(Task *task, PairSort sort, Passes each_word)
 {
-    Stopwatch watch = start_stopwatch(work);
-    const Range everything = {0, sort.count};
+    Stopwatch watch = start_stopwatch(task->stage_ms);
+    const Range everything = {0, complete_pairs(sort.tally->host)};
     uint32_t *sides[2] = {sort.pairs->host, sort.spare->host};
     for (uint32_t pass = 0; pass < 2 * each_word.count; pass++) {
         Digit digit = pair_digit(each_word, pass);

@@ -6,8 +6,8 @@
 
 typedef struct {
     void (*build)(Workspace *work, const Source *source);
-    void (*scan)(Workspace *work, Pass pass, npr_pair *pairs, Tally *tally);
-    void (*order)(Workspace *work, PairSort sort, Passes each_word);
+    void (*scan)(Task *task);
+    void (*order)(Task *task, PairSort sort, Passes each_word);
 } Pipeline;
 
 #endif

@@ -1,8 +1,8 @@
-/* OpenCL as a backend: each call is one chain of the profile's launches. */
+/* OpenCL as a backend: each call is one chain of launches. */
 #include "backend.h"
 
 #include "buffers.h"
-#include "core/system.h"
+#include "fences.h"
 #include "profile.h"
 
 const KernelProfile *npr_profile_of(const Engine *engine)
@@ -10,62 +10,110 @@ const KernelProfile *npr_profile_of(const Engine *engine)
     return engine->tuning.profile == PROFILE_GPU ? &npr_gpu_profile : &npr_cpu_profile;
 }
 
-static Chain begin_chain(Engine *engine, Workspace *work, npr_stage stage)
+static Chain set_chain(Engine *engine, Workspace *work, npr_stage stage)
 {
-    return (Chain){engine->device, &engine->tuning, work, stage};
+    return (Chain){engine->device, &engine->tuning, work->layout.form, work, work->stage_ms, stage};
+}
+
+/* Sets that are both empty need no program of their own. */
+static Form form_for(const Device *device, const Task *task)
+{
+    for (int set = 0; set < 2; set++) {
+        if (count_of(task->sets[set])) return task->sets[set]->layout.form;
+    }
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        if (device->programs[form].program) return form;
+    }
+    return task->sets[0]->layout.form;
+}
+
+static Chain task_chain(Engine *engine, Task *task, npr_stage stage)
+{
+    Device *device = engine->device;
+    return (Chain){device, &engine->tuning, form_for(device, task), NULL, task->stage_ms, stage};
+}
+
+static npr_status read_buffer(Engine *engine, double *stage_ms, const Buffer *from, uint64_t offset,
+                              uint64_t bytes, void *to)
+{
+    Chain chain = {engine->device, &engine->tuning, .stage_ms = stage_ms,
+                   .stage = NPR_STAGE_DOWNLOAD};
+    npr_read(&chain, from, (size_t)offset, (size_t)bytes, to);
+    return npr_end_chain(engine);
 }
 
 static npr_status build(Engine *engine, Workspace *work, const Source *source)
 {
-    Chain chain = begin_chain(engine, work, NPR_STAGE_UPLOAD);
-    DeviceInput input;
-    npr_forget_times(chain.device, work);
+    static const Plan empty = EMPTY_PLAN;
+    Chain chain = set_chain(engine, work, NPR_STAGE_UPLOAD);
+    npr_forget_times(chain.device, work->stage_ms);
+    if (source->count == 0) {
+        npr_write(&chain, &work->arrays[ARRAY_PLAN], 0, sizeof empty, &empty);
+        return npr_end_chain(engine);
+    }
+    DeviceInput shapes;
+    DeviceInput labels;
     TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
-    TRY(npr_prepare_input(engine, &chain, source, &input));
-    npr_profile_of(engine)->build(&chain, &input);
+    TRY(npr_prepare_input(engine, &chain, source, &shapes, &labels));
+    npr_launch_labels(&chain, &labels);
+    npr_profile_of(engine)->build(&chain, &shapes);
+    if (!source->on_device) return npr_mark(engine, &work->fence);
     (void)CALL(chain.device, clFlush, chain.device->queue);
     return npr_end_chain(engine);
 }
 
-static npr_status read_rows(Engine *engine, Workspace *work, uint32_t *rows)
+static const Buffer *list_rows(Engine *engine, Workspace *work)
 {
-    Chain chain = begin_chain(engine, work, NPR_STAGE_DOWNLOAD);
-    npr_read(&chain, npr_profile_of(engine)->list_rows(&chain),
-             work->layout.frame.count * sizeof *rows, rows);
+    Chain chain = set_chain(engine, work, NPR_STAGE_DOWNLOAD);
+    chain.stage_ms = NULL;
+    return npr_profile_of(engine)->list_rows(&chain);
+}
+
+static npr_status scan(Engine *engine, Task *task)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_PLAN);
+    TRY(npr_build_program(engine, npr_profile_of(engine), chain.form));
+    npr_launch_schedule(&chain, task);
+    chain.stage = NPR_STAGE_SCAN;
+    for (uint32_t set = 0; set < 1U + has_two_sets(task); set++) {
+        Pass pass = task->pass;
+        pass.side += set;
+        if (count_of(task->sets[set]))
+            npr_profile_of(engine)->scan(&chain, task, task->sets[set], task->sets[1 - set], pass);
+    }
     return npr_end_chain(engine);
 }
 
-static npr_status scan(Engine *engine, Workspace *work, Pass pass, const Buffer *pairs,
-                       Tally *tally)
+static npr_status order(Engine *engine, Task *task, PairSort sort, Passes each_word)
 {
-    Chain chain = begin_chain(engine, work, NPR_STAGE_SCAN);
-    npr_profile_of(engine)->scan(&chain, pass, pairs);
-    npr_read(&chain, &work->arrays[ARRAY_TALLY], sizeof *tally, tally);
-    return npr_end_chain(engine);
-}
-
-static npr_status order(Engine *engine, Workspace *work, PairSort sort)
-{
-    Chain chain = begin_chain(engine, work, NPR_STAGE_ORDER);
-    Passes each_word = npr_radix_passes(work->layout.frame.count - 1, &engine->tuning);
+    Chain chain = task_chain(engine, task, NPR_STAGE_ORDER);
     for (uint32_t pass = 0; pass < 2 * each_word.count; pass++) {
         npr_profile_of(engine)->sort_pass(&chain, sort, pair_digit(each_word, pass));
-        sort = (PairSort){sort.spare, sort.pairs, sort.counts, sort.count};
+        sort = (PairSort){sort.spare, sort.pairs, sort.counts, sort.tally, sort.room};
     }
-    npr_wait(chain.device);
     return npr_end_chain(engine);
 }
 
-static npr_status download(Engine *engine, Workspace *work, const Buffer *pairs, uint32_t count,
-                           npr_pair *to)
+static npr_status compare(Engine *engine, Task *task, const Events *events)
 {
-    Chain chain = begin_chain(engine, work, NPR_STAGE_DOWNLOAD);
-    double start = npr_now_ms();
-    npr_read(&chain, pairs, count * sizeof *to, to);
-    work->stage_ms[NPR_STAGE_DOWNLOAD] += npr_now_ms() - start;
+    Chain chain = task_chain(engine, task, NPR_STAGE_EVENTS);
+    npr_launch_events(&chain, task, events);
     return npr_end_chain(engine);
 }
 
 const Backend npr_opencl_backend = {
-    npr_allocate_on_device, npr_release_on_device, build, read_rows, scan, order, download,
-    npr_close_opencl};
+    .allocate = npr_allocate_on_device,
+    .release = npr_release_on_device,
+    .read = read_buffer,
+    .build = build,
+    .list_rows = list_rows,
+    .scan = scan,
+    .order = order,
+    .compare = compare,
+    .mark = npr_mark,
+    .reach = npr_reach,
+    .forget = npr_forget,
+    .drain = npr_drain,
+    .follow = npr_follow,
+    .close = npr_close_opencl,
+};

@@ -7,4 +7,7 @@
 npr_status npr_allocate_on_device(Engine *engine, Buffer *buffer);
 void npr_release_on_device(Engine *engine, Buffer *buffer);
 
+/* Frees the host memory that was released before the queue had this many commands. */
+void npr_free_retired(Engine *engine, uint64_t commands);
+
 #endif

@@ -7,30 +7,25 @@
 #define WORKERS_PER_CHUNK 4
 
 enum {
-    SAMPLE_ENTITIES,
+    SAMPLE_ENTITIES = FIRST_OWN_KERNEL,
     SAMPLE_GAPS,
-    PLAN_LEVELS,
     KEY_CHUNKS,
     PLACE_CHUNKS,
     PARTITION_CHUNKS,
     GATHER_PARTS,
-    WEIGH_LEVELS,
-    SCHEDULE_LEVELS,
     SCAN_SHARES,
     COUNT_PAIR_CHUNKS,
     SCATTER_PAIR_CHUNKS
 };
 
 static const char *const KERNEL_NAMES[MAX_KERNELS + 1] = {
+    SHARED_KERNEL_NAMES,
     [SAMPLE_ENTITIES] = "sample_entities",
     [SAMPLE_GAPS] = "sample_gaps",
-    [PLAN_LEVELS] = "plan_levels",
     [KEY_CHUNKS] = "key_chunks",
     [PLACE_CHUNKS] = "place_chunks",
     [PARTITION_CHUNKS] = "partition_chunks",
     [GATHER_PARTS] = "gather_parts",
-    [WEIGH_LEVELS] = "weigh_levels",
-    [SCHEDULE_LEVELS] = "schedule_levels",
     [SCAN_SHARES] = "scan_shares",
     [COUNT_PAIR_CHUNKS] = "count_pair_chunks",
     [SCATTER_PAIR_CHUNKS] = "scatter_pair_chunks",
@@ -53,11 +48,11 @@ static void build(Chain *chain, const DeviceInput *input)
     const Layout *layout = &chain->work->layout;
     const uint32_t count = layout->frame.count;
     const uint32_t chunks = chain->tuning->chunks;
-    const uint32_t share = (uint32_t)divide_up(count, chunks);
     plan(chain, input);
     chain->stage = NPR_STAGE_KEYS;
-    LAUNCH(chain, KEY_CHUNKS, chunks, INPUT(input), VALUE(count), VALUE(layout->parts),
-           ARRAY(chain, PLAN), ARRAY(chain, ITEMS), ARRAY(chain, COUNTS));
+    LAUNCH(chain, KEY_CHUNKS, chunks, INPUT(input), BUFFER(array_in_use(chain->work, ARRAY_TAGS)),
+           VALUE(count), VALUE(layout->parts), ARRAY(chain, PLAN), ARRAY(chain, ITEMS),
+           ARRAY(chain, COUNTS));
     chain->stage = NPR_STAGE_SORT;
     LAUNCH(chain, PLACE_CHUNKS, 1, ARRAY(chain, COUNTS), VALUE(layout->parts.count), VALUE(chunks));
     LAUNCH(chain, PARTITION_CHUNKS, chunks, INPUT(input), VALUE(count), VALUE(layout->parts),
@@ -66,9 +61,6 @@ static void build(Chain *chain, const DeviceInput *input)
     LAUNCH(chain, GATHER_PARTS, chunks * WORKERS_PER_CHUNK, ARRAY(chain, PLAN),
            VALUE(layout->parts), ARRAY(chain, COUNTS), VALUE(chunks), ARRAY(chain, SPARE),
            ARRAY(chain, CELLS), ARRAY(chain, SHAPES), VALUE(layout->column), ARRAY(chain, ITEMS));
-    chain->stage = NPR_STAGE_PLAN;
-    LAUNCH(chain, WEIGH_LEVELS, chunks, ARRAY(chain, PLAN), ARRAY(chain, SHAPES),
-           VALUE(layout->column), ARRAY(chain, CELLS), VALUE(share));
 }
 
 static const Buffer *list_rows(Chain *chain)
@@ -76,23 +68,20 @@ static const Buffer *list_rows(Chain *chain)
     return &chain->work->arrays[ARRAY_ITEMS];
 }
 
-static void scan(Chain *chain, Pass pass, const Buffer *pairs)
+static void scan(Chain *chain, const Task *task, const Workspace *own, const Workspace *other,
+                 Pass pass)
 {
-    const Layout *layout = &chain->work->layout;
-    LAUNCH(chain, SCHEDULE_LEVELS, 1, ARRAY(chain, PLAN), ARRAY(chain, CELLS), VALUE(pass),
-           ARRAY(chain, TALLY));
-    LAUNCH(chain, SCAN_SHARES, chain->tuning->chunks * WORKERS_PER_CHUNK, ARRAY(chain, PLAN),
-           ARRAY(chain, SHAPES), VALUE(layout->column), ARRAY(chain, ITEMS), ARRAY(chain, CELLS),
-           VALUE(layout->frame.count), VALUE(pass), ARRAY(chain, TALLY), BUFFER(pairs));
+    LAUNCH(chain, SCAN_SHARES, chain->tuning->chunks * WORKERS_PER_CHUNK, INDEX(own), INDEX(other),
+           VALUE(own->layout.frame.count), VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs));
 }
 
 static void sort_pass(Chain *chain, PairSort sort, Digit digit)
 {
     const uint32_t chunks = chain->tuning->chunks;
-    LAUNCH(chain, COUNT_PAIR_CHUNKS, chunks, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
+    LAUNCH(chain, COUNT_PAIR_CHUNKS, chunks, BUFFER(sort.pairs), BUFFER(sort.tally), VALUE(digit),
            BUFFER(sort.counts));
     LAUNCH(chain, PLACE_CHUNKS, 1, BUFFER(sort.counts), VALUE(digit.values), VALUE(chunks));
-    LAUNCH(chain, SCATTER_PAIR_CHUNKS, chunks, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
+    LAUNCH(chain, SCATTER_PAIR_CHUNKS, chunks, BUFFER(sort.pairs), BUFFER(sort.tally), VALUE(digit),
            BUFFER(sort.counts), BUFFER(sort.spare));
 }
 

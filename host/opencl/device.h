@@ -8,8 +8,9 @@
 #include "core/engine.h"
 #include "loader.h"
 
-#define MAX_KERNELS 16
-#define MAX_TIMED 96
+#define MAX_KERNELS 24
+#define MAX_TIMED 256 /* Commands in flight beyond these go untimed. */
+#define MAX_RETIRED 64
 
 /* The kernels of one form, built when a set first has that form. */
 typedef struct {
@@ -20,9 +21,16 @@ typedef struct {
 /* A queued command whose time goes to a stage. */
 typedef struct {
     cl_event event;
-    Workspace *work; /* NULL if the time is no longer wanted. */
+    double *stage_ms; /* NULL if the time is no longer wanted. */
     npr_stage stage;
+    uint64_t command;
 } Timed;
+
+/* Host memory of a released buffer, which earlier commands may still use. */
+typedef struct {
+    void *memory;
+    uint64_t bytes, command;
+} Retired;
 
 typedef struct {
     OpenCL cl;
@@ -35,16 +43,21 @@ typedef struct {
     cl_int error;
     const char *failed_call;
     bool is_lost;
-    bool is_busy; /* Some command may not have finished. */
+
+    uint64_t commands; /* Numbers fences, and the entries of these two lists, in queue order. */
     Timed timed[MAX_TIMED];
     uint32_t timed_count;
+    Retired retired[MAX_RETIRED];
+    uint32_t retired_count;
 } Device;
 
 /* What the launches of one backend call share. */
 typedef struct {
     Device *device;
     const Tuning *tuning;
-    Workspace *work;
+    Form form;
+    Workspace *work;  /* The set that is being built, if any. */
+    double *stage_ms; /* May be NULL. */
     npr_stage stage;
 } Chain;
 
@@ -63,23 +76,22 @@ typedef struct {
     }
 #define ARRAY(chain, name) BUFFER(&(chain)->work->arrays[ARRAY_##name])
 
-/* Runs `groups` work-groups of a kernel of the workspace's form. */
+/* Runs `groups` work-groups of a kernel of the chain's form. */
 #define LAUNCH(chain, kernel, groups, ...)                                                         \
     npr_launch(chain, kernel, groups, (const Argument[]){__VA_ARGS__, {0, NULL}})
 
 void npr_launch(const Chain *chain, int kernel, uint64_t groups, const Argument *arguments);
 
-/* `from` stays in use until the next wait. */
+/* `from` stays in use until the next fence is reached, as does `to` below. */
 void npr_write(const Chain *chain, const Buffer *to, size_t offset, size_t bytes, const void *from);
 
-/* Also waits. */
-void npr_read(const Chain *chain, const Buffer *from, size_t bytes, void *to);
+void npr_read(const Chain *chain, const Buffer *from, size_t offset, size_t bytes, void *to);
 
-/* Waits for every queued command, and adds up their times. */
-void npr_wait(Device *device);
+/* Adds up the times of the first `commands`, which are over. */
+void npr_collect_times(Device *device, uint64_t commands);
 
-/* Drops the times still due to a workspace. */
-void npr_forget_times(Device *device, const Workspace *work);
+/* Drops the times still due to some stages. */
+void npr_forget_times(Device *device, const double *stage_ms);
 
 /* Keeps the chain's first error. True if there has been none. */
 bool npr_check(Device *device, const char *call, cl_int error);

@@ -4,28 +4,29 @@
 #include "core/numbers.h"
 
 enum {
-    SAMPLE_ENTITIES,
+    SAMPLE_ENTITIES = FIRST_OWN_KERNEL,
     SAMPLE_GAPS,
-    PLAN_LEVELS,
     KEY_ENTITIES,
     COUNT_DIGITS,
     SCAN_COUNTS,
     SCATTER_DIGITS,
     GATHER_SHAPES,
-    WEIGH_LEVELS,
     LIST_ROWS,
-    SCHEDULE_LEVELS,
     SCAN_ENTITIES,
     SCAN_IN_TEAMS
 };
 
 static const char *const KERNEL_NAMES[MAX_KERNELS + 1] = {
-    [SAMPLE_ENTITIES] = "sample_entities", [SAMPLE_GAPS] = "sample_gaps",
-    [PLAN_LEVELS] = "plan_levels",         [KEY_ENTITIES] = "key_entities",
-    [COUNT_DIGITS] = "count_digits",       [SCAN_COUNTS] = "scan_counts",
-    [SCATTER_DIGITS] = "scatter_digits",   [GATHER_SHAPES] = "gather_shapes",
-    [WEIGH_LEVELS] = "weigh_levels",       [LIST_ROWS] = "list_rows",
-    [SCHEDULE_LEVELS] = "schedule_levels", [SCAN_ENTITIES] = "scan_entities",
+    SHARED_KERNEL_NAMES,
+    [SAMPLE_ENTITIES] = "sample_entities",
+    [SAMPLE_GAPS] = "sample_gaps",
+    [KEY_ENTITIES] = "key_entities",
+    [COUNT_DIGITS] = "count_digits",
+    [SCAN_COUNTS] = "scan_counts",
+    [SCATTER_DIGITS] = "scatter_digits",
+    [GATHER_SHAPES] = "gather_shapes",
+    [LIST_ROWS] = "list_rows",
+    [SCAN_ENTITIES] = "scan_entities",
     [SCAN_IN_TEAMS] = "scan_in_teams",
 };
 
@@ -36,16 +37,17 @@ static uint32_t groups_for(const Chain *chain, uint64_t items, uint32_t each)
 
 static void count_digits(Chain *chain, PairSort sort, Digit digit)
 {
-    LAUNCH(chain, COUNT_DIGITS, groups_for(chain, sort.count, chain->tuning->sort_items),
-           BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit), BUFFER(sort.counts));
+    LAUNCH(chain, COUNT_DIGITS, groups_for(chain, sort.room, chain->tuning->sort_items),
+           BUFFER(sort.pairs), VALUE(sort.room), BUFFER(sort.tally), VALUE(digit),
+           BUFFER(sort.counts));
 }
 
 static void scatter_digits(Chain *chain, PairSort sort, Digit digit)
 {
-    const uint32_t tiles = groups_for(chain, sort.count, chain->tuning->sort_items);
+    const uint32_t tiles = groups_for(chain, sort.room, chain->tuning->sort_items);
     LAUNCH(chain, SCAN_COUNTS, digit.values, BUFFER(sort.counts), VALUE(tiles));
-    LAUNCH(chain, SCATTER_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.count), VALUE(digit),
-           BUFFER(sort.counts), BUFFER(sort.spare));
+    LAUNCH(chain, SCATTER_DIGITS, tiles, BUFFER(sort.pairs), VALUE(sort.room), BUFFER(sort.tally),
+           VALUE(digit), BUFFER(sort.counts), BUFFER(sort.spare));
 }
 
 static void sort_pass(Chain *chain, PairSort sort, Digit digit)
@@ -78,12 +80,13 @@ static void key_and_sort(Chain *chain, const DeviceInput *input)
     Digit digit = {0, 0, 1U << passes.bits};
     chain->stage = NPR_STAGE_KEYS;
     LAUNCH(chain, KEY_ENTITIES, groups_for(chain, count, chain->tuning->sort_items), INPUT(input),
-           VALUE(count), ARRAY(chain, PLAN), BUFFER(sides[passes.count % 2]), VALUE(digit),
-           ARRAY(chain, COUNTS));
+           BUFFER(array_in_use(work, ARRAY_TAGS)), VALUE(count), ARRAY(chain, PLAN),
+           BUFFER(sides[passes.count % 2]), VALUE(digit), ARRAY(chain, COUNTS));
     chain->stage = NPR_STAGE_SORT;
     for (uint32_t pass = 0; pass < passes.count; pass++, digit.shift += passes.bits) {
         uint32_t from = (passes.count - pass) % 2;
-        PairSort sort = {sides[from], sides[1 - from], &work->arrays[ARRAY_COUNTS], count};
+        PairSort sort = {sides[from], sides[1 - from], &work->arrays[ARRAY_COUNTS], &(Buffer){0},
+                         count};
         if (pass > 0) count_digits(chain, sort, digit);
         scatter_digits(chain, sort, digit);
     }
@@ -93,17 +96,12 @@ static void build(Chain *chain, const DeviceInput *input)
 {
     const Layout *layout = &chain->work->layout;
     const uint32_t count = layout->frame.count;
-    const uint32_t share =
-        (uint32_t)larger(divide_up(count, MAX_SHARES), chain->tuning->group_size);
     plan(chain, input);
     key_and_sort(chain, input);
     chain->stage = NPR_STAGE_GATHER;
     LAUNCH(chain, GATHER_SHAPES, groups_for(chain, count + 1, chain->tuning->gather_items),
            INPUT(input), VALUE(count), ARRAY(chain, PLAN), ARRAY(chain, ITEMS), ARRAY(chain, CELLS),
            ARRAY(chain, SHAPES));
-    chain->stage = NPR_STAGE_PLAN;
-    LAUNCH(chain, WEIGH_LEVELS, divide_up(count, share), ARRAY(chain, PLAN), ARRAY(chain, SHAPES),
-           VALUE(layout->column), ARRAY(chain, CELLS), VALUE(share));
 }
 
 static const Buffer *list_rows(Chain *chain)
@@ -114,18 +112,15 @@ static const Buffer *list_rows(Chain *chain)
     return &chain->work->arrays[ARRAY_SPARE];
 }
 
-static void scan(Chain *chain, Pass pass, const Buffer *pairs)
+static void scan(Chain *chain, const Task *task, const Workspace *own, const Workspace *other,
+                 Pass pass)
 {
-    const uint32_t count = chain->work->layout.frame.count;
-    const Argument arguments[] = {ARRAY(chain, PLAN),  ARRAY(chain, SHAPES),
-                                  ARRAY(chain, ITEMS), ARRAY(chain, CELLS),
-                                  VALUE(count),        ARRAY(chain, SPARE),
-                                  VALUE(pass),         ARRAY(chain, TALLY),
-                                  BUFFER(pairs),       {0, NULL}};
+    const uint32_t count = count_of(own);
+    const Argument arguments[] = {
+        INDEX(own),  INDEX(other),        VALUE(count),         BUFFER(&own->arrays[ARRAY_SPARE]),
+        VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs), {0, NULL}};
     const uint64_t team_groups =
         smaller(chain->tuning->team_groups, UINT64_C(1) << bit_width(count / 32));
-    LAUNCH(chain, SCHEDULE_LEVELS, 1, ARRAY(chain, PLAN), ARRAY(chain, CELLS), VALUE(pass),
-           ARRAY(chain, TALLY));
     npr_launch(chain, SCAN_ENTITIES, groups_for(chain, count, 1), arguments);
     npr_launch(chain, SCAN_IN_TEAMS, team_groups, arguments);
 }

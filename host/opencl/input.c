@@ -4,18 +4,17 @@
 
 #include "core/numbers.h"
 #include "core/system.h"
+#include "fences.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #define PIECE_ROWS (1U << 17)
 
-static uint32_t adjacent_columns(const Source *source, uint32_t first)
+static uint32_t adjacent_columns(const Column *columns, uint32_t count)
 {
-    const Column *columns = source->columns + first;
     uint32_t width = 1;
-    while (first + width < components_of(source->form) &&
-           columns[width].stride == columns->stride &&
+    while (width < count && columns[width].stride == columns->stride &&
            columns[width].first == columns->first + width) {
         width++;
     }
@@ -51,26 +50,38 @@ static size_t upload_columns(const Chain *chain, const Column *column, uint32_t 
     return offset;
 }
 
-static void upload(Chain *chain, const Source *source, DeviceInput *input)
+/* Returns the offset after the last column. */
+static size_t upload_all(const Chain *chain, const Column *columns, uint32_t count, size_t offset,
+                         DeviceInput *input)
 {
-    const Buffer *array = &chain->work->arrays[ARRAY_INPUT];
-    npr_wait(chain->device); /* The last frame may still be reading what this one overwrites. */
-    if (chain->device->error != CL_SUCCESS) return;
-    double start = npr_now_ms();
-    size_t offset = 0;
-    for (uint32_t first = 0, width = 0; first < components_of(source->form); first += width) {
-        const Column *column = &source->columns[first];
-        width = adjacent_columns(source, first);
+    for (uint32_t first = 0, width = 1; first < count; first += width) {
+        const Column *column = &columns[first];
+        width = column->first ? adjacent_columns(column, count - first) : 1;
+        if (!column->first) continue;
         for (uint32_t k = 0; k < width; k++) {
-            input->buffers[first + k] = array->handle;
+            input->buffers[first + k] = chain->work->arrays[ARRAY_INPUT].handle;
             input->offsets.s[first + k] = offset + k;
             input->strides.s[first + k] = column->stride ? width : 0;
         }
-        offset = upload_columns(chain, column, width, column->stride ? source->count : 1, offset);
+        offset = upload_columns(chain, column, width, column->stride ? count_of(chain->work) : 1,
+                                offset);
     }
+    return offset;
+}
+
+static npr_status upload(Engine *engine, Chain *chain, const Source *source, DeviceInput *shapes,
+                         DeviceInput *labels)
+{
+    const Buffer *array = &chain->work->arrays[ARRAY_INPUT];
+    /* An update that no search followed may still be reading what this one overwrites. */
+    TRY(npr_reach(engine, &chain->work->fence, true));
+    double start = npr_now_ms();
+    size_t end = upload_all(chain, source->columns, MAX_COMPONENTS, 0, shapes);
+    end = upload_all(chain, source->labels, LABEL_COUNT, end, labels);
     /* Writing a buffer from its own memory copies nothing, and tells the driver that it changed. */
-    if (array->host) npr_write(chain, array, 0, offset * sizeof(float), array->host);
-    chain->work->stage_ms[NPR_STAGE_UPLOAD] += npr_now_ms() - start;
+    if (array->host) npr_write(chain, array, 0, end * sizeof(float), array->host);
+    chain->stage_ms[NPR_STAGE_UPLOAD] += npr_now_ms() - start;
+    return NPR_OK;
 }
 
 static npr_status check_column(Engine *engine, const Column *column, uint32_t count)
@@ -91,15 +102,24 @@ static npr_status check_column(Engine *engine, const Column *column, uint32_t co
                 "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", needed, bytes);
 }
 
-npr_status npr_prepare_input(Engine *engine, Chain *chain, const Source *source, DeviceInput *input)
+static npr_status point_at(Engine *engine, const Column *columns, uint32_t count, uint32_t rows,
+                           DeviceInput *input)
 {
-    *input = (DeviceInput){0};
-    if (!source->on_device) upload(chain, source, input);
-    for (uint32_t c = 0; source->on_device && c < components_of(source->form); c++) {
-        TRY(check_column(engine, &source->columns[c], source->count));
-        input->buffers[c] = source->columns[c].buffer;
-        input->offsets.s[c] = source->columns[c].offset;
-        input->strides.s[c] = source->columns[c].stride;
+    for (uint32_t c = 0; c < count; c++) {
+        if (!columns[c].buffer) continue;
+        TRY(check_column(engine, &columns[c], rows));
+        input->buffers[c] = columns[c].buffer;
+        input->offsets.s[c] = columns[c].offset;
+        input->strides.s[c] = columns[c].stride;
     }
     return NPR_OK;
+}
+
+npr_status npr_prepare_input(Engine *engine, Chain *chain, const Source *source,
+                             DeviceInput *shapes, DeviceInput *labels)
+{
+    *shapes = *labels = (DeviceInput){0};
+    if (!source->on_device) return upload(engine, chain, source, shapes, labels);
+    TRY(point_at(engine, source->columns, MAX_COMPONENTS, source->count, shapes));
+    return point_at(engine, source->labels, LABEL_COUNT, source->count, labels);
 }

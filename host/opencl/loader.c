@@ -40,6 +40,10 @@ static const struct {
     ENTRY(clEnqueueWriteBuffer),
     ENTRY(clEnqueueMapBuffer),
     ENTRY(clEnqueueUnmapMemObject),
+    ENTRY(clEnqueueMarkerWithWaitList),
+    ENTRY(clEnqueueBarrierWithWaitList),
+    ENTRY(clWaitForEvents),
+    ENTRY(clGetEventInfo),
     ENTRY(clGetEventProfilingInfo),
     ENTRY(clReleaseEvent),
     ENTRY(clFlush),
@@ -74,6 +78,8 @@ const char *npr_error_name(cl_int error)
         NAME(CL_MAP_FAILURE);
         NAME(CL_INVALID_COMMAND_QUEUE);
         NAME(CL_INVALID_MEM_OBJECT);
+        NAME(CL_INVALID_EVENT_WAIT_LIST);
+        NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         NAME(CL_INVALID_BUILD_OPTIONS);
         NAME(CL_INVALID_WORK_GROUP_SIZE);
         NAME(CL_INVALID_BUFFER_SIZE);

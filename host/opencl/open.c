@@ -62,6 +62,7 @@ static npr_status choose_tuning(Engine *engine, const Device *device, const char
     tuning->chunks =
         (uint32_t)smaller(CHUNKS_PER_CORE * larger(engine->info.compute_units, 1), MAX_SHARES);
     tuning->warp_ptx = capability >= 7;
+    tuning->wait_by_sleeping = capability > 0; /* NVIDIA's own waits spin a core. */
     while (tuning->group_size > larger(largest_group, LEAST_GROUP_SIZE)) tuning->group_size /= 2;
     TRY(npr_override_tuning(engine, overrides));
     if (tuning->profile == PROFILE_CPU || tuning->group_size <= largest_group) return NPR_OK;

@@ -19,13 +19,46 @@ typedef struct {
         INPUT_BUFFER(input, 3), INPUT_BUFFER(input, 4), INPUT_BUFFER(input, 5),                    \
         VALUE((input)->offsets), VALUE((input)->strides)
 
+/* The arguments of INDEX_PARAMETERS, in kernels/shared/index.h. */
+#define INDEX(work)                                                                                \
+    BUFFER(&(work)->arrays[ARRAY_PLAN]), BUFFER(&(work)->arrays[ARRAY_SHAPES]),                    \
+        VALUE((work)->layout.column), BUFFER(&(work)->arrays[ARRAY_ITEMS]),                        \
+        BUFFER(&(work)->arrays[ARRAY_CELLS]), BUFFER(array_in_use(work, ARRAY_TAGS))
+
+/* A profile numbers its own kernels after these. */
+enum {
+    LABEL_ENTITIES,
+    PLAN_LEVELS,
+    WEIGH_LEVELS,
+    SCHEDULE_LEVELS,
+    OPEN_EVENTS,
+    TRACE_ENTITIES,
+    MATCH_CONTACTS,
+    COUNT_EVENTS,
+    WRITE_EVENTS,
+    FIRST_OWN_KERNEL
+};
+
+#define SHARED_KERNEL_NAMES                                                                        \
+    [LABEL_ENTITIES] = "label_entities", [PLAN_LEVELS] = "plan_levels",                            \
+    [WEIGH_LEVELS] = "weigh_levels", [SCHEDULE_LEVELS] = "schedule_levels",                        \
+    [OPEN_EVENTS] = "open_events", [TRACE_ENTITIES] = "trace_entities",                            \
+    [MATCH_CONTACTS] = "match_contacts", [COUNT_EVENTS] = "count_events",                          \
+    [WRITE_EVENTS] = "write_events"
+
+void npr_launch_labels(Chain *chain, const DeviceInput *labels);
+void npr_launch_schedule(Chain *chain, const Task *task);
+void npr_launch_events(Chain *chain, const Task *task, const Events *events);
+
 typedef struct {
     const unsigned char *source;
     const char *const *kernel_names; /* By the profile's own numbering; ends with NULL. */
     void (*build)(Chain *chain, const DeviceInput *input);
     /* The array that then holds the sorted rows. */
     const Buffer *(*list_rows)(Chain *chain);
-    void (*scan)(Chain *chain, Pass pass, const Buffer *pairs);
+    /* The entities of `own`, which has some, search in `other`. */
+    void (*scan)(Chain *chain, const Task *task, const Workspace *own, const Workspace *other,
+                 Pass pass);
     /* One stable radix pass over two-word items. */
     void (*sort_pass)(Chain *chain, PairSort sort, Digit digit);
 } KernelProfile;
@@ -40,6 +73,6 @@ void npr_release_program(Device *device, Program *program);
 
 /* Brings shapes from the host to the workspace, or checks those that are on the device. */
 npr_status npr_prepare_input(Engine *engine, Chain *chain, const Source *source,
-                             DeviceInput *input);
+                             DeviceInput *shapes, DeviceInput *labels);
 
 #endif

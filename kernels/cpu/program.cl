@@ -1,5 +1,6 @@
 /* The cpu profile: each work-item runs a stage of the C path over its own chunk, part or share. */
-#include "../input.cl"
+#include "../events.cl"
+#include "../labels.cl"
 #include "../plan.cl"
 #include "../serial/cells.h"
 #include "../serial/gather.h"
@@ -28,11 +29,11 @@ KERNEL void sample_gaps(Frame frame, __global float *values)
         measure_gaps(sample, k, 0, sample.count / 2);
 }
 
-KERNEL void key_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global Plan *plan,
-                       __global uint *keys, __global uint *counts)
+KERNEL void key_chunks(INPUT_PARAMETERS, __global const Tag *tags, uint count, Parts parts,
+                       __global Plan *plan, __global uint *keys, __global uint *counts)
 {
     Input input = INPUT_FROM_PARAMETERS;
-    compute_keys(plan, &input, own_chunk(count), parts, keys,
+    compute_keys(plan, &input, tags, own_chunk(count), parts, keys,
                  counts + get_global_id(0) * parts.count);
 }
 
@@ -65,25 +66,26 @@ KERNEL void gather_parts(__global Plan *plan, Parts parts, __global const uint *
 }
 
 /* A work-item takes every so-many-th share, since the work in a share varies with its position. */
-KERNEL void scan_shares(__global const Plan *plan, __global float *shapes, uint column,
-                        __global const uint *rows, __global const uint *cell_starts, uint count,
-                        Pass pass, __global Tally *tally, __global uint *pairs)
+KERNEL void scan_shares(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint count, Pass pass,
+                        __global Tally *tally, __global uint *pairs)
 {
-    Index index = {{shapes, column}, rows, cell_starts};
     uint step = get_global_size(0) * SCAN_SHARE;
     for (uint begin = get_global_id(0) * SCAN_SHARE; begin < count; begin += step) {
-        scan_share(plan, index, (Range){begin, begin + SCAN_SHARE}, (Output){pairs, tally, pass});
+        scan_share(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
+                   (Range){begin, begin + SCAN_SHARE}, (Output){pairs, tally, pass});
     }
 }
 
-KERNEL void count_pair_chunks(__global const uint *pairs, uint count, Digit digit,
+KERNEL void count_pair_chunks(__global const uint *pairs, __global const Tally *tally, Digit digit,
                               __global uint *counts)
 {
-    count_pair_digits(pairs, own_chunk(count), digit, counts + get_global_id(0) * digit.values);
+    count_pair_digits(pairs, own_chunk(complete_pairs(tally)), digit,
+                      counts + get_global_id(0) * digit.values);
 }
 
-KERNEL void scatter_pair_chunks(__global const uint *from, uint count, Digit digit,
+KERNEL void scatter_pair_chunks(__global const uint *from, __global const Tally *tally, Digit digit,
                                 __global uint *slots, __global uint *to)
 {
-    scatter_pairs(from, own_chunk(count), digit, slots + get_global_id(0) * digit.values, to);
+    scatter_pairs(from, own_chunk(complete_pairs(tally)), digit,
+                  slots + get_global_id(0) * digit.values, to);
 }

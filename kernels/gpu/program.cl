@@ -1,6 +1,10 @@
 /* The gpu profile: many work-items, each with little to do. */
 #define GPU_PROFILE
 
+#include "warp.cl"
+
+#include "../events.cl"
+#include "../labels.cl"
 #include "../plan.cl"
 #include "gather.cl"
 #include "keys.cl"

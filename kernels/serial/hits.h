@@ -2,13 +2,14 @@
 #ifndef NPR_HITS_H
 #define NPR_HITS_H
 
+#include "../shared/accept.h"
 #include "../shared/emit.h"
-#include "../shared/lanes.h"
 
 #define HIT_ROOM 1024
 
 typedef struct {
     Output output;
+    Filter filter;
     bool same_level;
     uint64_t pairs;
     size_t end_slot; /* Of the pairs that went out last. */
@@ -23,23 +24,26 @@ FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)
     for (uint32_t k = 0; k < count; k++) {
         uint32_t own = hits->own[kept] = hits->own[k];
         uint32_t other = hits->other[kept] = hits->other[k];
-        kept += accept_hit(hits->output.pass, own, other, hits->same_level);
+        kept += accept_hit(hits->filter, own, other, hits->same_level);
     }
     return kept;
 }
 
 OUTLINED void emit_hits(Hits *hits, uint32_t count)
 {
-    if (hits->output.pass.partial) count = keep_accepted_hits(hits, count);
+    if (!accepts_all(hits->filter)) count = keep_accepted_hits(hits, count);
     hits->pairs += count;
     size_t slot = reserve_pairs(hits->output, count);
     size_t stored = min_uint(count, hits->output.pass.capacity - (uint32_t)slot);
     if (!stored) return;
     hits->end_slot = slot + stored;
     GLOBAL uint32_t *restrict pairs = hits->output.pairs + 2 * slot;
+    const Pass pass = hits->output.pass;
     for (size_t k = 0; k < stored; k++) {
-        pairs[2 * k] = min_uint(hits->own[k], hits->other[k]);
-        pairs[2 * k + 1] = max_uint(hits->own[k], hits->other[k]);
+        uint32_t own = hits->own[k];
+        uint32_t other = hits->other[k];
+        pairs[2 * k] = other_is_i(pass, own, other) ? other : own;
+        pairs[2 * k + 1] = other_is_i(pass, own, other) ? own : other;
     }
 }
 

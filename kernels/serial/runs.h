@@ -6,17 +6,11 @@
 #ifndef NPR_RUNS_H
 #define NPR_RUNS_H
 
-#include "../shared/grid.h"
+#include "../shared/index.h"
 #include "hits.h"
 
 #define RUN_ROOM 256
 #define RUN_SLOTS (RUN_ROOM + 2 * LANES)
-
-typedef struct {
-    Sorted sorted;
-    GLOBAL const uint32_t *rows;
-    GLOBAL const uint32_t *cell_starts;
-} Index;
 
 typedef struct {
     uint32_t owner[RUN_SLOTS]; /* A position. */
@@ -25,7 +19,7 @@ typedef struct {
 } Runs;
 
 typedef struct {
-    Index index;
+    Index own, other;
     uint64_t tests;
     uint32_t queued;
     Runs runs; /* Queued as ranges of keys, and tested as ranges of positions. */
@@ -48,7 +42,7 @@ FUNCTION uint32_t keep_runs(Runs *runs, uint32_t count, Mask mask, Uints owner, 
 FUNCTION uint32_t locate_runs(Scanner *scanner, uint32_t count)
 {
     Runs *runs = &scanner->runs;
-    GLOBAL const uint32_t *cell_starts = scanner->index.cell_starts;
+    GLOBAL const uint32_t *cell_starts = scanner->other.cell_starts;
     for (size_t k = 0; k < count; k++) {
         runs->begin[k] = cell_starts[runs->begin[k]];
         runs->end[k] = cell_starts[runs->end[k]];
@@ -72,10 +66,11 @@ FUNCTION uint32_t locate_runs(Scanner *scanner, uint32_t count)
 /* Tests a whole vector from each run, however short the run is. */
 FUNCTION void test_vectors(Scanner *scanner, uint32_t count)
 {
-    const Sorted sorted = scanner->index.sorted;
+    const Sorted owners = scanner->own.sorted;
+    const Sorted candidates = scanner->other.sorted;
     for (size_t k = 0; k < count; k++) {
-        Shapes own = splat_sorted(sorted, scanner->runs.owner[k]);
-        Shapes others = read_sorted(sorted, scanner->runs.begin[k]);
+        Shapes own = splat_sorted(owners, scanner->runs.owner[k]);
+        Shapes others = read_sorted(candidates, scanner->runs.begin[k]);
         scanner->overlaps[k] = overlap(&own, &others);
     }
 }
@@ -105,12 +100,13 @@ FUNCTION Sifted sift_runs(Scanner *scanner, uint32_t count)
 
 FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
 {
-    GLOBAL const uint32_t *rows = scanner->index.rows;
+    GLOBAL const uint32_t *own_rows = scanner->own.rows;
+    GLOBAL const uint32_t *other_rows = scanner->other.rows;
     const Runs *runs = &scanner->hitting;
     size_t count = scanner->hits.count;
     for (size_t k = 0; k < hitting; k++) {
-        count = add_hits(&scanner->hits, count, rows[runs->owner[k]], runs->end[k],
-                         load_uints(rows + runs->begin[k]));
+        count = add_hits(&scanner->hits, count, own_rows[runs->owner[k]], runs->end[k],
+                         load_uints(other_rows + runs->begin[k]));
     }
     scanner->hits.count = count;
 }

@@ -26,19 +26,22 @@ FUNCTION void queue_row(Scanner *scanner, GLOBAL const Level *level, const Windo
 OUTLINED void scan_level(Scanner *scanner, Range positions, GLOBAL const Level *target)
 {
     const Pass pass = scanner->hits.output.pass;
+    const bool same_level = scanner->hits.same_level;
     const Bounds bounds = bounds_of(target);
     for (uint32_t position = positions.begin; position < positions.end; position += LANES) {
         Mask searching = first_lanes(positions.end - position);
-        if (pass.partial && scanner->hits.same_level) {
-            Uints past_first = load_uints(scanner->index.rows + position) - pass.first_row;
-            searching &= at_most_uint(past_first, splat_uint(pass.end_row - pass.first_row - 1));
+        Uints rows = load_uints(scanner->own.rows + position);
+        if (pass.partial && own_is_always_i(pass, same_level)) {
+            searching &=
+                at_most_uint(rows - pass.first_row, splat_uint(pass.end_row - pass.first_row - 1));
             if (!searching) continue;
         }
-        Shapes shapes = read_sorted(scanner->index.sorted, position);
-        Window window = window_of(target, &bounds, &shapes);
+        Shapes shapes = read_sorted(scanner->own.sorted, position);
+        Uints shift = group_shifts(scanner->own.tags, rows, searching);
+        Window window = window_of(target, &bounds, &shapes, shift);
         Uints owners = position + lane_numbers();
-        Uints least_key = scanner->hits.same_level && !pass.partial ? key_in_level(target, &shapes)
-                                                                    : splat_uint(0);
+        Uints least_key =
+            same_level && !pass.partial ? key_in_level(target, &shapes, shift) : splat_uint(0);
 
         Mask in_layer = searching & window.open;
         for (uint32_t z = 0; in_layer; z++) {
@@ -54,19 +57,21 @@ OUTLINED void scan_level(Scanner *scanner, Range positions, GLOBAL const Level *
     finish_runs(scanner);
 }
 
-FUNCTION void scan_share(GLOBAL const Plan *plan, Index index, Range share, Output output)
+FUNCTION void scan_share(Index own, Index other, Range share, Output output)
 {
     Scanner scanner;
-    scanner.index = index;
+    scanner.own = own;
+    scanner.other = other;
     scanner.hits.output = output;
+    scanner.hits.filter = (Filter){output.pass, own.tags, other.tags};
     scanner.tests = scanner.hits.pairs = 0;
     scanner.hits.count = scanner.hits.end_slot = scanner.queued = 0;
-    for (uint32_t own = 0; own < plan->level_count; own++) {
-        Range part = level_part(&plan->levels[own], index.cell_starts, share);
+    for (uint32_t k = 0; k < own.plan->level_count; k++) {
+        Range part = level_part(&own.plan->levels[k], own.cell_starts, share);
         if (part.begin >= part.end) continue;
-        for (uint32_t targets = plan->levels[own].targets; targets; targets &= targets - 1) {
-            scanner.hits.same_level = lowest_bit(targets) == own;
-            scan_level(&scanner, part, &plan->levels[lowest_bit(targets)]);
+        for (uint32_t targets = own.plan->levels[k].targets; targets; targets &= targets - 1) {
+            scanner.hits.same_level = output.pass.side == SIDE_WITHIN && lowest_bit(targets) == k;
+            scan_level(&scanner, part, &other.plan->levels[lowest_bit(targets)]);
         }
     }
     add_wide(&output.tally->pairs, scanner.hits.pairs);

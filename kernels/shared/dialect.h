@@ -17,6 +17,7 @@
 #define FUNCTION static inline __attribute__((always_inline))
 #endif
 
+typedef uchar uint8_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define UINT32_MAX UINT_MAX
@@ -26,6 +27,7 @@ typedef ulong uint64_t;
 #define count_bits popcount
 #define shared_add atomic_add
 #define shared_min atomic_min
+#define shared_replace atomic_cmpxchg
 
 #else
 
@@ -71,16 +73,26 @@ FUNCTION uint32_t count_bits(uint32_t bits)
 #endif
 }
 
-/* The C path has one thread, so what work-items share needs no atomics. */
+/* The C path has one thread, so what work-items share needs no atomics. Each of these
+ * returns what was there before. */
 FUNCTION uint32_t shared_add(uint32_t *total, uint32_t value)
 {
     *total += value;
     return *total - value;
 }
 
-FUNCTION void shared_min(uint32_t *least, uint32_t value)
+FUNCTION uint32_t shared_min(uint32_t *least, uint32_t value)
 {
-    if (value < *least) *least = value;
+    uint32_t before = *least;
+    if (value < before) *least = value;
+    return before;
+}
+
+FUNCTION uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t value)
+{
+    uint32_t before = *word;
+    if (before == expected) *word = value;
+    return before;
 }
 
 #endif
@@ -126,6 +138,16 @@ FUNCTION float min_float(float a, float b)
 FUNCTION float max_float(float a, float b)
 {
     return a > b ? a : b;
+}
+
+#define GOLDEN 0x9E3779B9U /* 2^32 over the golden ratio. */
+
+/* MurmurHash3's finaliser: a permutation in which every bit affects every other. */
+FUNCTION uint32_t scramble(uint32_t bits)
+{
+    bits = (bits ^ bits >> 16) * 0x85EBCA6BU;
+    bits = (bits ^ bits >> 13) * 0xC2B2AE35U;
+    return bits ^ bits >> 16;
 }
 
 /* The index of the lowest set bit. */

@@ -1,8 +1,4 @@
-/* From hits to pairs: which hits count, and where they go.
- *
- * Within a level, a hit belongs to the entity that comes first in sorted order, so each entity only
- * tests later positions. A partial pass gives it to the lower row, so that only the rows asked for
- * have to search; they then test every position, and meet each other from both sides. */
+/* Where pairs go, and how they are counted. */
 #ifndef NPR_EMIT_H
 #define NPR_EMIT_H
 
@@ -14,20 +10,22 @@ typedef struct {
     Pass pass;
 } Output;
 
-/* Whether a partial pass wants the hit that `own` made on `other`. Both are rows. */
-FUNCTION bool accept_hit(Pass pass, uint32_t own, uint32_t other, bool same_level)
-{
-    uint32_t lower = min_uint(own, other);
-    return lower >= pass.first_row && lower < pass.end_row && (!same_level || own < other);
-}
-
 /* The first of `count` slots for pairs; those at or past the capacity must not be written. The
  * cursor is pulled back to the capacity, so it cannot wrap. */
 FUNCTION uint32_t reserve_pairs(Output output, uint32_t count)
 {
-    uint32_t slot = shared_add(&output.tally->cursor, count);
-    if (slot >= output.pass.capacity) shared_min(&output.tally->cursor, output.pass.capacity);
+    uint32_t slot = shared_add(&output.tally->written, count);
+    if (slot + count > output.pass.capacity) {
+        shared_min(&output.tally->written, output.pass.capacity);
+        shared_replace(&output.tally->status, STATUS_OK, STATUS_CAPACITY);
+    }
     return min_uint(slot, output.pass.capacity);
+}
+
+/* The pairs for later stages to work on: none, unless all are there. */
+FUNCTION uint32_t complete_pairs(GLOBAL const Tally *tally)
+{
+    return tally->status == STATUS_OK ? tally->written : 0;
 }
 
 FUNCTION void add_wide(GLOBAL WideCount *total, uint64_t count)

@@ -10,6 +10,7 @@
 #define NPR_GRID_H
 
 #include "bounds.h"
+#include "tags.h"
 
 /* The rule can pair spheres that are slightly apart, and a box's side is rounded. */
 #define INFLATION (1.0F + 0x1p-20F)
@@ -25,10 +26,10 @@ FUNCTION Uints cell_of(Floats coordinate, float cells_per_unit)
     return (cells ^ (0U - negative)) + negative;
 }
 
-/* Counted from the level's first key. */
-FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes)
+/* Counted from the level's first key. `shift` is from group_shifts, here and below. */
+FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes, Uints shift)
 {
-    Uints key = splat_uint(0);
+    Uints key = shift;
     FOR_AXES (axis) {
         key += cell_of(shapes->at[axis], level->cells_per_unit[axis]) *
                (axis ? level->stride[axis] : 1);
@@ -37,7 +38,7 @@ FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes)
 }
 
 /* The keys of the input's shapes from `row` on. Notes the first invalid one in the plan. */
-FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row)
+FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row, Uints shift)
 {
     Mask waiting = is_valid(&shapes);
     if (waiting != ALL_LANES) {
@@ -50,7 +51,7 @@ FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row)
     for (uint32_t k = 0; waiting && k < MAX_LEVELS; k++) {
         GLOBAL const Level *level = &plan->levels[k];
         Mask here = waiting & at_most(size, splat(level->ceiling));
-        if (here) keys = choose(here, level->first_key + key_in_level(level, &shapes), keys);
+        if (here) keys = choose(here, level->first_key + key_in_level(level, &shapes, shift), keys);
         waiting &= ~here;
     }
     return keys;
@@ -63,9 +64,10 @@ typedef struct {
     Mask open;     /* Lanes whose shape reaches the level's bounds at all. */
 } Window;
 
-FUNCTION Window window_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes)
+FUNCTION Window window_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes,
+                          Uints shift)
 {
-    Window window = {splat_uint(0), {splat_uint(0), splat_uint(0), splat_uint(0)}, ALL_LANES};
+    Window window = {shift, {splat_uint(0), splat_uint(0), splat_uint(0)}, ALL_LANES};
     Mask too_large = 0;
     FOR_AXES (axis) {
         Floats reach = BOXES ? splat(bounds->extent[axis] * INFLATION + LEAST_SIDE)
@@ -94,11 +96,6 @@ FUNCTION Uints row_key(GLOBAL const Level *level, const Window *window, uint32_t
 {
     return (window->corner + (y * level->stride[1] + z * level->stride[2])) & level->key_mask;
 }
-
-/* Sorted positions. */
-typedef struct {
-    uint32_t begin, end;
-} Range;
 
 FUNCTION Range level_range(GLOBAL const Level *level, GLOBAL const uint32_t *cell_starts)
 {

@@ -22,6 +22,11 @@ FUNCTION void group_wait(void)
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+FUNCTION void group_wait_for_global(void)
+{
+    barrier(CLK_GLOBAL_MEM_FENCE);
+}
+
 FUNCTION void group_fill(LOCAL uint32_t *scratch, uint32_t value)
 {
     group_wait();
@@ -51,7 +56,11 @@ FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
 #define GROUP_SIZE 1
 #define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 
+#define PREFIX_SCRATCH GROUP_SCRATCH
+
 #define member() 0U
+#define group_wait_for_global()
+#define group_prefix(scratch, value, total) ((void)(scratch), *(total) = (value), 0U)
 #define group_min(scratch, values, count) ((void)(scratch))
 #define group_sum(scratch, value) ((void)(scratch), (value))
 

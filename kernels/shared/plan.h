@@ -8,8 +8,8 @@
 #ifndef NPR_PLAN_H
 #define NPR_PLAN_H
 
-#include "bounds.h"
 #include "sample.h"
+#include "schedule.h"
 #include "strides.h"
 
 #define SPARE_LEVELS 8
@@ -164,7 +164,8 @@ FUNCTION void add_sampled_level(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Prog
                                 Sample sample, Frame frame, uint32_t smallest, uint32_t step)
 {
     float above = progress->ceiling;
-    float roomy = roomy_width(scratch, sample, frame, above);
+    float roomy = frame.cell_size > 0 ? max_float(frame.cell_size, MIN_WIDTH)
+                                      : roomy_width(scratch, sample, frame, above);
     float up_to = max_float(roomy, bits_float(min_uint(smallest + step, float_bits(INFINITY))));
     Bounds bounds = class_bounds(scratch, sample, above, up_to);
     float ceiling = max_float(bounds.extent[0] * CEILING_SLACK, MIN_WIDTH);
@@ -172,7 +173,9 @@ FUNCTION void add_sampled_level(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Prog
 
     progress->width = max_float(roomy, bounds.extent[0]);
     Level level = scattered_level(ceiling, progress->width, table_bits_for(frame, members));
-    fit_level(&level, &bounds);
+    /* A world that is laid out in order fills its table, and leaves no room for other groups. */
+    if (!frame.has_groups) fit_level(&level, &bounds);
+    if (frame.cell_size > 0) level.cells_per_unit[0] = level.cells_per_unit[1];
     add_level(plan, progress, level);
 }
 
@@ -213,10 +216,9 @@ FUNCTION void make_plan(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Sample sampl
         progress = add_sampled_levels(scratch, plan, sample, frame);
         add_spare_levels(plan, &progress, frame);
     }
-    for (uint32_t k = member(); k < progress.levels * MAX_LEVELS; k += GROUP_SIZE) {
-        plan->descent_cost[k / MAX_LEVELS][k % MAX_LEVELS] = 0;
-    }
+    clear_descent_costs(plan, progress.levels);
     if (member() == 0) {
+        plan->count = frame.count;
         plan->level_count = progress.levels;
         plan->key_count = progress.keys;
         plan->first_fault = NO_FAULT;

@@ -1,4 +1,4 @@
-/* The records that stages hand to each other and to the host. Their members are 32 bits wide, so
+/* The records that stages hand to each other and to the host. Their members need no padding, so
  * the layout is the same in C and on every device. */
 #ifndef NPR_RECORDS_H
 #define NPR_RECORDS_H
@@ -10,7 +10,7 @@
 #define MAX_LANES 16     /* Arrays that are read a vector at a time have this much slack. */
 #define MIN_TABLE_BITS 6
 #define SAMPLE_COLUMNS 5
-#define MAX_SHARES 1024 /* Of the sorted entities, when descents are weighed. */
+#define MAX_SHARES 1024 /* Of the sorted entities, when descents are weighed; and of events. */
 
 /* Why an entity is invalid, in the two bits below its row. */
 #define FAULT_NAN 0U
@@ -18,12 +18,34 @@
 #define FAULT_SIZE 2U
 #define NO_FAULT UINT32_MAX
 
+#define NO_ROW UINT32_MAX
+#define NO_SLOT UINT32_MAX
+
+/* The values of npr_status that a kernel reports. */
+#define STATUS_OK 0U
+#define STATUS_ENTITY 2U
+#define STATUS_CAPACITY 3U
+
+/* Rows, keys or sorted positions. */
+typedef struct {
+    uint32_t begin, end;
+} Range;
+
+/* The columns of an entity's input that are not its shape. */
+enum { LABEL_CATEGORY, LABEL_MASK, LABEL_GROUP, LABEL_ID_LOW, LABEL_ID_HIGH, LABEL_COUNT };
+
+typedef struct {
+    uint32_t category, mask, group;
+} Tag;
+
 /* What the host decides about a frame, from its count and options alone. */
 typedef struct {
     uint32_t count;
     uint32_t sample_count; /* A multiple of MAX_LANES. */
     uint32_t least_table_bits;
     uint32_t brute;
+    uint32_t has_groups;
+    float cell_size;  /* The caller's hint, or zero. */
     float cell_mates; /* How many entities a cube as wide as a cell should hold, a lane. */
 } Frame;
 
@@ -40,7 +62,9 @@ typedef struct {
     uint32_t targets;   /* The levels that this one's entities search. */
 } Level;
 
+/* An empty set has only the members before `levels`. */
 typedef struct {
+    uint32_t count;
     uint32_t level_count;
     uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
     uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
@@ -58,11 +82,17 @@ typedef struct {
     uint32_t word, shift, values;
 } Digit;
 
+/* Whose entities are searching: a set's within itself, or those of the first or second of two. */
+#define SIDE_WITHIN 0U
+#define SIDE_FIRST 1U
+#define SIDE_SECOND 2U
+
 /* What one scan is asked for. */
 typedef struct {
     uint32_t capacity; /* Pairs beyond this many are only counted. At most 2^31. */
-    uint32_t skip_invalid;
-    uint32_t partial; /* Find only the pairs whose lower row is in [first_row, end_row). */
+    uint32_t side;
+    uint32_t skip_invalid[2]; /* By set. */
+    uint32_t partial;         /* Find only the pairs whose i is in [first_row, end_row). */
     uint32_t first_row;
     uint32_t end_row;
 } Pass;
@@ -72,14 +102,38 @@ typedef struct {
     uint32_t low, high;
 } WideCount;
 
-/* What one scan found. */
+/* What one scan found. It begins with the members of npr_cl_summary. */
 typedef struct {
     WideCount pairs;
+    uint32_t written; /* During the scan, the next free slot. */
+    uint32_t status;
+    uint32_t began, ended;
     WideCount tests;
-    uint32_t first_fault;
-    uint32_t valid_count;
-    uint32_t cursor;        /* The next free slot for a pair. */
-    uint32_t job_counts[2]; /* Entities that the gpu profile left to teams of work-items. */
+    uint32_t skipped;
+    uint32_t faults[2];        /* By set, as is the next. */
+    uint32_t repeated_ids[2];  /* The lowest row whose id a lower row has, or NO_ROW. */
+    uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
 } Tally;
+
+typedef struct {
+    uint64_t a, b;
+} Contact;
+
+/* A ledger is one buffer, which begins with this. */
+typedef struct {
+    uint32_t pair_count;
+    uint32_t is_whole; /* False if its frame failed, or must be scanned again. */
+    uint32_t began[MAX_SHARES], ended[MAX_SHARES];
+} LedgerHead;
+
+/* Where the rest is, in words. With one set, both sets' `former_rows` are the same. */
+typedef struct {
+    uint64_t pairs, pair_table;
+    uint64_t survivors; /* A byte for each pair, which the next frame sets if it has it too. */
+    uint64_t ids[2], id_tables[2], former_rows[2];
+    uint32_t counts[2], has_ids[2];
+    uint32_t set_count;
+    uint32_t capacity; /* It holds no more pairs than this. */
+} LedgerLayout;
 
 #endif

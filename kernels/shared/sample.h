@@ -26,10 +26,7 @@ FUNCTION GLOBAL float *sample_at(Sample sample, uint32_t column, uint32_t index)
 /* Independent draws: evenly spaced rows would never be neighbours in input that is in order. */
 FUNCTION uint32_t random_row(uint32_t index, uint32_t count)
 {
-    uint32_t bits = (index + 1) * 0x9E3779B9U;
-    bits = (bits ^ bits >> 16) * 0x85EBCA6BU;
-    bits = (bits ^ bits >> 13) * 0xC2B2AE35U;
-    return (uint32_t)((uint64_t)(bits ^ bits >> 16) * count >> 32);
+    return (uint32_t)((uint64_t)scramble((index + 1) * GOLDEN) * count >> 32);
 }
 
 FUNCTION void draw_entry(Sample sample, uint32_t index, const Input *input, uint32_t count)

@@ -1,5 +1,6 @@
-/* Who searches whom. Every level searches itself. Of two levels, either the coarse one's entities
- * descend into the fine grid, or the fine one's ascend into the coarse grid.
+/* Who searches whom. Within a set, every level searches itself. Of two levels, in one set or two,
+ * either the coarse one's entities descend into the fine grid, or the fine one's ascend into the
+ * coarse grid.
  *
  * Ascending costs each fine entity a few rows. Descending is far cheaper when the coarse entities
  * are few or out of reach, and ruinous when they are many and huge. One such entity can outweigh
@@ -7,11 +8,37 @@
 #ifndef NPR_SCHEDULE_H
 #define NPR_SCHEDULE_H
 
-#include "grid.h"
+#include "index.h"
 
 #define ROW_COST 16.0F             /* In overlap tests. */
 #define ASCENT_COST (4 * ROW_COST) /* For each fine entity. */
 #define PARITY (1U << 21)          /* The stored cost of a descent as dear as the ascent. */
+
+FUNCTION void clear_descent_costs(GLOBAL Plan *plan, uint32_t levels)
+{
+    for (uint32_t k = member(); k < levels * MAX_LEVELS; k += GROUP_SIZE)
+        plan->descent_cost[k / MAX_LEVELS][k % MAX_LEVELS] = 0;
+}
+
+FUNCTION uint32_t entities_of(Index index, uint32_t level)
+{
+    Range range = positions_of(index, level);
+    return range.end - range.begin;
+}
+
+/* Of two different levels, exactly one is coarser, whichever side asks. */
+FUNCTION bool is_coarser(Index own, uint32_t level, Index other, uint32_t than, uint32_t side)
+{
+    float a = own.plan->levels[level].ceiling;
+    float b = other.plan->levels[than].ceiling;
+    return a > b || (a == b && side == SIDE_FIRST);
+}
+
+/* Where the fine entities are far fewer, they ascend in less time than weighing would take. */
+FUNCTION bool may_descend(Index own, uint32_t coarse, Index other, uint32_t fine)
+{
+    return entities_of(own, coarse) / 8 < entities_of(other, fine);
+}
 
 /* The tests and rows that it costs the group's share of `coarse` to search `fine`. */
 FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fine, float entities)
@@ -21,7 +48,7 @@ FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fin
     Floats cost = splat(0);
     FOR_GROUP_SHARE (position, coarse.begin, coarse.end) {
         Shapes shapes = read_sorted(sorted, position);
-        Window window = window_of(fine, &bounds, &shapes);
+        Window window = window_of(fine, &bounds, &shapes, splat_uint(0));
         Floats rows = to_floats(window.span[1] + 1) * to_floats(window.span[2] + 1);
         Floats each = ROW_COST + to_floats(window.span[0] + 1) * per_cell;
         cost +=
@@ -32,57 +59,91 @@ FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fin
     return sum;
 }
 
-/* Adds what the entities in `share` would spend on descending to the plan's costs. There are at
+/* Adds what the entities in `share` would spend on descending to their plan's costs. There are at
  * most MAX_SHARES shares, so the sums cannot wrap. */
-FUNCTION void weigh_descents(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Sorted sorted,
-                             GLOBAL const uint32_t *cell_starts, Range share)
+FUNCTION void weigh_descents(LOCAL uint32_t *scratch, Index own, Index other, uint32_t side,
+                             Range share)
 {
-    uint32_t levels =
-        share.end > level_range(plan->levels, cell_starts).end ? plan->level_count : 0;
-    for (uint32_t coarse = 1; coarse < levels; coarse++) {
-        Range part = level_part(&plan->levels[coarse], cell_starts, share);
-        for (uint32_t fine = 0; part.begin < part.end && fine < coarse; fine++) {
-            Range range = level_range(&plan->levels[fine], cell_starts);
-            float entities = max_float((float)(range.end - range.begin), 1);
-            float cost = descent_cost(sorted, part, &plan->levels[fine], entities);
+    bool all_finest = side == SIDE_WITHIN && share.end <= positions_of(own, 0).end;
+    for (uint32_t coarse = 0; coarse < (all_finest ? 0 : own.plan->level_count); coarse++) {
+        Range part = level_part(&own.plan->levels[coarse], own.cell_starts, share);
+        for (uint32_t fine = 0; part.begin < part.end && fine < other.plan->level_count; fine++) {
+            if (!is_coarser(own, coarse, other, fine, side)) break;
+            if (!may_descend(own, coarse, other, fine)) continue;
+            float entities = (float)entities_of(other, fine);
+            float cost = descent_cost(own.sorted, part, &other.plan->levels[fine], entities);
             float ratio = min_float(cost / (entities * ASCENT_COST), 1);
             uint32_t sum = group_sum(scratch, (uint32_t)(ratio * PARITY));
-            if (member() == 0) shared_add(&plan->descent_cost[coarse][fine], min_uint(sum, PARITY));
+            if (member() == 0)
+                shared_add(&own.plan->descent_cost[coarse][fine], min_uint(sum, PARITY));
         }
     }
 }
 
-/* The levels that one level's entities search. */
-FUNCTION uint32_t targets_of(GLOBAL const Plan *plan, uint32_t own, uint32_t occupied)
+FUNCTION bool descends(Index own, uint32_t coarse, Index other, uint32_t fine)
 {
-    uint32_t targets = 1U << own;
-    for (uint32_t others = occupied & ~targets; others; others &= others - 1) {
-        uint32_t other = lowest_bit(others);
-        bool descends = plan->descent_cost[max_uint(own, other)][min_uint(own, other)] < PARITY;
-        if (descends == (own > other)) targets |= 1U << other;
-    }
-    return targets;
+    return may_descend(own, coarse, other, fine) && own.plan->descent_cost[coarse][fine] < PARITY;
 }
 
-/* Run by one group before each scan: sets every level's targets and clears the tally. A frame that
- * has failed gets no targets, so it costs nothing more. */
-FUNCTION void schedule_scan(LOCAL uint32_t *scratch, GLOBAL Plan *plan,
-                            GLOBAL const uint32_t *cell_starts, Pass pass, GLOBAL Tally *tally)
+FUNCTION bool searches(Index own, uint32_t level, Index other, uint32_t target, uint32_t side)
+{
+    if (side == SIDE_WITHIN && level == target) return true;
+    return is_coarser(own, level, other, target, side) ? descends(own, level, other, target)
+                                                       : !descends(other, target, own, level);
+}
+
+/* A frame that has failed gets no targets, so it costs nothing more. */
+FUNCTION void choose_targets(LOCAL uint32_t *scratch, Index own, Index other, uint32_t side,
+                             bool failed)
 {
     uint32_t occupied = 0;
-    for (uint32_t level = member(); level < plan->level_count; level += GROUP_SIZE) {
-        Range range = level_range(&plan->levels[level], cell_starts);
-        occupied |= (uint32_t)(range.begin < range.end) << level;
-    }
+    for (uint32_t level = member(); level < other.plan->level_count; level += GROUP_SIZE)
+        occupied |= (uint32_t)(!failed && entities_of(other, level)) << level;
     occupied = group_sum(scratch, occupied);
-    bool failed = plan->first_fault != NO_FAULT && !pass.skip_invalid;
-    for (uint32_t level = member(); level < plan->level_count; level += GROUP_SIZE) {
-        plan->levels[level].targets = failed ? 0 : targets_of(plan, level, occupied);
+    for (uint32_t level = member(); level < own.plan->level_count; level += GROUP_SIZE) {
+        uint32_t targets = 0;
+        for (uint32_t left = entities_of(own, level) ? occupied : 0; left; left &= left - 1) {
+            uint32_t target = lowest_bit(left);
+            targets |= (uint32_t)searches(own, level, other, target, side) << target;
+        }
+        own.plan->levels[level].targets = targets;
     }
-    if (member() == 0) {
-        *tally =
-            (Tally){.first_fault = plan->first_fault, .valid_count = cell_starts[plan->key_count]};
+}
+
+FUNCTION uint32_t invalid_count(Index index)
+{
+    return index.plan->count ? index.plan->count - index.cell_starts[index.plan->key_count] : 0;
+}
+
+FUNCTION Tally opening_tally(Index first, Index second, Pass pass)
+{
+    Tally tally = {.faults = {first.plan->first_fault, NO_FAULT},
+                   .repeated_ids = {NO_ROW, NO_ROW},
+                   .skipped = invalid_count(first)};
+    if (pass.side != SIDE_WITHIN) {
+        tally.faults[1] = second.plan->first_fault;
+        tally.skipped += invalid_count(second);
     }
+    UNROLLED for (int set = 0; set < 2; set++)
+    {
+        if (tally.faults[set] != NO_FAULT && !pass.skip_invalid[set]) tally.status = STATUS_ENTITY;
+    }
+    return tally;
+}
+
+/* Run by one group before each scan: sets every level's targets, clears the costs for the next
+ * weighing, and opens the tally. */
+FUNCTION void schedule_scan(LOCAL uint32_t *scratch, Index first, Index second, Pass pass,
+                            GLOBAL Tally *tally)
+{
+    Tally opening = opening_tally(first, second, pass);
+    choose_targets(scratch, first, second, pass.side, opening.status);
+    if (pass.side != SIDE_WITHIN)
+        choose_targets(scratch, second, first, SIDE_SECOND, opening.status);
+    group_wait_for_global();
+    clear_descent_costs(first.plan, first.plan->level_count);
+    clear_descent_costs(second.plan, pass.side == SIDE_WITHIN ? 0 : second.plan->level_count);
+    if (member() == 0) *tally = opening;
 }
 
 #endif

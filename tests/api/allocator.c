@@ -139,6 +139,49 @@ START_TEST(nothing_is_allocated_once_warm)
 }
 END_TEST
 
+/* Two searches with filters and a history take turns, one of them with two kinds of request. */
+START_TEST(a_warm_frame_loop_allocates_nothing)
+{
+    npr_context *context = open_context(counted_options());
+    finder f[2] = {finder_open_on(context, (npr_set_options){0}),
+                   finder_open_on(context, (npr_set_options){0})};
+    npr_history *history = NULL;
+    expect_status(context, npr_history_create(context, &history), NPR_OK);
+    uint64_t calls = 0;
+    for (uint32_t frame = 0; frame < 16; frame++) {
+        if (frame == 8) calls = books.calls;
+        scene s = scene_at_frame(SPHERES_3D, frame < 8 ? 1200 : 1000, frame % 4, true);
+        s.masks = scene_labels(&s, 4, 1);
+        npr_request request = {.history = frame % 4 ? history : NULL, .sorted = frame % 4 == 0};
+        expect_status(context, finder_submit(&f[frame % 2], &s, request), NPR_OK);
+        if (frame) expect_status(context, finder_wait(&f[1 - frame % 2]), NPR_OK);
+        scene_free(&s);
+    }
+    ck_assert_uint_eq(books.calls, calls);
+    destroy_without_leaks(context);
+}
+END_TEST
+
+START_TEST(a_frame_with_a_history_survives_each_failure)
+{
+    scene s = scene_at_frame(SPHERES_3D, 300, 0, true);
+    npr_context *context = open_context(counted_options());
+    npr_request request = {0};
+    uint64_t call = 1;
+    for (bool failed = true; failed; call++) {
+        expect_status(context, npr_history_create(context, &request.history), NPR_OK);
+        failed = frame_fails_and_recovers(context, &s, request, call);
+        finder f = finder_open_on(context, (npr_set_options){0});
+        expect_frame(&f, &s, request);
+        ck_assert_uint_eq(f.result.began_count, failed ? f.result.count : 0);
+        finder_close(&f);
+        npr_history_destroy(request.history);
+    }
+    destroy_without_leaks(context);
+    scene_free(&s);
+}
+END_TEST
+
 START_TEST(half_an_allocator_is_refused)
 {
     npr_context_options options = counted_options();
@@ -156,6 +199,8 @@ Suite *allocator_suite(void)
     tcase_add_test(medium, creating_a_context_survives_each_failure);
     tcase_add_test(medium, a_frame_survives_each_failure);
     tcase_add_test(medium, nothing_is_allocated_once_warm);
+    tcase_add_test(medium, a_warm_frame_loop_allocates_nothing);
+    tcase_add_test(medium, a_frame_with_a_history_survives_each_failure);
     tcase_add_test(medium, half_an_allocator_is_refused);
     return suite;
 }

@@ -1,40 +1,5 @@
 /* Shapes from the caller's buffer, and pairs left on the device. */
-#include "suites.h"
-
-#include <nearpairs_cl.h>
-
-enum { HEADER_BYTES = 20 /* Something else of the caller's, before the rows. */ };
-
-static cl_context context_of(cl_command_queue queue)
-{
-    cl_context context = NULL;
-    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
-    return context;
-}
-
-static cl_command_queue another_queue(void)
-{
-    cl_command_queue model = npr_cl_queue(shared_context());
-    cl_device_id device = NULL;
-    clGetCommandQueueInfo(model, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
-    return clCreateCommandQueue(context_of(model), device, 0, NULL);
-}
-
-static cl_mem upload(cl_command_queue queue, const scene *s, npr_shapes *shapes)
-{
-    size_t stride = s->width * sizeof(float), bytes = s->count * stride;
-    cl_mem buffer =
-        clCreateBuffer(context_of(queue), CL_MEM_READ_ONLY, HEADER_BYTES + bytes, NULL, NULL);
-    ck_assert_int_eq(
-        clEnqueueWriteBuffer(queue, buffer, CL_TRUE, HEADER_BYTES, bytes, s->rows, 0, NULL, NULL),
-        CL_SUCCESS);
-    npr_view first = {.buffer = buffer, .stride = stride, .offset = HEADER_BYTES}, second = first;
-    second.offset += s->dims * sizeof(float);
-    *shapes = (npr_shapes){.size = sizeof *shapes, .count = s->count, .dims = s->dims};
-    *(s->boxes ? shapes->min : shapes->centres) = first;
-    *(s->boxes ? shapes->max : &shapes->radii) = second;
-    return buffer;
-}
+#include "on_device.h"
 
 START_TEST(a_frame_stays_on_the_callers_queue)
 {
@@ -56,11 +21,13 @@ START_TEST(a_frame_stays_on_the_callers_queue)
     ck_assert_uint_eq(result.staging_bytes, 0);
 
     npr_pair *pairs = calloc(result.count, sizeof *pairs);
-    clEnqueueReadBuffer(queue, npr_cl_pairs(f.search), CL_TRUE, 0, result.count * sizeof *pairs,
-                        pairs, 0, NULL, NULL);
+    npr_cl_output output = {.size = sizeof output};
+    expect_status(context, npr_cl_search_output(f.search, &output), NPR_OK);
+    clEnqueueReadBuffer(queue, output.pairs, CL_TRUE, 0, result.count * sizeof *pairs, pairs, 0,
+                        NULL, NULL);
     expect_pairs(&s, pairs, result.count, true);
     expect_frame(&f, &s, ANY_ORDER);
-    ck_assert_ptr_null(npr_cl_pairs(f.search));
+    expect_status(context, npr_cl_search_output(f.search, &output), NPR_ERROR_ARGUMENT);
 
     free(pairs);
     npr_context_destroy(context);

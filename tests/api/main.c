@@ -14,7 +14,8 @@ static Suite *(*const suites[])(void) = {
     thresholds_suite,  extreme_worlds_suite, uneven_scenes_suite,    frames_suite,
     allocator_suite,   subnormals_suite,     threads_suite,          properties_suite,
     races_suite,       tuning_suite,         interop_suite,          radix_sort_suite,
-    prefix_scan_suite, strides_suite,
+    prefix_scan_suite, strides_suite,        filters_suite,          two_sets_suite,
+    events_suite,      in_flight_suite,      blocked_queue_suite,    grids_suite,
 };
 
 static bool passes(const configuration *c)

@@ -43,6 +43,28 @@ START_TEST(brute_force_spans_two_groups)
 }
 END_TEST
 
+START_TEST(two_filtered_sets_have_a_history)
+{
+    finder f = finder_open_on(open_context(context_options()), (npr_set_options){0});
+    scene walls = scene_cloud(SPHERES_2D, 40, 2);
+    npr_request request = {.against = finder_add_set(&f, &walls, (npr_set_options){0}),
+                           .capacity = 400};
+    expect_status(f.context, npr_history_create(f.context, &request.history), NPR_OK);
+    contacts previous = {0};
+    for (uint32_t frame = 0; frame < 2; frame++) {
+        scene s = scene_at_frame(SPHERES_2D, frame ? 60 : 80, frame, true);
+        s.masks = scene_labels(&s, 8, 1);
+        s.against = &walls;
+        expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
+        expect_events(&previous, &s, &f.result);
+        scene_free(&s);
+    }
+    free(previous.items);
+    npr_context_destroy(f.context);
+    scene_free(&walls);
+}
+END_TEST
+
 Suite *races_suite(void)
 {
     Suite *suite = suite_create("races");
@@ -51,5 +73,6 @@ Suite *races_suite(void)
     tcase_add_test(small, a_cell_is_crowded);
     tcase_add_test(small, a_giant_and_an_invalid_box_are_among_small_ones);
     tcase_add_test(small, brute_force_spans_two_groups);
+    tcase_add_test(add_group(suite, "history"), two_filtered_sets_have_a_history);
     return suite;
 }

@@ -27,5 +27,11 @@ Suite *properties_suite(void);
 Suite *races_suite(void);
 Suite *tuning_suite(void);
 Suite *interop_suite(void);
+Suite *filters_suite(void);
+Suite *two_sets_suite(void);
+Suite *events_suite(void);
+Suite *in_flight_suite(void);
+Suite *blocked_queue_suite(void);
+Suite *grids_suite(void);
 
 #endif

@@ -1,12 +1,6 @@
 /* Tuning values change speed and never results. */
 #include "suites.h"
 
-static bool append(void *list, const npr_pair *pairs, uint64_t count)
-{
-    pair_list_append(list, pairs, count);
-    return true;
-}
-
 static scene uneven_cloud(form kind)
 {
     scene s = scene_cloud(kind, 3001, 1);
@@ -15,17 +9,10 @@ static scene uneven_cloud(form kind)
     return s;
 }
 
-static finder finder_with(const char *tuning)
-{
-    npr_context_options options = context_options();
-    options.tuning = tuning;
-    return finder_open_on(open_context(options), (npr_set_options){0});
-}
-
 static void expect_usual_pairs(const char *tuning)
 {
     scene s = uneven_cloud(SPHERES_3D);
-    finder f = finder_with(tuning);
+    finder f = finder_with_tuning(tuning);
     expect_frame(&f, &s, SORTED);
     npr_context_destroy(f.context);
     scene_free(&s);
@@ -48,13 +35,9 @@ END_TEST
 START_TEST(narrow_windows_deliver_every_pair_once)
 {
     scene s = uneven_cloud(_i);
-    finder f = finder_with("window_pairs=1");
+    finder f = finder_with_tuning("window_pairs=1");
     pair_list found = {0};
-    npr_request request = {.output = NPR_OUTPUT_CHUNKS,
-                           .sorted = true,
-                           .capacity = 1000,
-                           .on_chunk = append,
-                           .user = &found};
+    npr_request request = chunks_to(&found, 1000, true);
     expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
     expect_pairs(&s, found.pairs, found.count, true);
     ck_assert_uint_gt(found.count, 2 * s.count); /* A window holds one pair for each entity. */

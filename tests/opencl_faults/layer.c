@@ -89,6 +89,9 @@ CALLS(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void 
 CALLS(clGetEventProfilingInfo,
       (cl_event event, cl_profiling_info name, size_t size, void *value, size_t *written),
       (event, name, size, value, written))
+CALLS(clGetEventInfo,
+      (cl_event event, cl_event_info name, size_t size, void *value, size_t *written),
+      (event, name, size, value, written))
 CALLS(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
 CALLS(clFlush, (cl_command_queue queue), (queue))
 CALLS(clFinish, (cl_command_queue queue), (queue))
@@ -117,6 +120,7 @@ ENQUEUES(clEnqueueUnmapMemObject,
          (cl_command_queue queue, cl_mem buffer, void *host, EVENT_PARAMETERS),
          (queue, buffer, host, EVENTS))
 ENQUEUES(clEnqueueMarkerWithWaitList, (cl_command_queue queue, EVENT_PARAMETERS), (queue, EVENTS))
+ENQUEUES(clEnqueueBarrierWithWaitList, (cl_command_queue queue, EVENT_PARAMETERS), (queue, EVENTS))
 
 COUNTS(cl_context, clRetainContext, 1)
 COUNTS(cl_command_queue, clRetainCommandQueue, 1)
@@ -159,7 +163,9 @@ static void install_wrappers(void)
     WRAP(clBuildProgram);
     WRAP(clSetKernelArg);
     WRAP(clGetEventProfilingInfo);
+    WRAP(clGetEventInfo);
     WRAP(clWaitForEvents);
+    WRAP(clEnqueueBarrierWithWaitList);
     WRAP(clFlush);
     WRAP(clFinish);
     WRAP(clEnqueueNDRangeKernel);

@@ -61,5 +61,7 @@ npr_result Finder::find_pairs(const npr_shapes &shapes, npr_output output)
 
 cl_mem Finder::device_pairs() const
 {
-    return npr_cl_pairs(search);
+    npr_cl_output output = {.size = sizeof output};
+    context.check(npr_cl_search_output(search, &output));
+    return output.pairs;
 }

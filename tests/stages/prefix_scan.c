@@ -25,7 +25,6 @@ static void scan_tiles(Rig *rig, const Buffer *buffer, uint32_t tiles, uint32_t 
 {
     const uint32_t width = tiles + 1;
     LAUNCH(&rig->chain, kernel_named(rig, "scan_counts"), DIGITS, BUFFER(buffer), VALUE(tiles));
-    npr_wait(rig->chain.device);
     for (uint32_t k = 0, sum = 0; k < DIGITS * width; k++) {
         uint32_t count = expected[k];
         expected[k] = sum;
@@ -40,7 +39,6 @@ static void scan_chunks(Rig *rig, const Buffer *buffer, uint32_t chunks, uint32_
     if (on_opencl()) {
         LAUNCH(&rig->chain, kernel_named(rig, "place_chunks"), 1, BUFFER(buffer), VALUE(digits),
                VALUE(chunks));
-        npr_wait(rig->chain.device);
     } else {
         counts_to_slots(buffer->host, digits, chunks);
     }

@@ -15,7 +15,7 @@ void rig_open(Rig *rig)
     Engine *engine = &shared_context()->engine;
     *rig = (Rig){.engine = engine, .work.layout.form = SPHERES_3D};
     if (!on_opencl()) return;
-    rig->chain = (Chain){engine->device, &engine->tuning, &rig->work, NPR_STAGE_SORT};
+    rig->chain = (Chain){engine->device, &engine->tuning, SPHERES_3D, .work = &rig->work};
     expect_ok(rig, npr_build_program(engine, npr_profile_of(engine), SPHERES_3D));
 }
 
@@ -27,16 +27,13 @@ Buffer rig_put(Rig *rig, const uint32_t *words, size_t count)
         npr_write(&rig->chain, &buffer, 0, buffer.bytes, words);
     else
         memcpy(buffer.host, words, buffer.bytes);
+    rig->engine->backend->drain(rig->engine);
     return buffer;
 }
 
 void rig_take(Rig *rig, Buffer *buffer, uint32_t *words)
 {
-    if (on_opencl()) {
-        npr_read(&rig->chain, buffer, buffer->bytes, words);
-        expect_ok(rig, npr_end_chain(rig->engine));
-    } else {
-        memcpy(words, buffer->host, buffer->bytes);
-    }
+    expect_ok(rig, rig->engine->backend->read(rig->engine, NULL, buffer, 0, buffer->bytes, words));
     npr_buffer_release(rig->engine, buffer);
+    rig->engine->backend->drain(rig->engine);
 }

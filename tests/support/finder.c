@@ -25,13 +25,56 @@ void finder_close(finder *f)
     npr_set_destroy(f->set);
 }
 
-npr_status finder_run(finder *f, const scene *s, npr_request request)
+finder finder_with_tuning(const char *tuning)
+{
+    npr_context_options options = context_options();
+    options.tuning = tuning;
+    return finder_open_on(open_context(options), (npr_set_options){0});
+}
+
+npr_set *finder_add_set(const finder *f, const scene *s, npr_set_options options)
+{
+    npr_set *set = NULL;
+    npr_shapes shapes = scene_shapes(s);
+    options.size = sizeof options;
+    expect_status(f->context, npr_set_create(f->context, &options, &set), NPR_OK);
+    expect_status(f->context, npr_set_update(set, &shapes), NPR_OK);
+    return set;
+}
+
+npr_status finder_submit(finder *f, const scene *s, npr_request request)
 {
     npr_shapes shapes = scene_shapes(s);
     request.size = sizeof request;
     f->result = (npr_result){.size = sizeof f->result};
     npr_status status = npr_set_update(f->set, &shapes);
-    return status == NPR_OK ? npr_search_run(f->search, f->set, &request, &f->result) : status;
+    return status == NPR_OK ? npr_search_submit(f->search, f->set, &request) : status;
+}
+
+npr_status finder_wait(finder *f)
+{
+    return npr_search_wait(f->search, &f->result);
+}
+
+npr_status finder_run(finder *f, const scene *s, npr_request request)
+{
+    npr_status status = finder_submit(f, s, request);
+    return status == NPR_OK ? finder_wait(f) : status;
+}
+
+static bool append(void *list, const npr_pair *pairs, uint64_t count)
+{
+    pair_list_append(list, pairs, count);
+    return true;
+}
+
+npr_request chunks_to(pair_list *list, uint64_t capacity, bool sorted)
+{
+    return (npr_request){.output = NPR_OUTPUT_CHUNKS,
+                         .sorted = sorted,
+                         .capacity = capacity,
+                         .on_chunk = append,
+                         .user = list};
 }
 
 static void print_entity(const scene *s, uint32_t i)
@@ -54,7 +97,7 @@ static void expect_same_lists(const scene *s, const pair_list *found, const pair
                                                                     pair_rank(found->pairs[k]));
     npr_pair pair = missing ? expected->pairs[k] : found->pairs[k];
     print_entity(s, pair.i);
-    print_entity(s, pair.j);
+    print_entity(s->against ? s->against : s, pair.j);
     ck_abort_msg("%s: (%u, %u) is %s at position %ju; found %ju pairs, expected %ju", s->name,
                  pair.i, pair.j, missing ? "missing" : "extra", (uintmax_t)k,
                  (uintmax_t)found->count, (uintmax_t)expected->count);

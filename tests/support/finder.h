@@ -33,8 +33,22 @@ finder finder_open_on(npr_context *context, npr_set_options options);
 
 void finder_close(finder *f);
 
-/* Updates the set and searches it. */
+/* With a context of its own, which the caller destroys. */
+finder finder_with_tuning(const char *tuning);
+
+/* A new set of the finder's context, which holds the scene. */
+npr_set *finder_add_set(const finder *f, const scene *s, npr_set_options options);
+
+/* Updates the set and submits a search of it. */
+npr_status finder_submit(finder *f, const scene *s, npr_request request);
+
+npr_status finder_wait(finder *f);
+
+/* Both in one. */
 npr_status finder_run(finder *f, const scene *s, npr_request request);
+
+/* A request whose chunks are appended to `list`. */
+npr_request chunks_to(pair_list *list, uint64_t capacity, bool sorted);
 
 /* Fails, naming the first difference, unless `found` holds the oracle's pairs for the scene. With
  * `sorted`, they must be in its order too. */

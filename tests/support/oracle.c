@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_BRUTE_COUNT = 5000 };
 
@@ -133,7 +134,43 @@ pair_list oracle_sweep(const scene *s)
     return found;
 }
 
+/* ---- Filters and two sets ------------------------------------------------------------------- */
+
+static uint32_t label(const uint32_t *labels, uint32_t row, uint32_t otherwise)
+{
+    return labels ? labels[row] : otherwise;
+}
+
+static bool filters_allow(const scene *a, const scene *b, npr_pair pair)
+{
+    return label(a->groups, pair.i, 0) == label(b->groups, pair.j, 0) &&
+           label(a->categories, pair.i, ~0U) & label(b->masks, pair.j, ~0U) &&
+           label(a->masks, pair.i, ~0U) & label(b->categories, pair.j, ~0U);
+}
+
+/* The rows of the scene, then those of its `against`. */
+static scene both_sets(const scene *s)
+{
+    const uint32_t more = s->against ? s->against->count : 0;
+    scene both = {.boxes = s->boxes, .dims = s->dims, .width = s->width, .count = s->count + more};
+    both.rows = zeroed_array((size_t)both.count * s->width, sizeof(float));
+    memcpy(both.rows, s->rows, sizeof(float) * s->count * s->width);
+    if (more) memcpy(scene_row(&both, s->count), s->against->rows, sizeof(float) * more * s->width);
+    return both;
+}
+
 pair_list oracle_pairs(const scene *s)
 {
-    return s->count <= LARGEST_BRUTE_COUNT ? oracle_brute(s) : oracle_sweep(s);
+    scene both = both_sets(s);
+    pair_list found = both.count <= LARGEST_BRUTE_COUNT ? oracle_brute(&both) : oracle_sweep(&both);
+    scene_free(&both);
+    uint64_t kept = 0;
+    for (uint64_t k = 0; k < found.count; k++) {
+        npr_pair pair = found.pairs[k];
+        if (s->against && (pair.i >= s->count || pair.j < s->count)) continue;
+        if (s->against) pair.j -= s->count;
+        if (filters_allow(s, s->against ? s->against : s, pair)) found.pairs[kept++] = pair;
+    }
+    found.count = kept;
+    return found;
 }

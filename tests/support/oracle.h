@@ -12,7 +12,8 @@ pair_list oracle_brute(const scene *s);
 /* Tests the pairs that overlap along one axis. */
 pair_list oracle_sweep(const scene *s);
 
-/* Brute force where that is quick, and the sweep for larger scenes. */
+/* Brute force where that is quick, and the sweep for larger scenes. Only this one applies
+ * the scene's filters and its `against`. */
 pair_list oracle_pairs(const scene *s);
 
 #endif

@@ -42,7 +42,13 @@ scene scene_block(form kind, uint32_t count, const float extent[3], uint64_t see
 void scene_free(scene *s)
 {
     free(s->rows);
+    free(s->categories);
+    free(s->masks);
+    free(s->groups);
+    free(s->ids);
     s->rows = NULL;
+    s->categories = s->masks = s->groups = NULL;
+    s->ids = NULL;
 }
 
 float *scene_row(const scene *s, uint32_t i)
@@ -76,6 +82,14 @@ void scene_move(scene *s, uint32_t i, uint32_t axis, float distance)
     if (s->boxes) row[s->dims + axis] += distance;
 }
 
+uint32_t *scene_labels(const scene *s, uint32_t limit, uint64_t seed)
+{
+    uint32_t *labels = zeroed_array(s->count, sizeof *labels);
+    rng random = {seed};
+    for (uint32_t i = 0; i < s->count; i++) labels[i] = random_below(&random, limit);
+    return labels;
+}
+
 npr_shapes scene_shapes(const scene *s)
 {
     npr_shapes shapes = {.size = sizeof shapes, .count = s->count, .dims = s->dims};
@@ -89,5 +103,9 @@ npr_shapes scene_shapes(const scene *s)
         shapes.centres[0] = point;
         shapes.radii = rest;
     }
+    shapes.categories.data = s->categories;
+    shapes.masks.data = s->masks;
+    shapes.groups.data = s->groups;
+    shapes.ids.data = s->ids;
     return shapes;
 }

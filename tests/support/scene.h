@@ -24,6 +24,9 @@ typedef struct scene {
     uint32_t width;
     uint32_t count;
     float *rows;
+    uint32_t *categories, *masks, *groups; /* Each may be NULL, */
+    uint64_t *ids;                         /* as may these. The scene owns all four. */
+    const struct scene *against;           /* If set, only the pairs between the two count. */
 } scene;
 
 /* `count` points at the origin, so every two of them pair. */
@@ -46,6 +49,9 @@ void scene_put(scene *s, uint32_t i, const float centre[3], float radius);
 void scene_resize(scene *s, uint32_t i, float radius);
 
 void scene_move(scene *s, uint32_t i, uint32_t axis, float distance);
+
+/* A random value below `limit` for each entity. */
+uint32_t *scene_labels(const scene *s, uint32_t limit, uint64_t seed);
 
 /* Views into the scene's rows. */
 npr_shapes scene_shapes(const scene *s);

@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_H
 
 #include "configuration.h"
+#include "contacts.h"
 #include "extreme_scene.h"
 #include "finder.h"
 #include "groups.h"

@@ -37,19 +37,19 @@ bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer,
     return true;
 }
 
-bool resident_checksum(cl_command_queue queue, const npr_search *search, uint64_t count,
+bool resident_checksum(cl_command_queue queue, npr_search *search, uint64_t count,
                        uint64_t *checksum, failure *why)
 {
     enum { PAIRS_A_READ = 1 << 20 };
     npr_pair *pairs = malloc(PAIRS_A_READ * sizeof *pairs);
     if (!pairs) return FAIL_NO_MEMORY(why);
-    cl_int error = CL_SUCCESS;
+    npr_cl_output output = {.size = sizeof output};
+    cl_int error = npr_cl_search_output(search, &output) ? CL_INVALID_MEM_OBJECT : CL_SUCCESS;
     *checksum = 0;
     for (uint64_t first = 0; !error && first < count; first += PAIRS_A_READ) {
         uint64_t some = count - first < PAIRS_A_READ ? count - first : PAIRS_A_READ;
-        error =
-            opencl.EnqueueReadBuffer(queue, npr_cl_pairs(search), CL_TRUE, first * sizeof *pairs,
-                                     some * sizeof *pairs, pairs, 0, NULL, NULL);
+        error = opencl.EnqueueReadBuffer(queue, output.pairs, CL_TRUE, first * sizeof *pairs,
+                                         some * sizeof *pairs, pairs, 0, NULL, NULL);
         if (!error) *checksum += npr_checksum(pairs, some);
     }
     free(pairs);

@@ -9,7 +9,7 @@
 bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why);
 
 /* Of the `count` pairs that the search left on the device. */
-bool resident_checksum(cl_command_queue queue, const npr_search *search, uint64_t count,
+bool resident_checksum(cl_command_queue queue, npr_search *search, uint64_t count,
                        uint64_t *checksum, failure *why);
 
 #endif

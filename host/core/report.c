@@ -1,0 +1,91 @@
+#include "report.h"
+
+#include "history.h"
+
+#include <inttypes.h>
+
+_Static_assert(STATUS_OK == NPR_OK && STATUS_ENTITY == NPR_ERROR_ENTITY &&
+                   STATUS_CAPACITY == NPR_ERROR_CAPACITY && NO_SLOT == NPR_NO_SLOT,
+               "kernels report the API's own values");
+
+static npr_invalid_reason reason_for(uint32_t fault, Form form)
+{
+    if ((fault & 3) == FAULT_NAN) return NPR_INVALID_NAN;
+    if ((fault & 3) == FAULT_CENTRE) return NPR_INVALID_CENTRE;
+    return is_boxes(form) ? NPR_INVALID_BOX : NPR_INVALID_RADIUS;
+}
+
+static void name_entity(npr_result *result, int set, uint32_t row, npr_invalid_reason reason)
+{
+    result->invalid_is_against = set;
+    result->invalid_index = row;
+    result->invalid_reason = reason;
+}
+
+/* Names an entity that fails the frame, or else the first that was skipped. */
+static void name_invalid_entity(const Task *task, const Tally *tally, npr_result *result)
+{
+    bool fails = false;
+    for (int set = 0; set < 2 && !fails; set++) {
+        uint32_t fault = tally->faults[set];
+        fails = fault != NO_FAULT && !task->pass.skip_invalid[set];
+        if (fails || (fault != NO_FAULT && !result->invalid_reason))
+            name_entity(result, set, fault >> 2, reason_for(fault, task->sets[set]->layout.form));
+    }
+    for (int set = 0; set < 2 && !fails; set++) {
+        fails = tally->repeated_ids[set] != NO_ROW;
+        if (fails) name_entity(result, set, tally->repeated_ids[set], NPR_INVALID_ID);
+    }
+}
+
+npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
+                            npr_result *result)
+{
+    static const char *const causes[] = {
+        [NPR_INVALID_NAN] = "a value is NaN",
+        [NPR_INVALID_CENTRE] = "its centre is infinite",
+        [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
+        [NPR_INVALID_BOX] = "its min is above its max",
+        [NPR_INVALID_ID] = "an earlier entity has the same id",
+    };
+    *result = (npr_result){0};
+    name_invalid_entity(task, tally, result);
+    if (tally->status == STATUS_ENTITY) {
+        return FAIL(engine, NPR_ERROR_ENTITY, "entity %" PRIu32 "%s is invalid: %s",
+                    result->invalid_index, result->invalid_is_against ? " of the second set" : "",
+                    causes[result->invalid_reason]);
+    }
+    result->skipped = tally->skipped;
+    result->count = wide(tally->pairs);
+    result->tests = wide(tally->tests);
+    result->began_count = tally->began;
+    result->ended_count = tally->ended;
+    return NPR_OK;
+}
+
+static void add_set(const Workspace *work, npr_result *result)
+{
+    for (int k = 0; k < ARRAY_COUNT; k++) {
+        bool is_copy = k == ARRAY_INPUT || k == ARRAY_STAGING;
+        *(is_copy ? &result->staging_bytes : &result->set_bytes) += work->arrays[k].bytes;
+    }
+}
+
+void npr_report_statistics(const Task *task, const Storage *storage, const npr_history *history,
+                           npr_result *result)
+{
+    const uint64_t count = count_of(task->sets[0]);
+    result->possible_pairs =
+        has_two_sets(task) ? count * count_of(task->sets[1]) : count * (count - 1) / 2;
+    for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++)
+        result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage];
+    add_set(task->sets[0], result);
+    if (has_two_sets(task)) add_set(task->sets[1], result);
+    for (Store k = 0; k < STORE_COUNT; k++) {
+        const Buffer *store = &storage->stores[k];
+        *(store->kind == MEMORY_STAGING ? &result->staging_bytes : &result->pair_bytes) +=
+            store->bytes;
+    }
+    for (int k = 0; history && k < LEDGERS; k++)
+        result->pair_bytes += history->books[k].buffer.bytes;
+}

@@ -1,0 +1,20 @@
+/* What a result says besides its pairs. */
+#ifndef NPR_REPORT_H
+#define NPR_REPORT_H
+
+#include "storage.h"
+
+static inline uint64_t wide(WideCount count)
+{
+    return (uint64_t)count.high << 32 | count.low;
+}
+
+/* The counts of a whole scan. Fails if an entity is invalid and is not to be skipped. */
+npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
+                            npr_result *result);
+
+/* Times and memory. `history` may be NULL. */
+void npr_report_statistics(const Task *task, const Storage *storage, const npr_history *history,
+                           npr_result *result);
+
+#endif

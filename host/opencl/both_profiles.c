@@ -1,0 +1,61 @@
+/* The launches of the kernels that both profiles have. */
+#include "profile.h"
+
+#include "core/numbers.h"
+
+/* How many groups share `count` items, at most MAX_SHARES. */
+static uint32_t groups_sharing(const Chain *chain, uint64_t count)
+{
+    const Tuning *tuning = chain->tuning;
+    if (tuning->profile != PROFILE_GPU) return tuning->chunks;
+    return (uint32_t)smaller(count / tuning->group_size + 1, MAX_SHARES);
+}
+
+void npr_launch_labels(Chain *chain, const DeviceInput *labels)
+{
+    const Buffer *tags = array_in_use(chain->work, ARRAY_TAGS);
+    const Buffer *ids = array_in_use(chain->work, ARRAY_IDS);
+    if (!tags->bytes && !ids->bytes) return;
+    const uint32_t count = count_of(chain->work);
+    const uint32_t groups = groups_sharing(chain, count);
+    const uint32_t share = (uint32_t)divide_up(count, groups);
+    chain->stage = NPR_STAGE_KEYS;
+    LAUNCH(chain, LABEL_ENTITIES, groups, INPUT(labels), VALUE(count), VALUE(share), BUFFER(tags),
+           BUFFER(ids));
+}
+
+void npr_launch_schedule(Chain *chain, const Task *task)
+{
+    for (uint32_t set = 0; set < 1U + has_two_sets(task); set++) {
+        const uint32_t count = count_of(task->sets[set]);
+        const uint32_t groups = groups_sharing(chain, count);
+        const uint32_t share = (uint32_t)divide_up(count, groups);
+        const uint32_t side = task->pass.side + set;
+        if (count == 0) continue;
+        LAUNCH(chain, WEIGH_LEVELS, groups, INDEX(task->sets[set]), INDEX(task->sets[1 - set]),
+               VALUE(side), VALUE(share));
+    }
+    LAUNCH(chain, SCHEDULE_LEVELS, 1, INDEX(task->sets[0]), INDEX(task->sets[1]), VALUE(task->pass),
+           BUFFER(task->tally));
+}
+
+/* The arguments of COMPARISON_PARAMETERS, in kernels/events.cl. */
+#define COMPARISON(task, events)                                                                   \
+    BUFFER((events)->now.buffer), VALUE((events)->now.layout), BUFFER((events)->then.buffer),      \
+        VALUE((events)->then.layout), BUFFER((task)->tally)
+
+void npr_launch_events(Chain *chain, const Task *task, const Events *events)
+{
+    const uint32_t groups =
+        groups_sharing(chain, larger(task->pass.capacity,
+                                     larger(count_of(task->sets[0]), count_of(task->sets[1]))));
+    LAUNCH(chain, OPEN_EVENTS, groups, COMPARISON(task, events));
+    LAUNCH(chain, TRACE_ENTITIES, groups, COMPARISON(task, events),
+           BUFFER(array_in_use(task->sets[0], ARRAY_IDS)),
+           BUFFER(array_in_use(task->sets[1], ARRAY_IDS)));
+    LAUNCH(chain, MATCH_CONTACTS, groups, COMPARISON(task, events), BUFFER(&task->pairs),
+           BUFFER(events->previous_slots));
+    LAUNCH(chain, COUNT_EVENTS, groups, COMPARISON(task, events));
+    LAUNCH(chain, WRITE_EVENTS, groups, COMPARISON(task, events), BUFFER(events->previous_slots),
+           BUFFER(events->began), BUFFER(events->ended));
+}

@@ -1,0 +1,46 @@
+/* The kernels that compare a frame with its history. Both profiles use them. */
+#include "shared/events.h"
+
+#define COMPARISON_PARAMETERS                                                                      \
+    __global uint *now, LedgerLayout now_layout, __global uint *then, LedgerLayout then_layout,    \
+        __global Tally *tally
+#define COMPARISON_FROM_PARAMETERS(is_first_step)                                                  \
+    comparison_of((Ledger){now, now_layout}, (Ledger){then, then_layout}, tally, get_group_id(0),  \
+                  get_num_groups(0), is_first_step)
+
+KERNEL void open_events(COMPARISON_PARAMETERS)
+{
+    Comparison comparison = COMPARISON_FROM_PARAMETERS(true);
+    open_ledger(&comparison);
+}
+
+KERNEL void trace_entities(COMPARISON_PARAMETERS, __global const ulong *first_ids,
+                           __global const ulong *second_ids)
+{
+    Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
+    trace_rows(&comparison, 0, first_ids);
+    trace_rows(&comparison, 1, second_ids);
+}
+
+KERNEL void match_contacts(COMPARISON_PARAMETERS, __global const Rows *pairs,
+                           __global uint *previous_slots)
+{
+    __local uint scratch[GROUP_SCRATCH];
+    Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
+    match_pairs(scratch, &comparison, pairs, previous_slots);
+}
+
+KERNEL void count_events(COMPARISON_PARAMETERS)
+{
+    __local uint scratch[GROUP_SCRATCH];
+    Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
+    count_ended(scratch, &comparison);
+}
+
+KERNEL void write_events(COMPARISON_PARAMETERS, __global const uint *previous_slots,
+                         __global Contact *began, __global Contact *ended)
+{
+    __local uint scratch[PREFIX_SCRATCH];
+    Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
+    list_events(scratch, &comparison, previous_slots, began, ended);
+}

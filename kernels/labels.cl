@@ -1,0 +1,13 @@
+/* Copies the caller's filters and ids into the set. Both profiles use it. */
+#include "input.cl"
+#include "shared/group.h"
+#include "shared/tags.h"
+
+KERNEL void label_entities(INPUT_PARAMETERS, uint count, uint share, __global Tag *tags,
+                           __global ulong *ids)
+{
+    Input labels = INPUT_FROM_PARAMETERS;
+    uint begin = get_group_id(0) * share;
+    for (uint row = begin + member(); row < min(begin + share, count); row += GROUP_SIZE)
+        copy_labels(&labels, row, tags, ids);
+}

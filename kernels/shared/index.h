@@ -1,0 +1,33 @@
+/* A built set, as the search reads it. A search has two: the one whose entities look, and the one
+ * that they look in. Within one set, both are the same. */
+#ifndef NPR_INDEX_H
+#define NPR_INDEX_H
+
+#include "grid.h"
+
+typedef struct {
+    GLOBAL Plan *plan;
+    Sorted sorted;
+#ifdef GPU_PROFILE
+    GLOBAL const uint2 *items; /* Each position's key and row. */
+#else
+    GLOBAL const uint32_t *rows;
+#endif
+    GLOBAL const uint32_t *cell_starts;
+    GLOBAL const Tag *tags;
+} Index;
+
+/* How a kernel is given one. */
+#define INDEX_PARAMETERS(name)                                                                     \
+    GLOBAL Plan *name##_plan, GLOBAL float *name##_shapes, uint32_t name##_column,                 \
+        GLOBAL const void *name##_items, GLOBAL const uint32_t *name##_cells,                      \
+        GLOBAL const Tag *name##_tags
+#define INDEX_FROM_PARAMETERS(name)                                                                \
+    ((Index){name##_plan, {name##_shapes, name##_column}, name##_items, name##_cells, name##_tags})
+
+FUNCTION Range positions_of(Index index, uint32_t level)
+{
+    return level_range(&index.plan->levels[level], index.cell_starts);
+}
+
+#endif
