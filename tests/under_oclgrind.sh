@@ -7,7 +7,8 @@ diagnostics=$(mktemp)
 trap 'rm -f "$diagnostics"' EXIT
 
 # Oclgrind is slow, so small scenes have to fill several groups and outgrow each limit.
-export NEARPAIRS_TEST_TUNING=group_size=64,sort_items=4,gather_items=2,hit_slots=64,solo_tests=100,team_groups=2
+small=group_size=64,sort_items=4,gather_items=2,hit_slots=64,solo_tests=100,team_groups=2
+export NEARPAIRS_TEST_TUNING="$small,${NEARPAIRS_TEST_TUNING:-}"
 
 # The oclgrind command preloads its runtime, which a library that opens the loader itself passes by.
 status=0

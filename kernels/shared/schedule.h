@@ -92,17 +92,20 @@ FUNCTION bool searches(Index own, uint32_t level, Index other, uint32_t target, 
                                                        : !descends(other, target, own, level);
 }
 
-/* A frame that has failed gets no targets, so it costs nothing more. */
-FUNCTION void choose_targets(LOCAL uint32_t *scratch, Index own, Index other, uint32_t side,
-                             bool failed)
+FUNCTION uint32_t occupied_levels(LOCAL uint32_t *scratch, Index index)
 {
     uint32_t occupied = 0;
-    for (uint32_t level = member(); level < other.plan->level_count; level += GROUP_SIZE)
-        occupied |= (uint32_t)(!failed && entities_of(other, level)) << level;
-    occupied = group_sum(scratch, occupied);
+    for (uint32_t level = member(); level < index.plan->level_count; level += GROUP_SIZE)
+        occupied |= (uint32_t)(entities_of(index, level) > 0) << level;
+    return group_sum(scratch, occupied);
+}
+
+/* Each level of `own` that has entities picks from the `candidates` of `other`. */
+FUNCTION void choose_targets(Index own, Index other, uint32_t side, uint32_t candidates)
+{
     for (uint32_t level = member(); level < own.plan->level_count; level += GROUP_SIZE) {
         uint32_t targets = 0;
-        for (uint32_t left = entities_of(own, level) ? occupied : 0; left; left &= left - 1) {
+        for (uint32_t left = entities_of(own, level) ? candidates : 0; left; left &= left - 1) {
             uint32_t target = lowest_bit(left);
             targets |= (uint32_t)searches(own, level, other, target, side) << target;
         }
@@ -132,14 +135,17 @@ FUNCTION Tally opening_tally(Index first, Index second, Pass pass)
 }
 
 /* Run by one group before each scan: sets every level's targets, clears the costs for the next
- * weighing, and opens the tally. */
+ * weighing, and opens the tally. A frame that has failed gets no targets, so it costs nothing more.
+ */
 FUNCTION void schedule_scan(LOCAL uint32_t *scratch, Index first, Index second, Pass pass,
                             GLOBAL Tally *tally)
 {
-    Tally opening = opening_tally(first, second, pass);
-    choose_targets(scratch, first, second, pass.side, opening.status);
+    const uint32_t in_first = occupied_levels(scratch, first);
+    const uint32_t in_second = occupied_levels(scratch, second);
+    const Tally opening = opening_tally(first, second, pass);
+    choose_targets(first, second, pass.side, opening.status ? 0 : in_second);
     if (pass.side != SIDE_WITHIN)
-        choose_targets(scratch, second, first, SIDE_SECOND, opening.status);
+        choose_targets(second, first, SIDE_SECOND, opening.status ? 0 : in_first);
     group_wait_for_global();
     clear_descent_costs(first.plan, first.plan->level_count);
     clear_descent_costs(second.plan, pass.side == SIDE_WITHIN ? 0 : second.plan->level_count);

@@ -76,8 +76,10 @@ START_TEST(a_few_against_many_cost_what_the_few_touch)
 {
     scene bullets = scene_block(SPHERES_3D, 50, (float[3]){20, 20, 20}, 1);
     for (uint32_t i = 0; i < bullets.count; i++) scene_resize(&bullets, i, _i ? 0.01f : 1);
-    ck_assert_uint_lt(
-        expect_both_ways(bullets, scene_cloud(SPHERES_3D, 30000, 2), (npr_set_options){0}), 30000);
+    scene crowd = scene_cloud(SPHERES_3D, 30000, 2);
+    for (uint32_t i = 0; i < crowd.count; i++) scene_resize(&crowd, i, 0.5f);
+    uint64_t tests = expect_both_ways(bullets, crowd, (npr_set_options){0});
+    ck_assert_uint_lt(tests, 15000);
 }
 END_TEST
 
