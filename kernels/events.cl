@@ -5,8 +5,7 @@
     __global uint *now, LedgerLayout now_layout, __global uint *then, LedgerLayout then_layout,    \
         __global Tally *tally
 #define COMPARISON_FROM_PARAMETERS(is_first_step)                                                  \
-    comparison_of((Ledger){now, now_layout}, (Ledger){then, then_layout}, tally, get_group_id(0),  \
-                  get_num_groups(0), is_first_step)
+    comparison_of(now, &now_layout, then, &then_layout, tally, is_first_step)
 
 KERNEL void open_events(COMPARISON_PARAMETERS)
 {
@@ -18,8 +17,7 @@ KERNEL void trace_entities(COMPARISON_PARAMETERS, __global const ulong *first_id
                            __global const ulong *second_ids)
 {
     Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
-    trace_rows(&comparison, 0, first_ids);
-    trace_rows(&comparison, 1, second_ids);
+    trace_sets(&comparison, first_ids, second_ids);
 }
 
 KERNEL void match_contacts(COMPARISON_PARAMETERS, __global const Rows *pairs,

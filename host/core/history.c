@@ -97,7 +97,7 @@ static LedgerLayout lay_out_ledger(const Task *task, uint64_t *bytes)
         layout.has_ids[set] = ids > 0;
         layout.ids[set] = take(&used, 2 * ids);
         layout.id_tables[set] = take(&used, 2 * ids);
-        layout.former_rows[1] = layout.former_rows[set] = take(&used, count);
+        layout.former_rows[set] = take(&used, count);
     }
     layout.pairs = take(&used, 2 * capacity);
     layout.pair_table = take(&used, 2 * capacity + layout.counts[0] + layout.counts[1] + 1);

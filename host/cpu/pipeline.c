@@ -106,9 +106,10 @@ static void scan(Task *task)
     const Index sets[2] = {index_of(task->sets[0]), index_of(task->sets[1])};
     const uint32_t searching = has_two_sets(task) ? 2 : 1;
     for (uint32_t k = 0; k < searching; k++) {
+        uint32_t costs[LEVEL_PAIRS];
         Range everything = {0, count_of(task->sets[k])};
         if (everything.end)
-            weigh_descents(NULL, sets[k], sets[1 - k], task->pass.side + k, everything);
+            weigh_descents(costs, sets[k], sets[1 - k], task->pass.side + k, everything);
     }
     schedule_scan(NULL, sets[0], sets[1], task->pass, task->tally->host);
     lap(&watch, NPR_STAGE_PLAN);

@@ -8,6 +8,14 @@
 
 #define GROUP_SCRATCH 9
 
+#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
+#define group_number() ((uint32_t)get_group_id(0))
+#define group_count() ((uint32_t)get_num_groups(0))
+#else
+#define group_number() 0U
+#define group_count() 1U
+#endif
+
 #ifdef GPU_PROFILE
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
@@ -59,6 +67,7 @@ FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
 #define PREFIX_SCRATCH GROUP_SCRATCH
 
 #define member() 0U
+#define group_wait()
 #define group_wait_for_global()
 #define group_prefix(scratch, value, total) ((void)(scratch), *(total) = (value), 0U)
 #define group_min(scratch, values, count) ((void)(scratch))

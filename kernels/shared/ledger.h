@@ -7,30 +7,57 @@
 #include "table.h"
 
 typedef struct {
-    GLOBAL uint32_t *words; /* NULL before the first frame. */
-    LedgerLayout layout;
+    uint32_t i, j;
+} Rows;
+
+/* What a ledger knows of one set. Without ids, the table is empty and a row is its own id. */
+typedef struct {
+    uint32_t count;
+    GLOBAL uint64_t *ids;
+    Table table;
+    GLOBAL uint32_t *former_rows; /* In the frame before, or NO_ROW. */
+} Roster;
+
+/* Each entity has a stretch of the pairs' table, where half of its pairs are at home. Pairs come
+ * in spatial order, so a stretch is used while it is in cache. */
+typedef struct {
+    GLOBAL LedgerHead *head; /* NULL before the first frame. */
+    bool has_two_sets;
+    Roster first, second; /* The same, with one set. */
     uint32_t pair_count;
+    GLOBAL Rows *pairs;
+    GLOBAL uint8_t *survivors;
+    Table table;
+    uint32_t stretch;
 } Ledger;
 
-FUNCTION GLOBAL LedgerHead *head_of(Ledger ledger)
+FUNCTION Roster roster_at(GLOBAL uint32_t *words, const LedgerLayout *layout, int set)
 {
-    return (GLOBAL LedgerHead *)ledger.words;
+    uint32_t ids = layout->has_ids[set] ? layout->counts[set] : 0;
+    return (Roster){layout->counts[set], (GLOBAL uint64_t *)(words + layout->ids[set]),
+                    table_at(words + layout->id_tables[set], 2 * ids, ids),
+                    words + layout->former_rows[set]};
 }
 
-FUNCTION GLOBAL uint64_t *ids_of(Ledger ledger, uint32_t set)
+FUNCTION Ledger ledger_at(GLOBAL uint32_t *words, const LedgerLayout *layout, uint32_t pair_count)
 {
-    return (GLOBAL uint64_t *)(ledger.words + ledger.layout.ids[set]);
+    const bool has_two_sets = layout->set_count == 2;
+    const uint32_t entities = max_uint(layout->counts[0] + layout->counts[1], 1);
+    const uint32_t stretch = 2 * pair_count / entities + 1;
+    return (Ledger){(GLOBAL LedgerHead *)words,
+                    has_two_sets,
+                    roster_at(words, layout, 0),
+                    has_two_sets ? roster_at(words, layout, 1) : roster_at(words, layout, 0),
+                    pair_count,
+                    (GLOBAL Rows *)(words + layout->pairs),
+                    (GLOBAL uint8_t *)(words + layout->survivors),
+                    table_at(words + layout->pair_table, stretch * entities, pair_count),
+                    stretch};
 }
 
-FUNCTION uint64_t id_of(Ledger ledger, uint32_t set, uint32_t row)
+FUNCTION uint64_t id_of(const Roster *roster, uint32_t row)
 {
-    return ledger.layout.has_ids[set] ? ids_of(ledger, set)[row] : row;
-}
-
-FUNCTION Table id_table(Ledger ledger, uint32_t set)
-{
-    uint32_t count = ledger.layout.has_ids[set] ? ledger.layout.counts[set] : 0;
-    return table_at(ledger.words + ledger.layout.id_tables[set], 2 * count, count);
+    return roster->table.size ? roster->ids[row] : row;
 }
 
 FUNCTION Probe probe_for_id(Table table, uint64_t id)
@@ -62,37 +89,13 @@ FUNCTION uint32_t find_id(Table table, Probe probe, GLOBAL const uint64_t *ids, 
     return NO_ROW;
 }
 
-typedef struct {
-    uint32_t i, j;
-} Rows;
-
-FUNCTION GLOBAL Rows *pairs_of(Ledger ledger)
-{
-    return (GLOBAL Rows *)(ledger.words + ledger.layout.pairs);
-}
-
-/* Each entity has a stretch of the table, where half of its pairs are at home. Pairs come in
- * spatial order, so a stretch is used while it is in cache. */
-typedef struct {
-    Table table;
-    uint32_t stretch;
-    uint32_t second_set; /* Where its entities' stretches begin. */
-} PairTable;
-
-FUNCTION PairTable pair_table(Ledger ledger)
-{
-    uint32_t entities = max_uint(ledger.layout.counts[0] + ledger.layout.counts[1], 1);
-    uint32_t stretch = 2 * ledger.pair_count / entities + 1;
-    return (PairTable){
-        table_at(ledger.words + ledger.layout.pair_table, stretch * entities, ledger.pair_count),
-        stretch, ledger.layout.set_count == 2 ? ledger.layout.counts[0] : 0};
-}
-
-FUNCTION Probe probe_for_pair(PairTable pairs, Rows pair)
+FUNCTION Probe probe_for_pair(const Ledger *ledger, Rows pair)
 {
     uint32_t hash = scramble(pair.i * GOLDEN + pair.j);
-    uint32_t owner = hash & 1 ? pair.i : pairs.second_set + pair.j;
-    return begin_probe(pairs.table, hash, owner * pairs.stretch + spread(hash, pairs.stretch));
+    uint32_t second = pair.j + (ledger->has_two_sets ? ledger->first.count : 0);
+    uint32_t owner = second ^ ((pair.i ^ second) & (0U - (hash & 1)));
+    return begin_probe(ledger->table, hash,
+                       owner * ledger->stretch + spread(hash, ledger->stretch));
 }
 
 FUNCTION void insert_pair(Table table, Probe probe, uint32_t slot)

@@ -126,7 +126,7 @@ typedef struct {
     uint32_t began[MAX_SHARES], ended[MAX_SHARES];
 } LedgerHead;
 
-/* Where the rest is, in words. With one set, both sets' `former_rows` are the same. */
+/* Where the rest is, in words. */
 typedef struct {
     uint64_t pairs, pair_table;
     uint64_t survivors; /* A byte for each pair, which the next frame sets if it has it too. */

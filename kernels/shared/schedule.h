@@ -10,6 +10,7 @@
 
 #include "index.h"
 
+#define LEVEL_PAIRS (MAX_LEVELS * MAX_LEVELS)
 #define ROW_COST 16.0F             /* In overlap tests. */
 #define ASCENT_COST (4 * ROW_COST) /* For each fine entity. */
 #define PARITY (1U << 21)          /* The stored cost of a descent as dear as the ascent. */
@@ -40,7 +41,7 @@ FUNCTION bool may_descend(Index own, uint32_t coarse, Index other, uint32_t fine
     return entities_of(own, coarse) / 8 < entities_of(other, fine);
 }
 
-/* The tests and rows that it costs the group's share of `coarse` to search `fine`. */
+/* The tests and rows that it costs this member's share of `coarse` to search `fine`. */
 FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fine, float entities)
 {
     Bounds bounds = bounds_of(fine);
@@ -59,24 +60,39 @@ FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fin
     return sum;
 }
 
-/* Adds what the entities in `share` would spend on descending to their plan's costs. There are at
- * most MAX_SHARES shares, so the sums cannot wrap. */
-FUNCTION void weigh_descents(LOCAL uint32_t *scratch, Index own, Index other, uint32_t side,
+/* Adds one member's part of the costs of a coarse level's descents. */
+FUNCTION void weigh_level(LOCAL uint32_t *costs, Index own, uint32_t coarse, Range part,
+                          Index other, uint32_t side)
+{
+    for (uint32_t fine = 0; fine < other.plan->level_count; fine++) {
+        if (!is_coarser(own, coarse, other, fine, side)) break;
+        if (!may_descend(own, coarse, other, fine)) continue;
+        float entities = (float)entities_of(other, fine);
+        float cost = descent_cost(own.sorted, part, &other.plan->levels[fine], entities);
+        shared_add(&costs[fine],
+                   (uint32_t)(min_float(cost / (entities * ASCENT_COST), 1) * PARITY));
+    }
+}
+
+/* Adds what the entities in `share` would spend on descending to their plan's costs. `costs` is
+ * room for the group's sums. There are at most MAX_SHARES shares, so nothing can wrap. */
+FUNCTION void weigh_descents(LOCAL uint32_t *costs, Index own, Index other, uint32_t side,
                              Range share)
 {
-    bool all_finest = side == SIDE_WITHIN && share.end <= positions_of(own, 0).end;
-    for (uint32_t coarse = 0; coarse < (all_finest ? 0 : own.plan->level_count); coarse++) {
+    const bool all_finest = side == SIDE_WITHIN && share.end <= positions_of(own, 0).end;
+    const uint32_t levels = all_finest ? 0 : own.plan->level_count;
+    for (uint32_t k = member(); k < LEVEL_PAIRS; k += GROUP_SIZE) costs[k] = 0;
+    group_wait();
+    for (uint32_t coarse = 0; coarse < levels; coarse++) {
         Range part = level_part(&own.plan->levels[coarse], own.cell_starts, share);
-        for (uint32_t fine = 0; part.begin < part.end && fine < other.plan->level_count; fine++) {
-            if (!is_coarser(own, coarse, other, fine, side)) break;
-            if (!may_descend(own, coarse, other, fine)) continue;
-            float entities = (float)entities_of(other, fine);
-            float cost = descent_cost(own.sorted, part, &other.plan->levels[fine], entities);
-            float ratio = min_float(cost / (entities * ASCENT_COST), 1);
-            uint32_t sum = group_sum(scratch, (uint32_t)(ratio * PARITY));
-            if (member() == 0)
-                shared_add(&own.plan->descent_cost[coarse][fine], min_uint(sum, PARITY));
-        }
+        if (part.begin + member() < part.end)
+            weigh_level(costs + coarse * MAX_LEVELS, own, coarse, part, other, side);
+    }
+    group_wait();
+    for (uint32_t k = member(); k < levels * MAX_LEVELS; k += GROUP_SIZE) {
+        if (!costs[k]) continue;
+        shared_add(&own.plan->descent_cost[k / MAX_LEVELS][k % MAX_LEVELS],
+                   min_uint(costs[k], PARITY));
     }
 }
 
