@@ -1,5 +1,22 @@
-add_executable(bouncing bouncing.c)
-target_link_libraries(bouncing PRIVATE nearpairs::nearpairs)
-target_compile_options(bouncing PRIVATE ${NPR_WARNINGS})
+function(add_example name)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE nearpairs::nearpairs ${ARGN})
+    target_compile_options(${name} PRIVATE ${NPR_WARNINGS})
+endfunction()
+
+add_example(bouncing)
+
+find_package(Threads)
+if(CMAKE_USE_PTHREADS_INIT)
+    add_example(worker_thread Threads::Threads)
+endif()
+
+# By its full name, the loader needs no development package.
+find_library(NPR_OPENCL_LOADER libOpenCL.so.1)
+if(NPR_OPENCL_LOADER)
+    add_example(on_device "${NPR_OPENCL_LOADER}")
+    target_include_directories(on_device SYSTEM PRIVATE "${NPR_OPENCL_INCLUDE_DIR}")
+    target_compile_definitions(on_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
+endif()
 
 add_subdirectory(live)
