@@ -24,11 +24,13 @@ target_link_libraries(nearpairs_readers PUBLIC m)
 
 add_library(nearpairs_commands STATIC
     engine.c
+    id_table.c
     input.c
     options.c
     pair_sets.c
     report.c
     values.c
+    bench/async.c
     bench/bandwidth.c
     bench/chart.c
     bench/chart_script.c

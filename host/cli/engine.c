@@ -78,6 +78,10 @@ bool engine_open(engine *self, const engine_choice *choice, const options *chose
         !check(self, npr_set_create(self->context, &set, &self->set), why) ||
         !check(self, npr_search_create(self->context, &self->search), why))
         return false;
+    if (chosen->against && !check(self, npr_set_create(self->context, &set, &self->against), why))
+        return false;
+    if (chosen->events && !check(self, npr_history_create(self->context, &self->history), why))
+        return false;
     write_title(self);
     return true;
 }
@@ -87,6 +91,22 @@ void engine_close(engine *self)
     npr_context_destroy(self->context);
     sub_device_close(&self->part);
     *self = (engine){0};
+}
+
+bool engine_forget(engine *self, failure *why)
+{
+    if (!self->history) return true;
+    npr_history_destroy(self->history);
+    return check(self, npr_history_create(self->context, &self->history), why);
+}
+
+npr_request engine_request(const engine *self, npr_output output_kind)
+{
+    bool stores_none = output_kind == NPR_OUTPUT_COUNT || output_kind == NPR_OUTPUT_CHUNKS;
+    return (npr_request){.size = sizeof(npr_request),
+                         .output = self->history && stores_none ? NPR_OUTPUT_GROW : output_kind,
+                         .against = self->against,
+                         .history = self->history};
 }
 
 static bool fail_invalid(const input_frame *item, const npr_result *result, failure *why)
@@ -100,24 +120,80 @@ static bool fail_invalid(const input_frame *item, const npr_result *result, fail
     };
     const frame *data = &item->data;
     size_t reason = result->invalid_reason < COUNT_OF(REASONS) ? result->invalid_reason : NPR_VALID;
-    failure_set(why, STATUS_INPUT,
-                "frame %" PRIu64 ", row %" PRIu32 ": %s; --skip-invalid leaves such rows out",
-                data->index, result->invalid_index, REASONS[reason]);
+    if (result->invalid_reason == NPR_INVALID_ID && data->id_text)
+        failure_set(why, STATUS_INPUT, "the id '%s' is repeated, so --events cannot match it",
+                    frame_id(data, result->invalid_index));
+    else
+        failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out", REASONS[reason]);
+    failure_locate(why, "frame %" PRIu64 ", row %" PRIu32, data->index, result->invalid_index);
     uint32_t line = data->origins ? data->origins[result->invalid_index].line : 0;
     if (line) failure_locate(why, "line %" PRIu32, line);
     return FAIL_AT(why, "%s", item->name);
+}
+
+static bool check_frame(const engine *self, const input_frame *item, npr_status status,
+                        failure *why)
+{
+    return check(self, status, why) ||
+           FAIL_AT(why, "%s: frame %" PRIu64, item->name, item->data.index);
+}
+
+static bool check_search(const engine *self, const input_frame *item, npr_status status,
+                         const npr_result *result, failure *why)
+{
+    if (status == NPR_STOPPED) return false;
+    if (status != NPR_ERROR_ENTITY) return check_frame(self, item, status, why);
+    return fail_invalid(result->invalid_is_against ? input_second(item) : item, result, why);
+}
+
+static bool update_sets(engine *self, const input_frame *item, failure *why)
+{
+    const input_frame *second = item->against;
+    if (second && !self->against_is_final) {
+        if (!check_frame(self, second, npr_set_update(self->against, &second->data.shapes), why))
+            return false;
+        self->against_is_final = second->is_only_frame;
+    }
+    return check_frame(self, item, npr_set_update(self->set, &item->data.shapes), why);
 }
 
 bool engine_run(engine *self, const input_frame *item, const npr_request *request,
                 npr_result *result, failure *why)
 {
     *result = (npr_result){.size = sizeof *result};
-    npr_status status = npr_set_update(self->set, &item->data.shapes);
-    if (status == NPR_OK) status = npr_search_run(self->search, self->set, request, result);
-    if (status == NPR_STOPPED) return false;
-    if (status == NPR_ERROR_ENTITY) return fail_invalid(item, result, why);
-    return check(self, status, why) ||
-           FAIL_AT(why, "%s: frame %" PRIu64, item->name, item->data.index);
+    if (!update_sets(self, item, why)) return false;
+    npr_status status = npr_search_run(self->search, self->set, request, result);
+    return check_search(self, item, status, result, why);
+}
+
+bool engine_submit(engine *self, const input_frame *item, const npr_request *request, failure *why)
+{
+    return update_sets(self, item, why) &&
+           check_frame(self, item, npr_search_submit(self->search, self->set, request), why);
+}
+
+bool engine_poll(engine *self, const input_frame *item, npr_result *result, bool *is_pending,
+                 failure *why)
+{
+    *result = (npr_result){.size = sizeof *result};
+    npr_status status = npr_search_poll(self->search, result);
+    *is_pending = status == NPR_PENDING;
+    return *is_pending || check_search(self, item, status, result, why);
+}
+
+json_t *json_add_events(json_t *object, const options *chosen, uint64_t began, uint64_t ended)
+{
+    if (!chosen->events) return object;
+    return json_merged(
+        object, json_pack("{sI sI}", "began", (json_int_t)began, "ended", (json_int_t)ended));
+}
+
+json_t *json_add_against(json_t *object, const input_frame *item)
+{
+    if (!item->against) return object;
+    return json_merged(object,
+                       json_pack("{so sI}", "against", json_name(item->against->name),
+                                 "against_entities", (json_int_t)item->against->data.shapes.count));
 }
 
 json_t *json_add_device(json_t *object, const npr_device_info *info)

@@ -21,7 +21,10 @@ typedef struct engine {
     sub_device part;
     npr_context *context;
     npr_set *set;
+    npr_set *against; /* NULL without --against. */
+    bool against_is_final;
     npr_search *search;
+    npr_history *history; /* NULL without --events. */
     npr_device_info info;
     char title[192]; /* For people. */
 } engine;
@@ -35,15 +38,33 @@ size_t engine_list_all(const options *chosen, engine_choice *choices);
 bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why);
 void engine_close(engine *self);
 
-/* One frame, from shapes in host memory to pairs. When a chunk callback stops the search, it has
- * filled `why` itself. */
+/* With --events, makes the next frame a first frame. */
+bool engine_forget(engine *self, failure *why);
+
+/* A request with the engine's second set and history. Events need stored pairs, so with a history
+ * NPR_OUTPUT_COUNT and NPR_OUTPUT_CHUNKS give way to NPR_OUTPUT_GROW. */
+npr_request engine_request(const engine *self, npr_output output_kind);
+
+/* One frame, from shapes in host memory to pairs. A second file of one frame is indexed only once.
+ * When a chunk callback stops the search, it has filled `why` itself. */
 bool engine_run(engine *self, const input_frame *item, const npr_request *request,
                 npr_result *result, failure *why);
+
+/* engine_run in parts, neither of which waits for a device. */
+bool engine_submit(engine *self, const input_frame *item, const npr_request *request, failure *why);
+bool engine_poll(engine *self, const input_frame *item, npr_result *result, bool *is_pending,
+                 failure *why);
 
 /* As json_merged, with `backend`, `device`, and `kernels` and `simd`, of which one is null. */
 json_t *json_add_device(json_t *object, const npr_device_info *info);
 
 /* Likewise with the platform, the driver, the compute units and the memory. */
 json_t *json_add_hardware(json_t *object, const npr_device_info *info);
+
+/* Likewise with `began` and `ended`, if --events is given. */
+json_t *json_add_events(json_t *object, const options *chosen, uint64_t began, uint64_t ended);
+
+/* Likewise with `against` and `against_entities`, if there is a second file. */
+json_t *json_add_against(json_t *object, const input_frame *item);
 
 #endif

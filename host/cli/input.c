@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include "id_table.h"
 #include "report.h"
 #include "values.h"
 
@@ -8,23 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool visit_frames(source *frames, const char *name, const options *chosen,
-                         frame_visitor visit, void *user, failure *why)
-{
-    input_frame item = {.name = name};
-    while (!item.data.is_last) {
-        if (!frames->next(frames, &item.data, why)) return FAIL_AT(why, "%s", name);
-        if (chosen->has_frame && item.data.index == chosen->frame) {
-            item.data.is_last = true;
-            return visit(user, &item, why);
-        }
-        if (!chosen->has_frame && !visit(user, &item, why)) return false;
-    }
-    return !chosen->has_frame ||
-           FAIL(why,
-                "%s: there is no frame %" PRIu64 ": frames count from 0, and the last is %" PRIu64,
-                name, chosen->frame, item.data.index);
-}
+/* A file at one of its frames. A zeroed one is safe to close. */
+typedef struct input_file {
+    FILE *stream;
+    source *frames;
+    id_table ids;
+    input_frame item;
+} input_file;
 
 static void report_warnings(const source *frames, const char *name)
 {
@@ -36,21 +27,98 @@ static void report_warnings(const source *frames, const char *name)
     }
 }
 
+static bool open_file(input_file *file, const char *path, const read_options *how, failure *why)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    const char *name = file->item.name = is_stdin ? "standard input" : path;
+    file->stream = is_stdin ? stdin : fopen(path, "rb");
+    if (!file->stream) return FAIL(why, "%s: %s", name, strerror(errno));
+    progress_show("reading");
+    file->frames = source_open(file->stream, how, why);
+    if (!file->frames) return FAIL_AT(why, "%s", name);
+    report_warnings(file->frames, name);
+    return true;
+}
+
+static void close_file(input_file *file)
+{
+    id_table_free(&file->ids);
+    if (file->frames) file->frames->destroy(file->frames);
+    if (file->stream && file->stream != stdin) fclose(file->stream);
+}
+
+static bool advance(input_file *file, failure *why)
+{
+    input_frame *item = &file->item;
+    if (!file->frames->next(file->frames, &item->data, why)) return FAIL_AT(why, "%s", item->name);
+    item->is_only_frame = item->data.is_last && item->data.index == 0;
+    return true;
+}
+
+static bool check_match(const input_frame *first, const input_frame *second, failure *why)
+{
+    static const char RULE[] = "--against takes one frame, or the same frames as the first file";
+    const frame *a = &first->data;
+    const frame *b = &second->data;
+    if (a->shapes.dims != b->shapes.dims)
+        return FAIL(why, "%s is %" PRIu32 "D, but %s is %" PRIu32 "D; --dims 2 ignores z",
+                    first->name, a->shapes.dims, second->name, b->shapes.dims);
+    if (second->is_only_frame) return true;
+    if (a->is_last != b->is_last)
+        return FAIL(why, "%s has %" PRIu64 " %s, but %s has more: %s",
+                    (a->is_last ? first : second)->name, a->index + 1,
+                    by_count(a->index + 1, "frame", "frames"), (a->is_last ? second : first)->name,
+                    RULE);
+    return strcmp(a->label, b->label) == 0 ||
+           FAIL(why, "frame %" PRIu64 " is labelled %s in %s, but %s in %s: %s", a->index, a->label,
+                first->name, b->label, second->name, RULE);
+}
+
+/* A second file of one frame stays at that frame. */
+static bool advance_both(input_file *first, input_file *second, failure *why)
+{
+    if (!advance(first, why)) return false;
+    return !second->frames || ((second->item.is_only_frame || advance(second, why)) &&
+                               check_match(&first->item, &second->item, why));
+}
+
+static bool number_ids(input_file *file, failure *why)
+{
+    if (file->item.data.shapes.ids.data) return true;
+    bool ok = id_table_number(&file->ids, &file->item.data, why);
+    file->item.id_texts = file->ids.texts;
+    return ok;
+}
+
+static bool visit_frames(input_file *first, input_file *second, const options *chosen,
+                         frame_visitor visit, void *user, failure *why)
+{
+    frame *data = &first->item.data;
+    while (!data->is_last) {
+        if (!advance_both(first, second, why)) return false;
+        if (chosen->has_frame && data->index != chosen->frame) continue;
+        data->is_last |= chosen->has_frame;
+        if (chosen->events && !(number_ids(first, why) && number_ids(second, why))) return false;
+        if (!visit(user, &first->item, why)) return false;
+    }
+    return !chosen->has_frame || data->index == chosen->frame ||
+           FAIL(why,
+                "%s: there is no frame %" PRIu64 ": frames count from 0, and the last is %" PRIu64,
+                first->item.name, chosen->frame, data->index);
+}
+
 bool input_visit_file(const options *chosen, frame_visitor visit, void *user, failure *why)
 {
     if (!chosen->operand) return FAIL(why, "name a file to read, or - for standard input");
-    bool is_stdin = strcmp(chosen->operand, "-") == 0;
-    const char *name = is_stdin ? "standard input" : chosen->operand;
-    FILE *stream = is_stdin ? stdin : fopen(name, "rb");
-    if (!stream) return FAIL(why, "%s: %s", name, strerror(errno));
-
-    progress_show("reading");
-    source *frames = source_open(stream, &chosen->read, why);
-    if (frames) report_warnings(frames, name);
-    bool ok =
-        frames ? visit_frames(frames, name, chosen, visit, user, why) : FAIL_AT(why, "%s", name);
-    if (frames) frames->destroy(frames);
-    if (!is_stdin) fclose(stream);
+    if (chosen->against && strcmp(chosen->operand, "-") == 0 && strcmp(chosen->against, "-") == 0)
+        return FAIL(why, "only one of the two files can be standard input");
+    input_file second = {0};
+    input_file first = {.item.against = chosen->against ? &second.item : NULL};
+    bool ok = open_file(&first, chosen->operand, &chosen->read, why) &&
+              (!chosen->against || open_file(&second, chosen->against, &chosen->read, why)) &&
+              visit_frames(&first, &second, chosen, visit, user, why);
+    close_file(&first);
+    close_file(&second);
     return ok;
 }
 
@@ -60,7 +128,8 @@ static bool visit_scene(const scene *kind, uint64_t count, uint64_t seed, frame_
     progress_show("generating %s", kind->name);
     float *rows = scene_generate(kind, count, seed);
     if (!rows) return FAIL_NO_MEMORY(why);
-    input_frame item = {kind->name, {.is_last = true, .shapes = scene_shapes(kind, rows, count)}};
+    input_frame item = {.name = kind->name,
+                        .data = {.is_last = true, .shapes = scene_shapes(kind, rows, count)}};
     bool ok = visit(user, &item, why);
     free(rows);
     return ok;

@@ -8,6 +8,9 @@
 typedef struct input_frame {
     const char *name; /* The file or the scene. */
     frame data;       /* `is_last` also marks the frame that --frame chose. */
+    bool is_only_frame;
+    const char *const *id_texts;       /* With --events, the text of each number in `shapes.ids`. */
+    const struct input_frame *against; /* The matching frame of --against, or NULL. */
 } input_frame;
 
 typedef bool (*frame_visitor)(void *user, const input_frame *item, failure *why);
@@ -18,6 +21,12 @@ bool input_visit_file(const options *chosen, frame_visitor visit, void *user, fa
 /* Visits the file if there is one. Otherwise visits each scene at each size: by default, every
  * scene at a million entities. */
 bool input_visit(const options *chosen, frame_visitor visit, void *user, failure *why);
+
+/* The frame whose rows a pair's j counts. */
+static inline const input_frame *input_second(const input_frame *item)
+{
+    return item->against ? item->against : item;
+}
 
 /* The one block that holds a frame's shapes, a row each. A radius that they share lies apart. */
 span input_rows(const npr_shapes *shapes);

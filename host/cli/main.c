@@ -14,7 +14,7 @@ typedef struct command {
     bool (*run)(const options *chosen, failure *why);
 } command;
 
-enum { FILE_GROUPS = GROUP_INPUT | GROUP_ENGINE | GROUP_JSON };
+enum { FILE_GROUPS = GROUP_INPUT | GROUP_EVENTS | GROUP_ENGINE | GROUP_JSON };
 
 static const command COMMANDS[] = {
     {"pairs", "FILE", "Find the overlapping pairs of every frame",
@@ -66,8 +66,10 @@ static bool run_command(const command *which, int argc, char **argv, failure *wh
 {
     options chosen;
     if (!options_parse(argc, argv, which->groups, &chosen, why)) return false;
-    if (chosen.operand && chosen.output && is_same_file(chosen.operand, chosen.output))
-        return FAIL(why, "-o %s would overwrite the input", chosen.output);
+    const char *inputs[] = {chosen.operand, chosen.against};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (inputs[i] && chosen.output && is_same_file(inputs[i], chosen.output))
+            return FAIL(why, "-o %s would overwrite the input", chosen.output);
     if (!(chosen.given & GROUP_HELP)) return which->run(&chosen, why);
     print_help(which);
     return true;

@@ -13,12 +13,15 @@ typedef enum option_id {
     OPTION_COLUMNS,
     OPTION_FRAME,
     OPTION_SKIP_INVALID,
+    OPTION_AGAINST,
+    OPTION_EVENTS,
     OPTION_SCENE,
     OPTION_N,
     OPTION_SEED,
     OPTION_FRAMES,
     OPTION_SWEEP,
     OPTION_RESIDENT,
+    OPTION_ASYNC,
     OPTION_TRANSFERS,
     OPTION_CORES,
     OPTION_MOVE,
@@ -52,6 +55,9 @@ static const struct {
     [OPTION_FRAME] = {"frame", "K", GROUP_INPUT, "only the K-th frame, from 0"},
     [OPTION_SKIP_INVALID] = {"skip-invalid", "", GROUP_INPUT,
                              "leave invalid entities out and count them"},
+    [OPTION_AGAINST] = {"against", "FILE2", GROUP_INPUT, "only pairs of i in FILE and j in FILE2"},
+    [OPTION_EVENTS] = {"events", "", GROUP_EVENTS,
+                       "also the pairs that began and ended, matched by id"},
     [OPTION_SCENE] = {"scene", "NAME,...", GROUP_SCENE,
                       "built-in scenes in place of a file, or all"},
     [OPTION_N] = {"n", "N", GROUP_SIZE, "entities in a scene: 5000, 10k,1M or 1k..max"},
@@ -61,6 +67,7 @@ static const struct {
                       "every size, transfer and core count, and brute force"},
     [OPTION_RESIDENT] = {"resident", "", GROUP_TIMING,
                          "time from a device buffer to a device buffer"},
+    [OPTION_ASYNC] = {"async", "", GROUP_TIMING, "submit and poll, and time the calling thread"},
     [OPTION_TRANSFERS] = {"transfers", "with,without", GROUP_TIMING,
                           "either or both; without is --resident"},
     [OPTION_CORES] = {"cores", "N,...|all", GROUP_TIMING, "run a CPU device on this many cores"},
@@ -122,6 +129,9 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_BOXES:        out->read.boxes = true; break;
     case OPTION_COLUMNS:      out->read.columns = text; break;
     case OPTION_SKIP_INVALID: out->set.skip_invalid = out->read.allow_missing = true; break;
+    case OPTION_AGAINST:      out->against = text; break;
+    case OPTION_EVENTS:       out->events = true; break;
+    case OPTION_ASYNC:        out->async = true; break;
     case OPTION_COUNT:        out->count_only = true; break;
     case OPTION_SORTED:       out->sorted = true; break;
     case OPTION_OUTPUT:       out->output = text; break;

@@ -18,7 +18,8 @@ typedef enum option_group {
     GROUP_TIMING = 64,
     GROUP_JSON = 128,
     GROUP_PLOT = 256,
-    GROUP_HELP = 512
+    GROUP_EVENTS = 512,
+    GROUP_HELP = 1024
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
@@ -31,6 +32,7 @@ typedef struct count_list {
 
 typedef struct options {
     const char *operand; /* The file, or the scene of `generate`; may be NULL. */
+    const char *against; /* The second file, or NULL. */
     unsigned given;      /* The groups of the options that were given. */
     bool has_frame, has_backend, has_size_range;
     read_options read;
@@ -41,7 +43,7 @@ typedef struct options {
     size_t scene_count;
     count_list sizes;
     uint64_t seed;
-    bool count_only, sorted, json;
+    bool count_only, sorted, events, json;
     const char *output, *plot;
 
     /* What `bench` sweeps. The others take one method and tuning, from `set` and `context`. */
@@ -49,7 +51,7 @@ typedef struct options {
     count_list cores;
     const char *tunings[MAX_LIST];
     size_t tuning_count;
-    bool sweep;
+    bool sweep, async;
     double move;
     uint64_t timed_frames;
 } options;

@@ -23,6 +23,24 @@ bool pair_set_from(const npr_pair *pairs, size_t count, pair_set *out)
     return true;
 }
 
+static uint32_t narrowed(uint64_t id)
+{
+    return id < UINT32_MAX ? (uint32_t)id : UINT32_MAX;
+}
+
+bool pair_set_from_contacts(const npr_contact *contacts, size_t count, pair_set *out)
+{
+    *out = (pair_set){0};
+    if (count == 0) return true;
+    out->pairs = calloc(count, sizeof *out->pairs);
+    if (!out->pairs) return false;
+    out->count = count;
+    for (size_t k = 0; k < count; k++)
+        out->pairs[k] = (npr_pair){narrowed(contacts[k].a), narrowed(contacts[k].b)};
+    qsort(out->pairs, count, sizeof *out->pairs, by_i_then_j);
+    return true;
+}
+
 pair_difference pair_set_compare(const pair_set *expected, const pair_set *found)
 {
     pair_difference difference = {0};

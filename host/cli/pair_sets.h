@@ -17,6 +17,9 @@ typedef struct pair_difference {
 /* Makes a sorted copy. False if memory runs out. */
 bool pair_set_from(const npr_pair *pairs, size_t count, pair_set *out);
 
+/* Likewise. The ids that `verify` gives are below UINT32_MAX, which stands for any other. */
+bool pair_set_from_contacts(const npr_contact *contacts, size_t count, pair_set *out);
+
 pair_difference pair_set_compare(const pair_set *expected, const pair_set *found);
 
 #endif

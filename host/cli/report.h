@@ -19,6 +19,7 @@ phrase grouped(uint64_t count); /* 1,234,567 */
 const char *by_count(uint64_t count, const char *singular, const char *plural);
 phrase checksum_digits(uint64_t checksum);
 double now_ms(void);
+double thread_cpu_ms(void);
 
 /* A JSON string, even from a file's or a driver's name that is not UTF-8. */
 json_t *json_name(const char *name);

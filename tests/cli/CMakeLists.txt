@@ -17,7 +17,7 @@ target_link_libraries(fuzz_reader PRIVATE nearpairs_readers)
 target_compile_options(fuzz_reader PRIVATE ${NPR_WARNINGS})
 
 set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
-foreach(subject IN ITEMS bench verify report pairs output text npy scenes usage)
+foreach(subject IN ITEMS bench verify report pairs against events output text npy scenes usage)
     add_suite_run(cli-${subject} ENVIRONMENT ${environment}
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()

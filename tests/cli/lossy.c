@@ -1,5 +1,5 @@
-/* Linked around the library, this makes OpenCL lose the last pair of every search, so that the
- * tests can see the command notice. */
+/* Linked around the library, this makes OpenCL lose the last pair of every search, or with a
+ * history the last that ended, so that the tests can see the command notice. */
 #include <nearpairs_cl.h>
 
 __typeof__(npr_search_create) __real_npr_search_create, __wrap_npr_search_create;
@@ -18,6 +18,7 @@ npr_status __wrap_npr_search_run(npr_search *search, npr_set *set, const npr_req
                                  npr_result *result)
 {
     npr_status status = __real_npr_search_run(search, set, request, result);
-    if (search == lossy_search && result->count > 0) result->count--;
+    uint64_t *count = request->history ? &result->ended_count : &result->count;
+    if (search == lossy_search && *count > 0) --*count;
     return status;
 }

@@ -31,6 +31,17 @@ class BenchTest(CommandTest):
         for field, value in expected.items():
             self.assertAlmostEqual(result[field] / value, 1, places=3, msg=field)
 
+    def test_async_gives_the_same_pairs_and_the_callers_time(self):
+        self.write("in.csv", as_text(SPHERES))
+        results = self.json_lines("bench in.csv --async --transfers with,without")
+        self.assertEqual(set(column(results, "resident")), {False, True})
+        for result in results:
+            self.assertEqual((result["async"], result["checksum"]), (True, CHECKSUM))
+            for average in ("median_ms", "mean_ms"):
+                self.assertTrue(0 < result[f"caller_wall_{average}"] <= result[average])
+                self.assertGreaterEqual(result[f"caller_cpu_{average}"], 0)
+        self.assertIn("in the library", self.output("bench in.csv --async --backend cpu"))
+
     def test_a_sweep_covers_methods_transfers_and_cores(self):
         device = self.json_lines("devices")[1]
         results = self.json_lines(f"{GAS} --sweep --n 500 -o out.csv")

@@ -62,6 +62,13 @@ class ReportTest(CommandTest):
         (row,) = csv.DictReader(self.read("out.csv").splitlines())
         self.assertEqual(row["setup"], f"'{AWKWARD}")
 
+    def test_a_stage_that_only_a_later_result_has_is_shown(self):
+        self.save([RACE[0], result("card", 1000, 1, stage_ms={"events": 0.5})])
+        self.assertIn("events 0.500", self.output("report saved.jsonl -o out.csv --plot out.svg"))
+        rows = csv.DictReader(self.read("out.csv").splitlines())
+        self.assertEqual([row["stage_ms.events"] for row in rows], ["", "0.5"])
+        self.assertIn("events", "".join(ElementTree.fromstring(self.read("out.svg")).itertext()))
+
     def chart_of_devices(self, *devices):
         self.save(result(f"{name}, resident", 1000, 1, device=name) for name in devices)
         self.output("report saved.jsonl --plot out.svg")

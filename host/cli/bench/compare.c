@@ -16,7 +16,8 @@ static double speedup_of(const json_t *results, const json_t *result)
     const json_t *other;
     if (is_c_path(result)) return 0;
     json_array_foreach (results, index, other)
-        if (is_c_path(other) && results_match(other, result, "scene entities method"))
+        if (is_c_path(other) &&
+            results_match(other, result, "scene entities against method events async"))
             return result_number(other, "median_ms") / result_number(result, "median_ms");
     return 0;
 }
@@ -63,7 +64,8 @@ bool is_last_comparison(const json_t *results, const json_t *result)
 
 bool is_best_tuning(const json_t *results, const json_t *result)
 {
-    static const char PLACE[] = "scene entities device kernels simd compute_units resident method";
+    static const char PLACE[] =
+        "scene entities device kernels simd compute_units resident method against events async";
     size_t index;
     const json_t *other;
     bool has_rival = false;

@@ -7,8 +7,9 @@
 
 /* What two setups must agree on. */
 typedef struct answer {
-    uint64_t pairs, checksum; /* Of the last frame. The checksum is zero with --count. */
-    uint64_t total_pairs;     /* Over the timed frames. */
+    uint64_t pairs, checksum;           /* Of the last frame. The checksum is zero with --count. */
+    uint64_t began, ended;              /* Likewise. */
+    uint64_t total_pairs, total_events; /* Over the timed frames. */
 } answer;
 
 typedef struct measurement {
@@ -17,12 +18,13 @@ typedef struct measurement {
     const options *chosen;
     npr_device_info info;
     answer found;
-    double cold_ms;     /* Opening the engine, and the warm-up frame. */
-    double *frame_ms;   /* The caller's room for `chosen->timed_frames`, in the order run. */
-    npr_result fastest; /* The statistics of the fastest frame. */
+    double cold_ms;   /* Opening the engine, and the warm-up frame. */
+    double *frame_ms; /* The caller's room for `chosen->timed_frames`, in the order run. */
+    double *caller_wall_ms, *caller_cpu_ms; /* Likewise; filled with --async. */
+    npr_result fastest;                     /* The statistics of the fastest frame. */
 } measurement;
 
-/* The caller sets `which`, `item`, `chosen` and `frame_ms`, and zeroes the rest. Fails with
+/* The caller sets `which`, `item`, `chosen` and the arrays, and zeroes the rest. Fails with
  * STATUS_DIFFERENT if two frames of the same shapes disagree. */
 bool measure(measurement *self, failure *why);
 

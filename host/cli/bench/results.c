@@ -23,6 +23,8 @@ char *setup_name(const setup *which)
     if (choice->cores)
         fprintf(text, ", %" PRIu32 " of %" PRIu32 " cores", choice->cores, info->compute_units);
     if (which->resident) fputs(", resident", text);
+    if (which->events) fputs(", events", text);
+    if (which->async) fputs(", async", text);
     if (choice->method != NPR_METHOD_AUTO) fprintf(text, ", %s", METHOD_NAMES[choice->method]);
     if (choice->tuning && *choice->tuning) fprintf(text, ", %s", choice->tuning);
     fclose(text);
@@ -47,13 +49,15 @@ static json_t *describe_setup(const measurement *taken)
     char *name = setup_name(which);
     if (!name) return NULL;
     // clang-format off
-    json_t *fields = json_pack("{so sI sI so ss sb so sI sf ss so}",
+    json_t *fields = json_pack("{so sI sI so ss sb sb sb so sI sf ss so}",
         "scene", json_name(taken->item->name),
         "frame", (json_int_t)taken->item->data.index,
         "entities", (json_int_t)taken->item->data.shapes.count,
         "setup", json_name(name),
         "method", METHOD_NAMES[which->choice.method],
         "resident", which->resident,
+        "events", which->events,
+        "async", which->async,
         "tuning", json_name(which->choice.tuning ? which->choice.tuning : ""),
         "seed", (json_int_t)taken->chosen->seed,
         "move", taken->chosen->move,
@@ -61,6 +65,7 @@ static json_t *describe_setup(const measurement *taken)
         "processor", processor_name());
     // clang-format on
     free(name);
+    fields = json_add_against(fields, taken->item);
     return json_add_hardware(json_add_device(fields, &taken->info), &taken->info);
 }
 
@@ -88,28 +93,40 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static double mean_of(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t k = 0; k < count; k++) sum += values[k];
+    return sum / (double)count;
+}
+
+static double sort_for_median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 /* What any method must move in a frame: it reads each shape and writes each pair once. */
 static double least_bytes(const measurement *taken, double pairs)
 {
     double pair_bytes = taken->chosen->count_only ? 0 : pairs * sizeof(npr_pair);
-    return (double)input_rows(&taken->item->data.shapes).length + pair_bytes;
+    const input_frame *item = taken->item;
+    size_t against_bytes = item->against ? input_rows(&item->against->data.shapes).length : 0;
+    return (double)(input_rows(&item->data.shapes).length + against_bytes) + pair_bytes;
 }
 
 static json_t *describe_times(measurement *taken)
 {
     size_t count = taken->chosen->timed_frames;
     double *ms = taken->frame_ms;
-    double mean_ms = 0;
+    double mean_ms = mean_of(ms, count);
     json_t *frames = json_array();
-    for (size_t k = 0; k < count; k++) {
-        json_array_append_new(frames, json_real(ms[k]));
-        mean_ms += ms[k] / (double)count;
-    }
+    for (size_t k = 0; k < count; k++) json_array_append_new(frames, json_real(ms[k]));
     json_t *stages = json_object();
     for (npr_stage stage = 0; npr_stage_name(stage); stage++)
         json_object_set_new(stages, npr_stage_name(stage),
                             json_real(taken->fastest.stage_ms[stage]));
-    qsort(ms, count, sizeof *ms, ascending);
+    double median_ms = sort_for_median(ms, count);
 
     double pairs = (double)taken->found.total_pairs / (double)count;
     double frames_per_second = 1e3 / mean_ms;
@@ -117,7 +134,7 @@ static json_t *describe_times(measurement *taken)
     // clang-format off
     return json_pack("{sf sf sf sf sf sf sf so so}",
         "min_ms", ms[0],
-        "median_ms", (ms[(count - 1) / 2] + ms[count / 2]) / 2,
+        "median_ms", median_ms,
         "mean_ms", mean_ms,
         "cold_ms", taken->cold_ms,
         "pairs_per_second", pairs * frames_per_second,
@@ -128,10 +145,24 @@ static json_t *describe_times(measurement *taken)
     // clang-format on
 }
 
+static json_t *describe_caller(measurement *taken)
+{
+    size_t count = taken->chosen->timed_frames;
+    // clang-format off
+    return json_pack("{sf sf sf sf}",
+        "caller_wall_median_ms", sort_for_median(taken->caller_wall_ms, count),
+        "caller_wall_mean_ms", mean_of(taken->caller_wall_ms, count),
+        "caller_cpu_median_ms", sort_for_median(taken->caller_cpu_ms, count),
+        "caller_cpu_mean_ms", mean_of(taken->caller_cpu_ms, count));
+    // clang-format on
+}
+
 json_t *result_of(measurement *taken)
 {
-    return json_merged(json_merged(describe_setup(taken), describe_pairs(taken)),
-                       describe_times(taken));
+    json_t *result = json_merged(describe_setup(taken), describe_pairs(taken));
+    result = json_add_events(result, taken->chosen, taken->found.began, taken->found.ended);
+    result = json_merged(result, describe_times(taken));
+    return taken->chosen->async ? json_merged(result, describe_caller(taken)) : result;
 }
 
 static bool load_line(const char *line, json_t *results, failure *why)

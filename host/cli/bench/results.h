@@ -9,7 +9,7 @@
 /* Such as "NVIDIA H100, resident". NULL if memory runs out; the caller frees it. */
 char *setup_name(const setup *which);
 
-/* Sorts `taken->frame_ms`. NULL if memory runs out. */
+/* Sorts the times in `taken`. NULL if memory runs out. */
 json_t *result_of(measurement *taken);
 
 /* Appends the results that `bench --json` printed to a file. */

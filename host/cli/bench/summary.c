@@ -16,15 +16,26 @@ static const char *word_for(const json_t *result, const char *field, const char 
 
 static void print_heading(FILE *to, const json_t *result)
 {
-    fprintf(to, "%s: %s %s among %s %s", result_text(result, "scene"),
-            count_in(result, "pairs").text, word_for(result, "pairs", "pair", "pairs"),
+    const char *against = result_text(result, "against");
+    fprintf(to, "%s: %s %s %s %s %s", result_text(result, "scene"), count_in(result, "pairs").text,
+            word_for(result, "pairs", "pair", "pairs"), *against ? "between" : "among",
             count_in(result, "entities").text, word_for(result, "entities", "entity", "entities"));
+    if (*against) fprintf(to, " and %s of %s", count_in(result, "against_entities").text, against);
     if (result_number(result, "skipped") > 0)
         fprintf(to, ", of which %s %s invalid and left out", count_in(result, "skipped").text,
                 word_for(result, "skipped", "is", "are"));
     if (*result_text(result, "checksum"))
         fprintf(to, ", checksum %s", result_text(result, "checksum"));
     fputc('\n', to);
+}
+
+static void print_caller(FILE *to, const json_t *result)
+{
+    fprintf(
+        to, "    caller  %.3f ms median, %.3f mean in the library; CPU %.3f median, %.3f mean\n",
+        result_number(result, "caller_wall_median_ms"),
+        result_number(result, "caller_wall_mean_ms"), result_number(result, "caller_cpu_median_ms"),
+        result_number(result, "caller_cpu_mean_ms"));
 }
 
 static void print_stages(FILE *to, const json_t *result)
@@ -53,14 +64,19 @@ void summary_print_result(FILE *to, const json_t *results, size_t index)
 {
     const json_t *result = json_array_get(results, index);
     progress_clear();
-    if (index == 0 || !results_match(result, json_array_get(results, index - 1), "scene entities"))
+    if (index == 0 ||
+        !results_match(result, json_array_get(results, index - 1), "scene entities against"))
         print_heading(to, result);
     fprintf(to, "  %s\n", result_text(result, "setup"));
     fprintf(to, "    time    %.3f ms best, %.3f median, %.3f mean of %zu; %.1f cold\n",
             result_number(result, "min_ms"), result_number(result, "median_ms"),
             result_number(result, "mean_ms"), json_array_size(json_object_get(result, "frame_ms")),
             result_number(result, "cold_ms"));
+    if (json_is_true(json_object_get(result, "async"))) print_caller(to, result);
     print_stages(to, result);
+    if (json_is_true(json_object_get(result, "events")))
+        fprintf(to, "    events  %s began and %s ended in the last frame\n",
+                count_in(result, "began").text, count_in(result, "ended").text);
     print_rates(to, result);
     fprintf(to, "    tests   %s, where brute force makes %s\n", count_in(result, "tests").text,
             count_in(result, "possible_pairs").text);

@@ -106,7 +106,10 @@ bool sweep_visit(const sweep *self, uint64_t entities, setup_visitor visit, void
     visit_job job = {self->chosen, self->target_count == 1, visit, user};
     for (unsigned method = 0; methods >> method; method++)
         for (size_t i = 0; methods & 1U << method && i < self->target_count; i++) {
-            setup which = {&self->targets[i], self->targets[i].choice, false};
+            setup which = {.hardware = &self->targets[i],
+                           .choice = self->targets[i].choice,
+                           .events = self->chosen->events,
+                           .async = self->chosen->async};
             which.choice.method = (npr_method)method;
             if (!each_core_count(&job, which, why)) return false;
         }

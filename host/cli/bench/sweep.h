@@ -15,7 +15,7 @@ typedef struct target {
 typedef struct setup {
     const target *hardware;
     engine_choice choice;
-    bool resident;
+    bool resident, events, async;
 } setup;
 
 typedef struct sweep {

@@ -12,7 +12,7 @@ typedef struct bench_job {
     options plan;
     sweep setups;
     publisher out;
-    double *frame_ms;
+    double *times; /* Room for the three arrays of a measurement. */
     const input_frame *item;
     const char *first_setup; /* NULL until one has finished `item`. */
     answer expected;
@@ -26,13 +26,19 @@ static bool check_agreement(bench_job *job, const answer *found, const json_t *r
         job->expected = *found;
     }
     return memcmp(found, &job->expected, sizeof *found) == 0 ||
-           FAIL_WITH(why, STATUS_DIFFERENT, "the pairs differ from those of %s", job->first_setup);
+           FAIL_WITH(why, STATUS_DIFFERENT, "the pairs%s differ from those of %s",
+                     job->plan.events ? " or events" : "", job->first_setup);
 }
 
 static bool time_setup(bench_job *job, const setup *which, failure *why)
 {
-    measurement taken = {
-        .which = which, .item = job->item, .chosen = &job->plan, .frame_ms = job->frame_ms};
+    size_t frames = job->plan.timed_frames;
+    measurement taken = {.which = which,
+                         .item = job->item,
+                         .chosen = &job->plan,
+                         .frame_ms = job->times,
+                         .caller_wall_ms = job->times + frames,
+                         .caller_cpu_ms = job->times + 2 * frames};
     if (!measure(&taken, why)) return false;
     json_t *result = result_of(&taken);
     if (json_array_append_new(job->out.results, result) != 0) return FAIL_NO_MEMORY(why);
@@ -108,11 +114,11 @@ static bool finish(bench_job *job, failure *why)
 
 bool command_bench(const options *chosen, failure *why)
 {
-    bench_job job = {.frame_ms = calloc(chosen->timed_frames, sizeof *job.frame_ms)};
-    bool ok = (job.frame_ms || FAIL_NO_MEMORY(why)) && make_plan(chosen, &job.plan, why) &&
+    bench_job job = {.times = calloc(3 * chosen->timed_frames, sizeof *job.times)};
+    bool ok = (job.times || FAIL_NO_MEMORY(why)) && make_plan(chosen, &job.plan, why) &&
               publisher_open(&job.out, &job.plan, why) &&
               input_visit(&job.plan, visit_input, &job, why) && finish(&job, why);
     publisher_close(&job.out);
-    free(job.frame_ms);
+    free(job.times);
     return ok;
 }

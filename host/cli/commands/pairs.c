@@ -1,4 +1,5 @@
-/* Pairs arrive in chunks and are never all held, so a result may be larger than memory. */
+/* Pairs arrive in chunks, so a result may be larger than memory. Only events need a frame's pairs
+ * all at once. */
 #include "commands.h"
 #include "engine.h"
 #include "report.h"
@@ -8,6 +9,7 @@
 
 typedef struct tally {
     uint64_t frames, entities, skipped, pairs, tests, possible_pairs;
+    uint64_t against_entities, began, ended;
     double ms;
 } tally;
 
@@ -16,14 +18,15 @@ typedef struct pairs_job {
     engine finder;
     output file;
     FILE *summary; /* Standard error when the pairs take standard output. */
-    const char *name, *noun;
+    const char *name, *noun, *against_name;
     tally total;
     uint64_t checksum; /* Of the latest frame. */
 } pairs_job;
 
 typedef struct chunk_sink {
     output *file;
-    const frame *data;
+    const input_frame *item;
+    const uint32_t *previous_slots; /* With events, when the one chunk is the whole frame. */
     uint64_t pairs, checksum;
     double ms; /* Spent here, and not in the search. */
     failure *why;
@@ -34,7 +37,7 @@ static bool write_pairs(chunk_sink *sink, const npr_pair *pairs, uint64_t count)
     if (!sink->file->stream) return true;
     if (sink->file->is_npy)
         return output_write(sink->file, pairs, count * sizeof *pairs, sink->why);
-    return pairs_csv_rows(sink->file, sink->data, pairs, count, sink->why);
+    return pairs_csv_rows(sink->file, sink->item, pairs, sink->previous_slots, count, sink->why);
 }
 
 static bool take_chunk(void *user, const npr_pair *pairs, uint64_t count)
@@ -45,9 +48,18 @@ static bool take_chunk(void *user, const npr_pair *pairs, uint64_t count)
     sink->checksum += npr_checksum(pairs, count);
     bool ok = write_pairs(sink, pairs, count);
     if (sink->file->stream != stdout)
-        progress_show("frame %" PRIu64 ": %s pairs", sink->data->index, grouped(sink->pairs).text);
+        progress_show("frame %" PRIu64 ": %s pairs", sink->item->data.index,
+                      grouped(sink->pairs).text);
     sink->ms += now_ms() - began;
     return ok;
+}
+
+static bool take_events(chunk_sink *sink, const npr_result *result)
+{
+    sink->previous_slots = result->previous_slots;
+    if (result->count && !take_chunk(sink, result->pairs, result->count)) return false;
+    return !sink->file->stream || sink->file->is_npy ||
+           pairs_csv_ended(sink->file, sink->item, result->ended, result->ended_count, sink->why);
 }
 
 /* The header holds the count. A file gets it afterwards; a pipe needs a counting pass first. */
@@ -56,7 +68,8 @@ static bool begin_npy(pairs_job *job, const input_frame *item, failure *why)
     if (!item->data.is_last)
         return FAIL(why, "%s has several frames, but .npy holds one: give --frame K, or write CSV",
                     item->name);
-    npr_request counting = {.size = sizeof counting, .output = NPR_OUTPUT_COUNT};
+    npr_request counting = {
+        .size = sizeof counting, .output = NPR_OUTPUT_COUNT, .against = job->finder.against};
     npr_result result = {0};
     return (job->file.target || engine_run(&job->finder, item, &counting, &result, why)) &&
            output_npy_header(&job->file, "u4", result.count, 2, why);
@@ -68,7 +81,7 @@ static bool begin_output(pairs_job *job, const input_frame *first, failure *why)
     if (!output_open(&job->file, job->chosen->output, why)) return false;
     if (job->file.stream == stdout) job->summary = stderr;
     if (job->file.is_npy) return begin_npy(job, first, why);
-    return pairs_csv_header(&job->file, &first->data, why);
+    return pairs_csv_header(&job->file, first, job->chosen->events, why);
 }
 
 static bool finish_output(pairs_job *job, failure *why)
@@ -81,9 +94,10 @@ static bool finish_output(pairs_job *job, failure *why)
     return output_commit(file, why);
 }
 
-static bool print_json(const pairs_job *job, const frame *data, const npr_result *result, double ms,
-                       failure *why)
+static bool print_json(const pairs_job *job, const input_frame *item, const npr_result *result,
+                       double ms, failure *why)
 {
+    const frame *data = &item->data;
     phrase checksum = checksum_digits(job->checksum);
     json_t *line =
         json_pack("{sI ss* sI sI sI ss* sI sf}", "frame", (json_int_t)data->index, "frame_label",
@@ -91,6 +105,8 @@ static bool print_json(const pairs_job *job, const frame *data, const npr_result
                   "skipped", (json_int_t)result->skipped, "pairs", (json_int_t)result->count,
                   "checksum", job->chosen->count_only ? NULL : checksum.text, "tests",
                   (json_int_t)result->tests, "ms", ms);
+    line = json_add_events(json_add_against(line, item), job->chosen, result->began_count,
+                           result->ended_count);
     return report_json(job->summary, json_add_device(line, &job->finder.info), why);
 }
 
@@ -99,12 +115,18 @@ static void print_summary(const pairs_job *job)
     const tally *total = &job->total;
     FILE *to = job->summary;
     progress_clear();
-    fprintf(to, "%s: %s %s among %s %s", job->name, grouped(total->pairs).text,
-            by_count(total->pairs, "pair", "pairs"), grouped(total->entities).text, job->noun);
+    fprintf(to, "%s: %s %s %s %s %s", job->name, grouped(total->pairs).text,
+            by_count(total->pairs, "pair", "pairs"), job->against_name ? "between" : "among",
+            grouped(total->entities).text, job->noun);
+    if (job->against_name)
+        fprintf(to, " and %s of %s", grouped(total->against_entities).text, job->against_name);
     if (total->frames > 1) fprintf(to, " in %s frames", grouped(total->frames).text);
     if (total->skipped)
         fprintf(to, ", of which %s %s invalid and left out", grouped(total->skipped).text,
                 by_count(total->skipped, "is", "are"));
+    if (job->chosen->events)
+        fprintf(to, "\n  events    %s began, %s ended", grouped(total->began).text,
+                grouped(total->ended).text);
     fprintf(to, "\n  time      %.1f ms on %s\n", total->ms, job->finder.title);
     fprintf(to, "  tests     %s, where brute force makes %s\n", grouped(total->tests).text,
             grouped(total->possible_pairs).text);
@@ -112,10 +134,13 @@ static void print_summary(const pairs_job *job)
         fprintf(to, "  checksum  %s\n", checksum_digits(job->checksum).text);
 }
 
-static void add_frame(tally *total, const frame *data, const npr_result *result, double ms)
+static void add_frame(tally *total, const input_frame *item, const npr_result *result, double ms)
 {
     total->frames++;
-    total->entities += data->shapes.count;
+    total->entities += item->data.shapes.count;
+    if (item->against) total->against_entities += item->against->data.shapes.count;
+    total->began += result->began_count;
+    total->ended += result->ended_count;
     total->skipped += result->skipped;
     total->pairs += result->count;
     total->tests += result->tests;
@@ -128,23 +153,26 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
     pairs_job *job = user;
     if (job->total.frames == 0 && !begin_output(job, item, why)) return false;
     job->name = item->name;
+    if (item->against) job->against_name = item->against->name;
     job->noun = input_noun(item, job->total.entities + item->data.shapes.count);
 
-    chunk_sink sink = {.file = &job->file, .data = &item->data, .why = why};
-    npr_request request = {.size = sizeof request,
-                           .output = job->chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_CHUNKS,
-                           .sorted = job->chosen->sorted,
-                           .on_chunk = job->chosen->count_only ? NULL : take_chunk,
-                           .user = &sink};
+    const options *chosen = job->chosen;
+    chunk_sink sink = {.file = &job->file, .item = item, .why = why};
+    npr_request request =
+        engine_request(&job->finder, chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_CHUNKS);
+    request.sorted = chosen->sorted;
+    request.on_chunk = request.output == NPR_OUTPUT_CHUNKS ? take_chunk : NULL;
+    request.user = &sink;
     npr_result result;
     double began = now_ms();
     if (!engine_run(&job->finder, item, &request, &result, why)) return false;
     double ms = now_ms() - began - sink.ms;
+    if (chosen->events && !take_events(&sink, &result)) return false;
 
     job->checksum = sink.checksum;
-    add_frame(&job->total, &item->data, &result, ms);
+    add_frame(&job->total, item, &result, ms);
     if (job->file.stream != stdout) progress_show("frame %" PRIu64, item->data.index);
-    return !job->chosen->json || print_json(job, &item->data, &result, ms, why);
+    return !chosen->json || print_json(job, item, &result, ms, why);
 }
 
 bool command_pairs(const options *chosen, failure *why)

@@ -1,4 +1,5 @@
-/* The C path is the reference, and each device's pairs are compared with it one by one. */
+/* The C path is the reference, and each device's pairs and events are compared with it one by
+ * one. */
 #include "commands.h"
 #include "engine.h"
 #include "pair_sets.h"
@@ -7,22 +8,28 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+typedef struct findings {
+    pair_set pairs, began, ended;
+} findings;
+
 typedef struct outcome {
     uint64_t pairs, checksum, missing, extra;
+    uint64_t began, ended, wrong_events;
     double ms;
 } outcome;
 
 typedef struct contender {
     engine finder;
-    outcome total;        /* Over the frames of one file or scene. */
-    char first_fault[80]; /* Empty while it agrees. */
+    outcome total;               /* Over the frames of one file or scene. */
+    char first_fault[80];        /* Empty while its pairs agree. */
+    uint64_t first_wrong_events; /* A frame. */
 } contender;
 
 typedef struct verify_job {
     const options *chosen;
     contender contenders[MAX_LIST];
     size_t count;
-    uint64_t frames, entities;
+    uint64_t frames, entities, against_entities;
     bool any_differ;
 } verify_job;
 
@@ -47,25 +54,45 @@ static bool open_contenders(verify_job *job, failure *why)
 }
 
 /* A warm-up keeps kernel builds and first allocations out of the time. */
-static bool find_set(engine *finder, const input_frame *item, bool warm_up, pair_set *found,
+static bool find_set(engine *finder, const input_frame *item, bool warm_up, findings *found,
                      outcome *out, failure *why)
 {
     npr_result result;
+    npr_request request = engine_request(finder, NPR_OUTPUT_GROW);
     progress_show("frame %" PRIu64 " on %.50s", item->data.index, finder->title);
-    bool ok = !warm_up || engine_run(finder, item, NULL, &result, why);
+    bool ok = !warm_up ||
+              (engine_run(finder, item, &request, &result, why) && engine_forget(finder, why));
+    request.history = finder->history;
     double began = now_ms();
-    if (!ok || !engine_run(finder, item, NULL, &result, why))
+    if (!ok || !engine_run(finder, item, &request, &result, why))
         return FAIL_AT(why, "%s", finder->title);
     out->ms = now_ms() - began;
     out->pairs = result.count;
     out->checksum = npr_checksum(result.pairs, result.count);
-    return pair_set_from(result.pairs, result.count, found) || FAIL_NO_MEMORY(why);
+    out->began = result.began_count;
+    out->ended = result.ended_count;
+    ok = pair_set_from(result.pairs, result.count, &found->pairs) &&
+         pair_set_from_contacts(result.began, result.began_count, &found->began) &&
+         pair_set_from_contacts(result.ended, result.ended_count, &found->ended);
+    return ok || FAIL_NO_MEMORY(why);
 }
 
-static void judge(contender *who, const frame *data, const pair_set *reference,
-                  const pair_set *found, outcome *out)
+static void free_findings(findings *found)
 {
-    pair_difference difference = pair_set_compare(reference, found);
+    free(found->pairs.pairs);
+    free(found->began.pairs);
+    free(found->ended.pairs);
+}
+
+static void judge(contender *who, const frame *data, const findings *reference,
+                  const findings *found, outcome *out)
+{
+    pair_difference began = pair_set_compare(&reference->began, &found->began);
+    pair_difference ended = pair_set_compare(&reference->ended, &found->ended);
+    out->wrong_events = began.missing + began.extra + ended.missing + ended.extra;
+    if (!who->total.wrong_events) who->first_wrong_events = data->index;
+
+    pair_difference difference = pair_set_compare(&reference->pairs, &found->pairs);
     out->missing = difference.missing;
     out->extra = difference.extra;
     if (out->missing + out->extra && !*who->first_fault)
@@ -77,12 +104,15 @@ static void judge(contender *who, const frame *data, const pair_set *reference,
 static bool record_outcome(verify_job *job, contender *who, const input_frame *item,
                            const outcome *out, failure *why)
 {
-    bool agrees = out->missing + out->extra == 0;
+    bool agrees = out->missing + out->extra + out->wrong_events == 0;
     job->any_differ |= !agrees;
     who->total.pairs += out->pairs;
     who->total.checksum += out->checksum;
     who->total.missing += out->missing;
     who->total.extra += out->extra;
+    who->total.began += out->began;
+    who->total.ended += out->ended;
+    who->total.wrong_events += out->wrong_events;
     who->total.ms += out->ms;
     if (!job->chosen->json) return true;
     json_t *line = json_pack(
@@ -90,6 +120,9 @@ static bool record_outcome(verify_job *job, contender *who, const input_frame *i
         (json_int_t)item->data.index, "entities", (json_int_t)item->data.shapes.count, "pairs",
         (json_int_t)out->pairs, "checksum", checksum_digits(out->checksum).text, "agrees", agrees,
         "missing", (json_int_t)out->missing, "extra", (json_int_t)out->extra, "ms", out->ms);
+    line = json_add_events(json_add_against(line, item), job->chosen, out->began, out->ended);
+    if (job->chosen->events)
+        line = json_merged(line, json_pack("{sI}", "wrong_events", (json_int_t)out->wrong_events));
     return report_json(stdout, json_add_device(line, &who->finder.info), why);
 }
 
@@ -97,25 +130,35 @@ static void print_summary(const verify_job *job, const input_frame *item)
 {
     progress_clear();
     printf("%s: %s %s", item->name, grouped(job->entities).text, input_noun(item, job->entities));
+    if (item->against)
+        printf(" against %s of %s", grouped(job->against_entities).text, item->against->name);
     if (job->frames > 1) printf(" in %s frames", grouped(job->frames).text);
     printf("\n  %13s  %-16s  %11s\n", "pairs", "checksum", "time");
     bool agree = true;
     for (const contender *who = job->contenders; who < job->contenders + job->count; who++) {
         printf("  %13s  %s  %8.1f ms  %s\n", grouped(who->total.pairs).text,
                checksum_digits(who->total.checksum).text, who->total.ms, who->finder.title);
+        if (job->chosen->events)
+            printf("  %13s  %s began, %s ended\n", "", grouped(who->total.began).text,
+                   grouped(who->total.ended).text);
+        if (who->total.wrong_events)
+            printf("  %13s  events missing or extra: %s; the first is in frame %" PRIu64 "\n",
+                   "DIFFERENT", grouped(who->total.wrong_events).text, who->first_wrong_events);
+        agree &= !who->total.wrong_events && !*who->first_fault;
         if (!*who->first_fault) continue;
-        agree = false;
         printf("  %13s  %s missing and %s extra; the first is %s\n", "DIFFERENT",
                grouped(who->total.missing).text, grouped(who->total.extra).text, who->first_fault);
     }
-    if (agree) puts("  The pair sets are identical, compared pair by pair.");
+    if (agree)
+        printf("  The pair sets%s are identical, compared pair by pair.\n",
+               job->chosen->events ? " and events" : "");
     fflush(stdout);
 }
 
 static void finish_input(verify_job *job, const input_frame *last)
 {
     if (!job->chosen->json) print_summary(job, last);
-    job->frames = job->entities = 0;
+    job->frames = job->entities = job->against_entities = 0;
     for (size_t i = 0; i < job->count; i++)
         job->contenders[i] = (contender){.finder = job->contenders[i].finder};
 }
@@ -124,20 +167,21 @@ static bool verify_frame(void *user, const input_frame *item, failure *why)
 {
     verify_job *job = user;
     if (job->count == 0 && !open_contenders(job, why)) return false;
-    pair_set reference = {0};
+    findings reference = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->count; i++) {
         contender *who = &job->contenders[i];
-        pair_set found = {0};
+        findings found = {0};
         outcome out = {0};
         ok = find_set(&who->finder, item, job->frames == 0, i ? &found : &reference, &out, why);
         if (ok && i) judge(who, &item->data, &reference, &found, &out);
         ok = ok && record_outcome(job, who, item, &out, why);
-        free(found.pairs);
+        free_findings(&found);
     }
-    free(reference.pairs);
+    free_findings(&reference);
     job->frames++;
     job->entities += item->data.shapes.count;
+    if (item->against) job->against_entities += item->against->data.shapes.count;
     if (ok && item->data.is_last) finish_input(job, item);
     return ok;
 }
@@ -149,5 +193,6 @@ bool command_verify(const options *chosen, failure *why)
     verify_job job = {.chosen = chosen};
     bool ok = input_visit(chosen, verify_frame, &job, why);
     for (size_t i = 0; i < job.count; i++) engine_close(&job.contenders[i].finder);
-    return ok && (!job.any_differ || FAIL_WITH(why, STATUS_DIFFERENT, "the pair sets differ"));
+    return ok && (!job.any_differ || FAIL_WITH(why, STATUS_DIFFERENT, "the pair sets%s differ",
+                                               chosen->events ? " or events" : ""));
 }

@@ -19,17 +19,22 @@ static void point_at_buffer(npr_view *view, cl_mem buffer)
     view->data = NULL;
 }
 
-/* The buffer holds the rows, and then the one radius where they share it. */
+/* The buffer holds the rows, then the one radius where they share it, and then any ids. */
 bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why)
 {
     span rows = input_rows(shapes);
-    if (!*buffer) *buffer = opencl_buffer(queue, rows.length + sizeof(float), why);
+    size_t ids_offset = (rows.length / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+    size_t id_bytes = shapes->ids.data ? shapes->count * sizeof(uint64_t) : 0;
+    if (!*buffer) *buffer = opencl_buffer(queue, ids_offset + id_bytes, why);
     if (!*buffer || !write_bytes(queue, *buffer, 0, rows.text, rows.length, why)) return false;
     if (shapes->one_radius) {
         if (!write_bytes(queue, *buffer, rows.length, shapes->radii.data, sizeof(float), why))
             return false;
         shapes->radii.offset = rows.length;
     }
+    if (!write_bytes(queue, *buffer, ids_offset, shapes->ids.data, id_bytes, why)) return false;
+    if (id_bytes) shapes->ids.offset = ids_offset;
+    point_at_buffer(&shapes->ids, *buffer);
     point_at_buffer(shapes->centres, *buffer);
     point_at_buffer(&shapes->radii, *buffer);
     point_at_buffer(shapes->min, *buffer);

@@ -4,8 +4,8 @@
 
 #include "loader.h"
 
-/* Copies the rows into `*buffer`, making it if it is NULL, and points `shapes` at the copy. The
- * caller releases the buffer, also after a failure. */
+/* Copies the rows and ids into `*buffer`, making it if it is NULL, and points `shapes` at the copy.
+ * The caller releases the buffer, also after a failure. */
 bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why);
 
 /* Of the `count` pairs that the search left on the device. */

@@ -37,6 +37,12 @@ typedef struct frame {
     const char *id_text;       /* NULL if the file has no ids. */
 } frame;
 
+/* Only where the file has ids. */
+static inline const char *frame_id(const frame *data, size_t row)
+{
+    return data->id_text + data->origins[row].id_offset;
+}
+
 /* What may be wrong with a file that can still be read. */
 typedef enum warning_kind { WARNING_COLUMN_NUMBERS, WARNING_ROUNDING, WARNING_KINDS } warning_kind;
 

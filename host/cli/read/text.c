@@ -70,16 +70,26 @@ static bool read_number(text_reader *reader, const record *row, size_t column, l
            FAIL(why, "column %zu has no value; --skip-invalid leaves such rows out", column + 1);
 }
 
-/* An id is text, so any length of digits stays exact; but one that was saved as a float, such as
- * 7.0 or 7.000e+00, is the integer again. `buffer` has room for LONGEST_ID and a zero. */
+/* Of the digits before the exponent. Rounding to an integer always lowers it. */
+static unsigned digit_sum(span text)
+{
+    unsigned sum = 0;
+    for (size_t i = 0; i < text.length && !is_one_of(text.text[i], "eEdD"); i++)
+        if (is_one_of(text.text[i], "123456789")) sum += (unsigned)(text.text[i] - '0');
+    return sum;
+}
+
+/* An id is text, so any length of digits stays exact; but an integer that was saved as a float,
+ * such as 7.0 or 7e0, is the integer again. `buffer` has room for LONGEST_ID and a zero. */
 static span spell_id(span text, char *buffer)
 {
     number parsed;
-    bool has_mark = memchr(text.text, '.', text.length) || memchr(text.text, ',', text.length);
-    if (has_mark && number_parse(text, &parsed) && parsed.value == truncl(parsed.value) &&
+    bool may_be_float = false;
+    for (size_t i = 0; i < text.length; i++) may_be_float |= is_one_of(text.text[i], ".,eE");
+    if (may_be_float && number_parse(text, &parsed) && parsed.value == truncl(parsed.value) &&
         fabsl(parsed.value) < 0x1p64L && !number_may_be_grouped(text)) {
         snprintf(buffer, LONGEST_ID + 1, "%.0Lf", parsed.value);
-        return span_of(buffer);
+        if (digit_sum(span_of(buffer)) == digit_sum(text)) return span_of(buffer);
     }
     size_t length = 0;
     for (size_t i = 0; i < text.length; i++) {

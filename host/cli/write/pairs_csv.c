@@ -7,11 +7,12 @@
 
 enum { BLOCK_BYTES = 1 << 16, LONGEST_ROW = 128 + 2 * CSV_TEXT_ROOM(LONGEST_ID) };
 
-bool pairs_csv_header(output *file, const frame *first, failure *why)
+bool pairs_csv_header(output *file, const input_frame *first, bool with_events, failure *why)
 {
     char header[64];
-    snprintf(header, sizeof header, "i,j%s%s\n", *first->label ? ",frame,frame_label" : "",
-             first->id_text ? ",id_i,id_j" : "");
+    snprintf(header, sizeof header, "i,j%s%s%s%s\n", *first->data.label ? ",frame,frame_label" : "",
+             first->data.id_text ? ",id_i" : "", input_second(first)->data.id_text ? ",id_j" : "",
+             with_events ? ",event" : "");
     return output_write(file, header, strlen(header), why);
 }
 
@@ -24,18 +25,30 @@ static char *put_index(char *to, uint32_t index)
     return end;
 }
 
-static char *put_id(char *to, const frame *data, uint32_t row)
+static char *put_id(char *to, const char *text)
 {
     *to++ = ',';
-    return csv_put_text(to, data->id_text + data->origins[row].id_offset);
+    return csv_put_text(to, text);
 }
 
-bool pairs_csv_rows(output *file, const frame *data, const npr_pair *pairs, uint64_t count,
-                    failure *why)
+typedef struct frame_cells {
+    char text[80];
+} frame_cells;
+
+static frame_cells cells_of(const frame *data)
 {
-    char frame_cells[80] = "";
+    frame_cells cells = {""};
     if (*data->label)
-        snprintf(frame_cells, sizeof frame_cells, ",%" PRIu64 ",%s", data->index, data->label);
+        snprintf(cells.text, sizeof cells.text, ",%" PRIu64 ",%s", data->index, data->label);
+    return cells;
+}
+
+bool pairs_csv_rows(output *file, const input_frame *item, const npr_pair *pairs,
+                    const uint32_t *previous_slots, uint64_t count, failure *why)
+{
+    const frame *first = &item->data;
+    const frame *second = &input_second(item)->data;
+    frame_cells cells = cells_of(first);
     char block[BLOCK_BYTES + LONGEST_ROW];
     for (uint64_t k = 0; k < count;) {
         char *to = block;
@@ -43,11 +56,34 @@ bool pairs_csv_rows(output *file, const frame *data, const npr_pair *pairs, uint
             to = put_index(to, pairs[k].i);
             *to++ = ',';
             to = put_index(to, pairs[k].j);
-            if (*frame_cells) to = stpcpy(to, frame_cells);
-            if (data->id_text) to = put_id(put_id(to, data, pairs[k].i), data, pairs[k].j);
+            if (*cells.text) to = stpcpy(to, cells.text);
+            if (first->id_text) to = put_id(to, frame_id(first, pairs[k].i));
+            if (second->id_text) to = put_id(to, frame_id(second, pairs[k].j));
+            if (previous_slots)
+                to = stpcpy(to, previous_slots[k] == NPR_NO_SLOT ? ",began" : ",stayed");
             *to++ = '\n';
         }
         if (!output_write(file, block, (size_t)(to - block), why)) return false;
+    }
+    return true;
+}
+
+bool pairs_csv_ended(output *file, const input_frame *item, const npr_contact *ended,
+                     uint64_t count, failure *why)
+{
+    const char *const *first_ids = item->id_texts;
+    const char *const *second_ids = input_second(item)->id_texts;
+    frame_cells cells = cells_of(&item->data);
+    for (uint64_t k = 0; k < count; k++) {
+        char row[LONGEST_ROW];
+        char *to = first_ids ? row : put_index(row, (uint32_t)ended[k].a);
+        *to++ = ',';
+        if (!second_ids) to = put_index(to, (uint32_t)ended[k].b);
+        to = stpcpy(to, cells.text);
+        if (first_ids) to = put_id(to, first_ids[ended[k].a]);
+        if (second_ids) to = put_id(to, second_ids[ended[k].b]);
+        to = stpcpy(to, ",ended\n");
+        if (!output_write(file, row, (size_t)(to - row), why)) return false;
     }
     return true;
 }

@@ -59,9 +59,18 @@ static bool write_row(output *file, json_t *columns, const json_t *row, failure 
     return output_write(file, "\n", 1, why);
 }
 
+/* Joined runs may differ in their fields. NULL if memory runs out. */
+static json_t *all_columns(const json_t *results)
+{
+    json_t *columns = json_object();
+    for (size_t index = 0; index < json_array_size(results); index++)
+        columns = json_merged(columns, flattened(json_array_get(results, index)));
+    return columns;
+}
+
 bool results_csv_write(output *file, const json_t *results, failure *why)
 {
-    json_t *columns = flattened(json_array_get(results, 0));
+    json_t *columns = all_columns(results);
     bool ok = columns ? write_row(file, columns, NULL, why) : FAIL_NO_MEMORY(why);
     for (size_t index = 0; ok && index < json_array_size(results); index++) {
         json_t *row = flattened(json_array_get(results, index));

@@ -1,4 +1,4 @@
-/* JSON objects as CSV, with the fields of the first as columns. A nested object's fields become
+/* JSON objects as CSV, with a column for each field that any has. A nested object's fields become
  * columns such as stage_ms.sort, and arrays are left out. */
 #ifndef NEARPAIRS_RESULTS_CSV_H
 #define NEARPAIRS_RESULTS_CSV_H
