@@ -96,11 +96,12 @@ static LedgerLayout lay_out_ledger(const Task *task, uint64_t *bytes)
         uint64_t ids = task->sets[set]->layout.bytes[ARRAY_IDS] ? count : 0;
         layout.has_ids[set] = ids > 0;
         layout.ids[set] = take(&used, 2 * ids);
-        layout.id_tables[set] = take(&used, 2 * ids);
-        layout.former_rows[set] = take(&used, count);
+        layout.id_tables[set] = take(&used, 2 * ids + NEARBY_PROBES);
+        layout.rows[set] = take(&used, count);
+        layout.positions[set] = take(&used, 2 * count);
     }
     layout.pairs = take(&used, 2 * capacity);
-    layout.pair_table = take(&used, 2 * capacity + layout.counts[0] + layout.counts[1] + 1);
+    layout.pair_table = take(&used, 2 * capacity + PAIR_HOMES + NEARBY_PROBES);
     layout.survivors = take(&used, divide_up(capacity, WORD));
     *bytes = used * WORD;
     return layout;

@@ -1,16 +1,22 @@
-/* The C path's comparison with a history: the steps of kernels/events.cl, with one share. */
+/* The C path's comparison with a history: the steps of kernels/events, with one share. */
 #include "events.h"
 
-#include "shared/events.h"
+#include "events/entities.h"
+#include "events/lists.h"
+#include "events/matching.h"
+
+static Entities entities_of(const Workspace *work)
+{
+    return (Entities){work->arrays[ARRAY_ITEMS].host, array_in_use(work, ARRAY_IDS)->host};
+}
 
 void npr_compare_on_cpu(const Task *task, const Events *events)
 {
     const Comparison comparison =
         comparison_of(events->now.buffer->host, &events->now.layout, events->then.buffer->host,
                       &events->then.layout, task->tally->host, true);
-    open_ledger(&comparison);
-    trace_sets(&comparison, array_in_use(task->sets[0], ARRAY_IDS)->host,
-               array_in_use(task->sets[1], ARRAY_IDS)->host);
+    open_ledger(&comparison, entities_of(task->sets[0]), entities_of(task->sets[1]));
+    trace_sets(&comparison);
     match_pairs(NULL, &comparison, task->pairs.host, events->previous_slots->host);
     count_ended(NULL, &comparison);
     list_events(NULL, &comparison, events->previous_slots->host, events->began->host,

@@ -39,20 +39,20 @@ void npr_launch_schedule(Chain *chain, const Task *task)
            BUFFER(task->tally));
 }
 
-/* The arguments of COMPARISON_PARAMETERS, in kernels/events.cl. */
+/* The arguments of COMPARISON_PARAMETERS, in kernels/events/kernels.cl. */
 #define COMPARISON(task, events)                                                                   \
     BUFFER((events)->now.buffer), VALUE((events)->now.layout), BUFFER((events)->then.buffer),      \
         VALUE((events)->then.layout), BUFFER((task)->tally)
+#define ENTITIES(work) BUFFER(&(work)->arrays[ARRAY_ITEMS]), BUFFER(array_in_use(work, ARRAY_IDS))
 
 void npr_launch_events(Chain *chain, const Task *task, const Events *events)
 {
     const uint32_t groups =
         groups_sharing(chain, larger(task->pass.capacity,
                                      larger(count_of(task->sets[0]), count_of(task->sets[1]))));
-    LAUNCH(chain, OPEN_EVENTS, groups, COMPARISON(task, events));
-    LAUNCH(chain, TRACE_ENTITIES, groups, COMPARISON(task, events),
-           BUFFER(array_in_use(task->sets[0], ARRAY_IDS)),
-           BUFFER(array_in_use(task->sets[1], ARRAY_IDS)));
+    LAUNCH(chain, OPEN_EVENTS, groups, COMPARISON(task, events), ENTITIES(task->sets[0]),
+           ENTITIES(task->sets[1]));
+    LAUNCH(chain, TRACE_ENTITIES, groups, COMPARISON(task, events));
     LAUNCH(chain, MATCH_CONTACTS, groups, COMPARISON(task, events), BUFFER(&task->pairs),
            BUFFER(events->previous_slots));
     LAUNCH(chain, COUNT_EVENTS, groups, COMPARISON(task, events));

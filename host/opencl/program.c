@@ -69,11 +69,10 @@ static void compile(Device *device, const KernelProfile *profile, const char *op
     }
 }
 
-npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form)
+static npr_status build(Engine *engine, const KernelProfile *profile, Form form)
 {
     Device *device = engine->device;
     Program *program = &device->programs[form];
-    if (program->program) return NPR_OK;
     size_t size = DEFINES_BYTES + strlen(device->build_options);
     char *options = npr_allocate(engine, size);
     if (!options) return NPR_ERROR_MEMORY;
@@ -86,4 +85,14 @@ npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form 
     if (program->program) append_log(engine, program->program);
     npr_release_program(device, program);
     return status;
+}
+
+npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form)
+{
+    const Device *device = engine->device;
+    if (device->programs[form].program) return NPR_OK;
+    npr_status status = build(engine, profile, form);
+    if (status != NPR_ERROR_DEVICE || !engine->tuning.warp_ptx) return status;
+    engine->tuning.warp_ptx = false; /* Inline PTX is outside the standard, and only a speed-up. */
+    return build(engine, profile, form);
 }

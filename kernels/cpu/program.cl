@@ -1,5 +1,5 @@
 /* The cpu profile: each work-item runs a stage of the C path over its own chunk, part or share. */
-#include "../events.cl"
+#include "../events/kernels.cl"
 #include "../labels.cl"
 #include "../plan.cl"
 #include "../serial/cells.h"

@@ -3,7 +3,7 @@
 
 #include "warp.cl"
 
-#include "../events.cl"
+#include "../events/kernels.cl"
 #include "../labels.cl"
 #include "../plan.cl"
 #include "gather.cl"

@@ -91,7 +91,7 @@ FUNCTION uint32_t shared_min(uint32_t *least, uint32_t value)
 FUNCTION uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t value)
 {
     uint32_t before = *word;
-    if (before == expected) *word = value;
+    *word = before ^ ((before ^ value) & (0U - (before == expected)));
     return before;
 }
 

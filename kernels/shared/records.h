@@ -110,14 +110,19 @@ typedef struct {
     uint32_t began, ended;
     WideCount tests;
     uint32_t skipped;
-    uint32_t faults[2];        /* By set, as is the next. */
-    uint32_t repeated_ids[2];  /* The lowest row whose id a lower row has, or NO_ROW. */
+    uint32_t faults[2];       /* By set, as is the next. */
+    uint32_t repeated_ids[2]; /* The lowest row whose id a lower row has, or NO_ROW. */
+    uint32_t ids_changed[2];
     uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
 } Tally;
 
 typedef struct {
     uint64_t a, b;
 } Contact;
+
+/* A table has this many entries after its homes, and a pairs' table has this many more homes. */
+#define NEARBY_PROBES 8
+#define PAIR_HOMES 1024
 
 /* A ledger is one buffer, which begins with this. */
 typedef struct {
@@ -130,7 +135,7 @@ typedef struct {
 typedef struct {
     uint64_t pairs, pair_table;
     uint64_t survivors; /* A byte for each pair, which the next frame sets if it has it too. */
-    uint64_t ids[2], id_tables[2], former_rows[2];
+    uint64_t ids[2], id_tables[2], rows[2], positions[2];
     uint32_t counts[2], has_ids[2];
     uint32_t set_count;
     uint32_t capacity; /* It holds no more pairs than this. */

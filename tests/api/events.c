@@ -59,6 +59,23 @@ START_TEST(ids_may_come_and_go)
 }
 END_TEST
 
+START_TEST(ids_that_stay_in_their_rows_are_still_checked_and_found)
+{
+    for (uint32_t frame = 0; frame < 6; frame++) {
+        scene s = scene_at_frame(SPHERES_3D, 400, frame, false);
+        s.ids = zeroed_array(s.count, sizeof *s.ids);
+        for (uint32_t i = 0; i < s.count; i++) s.ids[i] = 1000 + (frame < 5 ? i : s.count - i);
+        if (frame == 2 || frame == 3) {
+            s.ids[9] = s.ids[8];
+            expect_status(f.context, finder_run(&f, &s, request), NPR_ERROR_ENTITY);
+            scene_free(&s);
+        } else {
+            expect_next(s);
+        }
+    }
+}
+END_TEST
+
 START_TEST(giants_and_piles_have_many_contacts_each)
 {
     for (uint32_t frame = 0; frame < 2; frame++) {
@@ -158,6 +175,7 @@ Suite *events_suite(void)
     tcase_add_checked_fixture(medium, begin, end);
     add_for_each_form(medium, entities_appear_vanish_and_change_rows);
     tcase_add_loop_test(medium, rows_serve_as_ids_and_counts_change, 0, 2);
+    tcase_add_test(medium, ids_that_stay_in_their_rows_are_still_checked_and_found);
     tcase_add_test(medium, giants_and_piles_have_many_contacts_each);
     tcase_add_loop_test(medium, two_frames_in_flight_share_a_history, 0, 2);
     return suite;

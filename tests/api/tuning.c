@@ -32,6 +32,12 @@ START_TEST(values_that_shape_the_kernels_keep_the_pairs)
 }
 END_TEST
 
+START_TEST(a_driver_without_inline_ptx_does_without)
+{
+    expect_usual_pairs("warp_ptx=1");
+}
+END_TEST
+
 START_TEST(narrow_windows_deliver_every_pair_once)
 {
     scene s = uneven_cloud(_i);
@@ -69,6 +75,8 @@ Suite *tuning_suite(void)
     tcase_add_test(medium, values_that_the_host_reads_keep_the_pairs);
     tcase_add_test(medium, a_wrong_setting_is_named);
     add_for_each_form(medium, narrow_windows_deliver_every_pair_once);
-    tcase_add_test(add_group(suite, "slow"), values_that_shape_the_kernels_keep_the_pairs);
+    TCase *slow = add_group(suite, "slow");
+    tcase_add_test(slow, values_that_shape_the_kernels_keep_the_pairs);
+    tcase_add_test(slow, a_driver_without_inline_ptx_does_without);
     return suite;
 }

@@ -92,6 +92,29 @@ START_TEST(a_frame_survives_each_failure)
 }
 END_TEST
 
+/* A frame that failed must leave the history as it was. */
+START_TEST(a_history_survives_each_failure)
+{
+    finder f = finder_with_tuning(NULL);
+    npr_request request = {0};
+    expect_status(f.context, npr_history_create(f.context, &request.history), NPR_OK);
+    contacts previous = {0};
+    uint64_t call = 0;
+    for (bool failed = true; failed;) {
+        scene s = scene_at_frame(SPHERES_3D, 100, ++call % 5, true);
+        plan_failure(call);
+        npr_status status = finder_run(&f, &s, request);
+        failed = failure_was_handled(f.context, status);
+        if (status != NPR_OK) expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
+        expect_events(&previous, &s, &f.result);
+        scene_free(&s);
+    }
+    ck_assert_uint_gt(call, 100);
+    free(previous.items);
+    destroy_without_leaks(f.context);
+}
+END_TEST
+
 /* A new context builds its kernels in its first frame, before the calls that every frame makes. */
 START_TEST(building_kernels_survives_each_failure)
 {
@@ -132,6 +155,7 @@ static bool passes(const configuration *c)
     tcase_add_test(small, creating_a_context_survives_each_failure);
     tcase_add_test(small, building_kernels_survives_each_failure);
     tcase_add_loop_test(small, a_frame_survives_each_failure, 0, LENGTH(requests));
+    tcase_add_test(small, a_history_survives_each_failure);
     tcase_add_test(small, warm_frames_create_no_buffer_and_keep_no_object);
     return all_pass(srunner_create(suite));
 }

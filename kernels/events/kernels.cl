@@ -1,5 +1,7 @@
 /* The kernels that compare a frame with its history. Both profiles use them. */
-#include "shared/events.h"
+#include "entities.h"
+#include "lists.h"
+#include "matching.h"
 
 #define COMPARISON_PARAMETERS                                                                      \
     __global uint *now, LedgerLayout now_layout, __global uint *then, LedgerLayout then_layout,    \
@@ -7,20 +9,22 @@
 #define COMPARISON_FROM_PARAMETERS(is_first_step)                                                  \
     comparison_of(now, &now_layout, then, &then_layout, tally, is_first_step)
 
-KERNEL void open_events(COMPARISON_PARAMETERS)
+KERNEL void open_events(COMPARISON_PARAMETERS, __global const uint *first_items,
+                        __global const ulong *first_ids, __global const uint *second_items,
+                        __global const ulong *second_ids)
 {
     Comparison comparison = COMPARISON_FROM_PARAMETERS(true);
-    open_ledger(&comparison);
+    open_ledger(&comparison, (Entities){first_items, first_ids},
+                (Entities){second_items, second_ids});
 }
 
-KERNEL void trace_entities(COMPARISON_PARAMETERS, __global const ulong *first_ids,
-                           __global const ulong *second_ids)
+KERNEL void trace_entities(COMPARISON_PARAMETERS)
 {
     Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
-    trace_sets(&comparison, first_ids, second_ids);
+    trace_sets(&comparison);
 }
 
-KERNEL void match_contacts(COMPARISON_PARAMETERS, __global const Rows *pairs,
+KERNEL void match_contacts(COMPARISON_PARAMETERS, __global const Pair *pairs,
                            __global uint *previous_slots)
 {
     __local uint scratch[GROUP_SCRATCH];
