@@ -13,7 +13,8 @@ install(DIRECTORY include/ TYPE INCLUDE)
 
 if(TARGET nearpairs_cli)
     file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-    set_target_properties(nearpairs_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+    set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+    set_target_properties(nearpairs_cli PROPERTIES INSTALL_RPATH "${origin}/${bin_to_lib}")
     install(TARGETS nearpairs_cli)
 endif()
 
@@ -25,6 +26,7 @@ install(FILES cmake/nearpairs-config.cmake "${PROJECT_BINARY_DIR}/nearpairs-conf
 
 set(pkgconfig_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
 file(RELATIVE_PATH pkgconfig_to_include "${pkgconfig_dir}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
+list(TRANSFORM NPR_SYSTEM_LIBRARIES PREPEND -l OUTPUT_VARIABLE system_flags)
+list(JOIN system_flags " " system_flags)
 configure_file(cmake/nearpairs.pc.in nearpairs.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/nearpairs.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -18,7 +18,13 @@ if(PROJECT_IS_TOP_LEVEL)
     endif()
 endif()
 
-option(NPR_BUILD_COMMAND "Build the nearpairs command" ${PROJECT_IS_TOP_LEVEL})
+# The command needs POSIX.
+set(command_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND UNIX)
+    set(command_by_default ON)
+endif()
+
+option(NPR_BUILD_COMMAND "Build the nearpairs command" ${command_by_default})
 option(NPR_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NPR_BUILD_TESTS "Build the tests, which need Check" ${tests_by_default})
 option(NPR_BUILD_PEERS "With the tests, build the benchmark against other libraries" OFF)

@@ -1,5 +1,6 @@
-# The library. Its sources are compiled once, for both the static and the shared form.
+# The library. The static and the shared form are made of the same objects.
 
+# Apple's OpenCL framework has no cl_icd.h, so Khronos's headers are needed there too.
 find_path(NPR_OPENCL_INCLUDE_DIR CL/cl_icd.h DOC "The folder of Khronos's OpenCL headers" REQUIRED)
 
 add_library(nearpairs_internal INTERFACE)
@@ -9,16 +10,25 @@ target_include_directories(nearpairs_internal SYSTEM INTERFACE "${NPR_OPENCL_INC
 target_compile_definitions(nearpairs_internal INTERFACE CL_TARGET_OPENCL_VERSION=120)
 target_compile_options(nearpairs_internal INTERFACE ${NPR_WARNINGS})
 
-set(objects "")
-macro(add_library_part name)
+function(add_library_part name)
     add_library(${name} OBJECT ${ARGN})
     target_link_libraries(${name} PRIVATE nearpairs_internal)
     set_target_properties(${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-    list(APPEND objects $<TARGET_OBJECTS:${name}>)
-endmacro()
+endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.c opencl/*.c cpu/backend.c cpu/events.c)
+add_library_part(nearpairs_host ${sources})
+
+# On Windows these are compiled again for the DLL. With dllexport in the static library, whatever
+# linked it would export the API too.
+set(shared_host nearpairs_host)
+if(WIN32)
+    set(shared_host nearpairs_dll_host)
+    add_library_part(${shared_host} ${sources})
+    target_compile_definitions(${shared_host} PRIVATE NPR_BUILDING_SHARED)
+endif()
+
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
 foreach(profile IN ITEMS gpu cpu)
@@ -26,17 +36,31 @@ foreach(profile IN ITEMS gpu cpu)
         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${profile}/program.cl"
             -DNAME=npr_${profile}_source -DOUTPUT=${profile}_source.c -P "${embed}"
         DEPENDS ${kernel_sources} "${embed}" VERBATIM)
-    list(APPEND sources ${profile}_source.c)
 endforeach()
-add_library_part(nearpairs_host ${sources})
+add_library_part(nearpairs_programs gpu_source.c cpu_source.c)
+set(objects $<TARGET_OBJECTS:nearpairs_programs>)
 
 # cpu/backend.c asks the processor for these same extensions.
 set(variants portable)
 set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # There GCC spills wide vectors with aligned moves, to a stack that it aligns to only 16 bytes.
+    list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
+endif()
 set(avx512_options ${avx2_options} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+
+# This fails for other processors, universal binaries, MSVC's runtime and older MinGW assemblers.
+include(CheckCSourceCompiles)
+list(JOIN avx512_options " " CMAKE_REQUIRED_FLAGS)
+check_c_source_compiles([[
+    #ifndef __x86_64__
+    #error
+    #endif
+    int main(void) { return __builtin_cpu_supports("avx512vl"); }
+]] NPR_HAS_X86_VARIANTS)
+if(NPR_HAS_X86_VARIANTS)
     list(APPEND variants avx2 avx512)
-    target_compile_definitions(nearpairs_host PRIVATE NPR_X86_VARIANTS)
+    set_property(SOURCE cpu/backend.c PROPERTY COMPILE_DEFINITIONS NPR_X86_VARIANTS)
 endif()
 
 foreach(variant IN LISTS variants)
@@ -47,18 +71,24 @@ foreach(variant IN LISTS variants)
             target_compile_definitions(${pipeline} PRIVATE
                 DIMS=${dims} BOXES=${boxes} PIPELINE=${pipeline})
             target_compile_options(${pipeline} PRIVATE ${${variant}_options})
+            list(APPEND objects $<TARGET_OBJECTS:${pipeline}>)
         endforeach()
     endforeach()
 endforeach()
 
-add_library(nearpairs_static STATIC ${objects})
-add_library(nearpairs_shared SHARED ${objects})
+add_library(nearpairs_static STATIC $<TARGET_OBJECTS:nearpairs_host> ${objects})
+add_library(nearpairs_shared SHARED $<TARGET_OBJECTS:${shared_host}> ${objects})
 set_target_properties(nearpairs_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 foreach(library IN ITEMS nearpairs_static nearpairs_shared)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME nearpairs LINKER_LANGUAGE C
         ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
-        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
+        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
     target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-    target_link_libraries(${library} PRIVATE m ${CMAKE_DL_LIBS})
+    target_link_libraries(${library} PRIVATE ${NPR_SYSTEM_LIBRARIES})
 endforeach()
+if(CMAKE_STATIC_LIBRARY_SUFFIX STREQUAL CMAKE_IMPORT_LIBRARY_SUFFIX)
+    # The DLL's import library is nearpairs.lib.
+    set_target_properties(nearpairs_static PROPERTIES OUTPUT_NAME nearpairs_static)
+endif()

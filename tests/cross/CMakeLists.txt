@@ -1,0 +1,23 @@
+# The API tests and the checksums, for another processor. tests/cross.sh builds them, with that
+# processor's Check and OpenCL loader in LIBRARY_PREFIX.
+cmake_minimum_required(VERSION 3.21)
+project(nearpairs_cross LANGUAGES C)
+
+add_subdirectory(../.. nearpairs EXCLUDE_FROM_ALL)
+include(../../cmake/compiler.cmake)
+
+file(GLOB support_sources CONFIGURE_DEPENDS ../support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ../support)
+target_include_directories(test_support SYSTEM PUBLIC "${LIBRARY_PREFIX}/include")
+target_link_directories(test_support PUBLIC "${LIBRARY_PREFIX}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
+target_link_libraries(test_support PUBLIC nearpairs_static nearpairs_internal check_pic subunit m)
+
+file(GLOB suite_sources CONFIGURE_DEPENDS ../api/*.c ../stages/*.c)
+add_executable(nearpairs_tests ${suite_sources})
+target_link_libraries(nearpairs_tests PRIVATE test_support -l:libOpenCL.so.1)
+# The suites spend their time in the library and the oracle, so they are not worth optimising.
+target_compile_options(nearpairs_tests PRIVATE -O0)
+
+add_executable(checksums checksums.c)
+target_link_libraries(checksums PRIVATE test_support)
