@@ -17,18 +17,19 @@ function(add_library_part name)
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c opencl/*.c cpu/backend.c cpu/events.c)
-add_library_part(nearpairs_host ${sources})
-
-# On Windows these are compiled again for the DLL. With dllexport in the static library, whatever
-# linked it would export the API too.
-set(shared_host nearpairs_host)
+# On Windows, the sources that define the API are compiled again for the DLL. With dllexport in the
+# static library, whatever linked it would export the API too.
+file(GLOB api_sources CONFIGURE_DEPENDS core/*.c opencl/devices.c)
+add_library_part(nearpairs_api ${api_sources})
+set(shared_api nearpairs_api)
 if(WIN32)
-    set(shared_host nearpairs_dll_host)
-    add_library_part(${shared_host} ${sources})
-    target_compile_definitions(${shared_host} PRIVATE NPR_BUILDING_SHARED)
+    set(shared_api nearpairs_dll_api)
+    add_library_part(${shared_api} ${api_sources})
+    target_compile_definitions(${shared_api} PRIVATE NPR_BUILDING_SHARED)
 endif()
 
+file(GLOB sources CONFIGURE_DEPENDS opencl/*.c cpu/backend.c cpu/events.c)
+list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
 foreach(profile IN ITEMS gpu cpu)
@@ -36,9 +37,14 @@ foreach(profile IN ITEMS gpu cpu)
         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${profile}/program.cl"
             -DNAME=npr_${profile}_source -DOUTPUT=${profile}_source.c -P "${embed}"
         DEPENDS ${kernel_sources} "${embed}" VERBATIM)
+    list(APPEND sources ${profile}_source.c)
 endforeach()
-add_library_part(nearpairs_programs gpu_source.c cpu_source.c)
-set(objects $<TARGET_OBJECTS:nearpairs_programs>)
+add_library_part(nearpairs_backends ${sources})
+set(objects $<TARGET_OBJECTS:nearpairs_backends>)
+if(MINGW)
+    # It brings in all of Direct3D, which would take most of the build's time.
+    target_precompile_headers(nearpairs_backends PRIVATE <CL/cl_icd.h>)
+endif()
 
 # cpu/backend.c asks the processor for these same extensions.
 set(variants portable)
@@ -60,7 +66,7 @@ check_c_source_compiles([[
 ]] NPR_HAS_X86_VARIANTS)
 if(NPR_HAS_X86_VARIANTS)
     list(APPEND variants avx2 avx512)
-    set_property(SOURCE cpu/backend.c PROPERTY COMPILE_DEFINITIONS NPR_X86_VARIANTS)
+    target_compile_definitions(nearpairs_backends PRIVATE NPR_X86_VARIANTS)
 endif()
 
 foreach(variant IN LISTS variants)
@@ -76,8 +82,8 @@ foreach(variant IN LISTS variants)
     endforeach()
 endforeach()
 
-add_library(nearpairs_static STATIC $<TARGET_OBJECTS:nearpairs_host> ${objects})
-add_library(nearpairs_shared SHARED $<TARGET_OBJECTS:${shared_host}> ${objects})
+add_library(nearpairs_static STATIC $<TARGET_OBJECTS:nearpairs_api> ${objects})
+add_library(nearpairs_shared SHARED $<TARGET_OBJECTS:${shared_api}> ${objects})
 set_target_properties(nearpairs_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 foreach(library IN ITEMS nearpairs_static nearpairs_shared)

@@ -3,6 +3,7 @@
 # On x86-64 Debian, builds the library for Windows, and tests the C path for 64-bit Arm under qemu.
 # The parts are `windows` and `arm`. Arm's checksums are compared with those of the native library
 # in BUILD_DIR, and all else goes to BUILD_DIR/cross. NEARPAIRS_JOBS works as for build.sh.
+# The medium tests take minutes under qemu, so they run only with CK_EXCLUDE_TAGS=slow.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -44,7 +45,7 @@ unpack_arm_libraries() (
 )
 
 on_arm() {
-    qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/arm/$1" "${@:2}"
+    qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$work/arm/$1" "${@:2}"
 }
 
 part_arm() {
@@ -53,11 +54,12 @@ part_arm() {
     cross_build "$root/tests/cross" "$work/arm" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=Release \
         -DLIBRARY_PREFIX="$work/arm-usr"
-    CK_EXCLUDE_TAGS=slow on_arm nearpairs_tests portable
+    CK_EXCLUDE_TAGS=${CK_EXCLUDE_TAGS:-medium slow} NEARPAIRS_TEST_SCENES=${NEARPAIRS_TEST_SCENES:-50} \
+        on_arm nearpairs_tests portable
 
     [ -f "$native/CMakeCache.txt" ] || cmake -S "$root" -B "$native"
     cmake --build "$native" --target nearpairs_static
-    cc -std=c11 -ffp-contract=off -I"$root/include" -I"$root/tests/support" -o "$work/checksums" \
+    cc -std=c11 -ffp-contract=off -I"$root/include" -o "$work/checksums" \
         "$root"/tests/{cross/checksums,support/{scene,extreme_scene,random,memory}}.c \
         "$native/libnearpairs.a" -lm -ldl
     "$work/checksums" >"$work/x86-64.txt"

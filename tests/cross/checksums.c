@@ -1,5 +1,5 @@
 /* Prints what fixed scenes give on the C path, which is the same on every processor. */
-#include "extreme_scene.h"
+#include "../support/extreme_scene.h"
 
 #include <inttypes.h>
 #include <stdio.h>
