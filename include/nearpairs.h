@@ -336,7 +336,8 @@ NPR_API npr_status npr_set_order(npr_set *set, uint32_t *rows);
 
 /* A set has a grid for each class of sizes. A shape's size is its diameter or its longest side, and
  * it is in the first grid whose `largest_size` is no less. There, its cell on each axis is
- * rint(anchor / cell_size), where the anchor is a centre or a min corner. */
+ * rint(anchor / cell_size), where the anchor is a centre or a min corner. Without a hint, cells may
+ * be far thinner in x than a shape, and a small set may have one enormous cell. */
 typedef struct npr_grid_info {
     size_t size;
     uint64_t entities; /* May be zero. */

@@ -10,14 +10,17 @@
 #include "../shared/group.h"
 #include "ledger.h"
 
-/* How many searches of a table a work-item has under way. */
-#define BATCH (GROUP_SIZE > 1 ? 1 : 256)
-
 #define FOR_MEMBERS(k, range)                                                                      \
     for (uint32_t(k) = (range).begin + member(); (k) < (range).end; (k) += GROUP_SIZE)
 #define FOR_BATCHES(first, range)                                                                  \
     for (uint32_t(first) = (range).begin + member(); (first) < (range).end;                        \
          (first) += GROUP_SIZE * BATCH)
+
+/* A constant on a GPU, so that a batch's arrays stay in registers. */
+FUNCTION uint32_t batch_length(uint32_t first, Range range)
+{
+    return BATCH == 1 ? 1 : min_uint(BATCH, range.end - first);
+}
 
 typedef struct {
     Ledger now, then;

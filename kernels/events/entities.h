@@ -62,7 +62,7 @@ FUNCTION void index_ids(Roster now, Roster then, bool as_before, GLOBAL uint32_t
     FOR_MEMBERS (k, entries) now.table.entries[k] = then.table.entries[k];
     const Range share = own_share(now.table.homes && !as_before ? now.count : 0);
     FOR_BATCHES (first, share) {
-        const uint32_t length = min_uint(BATCH, share.end - first);
+        const uint32_t length = batch_length(first, share);
         Probe probes[BATCH];
         for (uint32_t k = 0; k < length; k++)
             probes[k] = probe_for_id(now.table, now.ids[first + k], first + k);
@@ -80,7 +80,7 @@ FUNCTION void trace_roster(Roster now, Roster then)
 {
     const Range share = own_share(now.count);
     FOR_BATCHES (first, share) {
-        const uint32_t length = min_uint(BATCH, share.end - first);
+        const uint32_t length = batch_length(first, share);
         uint32_t rows[BATCH];
         Probe probes[BATCH];
         uint32_t moved = 0;

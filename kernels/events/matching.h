@@ -25,7 +25,8 @@ FUNCTION void match_batch(const Ledger *now, const Ledger *then, GLOBAL const Pa
     }
     Probe probes[BATCH];
     for (uint32_t k = 0; k < length; k++) {
-        const Pair pair = now->pairs[first + k] = in_order(now, i[k].now, j[k].now);
+        const Pair pair = in_order(now, i[k].now, j[k].now);
+        now->pairs[first + k] = pair;
         probes[k] = probe_for_pair(now, pair, first + k);
     }
     PROBE_UNTIL(now->table, probes, length, try_to_insert(now->table, probe) == EMPTY)
@@ -52,7 +53,7 @@ FUNCTION void match_pairs(LOCAL uint32_t *scratch, const Comparison *c, GLOBAL c
     const Range share = own_share(now.pair_count);
     uint32_t began = 0;
     FOR_BATCHES (first, share) {
-        const uint32_t length = min_uint(BATCH, share.end - first);
+        const uint32_t length = batch_length(first, share);
         uint32_t slots[BATCH];
         match_batch(&now, &then, pairs, first, length, slots);
         for (uint32_t k = 0; k < length; k++) {
