@@ -31,14 +31,15 @@ FUNCTION void match_batch(const Ledger *now, const Ledger *then, GLOBAL const Pa
     }
     PROBE_UNTIL(now->table, probes, length, try_to_insert(now->table, probe) == EMPTY)
 
+    for (uint32_t k = 0; k < length; k++) slots[k] = NO_SLOT;
+    if (!then->pair_count) return;
     Pair former[BATCH];
     uint32_t known = 0;
     for (uint32_t k = 0; k < length; k++) {
         prefetch_pair(now, pairs, min_uint(first + k + BATCH, now->pair_count - 1));
-        slots[k] = NO_SLOT;
         former[k] = in_order(now, i[k].then, j[k].then);
-        if (then->pair_count && max_uint(i[k].then, j[k].then) != NO_ROW)
-            probes[known++] = probe_for_pair(then, former[k], k);
+        probes[known] = probe_for_pair(then, former[k], k);
+        known += max_uint(i[k].then, j[k].then) != NO_ROW;
     }
     PROBE_UNTIL(then->table, probes, known,
                 find_pair(then, probe, former[probe.item], &slots[probe.item]))
