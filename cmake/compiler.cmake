@@ -18,10 +18,6 @@ if(MSVC)
 elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     set(NPR_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
         -Wundef -Wvla -Wwrite-strings)
-    if(MINGW)
-        # GCC would check formats against Microsoft's old printf, though C11 gets MinGW's own.
-        list(APPEND NPR_WARNINGS -Wno-format)
-    endif()
     if(NPR_WERROR)
         list(APPEND NPR_WARNINGS -Werror)
     endif()

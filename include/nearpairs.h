@@ -112,7 +112,7 @@ typedef struct npr_context_options {
 NPR_API npr_status npr_context_create(const npr_context_options *options, npr_context **context);
 
 /* Also destroys the objects that are left. NULL is allowed. Any object may be destroyed with work
- * in flight: the call first waits for the work that uses it. */
+ * in flight: the call first waits for the device. */
 NPR_API void npr_context_destroy(npr_context *context);
 
 /* Why the last failed call on this context or its objects failed, with the compiler's log after a
@@ -279,6 +279,7 @@ typedef struct npr_result {
     uint64_t staging_bytes; /* Copies of shapes and pairs on their way to and from a device. */
 
     bool invalid_is_against; /* `invalid_index` is a row of the request's `against`. */
+    bool ran_again;          /* The result took more than the submit's own scan. */
 
     /* With a history. The arrays are valid for as long as the search's own pairs would be, and are
      * NULL for NPR_OUTPUT_DEVICE. In a history's first frame, every pair begins. */

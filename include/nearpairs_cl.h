@@ -42,7 +42,7 @@ typedef struct npr_cl_summary {
     uint32_t written; /* The pairs to read. */
     /* NPR_OK, NPR_ERROR_ENTITY, or NPR_ERROR_CAPACITY if this frame's pairs did not fit, or those
      * of the unfinished frame before it in its history. A poll or a wait then makes room and runs
-     * the search again. */
+     * the search again, which npr_result.ran_again reports. */
     uint32_t status;
     uint32_t began, ended; /* The contacts to read. */
 } npr_cl_summary;

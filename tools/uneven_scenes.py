@@ -51,7 +51,7 @@ def shell(random: Generator, count: int) -> Spheres:
 
 def lattice(random: Generator, count: int) -> Spheres:
     side = int(np.ceil(count ** (1 / 3)))
-    return np.column_stack(np.unravel_index(np.arange(count), (side,) * 3)) * 1.0, 0.5
+    return np.column_stack(np.unravel_index(np.arange(count), (side,) * 3)).astype(float), 0.5
 
 
 def repeated_rooms(random: Generator, count: int) -> Spheres:

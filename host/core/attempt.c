@@ -114,6 +114,7 @@ npr_status npr_attempt(Engine *engine, Delivery *delivery)
 {
     Task *task = &delivery->task;
     task->pass.capacity = (uint32_t)npr_room_of(engine, delivery);
+    delivery->attempts++;
     task->tally = &delivery->storage.tally;
     task->pairs = scans_into_callers_buffer(engine, delivery)
                       ? (Buffer){.host = delivery->request.buffer}

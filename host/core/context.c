@@ -69,7 +69,7 @@ npr_status npr_new_context(const npr_context_options *options, npr_context **con
     if (!context) return NPR_ERROR_ARGUMENT;
     npr_allocator allocator = allocator_of(options);
     npr_context *made = *context =
-        allocator.allocate(allocator.user, sizeof *made, alignof(max_align_t));
+        allocator.allocate(allocator.user, sizeof *made, alignof(npr_context));
     if (!made) return NPR_ERROR_MEMORY;
     memset(made, 0, sizeof *made);
     made->engine.allocator = allocator;

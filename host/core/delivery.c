@@ -134,6 +134,7 @@ static void conclude(Engine *engine, Delivery *delivery, npr_status status)
     npr_result *result = &delivery->result;
     delivery->phase = PHASE_DONE;
     delivery->status = status;
+    result->ran_again = delivery->attempts > 1;
     snprintf(delivery->message, sizeof delivery->message, "%.255s", engine->message);
     npr_report_statistics(&delivery->task, &delivery->storage, delivery->request.history, result);
     if (delivery->request.history) npr_end_turn(&delivery->turn, status == NPR_OK, result->count);
@@ -144,6 +145,7 @@ npr_status npr_begin_delivery(Engine *engine, Delivery *delivery)
     const npr_request *request = &delivery->request;
     delivery->result = (npr_result){0};
     delivery->windows = (Windows){0};
+    delivery->attempts = 0;
     bool reserves = request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
     bool needs_buffers = request->output == NPR_OUTPUT_DEVICE || request->history;
     uint64_t least = larger(reserves ? request->capacity : 0, needs_buffers);

@@ -25,6 +25,7 @@ typedef struct Delivery {
     Turn turn; /* In the request's history. */
 
     Phase phase;
+    uint64_t attempts;
     Fence fence; /* After the phase's commands. */
     Windows windows;
     uint64_t

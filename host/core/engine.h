@@ -140,7 +140,9 @@ npr_status npr_open_cpu(Engine *engine, const npr_context_options *options);
 npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, void *queue);
 
 /* Sets the message. */
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+__attribute__((format(gnu_printf, 2, 3)))
+#elif defined(__GNUC__)
 __attribute__((format(printf, 2, 3)))
 #endif
 void npr_explain(Engine *engine, const char *format, ...);

@@ -30,7 +30,7 @@ struct npr_search {
 
 /* The two halves of creating a context. `queue` is the caller's cl_command_queue, or NULL. */
 npr_status npr_new_context(const npr_context_options *options, npr_context **context);
-npr_status npr_open_context(npr_context *context, const npr_context_options *options, void *queue);
+npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue);
 
 /* Refuses NULL, and a context whose creation failed, which keeps that message. */
 static inline npr_status check_context(const npr_context *context)

@@ -14,6 +14,7 @@ typedef struct {
 } StructKind;
 
 #define STRUCT_KIND(type, last_field)                                                              \
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the field may be a pointer. */                  \
     ((StructKind){#type, offsetof(type, last_field) + sizeof((type){0}.last_field), sizeof(type)})
 
 #define CONTEXT_OPTIONS STRUCT_KIND(npr_context_options, build_options)

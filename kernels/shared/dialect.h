@@ -103,7 +103,7 @@ FUNCTION uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t val
 #define PREFETCH_FOR_WRITING(address) __builtin_prefetch(PLAIN_POINTER(address), 1)
 #else
 #define OUTLINED FUNCTION
-#define PREFETCH_FOR_WRITING(address)
+#define PREFETCH_FOR_WRITING(address) ((void)sizeof(address))
 #endif
 
 /* PREFETCH_IF_ALONE is for memory that comes next on one thread, but would be another work-item's.

@@ -20,8 +20,10 @@ START_TEST(a_pass_repeated_for_room_is_counted_once)
     scene s = scene_pile(SPHERES_3D, 500);
     finder f = finder_open();
     expect_frame(&f, &s, ANY_ORDER);
+    ck_assert(f.result.ran_again);
     uint64_t tests_while_growing = f.result.tests;
     expect_frame(&f, &s, ANY_ORDER);
+    ck_assert(!f.result.ran_again);
     ck_assert_uint_eq(f.result.tests, tests_while_growing);
     finder_close(&f);
     scene_free(&s);
