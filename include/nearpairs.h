@@ -50,7 +50,7 @@ typedef enum npr_status {
     NPR_ERROR_DEVICE_LOST = 7, /* The device no longer answers: destroy the context. */
     NPR_STOPPED = 8,           /* The chunk callback asked to stop. */
     NPR_PENDING = 9,           /* From npr_search_poll: ask again later. It sets no message. */
-    NPR_ERROR_BUSY = 10        /* An unfinished search is using the object. Nothing has changed. */
+    NPR_ERROR_BUSY = 10        /* An unfinished search is using the object, and goes on. */
 } npr_status;
 
 /* The version of the library that is running, such as "0.1.0". */

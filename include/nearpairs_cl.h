@@ -40,9 +40,9 @@ NPR_API npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_
 typedef struct npr_cl_summary {
     uint64_t needed;  /* The pairs that there are. */
     uint32_t written; /* The pairs to read. */
-    /* NPR_OK, NPR_ERROR_ENTITY, or NPR_ERROR_CAPACITY if this frame's pairs did not fit, or those
-     * of the unfinished frame before it in its history. A poll or a wait then makes room and runs
-     * the search again, which npr_result.ran_again reports. */
+    /* NPR_OK, NPR_ERROR_ENTITY, or NPR_ERROR_CAPACITY if the search has to run again: its pairs
+     * did not fit, or the unfinished frame before it in its history did not succeed at once. A
+     * poll or a wait runs it again, which npr_result.ran_again reports. */
     uint32_t status;
     uint32_t began, ended; /* The contacts to read. */
 } npr_cl_summary;
@@ -58,7 +58,11 @@ typedef struct npr_cl_output {
 } npr_cl_output;
 
 /* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the
- * next submit, except that a poll or a wait which makes room moves them: ask again after those. */
+ * next submit, except that running again moves them. So ask again after a poll or a wait on this
+ * search or on a later one of its history, and after destroying an object that it uses.
+ *
+ * Commands already on the context's queue are safe from all that. For a reader on another queue,
+ * first put a barrier for its event on the context's queue: retaining a buffer is not enough. */
 NPR_API npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output);
 
 #ifdef __cplusplus

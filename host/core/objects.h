@@ -26,6 +26,7 @@ struct npr_search {
     npr_context *context;
     npr_search *next;
     Delivery delivery;
+    bool is_uncollected; /* It may have finished, for a later search of its history. */
 };
 
 /* The two halves of creating a context. `queue` is the caller's cl_command_queue, or NULL. */
@@ -38,7 +39,7 @@ static inline npr_status check_context(const npr_context *context)
     return context && context->is_open ? NPR_OK : NPR_ERROR_ARGUMENT;
 }
 
-/* Refuses a set that an unfinished search uses. */
+/* Refuses a set whose search has not yet given its result. */
 npr_status npr_check_idle(npr_set *set);
 
 /* Refuses a set whose last update failed, and builds a new one as empty. */

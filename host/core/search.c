@@ -96,8 +96,9 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
     if (!search) return NPR_ERROR_ARGUMENT;
     Engine *engine = &search->context->engine;
     Delivery *delivery = &search->delivery;
-    if (is_unfinished(delivery))
+    if (search->is_uncollected)
         return FAIL(engine, NPR_ERROR_BUSY, "the search is unfinished: wait for it first");
+    delivery->phase = PHASE_IDLE;
     npr_request request;
     TRY(npr_read_struct(engine, REQUEST, given, &request));
     TRY(check_output(engine, &request));
@@ -110,7 +111,9 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
                .pass = {.side = request.against ? SIDE_FIRST : SIDE_WITHIN,
                         .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}}};
     if (request.history) npr_begin_turn(request.history, &delivery->turn, delivery);
-    return npr_begin_delivery(engine, delivery);
+    TRY(npr_begin_delivery(engine, delivery));
+    search->is_uncollected = true;
+    return NPR_OK;
 }
 
 /* A call that fails early still leaves no stale pointer in the result. */
@@ -131,6 +134,7 @@ static npr_status collect(npr_search *search, npr_result *result, bool wait)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "nothing is submitted, or the last submit failed");
     npr_advance(engine, delivery, wait);
     if (is_unfinished(delivery)) return NPR_PENDING;
+    search->is_uncollected = false;
     npr_write_struct(RESULT, &delivery->result, result);
     if (delivery->status == NPR_OK) return NPR_OK;
     return FAIL(engine, delivery->status, "%s", delivery->message);

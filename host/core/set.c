@@ -38,7 +38,7 @@ static void release_arrays(Engine *engine, Workspace *work)
 static bool is_using(const npr_search *search, const npr_set *set)
 {
     Workspace *const *sets = search->delivery.task.sets;
-    return is_unfinished(&search->delivery) && (sets[0] == &set->work || sets[1] == &set->work);
+    return search->is_uncollected && (sets[0] == &set->work || sets[1] == &set->work);
 }
 
 void npr_set_destroy(npr_set *set)
@@ -46,7 +46,9 @@ void npr_set_destroy(npr_set *set)
     if (!set) return;
     Engine *engine = &set->context->engine;
     for (npr_search *search = set->context->searches; search; search = search->next) {
-        if (is_using(search, set)) npr_settle(engine, &search->delivery);
+        if (!is_using(search, set)) continue;
+        npr_settle(engine, &search->delivery);
+        search->delivery.task.sets[0] = search->delivery.task.sets[1] = NULL;
     }
     npr_set **link = &set->context->sets;
     while (*link != set) link = &(*link)->next;
@@ -143,5 +145,7 @@ npr_status npr_ready_set(npr_set *set)
     if (set->state == SET_BUILT) return NPR_OK;
     if (set->state == SET_FAILED)
         return FAIL(&set->context->engine, NPR_ERROR_ARGUMENT, "the set's last update failed");
-    return npr_set_update(set, &(npr_shapes){.size = sizeof(npr_shapes)});
+    npr_status status = npr_set_update(set, &(npr_shapes){.size = sizeof(npr_shapes)});
+    if (status != NPR_OK) set->state = SET_NEW;
+    return status;
 }

@@ -182,6 +182,17 @@ START_TEST(a_frame_with_a_history_survives_each_failure)
 }
 END_TEST
 
+START_TEST(a_set_that_was_never_updated_survives_a_failure)
+{
+    finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
+    f.result.size = sizeof f.result;
+    books.failing_call = books.calls + 1;
+    ck_assert(failure_was_reported(f.context, npr_search_run(f.search, f.set, NULL, &f.result)));
+    expect_status(f.context, npr_search_run(f.search, f.set, NULL, &f.result), NPR_OK);
+    destroy_without_leaks(f.context);
+}
+END_TEST
+
 START_TEST(half_an_allocator_is_refused)
 {
     npr_context_options options = counted_options();
@@ -201,6 +212,7 @@ Suite *allocator_suite(void)
     tcase_add_test(medium, nothing_is_allocated_once_warm);
     tcase_add_test(medium, a_warm_frame_loop_allocates_nothing);
     tcase_add_test(medium, a_frame_with_a_history_survives_each_failure);
+    tcase_add_test(medium, a_set_that_was_never_updated_survives_a_failure);
     tcase_add_test(medium, half_an_allocator_is_refused);
     return suite;
 }

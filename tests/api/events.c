@@ -148,6 +148,21 @@ START_TEST(two_frames_in_flight_share_a_history)
 }
 END_TEST
 
+START_TEST(a_frame_that_a_later_one_finished_stays_busy_until_it_is_collected)
+{
+    scene s = scene_cloud(SPHERES_3D, 50, 1);
+    expect_status(f.context, finder_submit(&f, &s, request), NPR_OK);
+    expect_status(f.context, finder_run(&other, &s, request), NPR_OK);
+    expect_status(f.context, finder_submit(&f, &s, request), NPR_ERROR_BUSY);
+    expect_status(f.context, npr_search_submit(f.search, other.set, NULL), NPR_ERROR_BUSY);
+    expect_status(f.context, finder_wait(&f), NPR_OK);
+    expect_events(&previous, &s, &f.result);
+    expect_status(f.context, npr_search_submit(f.search, NULL, NULL), NPR_ERROR_ARGUMENT);
+    expect_status(f.context, finder_wait(&f), NPR_ERROR_ARGUMENT);
+    scene_free(&s);
+}
+END_TEST
+
 START_TEST(a_third_frame_in_flight_and_a_bare_count_are_refused)
 {
     scene s = scene_cloud(SPHERES_3D, 10, 1);
@@ -170,6 +185,7 @@ Suite *events_suite(void)
     tcase_add_test(small, ids_may_come_and_go);
     tcase_add_loop_test(small, two_sets_have_their_own_ids, 0, 2);
     tcase_add_test(small, a_failed_frame_is_passed_over);
+    tcase_add_test(small, a_frame_that_a_later_one_finished_stays_busy_until_it_is_collected);
     tcase_add_test(small, a_third_frame_in_flight_and_a_bare_count_are_refused);
     TCase *medium = add_group(suite, "medium");
     tcase_add_checked_fixture(medium, begin, end);
