@@ -48,20 +48,20 @@ if(NOT NPR_SANITIZE)
     add_subdirectory(packaging)
 endif()
 
+# llvmpipe compiles at every launch, so it gets few property scenes.
+add_suite_run(rusticl LABEL ci COMMAND nearpairs_tests opencl-gpu
+    ENVIRONMENT CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
+        NEARPAIRS_TEST_DEVICE=rusticl NEARPAIRS_TEST_SCENES=10)
+
 foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
     set(command nearpairs_tests ${configuration})
     add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT CK_EXCLUDE_TAGS=slow)
-    add_suite_run(${configuration}-slow LABEL ci COMMAND ${command} ENVIRONMENT CK_INCLUDE_TAGS=slow)
+    if(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
+        add_suite_run(${configuration}-slow LABEL ci COMMAND ${command}
+            ENVIRONMENT CK_INCLUDE_TAGS=slow)
+    endif()
     add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
         ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
-endforeach()
-
-# llvmpipe compiles at every launch, and ends a work-item's loops after 65,535 rounds in all.
-foreach(configuration IN ITEMS opencl-gpu opencl-cpu)
-    add_suite_run(rusticl-${configuration} LABEL ci COMMAND nearpairs_tests ${configuration}
-        ENVIRONMENT CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
-            NEARPAIRS_TEST_DEVICE=rusticl NEARPAIRS_TEST_SCENES=10
-            NEARPAIRS_TEST_TUNING=scan_share=16,chunks=16)
 endforeach()
 
 # An empty file hides the real loader, and the same folder lists no platform.

@@ -13,8 +13,11 @@ OUTLINED void gather_part(Part part, GLOBAL const Record *records, GLOBAL uint32
                           Sorted sorted, GLOBAL uint32_t *rows)
 {
     const Range positions = part.positions;
-    for (uint32_t k = positions.begin; k < positions.end; k++)
+    for (uint32_t k = positions.begin; k < positions.end; k++) {
+        /* The columns take turns, so that each line is in cache when the next loop writes it. */
+        PREFETCH_FOR_WRITING(sorted.values + min_uint(k % 8, COMPONENTS - 1) * sorted.column + k);
         rows[cell_starts[records[k].key + 1]++] = k;
+    }
     for (size_t position = positions.begin; position < positions.end; position++) {
         GLOBAL const Record *record = &records[rows[position]];
         PREFETCH_IF_ALONE(records + positions.end, sizeof(Record) * (position - positions.begin));

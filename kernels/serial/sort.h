@@ -22,6 +22,7 @@ OUTLINED void partition_records(const Input *restrict input, Range rows, Parts p
         uint32_t key = keys[row];
         GLOBAL Record *record = &records[part_slots[key >> parts.shift]++];
         PREFETCH_FOR_WRITING(record + 4);
+        PREFETCH_IF_ALONE(input->first[0], sizeof(float) * (row + 256) * input->stride[0]);
         record->key = key;
         record->row = row;
         FOR_COMPONENTS (c) record->at[c] = canonical(input_value(input, row, c), c);
