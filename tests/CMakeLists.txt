@@ -41,7 +41,8 @@ endfunction()
 if(NOT NPR_SANITIZE)
     set(command
         "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:nearpairs_tests> opencl-gpu)
-    add_suite_run(oclgrind COMMAND ${command} ENVIRONMENT CK_RUN_SUITE=races CK_INCLUDE_TAGS=small)
+    add_suite_run(oclgrind LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_RUN_SUITE=races CK_INCLUDE_TAGS=small)
     # Oclgrind calls a buffer uninitialised if the host writes it in pieces, as it does labels.
     add_suite_run(oclgrind-history LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
@@ -55,10 +56,14 @@ add_suite_run(rusticl LABEL ci COMMAND nearpairs_tests opencl-gpu
 
 foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
     set(command nearpairs_tests ${configuration})
-    add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT CK_EXCLUDE_TAGS=slow)
+    set(later slow)
+    if(configuration STREQUAL opencl-gpu AND NOT NPR_SANITIZE) # pocl is slow to compile these.
+        set(later "slow medium")
+    endif()
+    add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT "CK_EXCLUDE_TAGS=${later}")
     if(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
         add_suite_run(${configuration}-slow LABEL ci COMMAND ${command}
-            ENVIRONMENT CK_INCLUDE_TAGS=slow)
+            ENVIRONMENT "CK_INCLUDE_TAGS=${later}")
     endif()
     add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
         ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
