@@ -66,10 +66,15 @@ void npr_forget(Engine *engine, Fence *fence)
     *fence = (Fence){0};
 }
 
+/* clFinish sometimes returns early on rusticl 22.3. */
 void npr_drain(Engine *engine)
 {
     Device *device = engine->device;
-    (void)CALL(device, clFinish, device->queue);
+    cl_event end = NULL;
+    if (CALL(device, clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &end)) {
+        (void)CALL(device, clWaitForEvents, 1, &end);
+        device->cl.clReleaseEvent(end);
+    }
     npr_collect_times(device, UINT64_MAX);
     (void)npr_end_chain(engine);
     npr_free_retired(engine, UINT64_MAX);

@@ -65,6 +65,7 @@ static npr_status choose_tuning(Engine *engine, const Device *device, const char
     tuning->wait_by_sleeping = capability > 0; /* NVIDIA's own waits spin a core. */
     while (tuning->group_size > larger(largest_group, LEAST_GROUP_SIZE)) tuning->group_size /= 2;
     TRY(npr_override_tuning(engine, overrides));
+    tuning->warp_ptx &= capability >= 7; /* pocl would accept the PTX, and crash at the launch. */
     if (tuning->profile == PROFILE_CPU || tuning->group_size <= largest_group) return NPR_OK;
     return FAIL(engine, NPR_ERROR_UNAVAILABLE,
                 "the gpu kernels need work-groups of %u, and this device's largest is %zu",

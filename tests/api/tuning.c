@@ -32,7 +32,7 @@ START_TEST(values_that_shape_the_kernels_keep_the_pairs)
 }
 END_TEST
 
-START_TEST(a_driver_without_inline_ptx_does_without)
+START_TEST(a_device_without_ptx_does_without)
 {
     expect_usual_pairs("warp_ptx=1");
 }
@@ -77,6 +77,6 @@ Suite *tuning_suite(void)
     add_for_each_form(medium, narrow_windows_deliver_every_pair_once);
     TCase *slow = add_group(suite, "slow");
     tcase_add_test(slow, values_that_shape_the_kernels_keep_the_pairs);
-    tcase_add_test(slow, a_driver_without_inline_ptx_does_without);
+    tcase_add_test(slow, a_device_without_ptx_does_without);
     return suite;
 }

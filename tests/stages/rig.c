@@ -34,6 +34,6 @@ Buffer rig_put(Rig *rig, const uint32_t *words, size_t count)
 void rig_take(Rig *rig, Buffer *buffer, uint32_t *words)
 {
     expect_ok(rig, rig->engine->backend->read(rig->engine, NULL, buffer, 0, buffer->bytes, words));
-    npr_buffer_release(rig->engine, buffer);
     rig->engine->backend->drain(rig->engine);
+    npr_buffer_release(rig->engine, buffer);
 }
