@@ -25,7 +25,9 @@ size_t engine_list_all(const options *chosen, engine_choice *choices)
         choices[i] = engine_as_chosen(chosen);
         choices[i].named_device = NULL;
         choices[i].backend = i ? NPR_BACKEND_OPENCL : NPR_BACKEND_CPU;
-        if (i) snprintf(choices[i].device_index, sizeof choices[i].device_index, "%zu", i - 1);
+        if (i)
+            snprintf(choices[i].device_index, sizeof choices[i].device_index, "%u",
+                     (unsigned)i - 1);
     }
     return count;
 }
