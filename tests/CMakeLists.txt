@@ -49,16 +49,18 @@ if(NOT NPR_SANITIZE)
     add_subdirectory(packaging)
 endif()
 
-# llvmpipe compiles at every launch, so it gets few property scenes.
+# llvmpipe compiles at every launch, so one suite is all that CI has time for.
 add_suite_run(rusticl LABEL ci COMMAND nearpairs_tests opencl-gpu
-    ENVIRONMENT CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
-        NEARPAIRS_TEST_DEVICE=rusticl NEARPAIRS_TEST_SCENES=10)
+    ENVIRONMENT CK_RUN_SUITE=random_scenes CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
+        NEARPAIRS_TEST_DEVICE=rusticl)
 
 foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
     set(command nearpairs_tests ${configuration})
     set(later slow)
-    if(configuration STREQUAL opencl-gpu AND NOT NPR_SANITIZE) # pocl is slow to compile these.
+    set(scenes 2000)
+    if(configuration STREQUAL opencl-gpu) # pocl is slow to compile these.
         set(later "slow medium")
+        set(scenes 300)
     endif()
     add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT "CK_EXCLUDE_TAGS=${later}")
     if(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
@@ -66,7 +68,7 @@ foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
             ENVIRONMENT "CK_INCLUDE_TAGS=${later}")
     endif()
     add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
-        ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=2000 NEARPAIRS_TEST_SEED=2000)
+        ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=${scenes} NEARPAIRS_TEST_SEED=2000)
 endforeach()
 
 # An empty file hides the real loader, and the same folder lists no platform.

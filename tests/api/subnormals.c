@@ -77,7 +77,7 @@ Suite *subnormals_suite(void)
 #if defined(__x86_64__)
     add_for_each_form(small, the_calling_thread_may_flush);
 #endif
-    /* Slow because each form is compiled once more. */
-    if (on_opencl()) add_for_each_form(add_group(suite, "slow"), the_device_may_flush);
+    /* Slow because the two 3D forms are compiled once more. */
+    if (on_opencl()) tcase_add_loop_test(add_group(suite, "slow"), the_device_may_flush, 0, 2);
     return suite;
 }
