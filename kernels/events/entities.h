@@ -34,7 +34,7 @@ FUNCTION void open_roster(Roster now, Roster then, Entities entities, GLOBAL uin
     }
     if (!entities.ids) return;
     clear_table(now.table);
-    const bool comparable = then.table.homes == now.table.homes;
+    const bool comparable = then.table.homes && then.table.homes == now.table.homes;
     bool changed = !comparable;
     FOR_MEMBERS (row, share) {
         now.ids[row] = entities.ids[row];

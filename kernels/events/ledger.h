@@ -39,6 +39,7 @@ typedef struct {
 
 FUNCTION Roster roster_at(GLOBAL uint32_t *words, const LedgerLayout *layout, int set)
 {
+    if (!words) return (Roster){0};
     uint32_t ids = layout->has_ids[set] ? layout->counts[set] : 0;
     return (Roster){layout->counts[set], words + layout->rows[set],
                     (GLOBAL Positions *)(words + layout->positions[set]),
