@@ -332,7 +332,7 @@ NPR_API void npr_set_destroy(npr_set *set);
 NPR_API npr_status npr_set_update(npr_set *set, const npr_shapes *shapes);
 
 /* Writes the set's rows in spatial order, invalid ones last; `rows` has room for one per entity.
- * Shapes that are kept in this order are faster to search. */
+ * Shapes that are kept in this order are a little faster to search. */
 NPR_API npr_status npr_set_order(npr_set *set, uint32_t *rows);
 
 /* A set has a grid for each class of sizes. A shape's size is its diameter or its longest side, and
