@@ -9,10 +9,11 @@
  * - A context and the objects made from it belong to one thread at a time. Separate contexts are
  *   independent.
  *
- * The overlap rule. Touching counts; arithmetic is float32, in this order, never fused:
+ * The overlap rule. Touching counts. Arithmetic has the input's type and this order, never fused:
  *     spheres:  (dx*dx + dy*dy) + dz*dz <= (ra + rb) * (ra + rb)
  *     boxes:    min_a <= max_b and min_b <= max_a on every axis
- * A subnormal input counts as zero, and a radius below 2^-39 counts as 2^-39. */
+ * A subnormal input counts as zero, and a radius below 2^-39 (2^-450 in float64) as that value.
+ * docs/simulations.md has the rule for periodic worlds. */
 #ifndef NEARPAIRS_H
 #define NEARPAIRS_H
 
@@ -61,8 +62,10 @@ NPR_API const char *npr_version(void);
 typedef struct npr_context npr_context;
 
 typedef enum npr_backend {
-    NPR_BACKEND_AUTO = 0, /* A GPU if there is one, else the C path. */
-    NPR_BACKEND_CPU = 1,  /* The single-threaded C path. */
+    /* A GPU if there is one, else the C path. If the GPU lacks float64 and the first shapes are of
+     * that type, the context moves to the C path. */
+    NPR_BACKEND_AUTO = 0,
+    NPR_BACKEND_CPU = 1, /* The single-threaded C path. */
     NPR_BACKEND_OPENCL = 2
 } npr_backend;
 
@@ -128,6 +131,7 @@ typedef struct npr_device_info {
     uint64_t largest_buffer_bytes;
     uint32_t compute_units;
     bool is_gpu;
+    bool has_float64;
     /* What a context chose. npr_device_describe gives what it would choose by default. */
     npr_backend backend;
     npr_kernels kernels; /* NPR_KERNELS_AUTO on the C path. */
@@ -146,7 +150,8 @@ NPR_API npr_status npr_context_describe(npr_context *context, npr_device_info *i
 /* ---- Shapes: what the caller has ------------------------------------------------------------ */
 
 /* Where one value of every entity is: entity i's is `offset + i * stride` bytes into `data`.
- * Everything is a multiple of 4 bytes. A stride of zero means tightly packed. */
+ * Everything is a multiple of 4 bytes, or of 8 for float64. A stride of zero means tightly packed.
+ */
 typedef struct npr_view {
     const void *data;
     size_t stride;
@@ -154,13 +159,21 @@ typedef struct npr_view {
     void *buffer; /* A cl_mem in place of `data`: see nearpairs_cl.h. */
 } npr_view;
 
+typedef enum npr_type { NPR_FLOAT32 = 0, NPR_FLOAT64 = 1 } npr_type;
+
+/* How far apart the centres of two spheres may be. */
+typedef enum npr_reach {
+    NPR_REACH_SUM = 0, /* ra + rb */
+    NPR_REACH_MAX = 1  /* max(ra, rb), as for smoothing lengths. */
+} npr_reach;
+
 /* Spheres have `centres` and `radii`; boxes have `min` and `max`.
  *
  * A point is one view for each axis. Give only the first when y and z follow x in memory, or one
  * for each axis when they are separate arrays.
  *
- * All of these are float32. Any finite centre is valid, and a radius lies in [0, 2^62]. A box may
- * have infinite sides. */
+ * All of these have the same `type`. Any finite centre is valid, and a radius lies in [0, 2^62]. A
+ * box may have infinite sides. */
 typedef struct npr_shapes {
     size_t size;
     uint64_t count;
@@ -180,6 +193,17 @@ typedef struct npr_shapes {
     /* Optional uint64_t ids, all different, by which a history knows entities from frame to frame.
      * By default an entity's id is its row. */
     npr_view ids;
+
+    npr_type type;
+    npr_reach reach;
+    /* A periodic world, in which two entities meet by their nearest images. Give its length on each
+     * axis in `periods`, or its edge vectors as the rows of `lattice`. A zero, or a row of zeros,
+     * leaves that direction open. In 2D, the third row and column are ignored.
+     *
+     * Positions may lie outside the cell, up to 2^20 periods from the origin. Every entity's reach
+     * to one like itself (a box's side) must be under half the cell's width. */
+    double periods[3];
+    double lattice[3][3];
 } npr_shapes;
 
 /* ---- Requests and results ------------------------------------------------------------------- */
@@ -201,9 +225,43 @@ typedef struct npr_contact {
 /* The previous slot of a pair that has just begun. */
 #define NPR_NO_SLOT UINT32_MAX
 
-/* Receives some pairs, which are valid during the call. Returns false to stop the search. It must
- * not call the library on the same context. */
-typedef bool (*npr_chunk_callback)(void *user, const npr_pair *pairs, uint64_t count);
+/* The image of j that i meets is at j's position plus `periods[k]` times each edge vector k. */
+typedef struct npr_shift {
+    int32_t periods[3];
+} npr_shift;
+
+/* Between centres, by the nearest image: the correctly rounded root of the rule's sum of squares,
+ * or zero if under twice the least radius. Read the member of the shapes' type. */
+typedef union npr_distances {
+    const float *float32;
+    const double *float64;
+} npr_distances;
+
+/* Neighbour lists: one for each row of the searched set, in place of pairs. With `against`, a list
+ * holds rows of the second set, and half and full lists are the same. */
+typedef enum npr_lists {
+    NPR_LISTS_NONE = 0,
+    NPR_LISTS_HALF = 1, /* The pair (i, j) is in the list of i. */
+    NPR_LISTS_FULL = 2  /* It is in the list of j too. */
+} npr_lists;
+
+/* A piece of the output. The members are as in npr_result, and NULL unless they were asked for. */
+typedef struct npr_chunk {
+    size_t size;
+    uint64_t count; /* Of pairs, or of entries in lists. */
+    const npr_pair *pairs;
+    const npr_shift *shifts;
+    npr_distances distances;
+    /* Lists come whole, in the order of their rows, empty ones too. Row `first_row + r` has the
+     * entries from offsets[r] up to offsets[r + 1], and offsets[0] is zero. */
+    uint32_t first_row, row_count;
+    const uint64_t *offsets;
+    const uint32_t *neighbours;
+} npr_chunk;
+
+/* The chunk is valid during the call. Returns false to stop the search. It must not call the
+ * library on the same context. */
+typedef bool (*npr_chunk_callback)(void *user, const npr_chunk *chunk);
 
 typedef enum npr_output {
     NPR_OUTPUT_GROW = 0,   /* Into host memory that the search owns and grows as needed. */
@@ -216,29 +274,36 @@ typedef enum npr_output {
 typedef struct npr_request {
     size_t size;
     npr_output output;
-    bool sorted; /* By i, then j, also across chunks: the same bytes on every backend. */
+    /* By i, then j, also across chunks, and each list in order: the same bytes on every backend. */
+    bool sorted;
     npr_pair *buffer;
     /* In pairs. For NPR_OUTPUT_BUFFER, the room in `buffer`, which may be zero. For
-     * NPR_OUTPUT_CHUNKS, the most in one chunk, where zero means 2^24. For NPR_OUTPUT_GROW and
-     * NPR_OUTPUT_DEVICE, room to reserve before the first scan. */
+     * NPR_OUTPUT_GROW and NPR_OUTPUT_DEVICE, room to reserve before the first scan. For
+     * NPR_OUTPUT_CHUNKS, the largest count of a chunk, where zero means 2^24; a longer list is a
+     * chunk of its own. */
     uint64_t capacity;
     npr_chunk_callback on_chunk;
     void *user;
-    /* Find only the pairs between the searched set and this one, which has the same kind of shape
-     * and the same dimensions. */
+    /* Find only the pairs between the searched set and this one, which has the same kind of shape,
+     * dimensions, type, reach, periods and margin. */
     npr_set *against;
     /* Also find what changed since the last successful search that named this history. The output
      * must hold all pairs at once, so it is neither NPR_OUTPUT_COUNT nor NPR_OUTPUT_CHUNKS. */
     npr_history *history;
+    /* None of these goes with NPR_OUTPUT_COUNT. */
+    npr_lists lists;
+    bool shifts;    /* They are zero in an open world. */
+    bool distances; /* Only for spheres. */
 } npr_request;
 
 typedef enum npr_invalid_reason {
     NPR_VALID = 0,
     NPR_INVALID_NAN = 1,
-    NPR_INVALID_CENTRE = 2, /* Infinite. */
+    NPR_INVALID_CENTRE = 2, /* Infinite, or beyond 2^20 periods, as a box's corner can be too. */
     NPR_INVALID_RADIUS = 3, /* Negative, or above 2^62. */
     NPR_INVALID_BOX = 4,    /* min > max on some axis. */
-    NPR_INVALID_ID = 5      /* A lower row has it too. Only a history checks, and never skips. */
+    NPR_INVALID_ID = 5,     /* A lower row has it too. Only a history checks, and never skips. */
+    NPR_INVALID_REACH = 6   /* Half a period or more. It is never skipped. */
 } npr_invalid_reason;
 
 typedef enum npr_stage {
@@ -252,6 +317,8 @@ typedef enum npr_stage {
     NPR_STAGE_ORDER = 7,    /* Sorting the pairs, on request. */
     NPR_STAGE_DOWNLOAD = 8, /* Pairs from the device to host memory. */
     NPR_STAGE_EVENTS = 9,   /* Comparing with a history. */
+    NPR_STAGE_LISTS = 10,   /* Neighbour lists, shifts and distances. */
+    NPR_STAGE_MARGIN = 11,  /* Checking how far shapes have moved, and testing the kept pairs. */
     NPR_STAGE_SLOTS = 16    /* Room for later stages. */
 } npr_stage;
 
@@ -264,7 +331,8 @@ typedef struct npr_result {
      * when it was the pairs that did not fit. */
     uint64_t count;
     /* All `count` pairs, for NPR_OUTPUT_GROW and NPR_OUTPUT_BUFFER; otherwise, and after an error,
-     * NULL. The search's own memory is valid until it next runs or is destroyed. */
+     * NULL. Lists leave them out, unless there is a buffer or a history. The search's own memory is
+     * valid until it next runs or is destroyed. */
     const npr_pair *pairs;
 
     uint64_t skipped;       /* Invalid entities that `skip_invalid` left out. */
@@ -287,6 +355,16 @@ typedef struct npr_result {
     const npr_contact *began;       /* In the order of this result's pairs. */
     const npr_contact *ended;       /* In the order of the previous result's. */
     uint64_t began_count, ended_count;
+
+    /* On request, and valid as the arrays above are. Row i's list is the `neighbours` from
+     * offsets[i] up to offsets[i + 1]. There is a shift and a distance for each entry of the lists
+     * or, without lists, for each pair. */
+    const uint64_t *offsets;
+    const uint32_t *neighbours;
+    const npr_shift *shifts;
+    npr_distances distances;
+
+    bool within_margin; /* The pairs came from the wider list of an earlier search. */
 } npr_result;
 
 /* Finds the pairs among `shapes`: npr_set_update and npr_search_run in one call, on a set and a
@@ -314,6 +392,11 @@ typedef struct npr_set_options {
     /* A hint: square cells of about this side, for the shapes that fit in them. Zero lets each
      * frame choose. A bad hint costs time, never a pair. */
     float cell_size;
+    /* A Verlet skin, for shapes that move little from frame to frame. A search keeps the pairs that
+     * are within this distance of touching, and tests only those until some shape has moved or
+     * grown by half of it. Then it starts again by itself, as it does when the count, the filters
+     * or the periods change. The pairs are the same with any margin. */
+    double margin;
 } npr_set_options;
 
 /* A new set is empty. On failure `*set` is NULL. */
@@ -324,7 +407,7 @@ NPR_API npr_status npr_set_create(npr_context *context, const npr_set_options *o
 NPR_API void npr_set_destroy(npr_set *set);
 
 /* Replaces the set's shapes and builds their index. Host memory is free again on return. The
- * count, the kind of shape and the dimensions may change from call to call. A set that has not
+ * count and everything else about the shapes may change from call to call. A set that has not
  * changed needs no update. NPR_ERROR_BUSY if an unfinished search uses the set.
  *
  * An invalid entity is reported by the search, since a device finds it later than this returns.

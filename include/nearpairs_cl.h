@@ -36,13 +36,13 @@ NPR_API npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_
 
 /* What a kernel needs to know of a search. In OpenCL C, declare the same members with ulong and
  * uint. Unless the status is NPR_OK, the pairs are not all there, are not sorted and have no
- * previous slots, and `began` and `ended` are zero. */
+ * previous slots, shifts or distances, every list is empty, and `began` and `ended` are zero. */
 typedef struct npr_cl_summary {
     uint64_t needed;  /* The pairs that there are. */
     uint32_t written; /* The pairs to read. */
     /* NPR_OK, NPR_ERROR_ENTITY, or NPR_ERROR_CAPACITY if the search has to run again: its pairs
-     * did not fit, or the unfinished frame before it in its history did not succeed at once. A
-     * poll or a wait runs it again, which npr_result.ran_again reports. */
+     * did not fit, a shape has left its margin, or the unfinished frame before it in its history
+     * did not succeed at once. A poll or a wait runs it again, as npr_result.ran_again reports. */
     uint32_t status;
     uint32_t began, ended; /* The contacts to read. */
 } npr_cl_summary;
@@ -54,7 +54,8 @@ typedef struct npr_cl_output {
     cl_mem summary;    /* One npr_cl_summary. */
     cl_mem pairs;      /* Room for `capacity` npr_pair values. */
     uint64_t capacity; /* At least one. */
-    cl_mem previous_slots, began, ended; /* As in npr_result; NULL without a history. */
+    cl_mem previous_slots, began, ended;           /* As in npr_result; NULL without a history. */
+    cl_mem offsets, neighbours, shifts, distances; /* Likewise NULL unless they were asked for. */
 } npr_cl_output;
 
 /* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the

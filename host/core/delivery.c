@@ -106,7 +106,8 @@ static npr_status hand_over(Engine *engine, const Delivery *delivery)
     const uint64_t count = npr_tally_of(delivery)->written;
     for (uint64_t done = 0, length = 0; done < count; done += length) {
         length = smaller(chunk_pairs(delivery), count - done);
-        if (!delivery->request.on_chunk(delivery->request.user, pairs + done, length))
+        const npr_chunk chunk = {.size = sizeof chunk, .count = length, .pairs = pairs + done};
+        if (!delivery->request.on_chunk(delivery->request.user, &chunk))
             return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
     }
     return NPR_OK;

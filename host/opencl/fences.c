@@ -41,7 +41,7 @@ static void sleep_until_over(Device *device, cl_event event)
     }
 }
 
-npr_status npr_reach(Engine *engine, const Fence *fence, bool wait)
+npr_status npr_reach_fence(Engine *engine, const Fence *fence, bool wait)
 {
     Device *device = engine->device;
     cl_event event = fence->event;

@@ -5,7 +5,7 @@
 #include "device.h"
 
 npr_status npr_mark(Engine *engine, Fence *fence);
-npr_status npr_reach(Engine *engine, const Fence *fence, bool wait);
+npr_status npr_reach_fence(Engine *engine, const Fence *fence, bool wait);
 void npr_forget(Engine *engine, Fence *fence);
 void npr_drain(Engine *engine);
 npr_status npr_follow(Engine *engine, uint32_t count, const void *events);

@@ -74,7 +74,7 @@ static npr_status upload(Engine *engine, Chain *chain, const Source *source, Dev
 {
     const Buffer *array = &chain->work->arrays[ARRAY_INPUT];
     /* An update that no search followed may still be reading what this one overwrites. */
-    TRY(npr_reach(engine, &chain->work->fence, true));
+    TRY(npr_reach_fence(engine, &chain->work->fence, true));
     double start = npr_now_ms();
     size_t end = upload_all(chain, source->columns, MAX_COMPONENTS, 0, shapes);
     end = upload_all(chain, source->labels, LABEL_COUNT, end, labels);

@@ -70,9 +70,9 @@ START_TEST(creating_a_context_survives_each_failure)
 }
 END_TEST
 
-static bool ignore_chunk(void *user, const npr_pair *pairs, uint64_t count)
+static bool ignore_chunk(void *user, const npr_chunk *chunk)
 {
-    (void)user, (void)pairs, (void)count;
+    (void)user, (void)chunk;
     return true;
 }
 

@@ -7,11 +7,11 @@ typedef struct collector {
     uint64_t last_call; /* Asks to stop at this call, unless zero. */
 } collector;
 
-static bool collect(void *user, const npr_pair *pairs, uint64_t count)
+static bool collect(void *user, const npr_chunk *chunk)
 {
     collector *c = user;
-    pair_list_append(&c->pairs, pairs, count);
-    if (count > c->largest) c->largest = count;
+    pair_list_append(&c->pairs, chunk->pairs, chunk->count);
+    if (chunk->count > c->largest) c->largest = chunk->count;
     return ++c->calls != c->last_call;
 }
 

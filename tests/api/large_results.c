@@ -8,8 +8,10 @@ typedef struct tally {
     bool out_of_order;
 } tally;
 
-static bool add_to_tally(void *user, const npr_pair *pairs, uint64_t count)
+static bool add_to_tally(void *user, const npr_chunk *chunk)
 {
+    const npr_pair *pairs = chunk->pairs;
+    const uint64_t count = chunk->count;
     tally *t = user;
     t->count += count;
     t->checksum += npr_checksum(pairs, count);

@@ -3,9 +3,9 @@
 #include "layer.h"
 #include "support.h"
 
-static bool ignore_chunk(void *user, const npr_pair *pairs, uint64_t count)
+static bool ignore_chunk(void *user, const npr_chunk *chunk)
 {
-    (void)user, (void)pairs, (void)count;
+    (void)user, (void)chunk;
     return true;
 }
 

@@ -62,9 +62,9 @@ npr_status finder_run(finder *f, const scene *s, npr_request request)
     return status == NPR_OK ? finder_wait(f) : status;
 }
 
-static bool append(void *list, const npr_pair *pairs, uint64_t count)
+static bool append(void *list, const npr_chunk *chunk)
 {
-    pair_list_append(list, pairs, count);
+    pair_list_append(list, chunk->pairs, chunk->count);
     return true;
 }
 

@@ -40,8 +40,10 @@ static bool write_pairs(chunk_sink *sink, const npr_pair *pairs, uint64_t count)
     return pairs_csv_rows(sink->file, sink->item, pairs, sink->previous_slots, count, sink->why);
 }
 
-static bool take_chunk(void *user, const npr_pair *pairs, uint64_t count)
+static bool take_chunk(void *user, const npr_chunk *chunk)
 {
+    const npr_pair *pairs = chunk->pairs;
+    const uint64_t count = chunk->count;
     chunk_sink *sink = user;
     double began = now_ms();
     sink->pairs += count;
@@ -57,7 +59,8 @@ static bool take_chunk(void *user, const npr_pair *pairs, uint64_t count)
 static bool take_events(chunk_sink *sink, const npr_result *result)
 {
     sink->previous_slots = result->previous_slots;
-    if (result->count && !take_chunk(sink, result->pairs, result->count)) return false;
+    const npr_chunk whole = {.count = result->count, .pairs = result->pairs};
+    if (result->count && !take_chunk(sink, &whole)) return false;
     return !sink->file->stream || sink->file->is_npy ||
            pairs_csv_ended(sink->file, sink->item, result->ended, result->ended_count, sink->why);
 }
