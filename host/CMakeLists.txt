@@ -69,16 +69,22 @@ if(NPR_HAS_X86_VARIANTS)
     target_compile_definitions(nearpairs_backends PRIVATE NPR_X86_VARIANTS)
 endif()
 
-foreach(variant IN LISTS variants)
-    foreach(dims IN ITEMS 2 3)
-        foreach(boxes IN ITEMS 0 1)
-            set(pipeline npr_${variant}_${dims}${boxes})
-            add_library_part(${pipeline} cpu/pipeline.c)
-            target_compile_definitions(${pipeline} PRIVATE
-                DIMS=${dims} BOXES=${boxes} PIPELINE=${pipeline})
-            target_compile_options(${pipeline} PRIVATE ${${variant}_options})
-            list(APPEND objects $<TARGET_OBJECTS:${pipeline}>)
-        endforeach()
+# The bits of a form are those of Form, in core/source.h.
+function(add_part_for_form name source form)
+    math(EXPR dims "2 + (${form} & 1)")
+    math(EXPR boxes "${form} >> 1 & 1")
+    math(EXPR float64 "${form} >> 2")
+    add_library_part(${name} ${source})
+    target_compile_definitions(${name} PRIVATE
+        DIMS=${dims} BOXES=${boxes} FLOAT64=${float64} STAGES=${name})
+    # Vectors of doubles are wider than a register, and are only passed to functions that inline.
+    target_compile_options(${name} PRIVATE ${ARGN} $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)
+    set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+foreach(form RANGE 7)
+    foreach(variant IN LISTS variants)
+        add_part_for_form(npr_${variant}_${form} cpu/pipeline.c ${form} ${${variant}_options})
     endforeach()
 endforeach()
 

@@ -50,10 +50,25 @@ npr_status npr_open_context(npr_context *context, const npr_context_options *giv
     TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
+    context->may_leave_device = options.backend == NPR_BACKEND_AUTO && !options.device && !queue;
     TRY(wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue)
                                               : npr_open_cpu(engine, &options));
     context->is_open = true;
     return NPR_OK;
+}
+
+/* The device stays open, since the caller may have asked for its queue. */
+npr_status npr_admit_form(npr_context *context, const Source *source)
+{
+    Engine *engine = &context->engine;
+    if (!(source->form & FORM_FLOAT64) || engine->info.has_float64) return NPR_OK;
+    if (!context->may_leave_device || source->on_device || total_of(engine->memory_held)) {
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                    "%s has no float64: give float32 shapes, or use a context on the C path",
+                    engine->info.name);
+    }
+    engine->queue = NULL;
+    return npr_open_cpu(engine, &(npr_context_options){0});
 }
 
 /* Options that are wrong still need a context to carry the message. */
@@ -88,7 +103,7 @@ void npr_context_destroy(npr_context *context)
     while (context->searches) npr_search_destroy(context->searches);
     while (context->histories) npr_history_destroy(context->histories);
     while (context->sets) npr_set_destroy(context->sets);
-    if (context->engine.device) context->engine.backend->close(&context->engine);
+    if (context->engine.device) npr_close_opencl(&context->engine);
     npr_release(&context->engine, context, sizeof *context);
 }
 

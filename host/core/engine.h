@@ -113,9 +113,8 @@ typedef struct {
     /* Waits for the whole queue. An error here harms no result, and comes back if it lasts. */
     void (*drain)(Engine *engine);
 
-    /* Only a device has these. Later commands follow the `count` cl_event values. */
+    /* Only a device has this. Later commands follow the `count` cl_event values. */
     npr_status (*follow)(Engine *engine, uint32_t count, const void *events);
-    void (*close)(Engine *engine);
 } Backend;
 
 struct Engine {
@@ -138,6 +137,9 @@ static inline bool needs_staging(const Engine *engine)
 /* Each sets the engine's backend, info and tuning. `queue` is the caller's, or NULL. */
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options);
 npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, void *queue);
+
+/* Also undoes an opening that failed part-way. */
+void npr_close_opencl(Engine *engine);
 
 /* Sets the message. */
 #if defined(__MINGW32__) && !defined(__clang__)

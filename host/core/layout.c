@@ -44,7 +44,9 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
 {
     const uint64_t count = source->count;
     const uint64_t components = components_of(source->form);
-    Layout layout = {.form = source->form, .frame = frame_for(source, tuning, options)};
+    const uint64_t real = real_bytes(source->form);
+    Layout layout = {
+        .form = source->form, .space = source->space, .frame = frame_for(source, tuning, options)};
     uint64_t *bytes = layout.bytes;
     bytes[ARRAY_PLAN] = sizeof(Plan);
     if (count == 0) return layout;
@@ -52,16 +54,16 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
     layout.column = column_for(source->count);
     layout.parts = parts_for(layout.key_limit, tuning);
 
-    bytes[ARRAY_SAMPLE] = WORD * SAMPLE_COLUMNS * layout.frame.sample_count;
+    bytes[ARRAY_SAMPLE] = real * SAMPLE_COLUMNS * layout.frame.sample_count;
     bytes[ARRAY_COUNTS] = npr_counter_bytes(count, tuning);
     bytes[ARRAY_CELLS] = WORD * (layout.key_limit + 2);
     if (tuning->profile == PROFILE_GPU) {
         bytes[ARRAY_ITEMS] = bytes[ARRAY_SPARE] = WORD * 2 * count;
-        bytes[ARRAY_SHAPES] = WORD * round_up(components, 4) * count;
+        bytes[ARRAY_SHAPES] = real * round_up(components, 4) * count;
     } else {
         bytes[ARRAY_ITEMS] = WORD * (count + MAX_LANES);
-        bytes[ARRAY_SPARE] = WORD * (2 + components) * count;
-        bytes[ARRAY_SHAPES] = WORD * components * layout.column;
+        bytes[ARRAY_SPARE] = (2 * WORD + real * components) * count;
+        bytes[ARRAY_SHAPES] = real * components * layout.column;
     }
     uint64_t labels = 0;
     for (int k = 0; k < LABEL_COUNT; k++) {
@@ -73,7 +75,7 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
             bytes[ARRAY_IDS] = sizeof(uint64_t) * count;
     }
     if (tuning->profile != PROFILE_C_PATH && !source->on_device) {
-        bytes[ARRAY_INPUT] = WORD * (components + labels) * count;
+        bytes[ARRAY_INPUT] = (real * components + WORD * labels) * count;
         bytes[ARRAY_STAGING] = tuning->zero_copy ? 0 : bytes[ARRAY_INPUT];
     }
     return layout;

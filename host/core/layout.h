@@ -26,6 +26,7 @@ typedef enum {
 
 typedef struct {
     Form form;
+    PackedSpace space;
     Frame frame;
     uint32_t key_limit; /* No plan for this count has a higher key. */
     uint32_t column;    /* See Sorted, in kernels/shared/shapes.h. */
@@ -36,7 +37,7 @@ typedef struct {
 /* The plan of a set with no entities, whose only array that is. */
 #define EMPTY_PLAN                                                                                 \
     {                                                                                              \
-        .first_fault = NO_FAULT                                                                    \
+        .overreach = NO_OVERREACH, .first_fault = NO_FAULT                                         \
     }
 
 Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options);

@@ -7,7 +7,8 @@
 struct npr_context {
     Engine engine;
     bool is_open;
-    npr_set *sets; /* Those not yet destroyed. */
+    bool may_leave_device; /* The caller asked for no backend, device or queue. */
+    npr_set *sets;         /* Those not yet destroyed. */
     npr_search *searches;
     npr_history *histories;
     npr_set *own_set; /* For npr_find_pairs. */
@@ -32,6 +33,10 @@ struct npr_search {
 /* The two halves of creating a context. `queue` is the caller's cl_command_queue, or NULL. */
 npr_status npr_new_context(const npr_context_options *options, npr_context **context);
 npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue);
+
+/* Refuses float64 shapes if the device lacks the type, unless the context can move to the C path.
+ */
+npr_status npr_admit_form(npr_context *context, const Source *source);
 
 /* Refuses NULL, and a context whose creation failed, which keeps that message. */
 static inline npr_status check_context(const npr_context *context)

@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "history.h"
+#include "lattice.h"
 
 #include <inttypes.h>
 
@@ -33,13 +34,35 @@ static void name_invalid_entity(const Task *task, const Tally *tally, npr_result
             name_entity(result, set, fault >> 2, reason_for(fault, task->sets[set]->layout.form));
     }
     for (int set = 0; set < 2 && !fails; set++) {
+        fails = tally->overreach[set].row != NO_ROW;
+        if (fails) name_entity(result, set, tally->overreach[set].row, NPR_INVALID_REACH);
+    }
+    for (int set = 0; set < 2 && !fails; set++) {
         fails = tally->repeated_ids[set] != NO_ROW;
         if (fails) name_entity(result, set, tally->repeated_ids[set], NPR_INVALID_ID);
     }
 }
 
-npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
-                            npr_result *result)
+/* Of the widths that are too small, it names the least. */
+static npr_status refuse_reach(Engine *engine, const Layout *layout, const Overreach *overreach,
+                               const char *of_set)
+{
+    double width = INFINITY;
+    float reach = 0;
+    for (int k = 0; k < 3; k++) {
+        double own_width = npr_width_of(&layout->space, layout->form, k);
+        if (overreach->inverted_reach[k] == UINT32_MAX || own_width >= width) continue;
+        width = own_width;
+        reach = bits_float(~overreach->inverted_reach[k]);
+    }
+    return FAIL(engine, NPR_ERROR_ENTITY,
+                "a reach of %g is not under %g, which is half the periodic cell's width of %g: "
+                "entity %" PRIu32 "%s is the first that is too large",
+                reach, width / 2, width, overreach->row, of_set);
+}
+
+static npr_status refuse_entity(Engine *engine, const Task *task, const Tally *tally,
+                                const npr_result *result)
 {
     static const char *const causes[] = {
         [NPR_INVALID_NAN] = "a value is NaN",
@@ -48,13 +71,25 @@ npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally
         [NPR_INVALID_BOX] = "its min is above its max",
         [NPR_INVALID_ID] = "an earlier entity has the same id",
     };
+    const int set = result->invalid_is_against;
+    const Layout *layout = &task->sets[set]->layout;
+    const char *of_set = set ? " of the second set" : "";
+    if (result->invalid_reason == NPR_INVALID_REACH)
+        return refuse_reach(engine, layout, &tally->overreach[set], of_set);
+    bool may_be_far =
+        result->invalid_reason == NPR_INVALID_CENTRE && npr_is_periodic(&layout->space);
+    return FAIL(engine, NPR_ERROR_ENTITY, "entity %" PRIu32 "%s is invalid: %s",
+                result->invalid_index, of_set,
+                may_be_far ? "it lies at infinity, or beyond 2^20 periods"
+                           : causes[result->invalid_reason]);
+}
+
+npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
+                            npr_result *result)
+{
     *result = (npr_result){0};
     name_invalid_entity(task, tally, result);
-    if (tally->status == STATUS_ENTITY) {
-        return FAIL(engine, NPR_ERROR_ENTITY, "entity %" PRIu32 "%s is invalid: %s",
-                    result->invalid_index, result->invalid_is_against ? " of the second set" : "",
-                    causes[result->invalid_reason]);
-    }
+    if (tally->status == STATUS_ENTITY) return refuse_entity(engine, task, tally, result);
     result->skipped = tally->skipped;
     result->count = wide(tally->pairs);
     result->tests = wide(tally->tests);

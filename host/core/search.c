@@ -1,4 +1,5 @@
 /* Searches: checking a request, and handing over what came of it. */
+#include "lattice.h"
 #include "memory.h"
 #include "objects.h"
 #include "structs.h"
@@ -60,22 +61,38 @@ static npr_status check_output(Engine *engine, const npr_request *request)
     return NPR_OK;
 }
 
+static const char *shape_name(Form form)
+{
+    static const char *const names[] = {[0] = "2D spheres",
+                                        [FORM_3D] = "3D spheres",
+                                        [FORM_BOXES] = "2D boxes",
+                                        [FORM_BOXES | FORM_3D] = "3D boxes"};
+    return names[form & (FORM_BOXES | FORM_3D)];
+}
+
 static npr_status check_against(Engine *engine, const npr_set *set, npr_set *against)
 {
-    static const char *const names[] = {[SPHERES_2D] = "2D spheres",
-                                        [SPHERES_3D] = "3D spheres",
-                                        [BOXES_2D] = "2D boxes",
-                                        [BOXES_3D] = "3D boxes"};
     if (against == set || against->context != set->context) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "request.against must be another set of the same context");
     }
     TRY(npr_ready_set(against));
-    Form first = set->work.layout.form;
-    Form second = against->work.layout.form;
-    if (first == second || !count_of(&set->work) || !count_of(&against->work)) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "the set has %s, and request.against has %s",
-                names[first], names[second]);
+    const Layout *first = &set->work.layout;
+    const Layout *second = &against->work.layout;
+    if (!first->frame.count || !second->frame.count) return NPR_OK;
+    if ((first->form ^ second->form) & ~FORM_IN_SPACE) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the set has %s in float%zu, and request.against has %s in float%zu",
+                    shape_name(first->form), 8 * real_bytes(first->form), shape_name(second->form),
+                    8 * real_bytes(second->form));
+    }
+    if (!npr_same_space(&first->space, &second->space)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the set and request.against differ in their periods or their kind of reach");
+    }
+    if (set->options.margin == against->options.margin) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "the set has a margin of %g, and request.against of %g",
+                set->options.margin, against->options.margin);
 }
 
 static npr_status check_objects(npr_context *context, npr_set *set, const npr_request *request)

@@ -22,6 +22,9 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
     }
     if (!(options.cell_size >= 0 && options.cell_size < INFINITY))
         return FAIL(engine, NPR_ERROR_ARGUMENT, "options.cell_size is negative or not finite");
+    if (!(options.margin >= 0 && options.margin <= 0x1p60))
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.margin is %g, not in [0, 2^60]",
+                    options.margin);
     npr_set *made = npr_allocate(engine, sizeof *made);
     if (!made) return NPR_ERROR_MEMORY;
     *made = (npr_set){.context = context, .next = context->sets, .options = options};
@@ -131,6 +134,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     TRY(npr_check_struct(engine, SHAPES, given));
     TRY(npr_read_struct(engine, SHAPES, given, &shapes));
     TRY(npr_resolve_shapes(engine, &shapes, &source));
+    TRY(npr_admit_form(set->context, &source));
 
     set->work.layout = npr_lay_out(&source, &engine->tuning, &set->options);
     TRY(reserve_arrays(engine, &set->work));

@@ -1,6 +1,7 @@
 #include "source.h"
 
 #include "engine.h"
+#include "lattice.h"
 #include "numbers.h"
 
 #include <inttypes.h>
@@ -19,42 +20,44 @@ static bool any_given(const npr_view *point)
     return is_given(&point[0]) || is_given(&point[1]) || is_given(&point[2]);
 }
 
-/* Adds the columns of `width` values that lie side by side. */
+/* Adds the columns of `width` values, of `size` bytes each, that lie side by side. */
 static npr_status resolve_view(Engine *engine, const char *name, const npr_view *view,
-                               uint32_t width, Column *columns)
+                               uint32_t width, size_t size, Column *columns)
 {
     if (!is_given(view)) return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s has no data", name);
     if (view->data && view->buffer) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s has both data and a buffer", name);
     }
-    if (((uintptr_t)view->data | view->stride | view->offset) % sizeof(float)) {
+    if (((uintptr_t)view->data | view->stride | view->offset) % size) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes.%s: the address, stride and offset must be multiples of 4 bytes", name);
+                    "shapes.%s: the address, stride and offset must be multiples of %zu bytes",
+                    name, size);
     }
     if (view->stride > MAX_STRIDE || view->offset > MAX_OFFSET) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "shapes.%s: the stride or offset is too large, or negative", name);
     }
-    if (view->stride && view->stride < width * sizeof(float)) {
+    if (view->stride && view->stride < width * size) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "shapes.%s: a stride of %zu bytes is less than a value's %zu", name,
-                    view->stride, width * sizeof(float));
+                    view->stride, width * size);
     }
     for (uint32_t k = 0; k < width; k++) {
-        size_t offset = view->offset / sizeof(float) + k;
-        columns[k] = (Column){.first = view->data ? (const float *)view->data + offset : NULL,
+        size_t offset = view->offset + k * size;
+        columns[k] = (Column){.first = view->data ? (const char *)view->data + offset : NULL,
                               .buffer = view->buffer,
                               .offset = offset,
-                              .stride = view->stride ? view->stride / sizeof(float) : width};
+                              .stride = view->stride ? view->stride : width * size};
     }
     return NPR_OK;
 }
 
-static npr_status resolve_point(Engine *engine, const char *name, const npr_view *views,
-                                uint32_t dims, Column *columns)
+static npr_status resolve_point(Engine *engine, const char *name, const npr_view *views, Form form,
+                                Column *columns)
 {
+    const uint32_t dims = dims_of(form);
     bool separate = is_given(&views[1]) || (dims == 3 && is_given(&views[2]));
-    if (!separate) return resolve_view(engine, name, views, dims, columns);
+    if (!separate) return resolve_view(engine, name, views, dims, real_bytes(form), columns);
     for (uint32_t axis = 0; axis < dims; axis++) {
         if (!is_given(&views[axis])) {
             return FAIL(engine, NPR_ERROR_ARGUMENT,
@@ -62,7 +65,7 @@ static npr_status resolve_point(Engine *engine, const char *name, const npr_view
                         "] has no data: give the first view alone, or one for each axis",
                         name, axis);
         }
-        TRY(resolve_view(engine, name, &views[axis], 1, &columns[axis]));
+        TRY(resolve_view(engine, name, &views[axis], 1, real_bytes(form), &columns[axis]));
     }
     return NPR_OK;
 }
@@ -71,11 +74,12 @@ static npr_status resolve_columns(Engine *engine, const npr_shapes *shapes, Sour
 {
     uint32_t dims = dims_of(source->form);
     if (is_boxes(source->form)) {
-        TRY(resolve_point(engine, "min", shapes->min, dims, source->columns));
-        return resolve_point(engine, "max", shapes->max, dims, source->columns + dims);
+        TRY(resolve_point(engine, "min", shapes->min, source->form, source->columns));
+        return resolve_point(engine, "max", shapes->max, source->form, source->columns + dims);
     }
-    TRY(resolve_point(engine, "centres", shapes->centres, dims, source->columns));
-    TRY(resolve_view(engine, "radii", &shapes->radii, 1, source->columns + dims));
+    TRY(resolve_point(engine, "centres", shapes->centres, source->form, source->columns));
+    TRY(resolve_view(engine, "radii", &shapes->radii, 1, real_bytes(source->form),
+                     source->columns + dims));
     if (shapes->one_radius) source->columns[dims].stride = 0;
     return NPR_OK;
 }
@@ -92,7 +96,8 @@ static npr_status resolve_labels(Engine *engine, const npr_shapes *shapes, Colum
                  [LABEL_ID_LOW] = {"ids", &shapes->ids, 2}};
     for (size_t k = 0; k < LENGTH(views); k++) {
         if (is_given(views[k].view))
-            TRY(resolve_view(engine, views[k].name, views[k].view, views[k].words, &labels[k]));
+            TRY(resolve_view(engine, views[k].name, views[k].view, views[k].words, sizeof(uint32_t),
+                             &labels[k]));
     }
     return NPR_OK;
 }
@@ -135,11 +140,13 @@ npr_status npr_resolve_shapes(Engine *engine, const npr_shapes *shapes, Source *
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "shapes: give centres and radii, or min and max, but not both");
     }
-    *source = (Source){.count = (uint32_t)shapes->count};
-    if (boxes)
-        source->form = shapes->dims == 2 ? BOXES_2D : BOXES_3D;
-    else
-        source->form = shapes->dims == 2 ? SPHERES_2D : SPHERES_3D;
+    if ((unsigned)shapes->type > NPR_FLOAT64)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.type %d is not an npr_type",
+                    (int)shapes->type);
+    *source = (Source){.count = (uint32_t)shapes->count,
+                       .form = (shapes->dims == 2 ? 0 : FORM_3D) | (boxes ? FORM_BOXES : 0) |
+                               (shapes->type == NPR_FLOAT64 ? FORM_FLOAT64 : 0)};
+    TRY(npr_resolve_space(engine, shapes, source));
     if (source->count == 0) return NPR_OK;
     TRY(resolve_columns(engine, shapes, source));
     TRY(resolve_labels(engine, shapes, source->labels));

@@ -5,17 +5,30 @@
 #include "nearpairs.h"
 #include "shared/records.h"
 
-/* Stages are compiled once for each. */
-typedef enum { SPHERES_2D, SPHERES_3D, BOXES_2D, BOXES_3D, FORM_COUNT } Form;
+/* Stages are compiled once for each combination of these bits. */
+typedef uint32_t Form;
+
+enum {
+    FORM_3D = 1,
+    FORM_BOXES = 2,
+    FORM_FLOAT64 = 4,
+    FORM_IN_SPACE = 8, /* Periodic, or with another reach. The C path tests this as it runs. */
+    FORM_COUNT = 16
+};
 
 static inline uint32_t dims_of(Form form)
 {
-    return form == SPHERES_2D || form == BOXES_2D ? 2 : 3;
+    return form & FORM_3D ? 3 : 2;
 }
 
 static inline bool is_boxes(Form form)
 {
-    return form >= BOXES_2D;
+    return form & FORM_BOXES;
+}
+
+static inline size_t real_bytes(Form form)
+{
+    return form & FORM_FLOAT64 ? sizeof(double) : sizeof(float);
 }
 
 static inline uint32_t components_of(Form form)
@@ -23,10 +36,10 @@ static inline uint32_t components_of(Form form)
     return is_boxes(form) ? 2 * dims_of(form) : dims_of(form) + 1;
 }
 
-/* Offsets and strides are in floats. A stride of zero repeats one value. */
+/* Offsets and strides are in bytes. A stride of zero repeats one value. */
 typedef struct {
-    const float *first; /* On the host, with the offset applied. */
-    void *buffer;       /* On the device. */
+    const char *first; /* On the host, with the offset applied. */
+    void *buffer;      /* On the device. */
     size_t offset, stride;
 } Column;
 
@@ -39,8 +52,9 @@ typedef struct {
     uint32_t count;
     Form form;
     bool on_device;
+    PackedSpace space;
     Column columns[MAX_COMPONENTS];
-    Column labels[LABEL_COUNT]; /* Words, not floats. Any may be absent. */
+    Column labels[LABEL_COUNT]; /* Of 32-bit words. Any may be absent. */
 } Source;
 
 struct Engine;

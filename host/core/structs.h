@@ -19,10 +19,10 @@ typedef struct {
 
 #define CONTEXT_OPTIONS STRUCT_KIND(npr_context_options, build_options)
 #define DEVICE_INFO STRUCT_KIND(npr_device_info, simd)
-#define SHAPES STRUCT_KIND(npr_shapes, ids)
-#define REQUEST STRUCT_KIND(npr_request, history)
-#define RESULT STRUCT_KIND(npr_result, ended_count)
-#define SET_OPTIONS STRUCT_KIND(npr_set_options, cell_size)
+#define SHAPES STRUCT_KIND(npr_shapes, lattice)
+#define REQUEST STRUCT_KIND(npr_request, distances)
+#define RESULT STRUCT_KIND(npr_result, within_margin)
+#define SET_OPTIONS STRUCT_KIND(npr_set_options, margin)
 #define GRID_INFO STRUCT_KIND(npr_grid_info, cell_size)
 
 /* Refuses NULL, and a size that no release had. `engine` may be NULL. */

@@ -15,8 +15,9 @@ const char *npr_version(void)
 
 const char *npr_stage_name(npr_stage stage)
 {
-    static const char *const names[] = {"upload", "plan", "keys",  "sort",     "gather",
-                                        "cells",  "scan", "order", "download", "events"};
+    static const char *const names[] = {"upload",   "plan",   "keys",  "sort",
+                                        "gather",   "cells",  "scan",  "order",
+                                        "download", "events", "lists", "margin"};
     return (unsigned)stage < LENGTH(names) ? names[stage] : NULL;
 }
 

@@ -6,21 +6,17 @@
 
 #include <stdio.h>
 
-#define DECLARE_FORMS(variant)                                                                     \
-    extern const Pipeline npr_##variant##_20, npr_##variant##_30, npr_##variant##_21,              \
-        npr_##variant##_31
+/* Each pipeline is named after its variant and its Form. */
+#define EACH_FORM(prefix)                                                                          \
+    prefix##0, prefix##1, prefix##2, prefix##3, prefix##4, prefix##5, prefix##6, prefix##7
 #define FORMS(variant)                                                                             \
     {                                                                                              \
-        [SPHERES_2D] = &npr_##variant##_20, [SPHERES_3D] = &npr_##variant##_30,                    \
-        [BOXES_2D] = &npr_##variant##_21, [BOXES_3D] = &npr_##variant##_31                         \
+        EACH_FORM(&npr_##variant##_)                                                               \
     }
 
-/* The two digits of a name are DIMS and BOXES. */
-DECLARE_FORMS(portable);
-DECLARE_FORMS(avx2);
-DECLARE_FORMS(avx512);
+extern const Pipeline EACH_FORM(npr_portable_), EACH_FORM(npr_avx2_), EACH_FORM(npr_avx512_);
 
-static const Pipeline *const PIPELINES[NPR_SIMD_AVX512 + 1][FORM_COUNT] = {
+static const Pipeline *const PIPELINES[NPR_SIMD_AVX512 + 1][FORM_IN_SPACE] = {
     [NPR_SIMD_PORTABLE] = FORMS(portable),
 #ifdef NPR_X86_VARIANTS
     [NPR_SIMD_AVX2] = FORMS(avx2),
@@ -46,7 +42,7 @@ static npr_simd widest_variant(void)
 
 static const Pipeline *pipeline_for(const Engine *engine, const Workspace *work)
 {
-    return PIPELINES[engine->info.simd][work->layout.form];
+    return PIPELINES[engine->info.simd][work->layout.form & ~FORM_IN_SPACE];
 }
 
 static npr_status allocate(Engine *engine, Buffer *buffer)
@@ -132,14 +128,15 @@ static void drain(Engine *engine)
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
 {
     static const Backend backend = {allocate, release, read_buffer, build,  list_rows, scan, order,
-                                    compare,  mark,    reach,       forget, drain,     NULL, NULL};
+                                    compare,  mark,    reach,       forget, drain,     NULL};
     npr_simd simd = options->simd ? options->simd : widest_variant();
     if (simd > widest_variant()) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
                     VARIANT_NAMES[simd]);
     }
     engine->backend = &backend;
-    engine->info = (npr_device_info){.compute_units = 1, .backend = NPR_BACKEND_CPU, .simd = simd};
+    engine->info = (npr_device_info){
+        .compute_units = 1, .has_float64 = true, .backend = NPR_BACKEND_CPU, .simd = simd};
     snprintf(engine->info.name, sizeof engine->info.name, "C path, %s", VARIANT_NAMES[simd]);
     engine->tuning = npr_default_tuning(PROFILE_C_PATH);
     return npr_override_tuning(engine, options->tuning);

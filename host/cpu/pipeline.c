@@ -1,5 +1,5 @@
 /* The C path: the stages of kernels/serial, one after another on one thread. The build compiles
- * this file for each form and instruction set, and names the result PIPELINE. */
+ * this file for each form and instruction set, and names the result STAGES. */
 #include "pipeline.h"
 
 #include "core/system.h"
@@ -60,12 +60,15 @@ OUTLINED void plan_frame(Workspace *work, const Input *input)
 {
     const Frame frame = work->layout.frame;
     const Sample sample = {work->arrays[ARRAY_SAMPLE].host, frame.sample_count};
+    Plan *plan = work->arrays[ARRAY_PLAN].host;
+    memcpy(&plan->space, &work->layout.space, sizeof plan->space);
     if (!frame.brute) {
-        for (uint32_t k = 0; k < sample.count; k++) draw_entry(sample, k, input, frame.count);
+        for (uint32_t k = 0; k < sample.count; k++)
+            draw_entry(space_of(plan), sample, k, input, frame.count);
         for (uint32_t k = 0; k < sample.count; k += LANES)
             measure_gaps(sample, k, 0, sample.count / 2);
     }
-    make_plan(NULL, work->arrays[ARRAY_PLAN].host, sample, frame);
+    make_plan(NULL, plan, sample, frame);
 }
 
 static void build(Workspace *work, const Source *source)
@@ -135,4 +138,4 @@ static void order(Task *task, PairSort sort, Passes each_word)
     lap(&watch, NPR_STAGE_ORDER);
 }
 
-const Pipeline PIPELINE = {build, scan, order};
+const Pipeline STAGES = {build, scan, order};

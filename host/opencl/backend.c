@@ -24,7 +24,7 @@ static Form form_for(const Device *device, const Task *task)
     for (Form form = 0; form < FORM_COUNT; form++) {
         if (device->programs[form].program) return form;
     }
-    return task->sets[0]->layout.form;
+    return FORM_3D;
 }
 
 static Chain task_chain(Engine *engine, Task *task, npr_stage stage)
@@ -56,6 +56,7 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
     TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
     TRY(npr_prepare_input(engine, &chain, source, &shapes, &labels));
     npr_launch_labels(&chain, &labels);
+    npr_launch_space(&chain);
     npr_profile_of(engine)->build(&chain, &shapes);
     if (!source->on_device) return npr_mark(engine, &work->fence);
     (void)CALL(chain.device, clFlush, chain.device->queue);
@@ -115,5 +116,4 @@ const Backend npr_opencl_backend = {
     .forget = npr_forget,
     .drain = npr_drain,
     .follow = npr_follow,
-    .close = npr_close_opencl,
 };

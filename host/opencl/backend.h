@@ -5,7 +5,4 @@
 
 extern const Backend npr_opencl_backend;
 
-/* Also undoes an opening that failed part-way. */
-void npr_close_opencl(Engine *engine);
-
 #endif

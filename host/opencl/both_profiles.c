@@ -24,6 +24,13 @@ void npr_launch_labels(Chain *chain, const DeviceInput *labels)
            BUFFER(ids));
 }
 
+void npr_launch_space(Chain *chain)
+{
+    chain->stage = NPR_STAGE_PLAN;
+    if (chain->form & FORM_IN_SPACE)
+        LAUNCH(chain, STORE_SPACE, 1, VALUE(chain->work->layout.space), ARRAY(chain, PLAN));
+}
+
 void npr_launch_schedule(Chain *chain, const Task *task)
 {
     for (uint32_t set = 0; set < 1U + has_two_sets(task); set++) {

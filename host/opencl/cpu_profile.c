@@ -37,7 +37,7 @@ static void plan(Chain *chain, const DeviceInput *input)
     chain->stage = NPR_STAGE_PLAN;
     if (!frame.brute) {
         LAUNCH(chain, SAMPLE_ENTITIES, chain->tuning->chunks, INPUT(input), VALUE(frame),
-               ARRAY(chain, SAMPLE));
+               ARRAY(chain, PLAN), ARRAY(chain, SAMPLE));
         LAUNCH(chain, SAMPLE_GAPS, chain->tuning->chunks, VALUE(frame), ARRAY(chain, SAMPLE));
     }
     LAUNCH(chain, PLAN_LEVELS, 1, VALUE(frame), ARRAY(chain, SAMPLE), ARRAY(chain, PLAN));

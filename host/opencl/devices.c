@@ -42,6 +42,9 @@ npr_device_info npr_describe(const OpenCL *cl, cl_device_id device)
                         &info.largest_buffer_bytes, NULL);
     cl->clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info.compute_units,
                         NULL);
+    cl_device_fp_config doubles = 0;
+    cl->clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    info.has_float64 = doubles != 0;
     info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     /* llvmpipe runs work-items as a GPU does, and silently ends the cpu profile's long loops. */
     bool is_like_gpu = info.is_gpu || strstr(info.name, "llvmpipe");

@@ -63,7 +63,8 @@ static void plan(Chain *chain, const DeviceInput *input)
     const uint32_t groups = groups_for(chain, frame.sample_count, 1);
     chain->stage = NPR_STAGE_PLAN;
     if (!frame.brute) {
-        LAUNCH(chain, SAMPLE_ENTITIES, groups, INPUT(input), VALUE(frame), ARRAY(chain, SAMPLE));
+        LAUNCH(chain, SAMPLE_ENTITIES, groups, INPUT(input), VALUE(frame), ARRAY(chain, PLAN),
+               ARRAY(chain, SAMPLE));
         LAUNCH(chain, SAMPLE_GAPS, groups * divide_up(frame.sample_count / 2, slice), VALUE(frame),
                ARRAY(chain, SAMPLE), VALUE(slice));
     }

@@ -28,6 +28,7 @@ typedef struct {
 /* A profile numbers its own kernels after these. */
 enum {
     LABEL_ENTITIES,
+    STORE_SPACE,
     PLAN_LEVELS,
     WEIGH_LEVELS,
     SCHEDULE_LEVELS,
@@ -40,13 +41,14 @@ enum {
 };
 
 #define SHARED_KERNEL_NAMES                                                                        \
-    [LABEL_ENTITIES] = "label_entities", [PLAN_LEVELS] = "plan_levels",                            \
-    [WEIGH_LEVELS] = "weigh_levels", [SCHEDULE_LEVELS] = "schedule_levels",                        \
-    [OPEN_EVENTS] = "open_events", [TRACE_ENTITIES] = "trace_entities",                            \
-    [MATCH_CONTACTS] = "match_contacts", [COUNT_EVENTS] = "count_events",                          \
-    [WRITE_EVENTS] = "write_events"
+    [LABEL_ENTITIES] = "label_entities", [STORE_SPACE] = "store_space",                            \
+    [PLAN_LEVELS] = "plan_levels", [WEIGH_LEVELS] = "weigh_levels",                                \
+    [SCHEDULE_LEVELS] = "schedule_levels", [OPEN_EVENTS] = "open_events",                          \
+    [TRACE_ENTITIES] = "trace_entities", [MATCH_CONTACTS] = "match_contacts",                      \
+    [COUNT_EVENTS] = "count_events", [WRITE_EVENTS] = "write_events"
 
 void npr_launch_labels(Chain *chain, const DeviceInput *labels);
+void npr_launch_space(Chain *chain);
 void npr_launch_schedule(Chain *chain, const Task *task);
 void npr_launch_events(Chain *chain, const Task *task, const Events *events);
 

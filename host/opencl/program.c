@@ -21,8 +21,10 @@ static void write_options(char *options, size_t size, const Engine *engine, Form
 {
     const Device *device = engine->device;
     const Tuning *tuning = &engine->tuning;
-    int length = snprintf(options, DEFINES_BYTES, "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d ",
-                          (unsigned)dims_of(form), is_boxes(form));
+    int length = snprintf(options, DEFINES_BYTES,
+                          "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d -DFLOAT64=%d -DANY_SPACE=%d ",
+                          (unsigned)dims_of(form), is_boxes(form), (form & FORM_FLOAT64) != 0,
+                          (form & FORM_IN_SPACE) != 0);
     if (tuning->profile == PROFILE_GPU) {
         length += snprintf(options + length, DEFINES_BYTES - (size_t)length,
                            "-DGROUP_SIZE=%u -DSORT_ITEMS=%u -DGATHER_ITEMS=%u -DHIT_SLOTS=%u "

@@ -13,15 +13,17 @@ FUNCTION Range own_chunk(uint count)
     return chunk_of(count, get_global_id(0), get_global_size(0));
 }
 
-KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *values)
+KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global const Plan *plan,
+                            __global Real *values)
 {
     Input input = INPUT_FROM_PARAMETERS;
     Sample sample = {values, frame.sample_count};
     Range chunk = own_chunk(sample.count);
-    for (uint k = chunk.begin; k < chunk.end; k++) draw_entry(sample, k, &input, frame.count);
+    for (uint k = chunk.begin; k < chunk.end; k++)
+        draw_entry(space_of(plan), sample, k, &input, frame.count);
 }
 
-KERNEL void sample_gaps(Frame frame, __global float *values)
+KERNEL void sample_gaps(Frame frame, __global Real *values)
 {
     Sample sample = {values, frame.sample_count};
     Range chunk = own_chunk(sample.count);
@@ -54,7 +56,7 @@ KERNEL void partition_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global
  * work-items take parts far apart, since the parts in use are all at the front. */
 KERNEL void gather_parts(__global Plan *plan, Parts parts, __global const uint *slots, uint chunks,
                          __global const Record *records, __global uint *cell_starts,
-                         __global float *shapes, uint column, __global uint *rows)
+                         __global Real *shapes, uint column, __global uint *rows)
 {
     Sorted sorted = {shapes, column};
     for (uint k = get_global_id(0); k < parts.count; k += get_global_size(0)) {

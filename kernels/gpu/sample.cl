@@ -2,16 +2,18 @@
 #include "../input.cl"
 #include "../shared/sample.h"
 
-KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global float *sample)
+KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global const Plan *plan,
+                            __global Real *sample)
 {
     Input input = INPUT_FROM_PARAMETERS;
     uint index = get_global_id(0);
     if (index < frame.sample_count)
-        draw_entry((Sample){sample, frame.sample_count}, index, &input, frame.count);
+        draw_entry(space_of(plan), (Sample){sample, frame.sample_count}, index, &input,
+                   frame.count);
 }
 
 /* The work-items of one slice cover the whole sample, and each looks `slice` entries further. */
-KERNEL void sample_gaps(Frame frame, __global float *sample, uint slice)
+KERNEL void sample_gaps(Frame frame, __global Real *sample, uint slice)
 {
     uint width = (frame.sample_count + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE;
     uint first = (uint)get_global_id(0) % width;

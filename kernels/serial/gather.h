@@ -38,7 +38,7 @@ FUNCTION void measure_part(Part part, GLOBAL Plan *plan, GLOBAL const uint32_t *
         uint32_t begin = first == part.keys.begin ? part.positions.begin : cell_starts[first];
         Measure measure = empty_measure();
         FOR_GROUP_SHARE (position, begin, cell_starts[end]) {
-            Shapes shapes = read_sorted(sorted, position);
+            Shapes shapes = proxies_of(space_of(plan), read_sorted(sorted, position));
             measure_shapes(&measure, &shapes, first_lanes(cell_starts[end] - position));
         }
         if (begin < cell_starts[end]) widen_bounds(0, level, &measure);

@@ -13,14 +13,16 @@ OUTLINED void compute_keys(GLOBAL Plan *plan, const Input *restrict input, GLOBA
                            GLOBAL uint32_t *part_counts)
 {
     for (uint32_t part = 0; part < parts.count; part++) part_counts[part] = 0;
-    uint32_t next = rows.begin;
-    for (; next + LANES <= rows.end; next += LANES) {
-        Uints shift = group_shifts(tags, next + lane_numbers(), ALL_LANES);
-        store_uints(keys + next, cell_keys(plan, read_rows(input, next, 1), next, shift));
-    }
-    for (; next < rows.end; next++) {
-        Uints shift = group_shifts(tags, splat_uint(next), 1);
-        keys[next] = LANE(cell_keys(plan, read_row(input, next), next, shift), 0);
+    for (uint32_t next = rows.begin; next < rows.end;) {
+        const bool is_whole = next + LANES <= rows.end; /* The last few go one at a time. */
+        const Shapes shapes = is_whole ? read_rows(input, next, 1) : read_row(input, next);
+        const Uints shift = group_shifts(tags, next + lane_numbers(), is_whole ? ALL_LANES : 1);
+        const Uints found = cell_keys(plan, shapes, next, shift);
+        if (is_whole)
+            store_uints(keys + next, found);
+        else
+            keys[next] = LANE(found, 0);
+        next += is_whole ? LANES : 1;
     }
     for (uint32_t row = rows.begin; row < rows.end; row++) part_counts[keys[row] >> parts.shift]++;
 }

@@ -22,8 +22,10 @@ typedef struct {
     Index own, other;
     uint64_t tests;
     uint32_t queued;
-    Runs runs; /* Queued as ranges of keys, and tested as ranges of positions. */
+    uint32_t faces; /* Unless ANY_FACES, the queued runs hit only what is nearest across these. */
+    Runs runs;      /* Queued as ranges of keys, and tested as ranges of positions. */
     Mask overlaps[RUN_SLOTS];
+    Mask near[RUN_SLOTS];
     Runs hitting; /* In place of its end, each has the mask of its hits. */
     Hits hits;
 } Scanner;
@@ -63,15 +65,64 @@ FUNCTION uint32_t locate_runs(Scanner *scanner, uint32_t count)
     return kept;
 }
 
-/* Tests a whole vector from each run, however short the run is. */
-FUNCTION void test_vectors(Scanner *scanner, uint32_t count)
+/* Tests a whole vector from each run, however short the run is, as if the world were open. */
+FUNCTION void test_vectors(Scanner *scanner, uint32_t count, InSpace space, bool is_max)
 {
     const Sorted owners = scanner->own.sorted;
     const Sorted candidates = scanner->other.sorted;
+    const Real near_squared = space ? space->near_squared : 0;
     for (size_t k = 0; k < count; k++) {
         Shapes own = splat_sorted(owners, scanner->runs.owner[k]);
         Shapes others = read_sorted(candidates, scanner->runs.begin[k]);
-        scanner->overlaps[k] = overlap(&own, &others);
+        scanner->overlaps[k] = overlap_at(is_max, &own, &others, 0);
+        if (space) scanner->near[k] = are_near(near_squared, &own, &others);
+    }
+}
+
+/* For each of the runs from `first`, the lanes of its vector that are in it. */
+FUNCTION Uints lanes_in_runs(const Runs *runs, uint32_t first)
+{
+    Uints lengths = PRIVATE_LANES(runs->end + first) - PRIVATE_LANES(runs->begin + first);
+    return (splat_uint(1) << lesser_uint(lengths, splat_uint(LANES))) - 1;
+}
+
+/* Lists the runs that have some of these lanes, and returns how many they are. */
+FUNCTION uint32_t runs_with(const Runs *runs, uint32_t count, const Mask *lanes, Mask flip,
+                            uint32_t *list)
+{
+    uint32_t listed = 0;
+    for (uint32_t k = 0; k < count; k += LANES) {
+        Uints found = (PRIVATE_LANES(lanes + k) ^ flip) & lanes_in_runs(runs, k);
+        Mask wanted = first_lanes(count - k) & at_most_uint(splat_uint(1), found);
+        pack(list + listed, wanted, k + lane_numbers());
+        listed += count_bits(wanted);
+    }
+    return listed;
+}
+
+/* Only the few runs with a distant candidate are tested again, by the whole rule. */
+OUTLINED void test_vectors_in_space(Scanner *scanner, uint32_t count, InSpace space)
+{
+    const Sorted owners = scanner->own.sorted;
+    const Sorted candidates = scanner->other.sorted;
+    const Runs *runs = &scanner->runs;
+    if (!BOXES && space->reach_is_max)
+        test_vectors(scanner, count, space, true);
+    else
+        test_vectors(scanner, count, space, false);
+
+    uint32_t list[RUN_SLOTS];
+    uint32_t listed = runs_with(runs, count, scanner->near, ALL_LANES, list);
+    for (size_t k = 0; k < listed; k++) {
+        Shapes own = splat_sorted(owners, runs->owner[list[k]]);
+        Shapes others = read_sorted(candidates, runs->begin[list[k]]);
+        scanner->overlaps[list[k]] = overlap_by_images(space, &own, &others);
+    }
+    listed = scanner->faces == ANY_FACES ? 0 : runs_with(runs, count, scanner->overlaps, 0, list);
+    for (size_t k = 0; k < listed; k++) {
+        Shapes own = splat_sorted(owners, runs->owner[list[k]]);
+        Shapes others = read_sorted(candidates, runs->begin[list[k]]);
+        scanner->overlaps[list[k]] &= nearest_across(space, &own, &others, scanner->faces);
     }
 }
 
@@ -88,8 +139,7 @@ FUNCTION Sifted sift_runs(Scanner *scanner, uint32_t count)
         Uints owner = PRIVATE_LANES(runs->owner + k);
         Uints begin = PRIVATE_LANES(runs->begin + k);
         Uints end = PRIVATE_LANES(runs->end + k);
-        Uints in_run = (splat_uint(1) << lesser_uint(end - begin, splat_uint(LANES))) - 1;
-        Uints hits = PRIVATE_LANES(scanner->overlaps + k) & in_run;
+        Uints hits = PRIVATE_LANES(scanner->overlaps + k) & lanes_in_runs(runs, k);
         Mask hit = present & at_most_uint(splat_uint(1), hits);
         Mask more = present & ~at_most_uint(end, begin + LANES);
         sifted.hitting = keep_runs(&scanner->hitting, sifted.hitting, hit, owner, begin, hits);
@@ -113,8 +163,12 @@ FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
 
 OUTLINED void test_runs(Scanner *scanner)
 {
+    const InSpace space = space_of(scanner->own.plan);
     for (uint32_t count = locate_runs(scanner, scanner->queued); count;) {
-        test_vectors(scanner, count);
+        if (space)
+            test_vectors_in_space(scanner, count, space);
+        else
+            test_vectors(scanner, count, 0, false);
         Sifted sifted = sift_runs(scanner, count);
         list_hits(scanner, sifted.hitting);
         count = sifted.unfinished;
@@ -128,6 +182,12 @@ FUNCTION void queue_runs(Scanner *scanner, Mask mask, Uints owners, Uints first_
     scanner->queued =
         keep_runs(&scanner->runs, scanner->queued, mask, owners, first_keys, last_keys + 1);
     if (scanner->queued >= RUN_ROOM) test_runs(scanner);
+}
+
+FUNCTION void require_faces(Scanner *scanner, uint32_t faces)
+{
+    if (scanner->faces != faces && scanner->queued) test_runs(scanner);
+    scanner->faces = faces;
 }
 
 FUNCTION void finish_runs(Scanner *scanner)

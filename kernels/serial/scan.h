@@ -22,11 +22,29 @@ FUNCTION void queue_row(Scanner *scanner, GLOBAL const Level *level, const Windo
     }
 }
 
-/* Each of the entities at `positions` against the level `target`. */
-OUTLINED void scan_level(Scanner *scanner, Range positions, GLOBAL const Level *target)
+FUNCTION void queue_window(Scanner *scanner, GLOBAL const Level *level, const Window *window,
+                           Mask searching, Uints owners, Uints least_key)
+{
+    Mask in_layer = searching & window->open;
+    for (uint32_t z = 0; in_layer; z++) {
+        Mask in_row = in_layer;
+        for (uint32_t y = 0; in_row; y++) {
+            queue_row(scanner, level, window, row_key(level, window, y, z), in_row, owners,
+                      least_key);
+            in_row &= at_most_uint(splat_uint(y + 1), window->span[1]);
+        }
+        in_layer &= at_most_uint(splat_uint(z + 1), window->span[2]);
+    }
+}
+
+/* Each of the entities at `positions`, which are of the level `own`, against the level `target`. */
+OUTLINED void scan_level(Scanner *scanner, GLOBAL const Level *own, Range positions,
+                         GLOBAL const Level *target)
 {
     const Pass pass = scanner->hits.output.pass;
     const bool same_level = scanner->hits.same_level;
+    const InSpace space = space_of(scanner->own.plan);
+    const bool may_share = windows_may_share(space, own, target);
     const Bounds bounds = bounds_of(target);
     for (uint32_t position = positions.begin; position < positions.end; position += LANES) {
         Mask searching = first_lanes(positions.end - position);
@@ -36,25 +54,21 @@ OUTLINED void scan_level(Scanner *scanner, Range positions, GLOBAL const Level *
                 at_most_uint(rows - pass.first_row, splat_uint(pass.end_row - pass.first_row - 1));
             if (!searching) continue;
         }
-        Shapes shapes = read_sorted(scanner->own.sorted, position);
+        Shapes proxies = proxies_of(space, read_sorted(scanner->own.sorted, position));
         Uints shift = group_shifts(scanner->own.tags, rows, searching);
-        Window window = window_of(target, &bounds, &shapes, shift);
-        Uints owners = position + lane_numbers();
         Uints least_key =
-            same_level && !pass.partial ? key_in_level(target, &shapes, shift) : splat_uint(0);
-
-        Mask in_layer = searching & window.open;
-        for (uint32_t z = 0; in_layer; z++) {
-            Mask in_row = in_layer;
-            for (uint32_t y = 0; in_row; y++) {
-                queue_row(scanner, target, &window, row_key(target, &window, y, z), in_row, owners,
-                          least_key);
-                in_row &= at_most_uint(splat_uint(y + 1), window.span[1]);
-            }
-            in_layer &= at_most_uint(splat_uint(z + 1), window.span[2]);
+            same_level && !pass.partial ? key_in_level(target, &proxies, shift) : splat_uint(0);
+        const Seekers seekers = seekers_of(space, &bounds, proxies, searching);
+        FOR_SUBSETS (faces, seekers.faces) {
+            const Mask lanes = searching & lanes_crossing(&seekers, faces);
+            if (!lanes) continue;
+            if (may_share) require_faces(scanner, seekers.faces ? faces : ANY_FACES);
+            Window window = window_across(space, target, &bounds, &seekers, faces, shift);
+            queue_window(scanner, target, &window, lanes, position + lane_numbers(), least_key);
         }
     }
     finish_runs(scanner);
+    scanner->faces = ANY_FACES;
 }
 
 FUNCTION void scan_share(Index own, Index other, Range share, Output output)
@@ -62,6 +76,7 @@ FUNCTION void scan_share(Index own, Index other, Range share, Output output)
     Scanner scanner;
     scanner.own = own;
     scanner.other = other;
+    scanner.faces = ANY_FACES;
     scanner.hits.output = output;
     scanner.hits.filter = (Filter){output.pass, own.tags, other.tags};
     scanner.tests = scanner.hits.pairs = 0;
@@ -71,7 +86,8 @@ FUNCTION void scan_share(Index own, Index other, Range share, Output output)
         if (part.begin >= part.end) continue;
         for (uint32_t targets = own.plan->levels[k].targets; targets; targets &= targets - 1) {
             scanner.hits.same_level = output.pass.side == SIDE_WITHIN && lowest_bit(targets) == k;
-            scan_level(&scanner, part, &other.plan->levels[lowest_bit(targets)]);
+            scan_level(&scanner, &own.plan->levels[k], part,
+                       &other.plan->levels[lowest_bit(targets)]);
         }
     }
     add_wide(&output.tally->pairs, scanner.hits.pairs);

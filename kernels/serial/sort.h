@@ -11,7 +11,7 @@
 typedef struct {
     uint32_t key;
     uint32_t row;
-    float at[COMPONENTS];
+    Real at[COMPONENTS];
 } Record;
 
 OUTLINED void partition_records(const Input *restrict input, Range rows, Parts parts,
@@ -22,7 +22,7 @@ OUTLINED void partition_records(const Input *restrict input, Range rows, Parts p
         uint32_t key = keys[row];
         GLOBAL Record *record = &records[part_slots[key >> parts.shift]++];
         PREFETCH_FOR_WRITING(record + 4);
-        PREFETCH_IF_ALONE(input->first[0], sizeof(float) * (row + 256) * input->stride[0]);
+        PREFETCH_IF_ALONE(input->first[0], (row + 256) * input->stride[0]);
         record->key = key;
         record->row = row;
         FOR_COMPONENTS (c) record->at[c] = canonical(input_value(input, row, c), c);

@@ -1,4 +1,4 @@
-/* The bounds of some shapes: the box around their anchors, and their largest extents.
+/* The bounds of some proxies: the box around their anchors, and their largest extents.
  *
  * They are stored as nine words that only ever fall (low, -high and -extent, each coded so that
  * integers order as the floats do), so one atomic minimum merges any of them. */
@@ -47,7 +47,7 @@ FUNCTION Bounds bounds_of(GLOBAL const Level *level)
 
 /* Bounds in the making, in the order of the stored words. */
 typedef struct {
-    Floats least[2 * DIMS + EXTENTS];
+    Reals least[2 * DIMS + EXTENTS];
 } Measure;
 
 FUNCTION Measure empty_measure(void)
@@ -58,13 +58,13 @@ FUNCTION Measure empty_measure(void)
 }
 
 /* Takes in one anchor and its extents from each lane in `mask`. */
-FUNCTION void measure_lanes(Measure *measure, const Floats *anchor, const Floats *extent, Mask mask)
+FUNCTION void measure_lanes(Measure *measure, const Reals *anchor, const Reals *extent, Mask mask)
 {
     FOR_BOUNDS (k) {
-        Floats value = k < DIMS       ? anchor[k]
-                       : k < 2 * DIMS ? -anchor[k - DIMS]
-                                      : -extent[k - 2 * DIMS];
-        if (mask != ALL_LANES) value = choose_floats(mask, value, splat(INFINITY));
+        Reals value = k < DIMS       ? anchor[k]
+                      : k < 2 * DIMS ? -anchor[k - DIMS]
+                                     : -extent[k - 2 * DIMS];
+        if (mask != ALL_LANES) value = choose_reals(mask, value, splat(INFINITY));
         measure->least[k] = lesser(value, measure->least[k]);
     }
 }
@@ -72,13 +72,13 @@ FUNCTION void measure_lanes(Measure *measure, const Floats *anchor, const Floats
 /* Gives every member the words for all that the group measured. */
 FUNCTION void merge_measures(LOCAL uint32_t *scratch, const Measure *measure, uint32_t *words)
 {
-    FOR_BOUNDS (k) words[k] = ordered_code(least_lane(measure->least[k]));
+    FOR_BOUNDS (k) words[k] = ordered_code(float_below(least_lane(measure->least[k])));
     group_min(scratch, words, 2 * DIMS + EXTENTS);
 }
 
 FUNCTION void measure_shapes(Measure *measure, const Shapes *shapes, Mask mask)
 {
-    Floats extent[DIMS];
+    Reals extent[DIMS];
     FOR_AXES (axis) extent[axis] = extent_of(shapes, axis);
     measure_lanes(measure, shapes->at, extent, mask);
 }

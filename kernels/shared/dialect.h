@@ -1,7 +1,7 @@
 /* The few words that differ between C11 and OpenCL C 1.2, so that one source serves both.
  *
- * Every stage is compiled once for each form of shape. The build sets DIMS (2 or 3) and BOXES (0 or
- * 1), and for OpenCL the values of the tuning table. */
+ * Every stage is compiled once for each form of shape. The build sets DIMS (2 or 3), BOXES and
+ * FLOAT64 (0 or 1), and for OpenCL the values of the tuning table. */
 #ifndef NPR_DIALECT_H
 #define NPR_DIALECT_H
 
@@ -9,6 +9,7 @@
 
 #pragma OPENCL FP_CONTRACT OFF
 
+#define IN_OPENCL
 #define GLOBAL __global
 #define LOCAL __local
 #define TABLE __constant
@@ -18,6 +19,7 @@
 #endif
 
 typedef uchar uint8_t;
+typedef int int32_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define UINT32_MAX UINT_MAX
@@ -37,6 +39,10 @@ typedef ulong uint64_t;
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+#ifndef FLOAT64
+#define FLOAT64 0
+#endif
 
 #define GLOBAL
 #define LOCAL
@@ -108,7 +114,7 @@ FUNCTION uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t val
 
 /* PREFETCH_IF_ALONE is for memory that comes next on one thread, but would be another work-item's.
  * Its address need not be valid. */
-#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
+#ifdef IN_OPENCL
 #define UNROLLED _Pragma("unroll")
 #define PREFETCH_IF_ALONE(base, bytes)
 #elif defined(__GNUC__)

@@ -16,13 +16,13 @@
 #define INFLATION (1.0F + 0x1p-20F)
 #define LEAST_SIDE 0x1p-120F
 
-/* Adding 2^23 rounds to a whole number and leaves it in the low bits. Farther out, every float is
- * a cell of its own, up to infinity. Negative cells wrap. */
-FUNCTION Uints cell_of(Floats coordinate, float cells_per_unit)
+/* The sum rounds to a whole number and leaves it in the low bits. Farther out, every Real is a cell
+ * of its own, up to infinity. Cells are numbered modulo 2^32. */
+FUNCTION Uints cell_of(Reals coordinate, float cells_per_unit)
 {
-    Floats scaled = coordinate * cells_per_unit;
-    Uints cells = as_uints(magnitude(scaled) + 0x1p23F) - float_bits(0x1p23F);
-    Uints negative = as_uints(scaled) >> 31;
+    Reals scaled = coordinate * cells_per_unit;
+    Uints cells = low_words(as_bits(magnitude(scaled) + ALL_WHOLE) - real_bits(ALL_WHOLE));
+    Uints negative = low_words(as_bits(scaled) >> SIGN_SHIFT);
     return (cells ^ (0U - negative)) + negative;
 }
 
@@ -40,12 +40,15 @@ FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes, Uin
 /* The keys of the input's shapes from `row` on. Notes the first invalid one in the plan. */
 FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row, Uints shift)
 {
-    Mask waiting = is_valid(&shapes);
+    const InSpace space = space_of(plan);
+    Mask waiting = is_valid(space, &shapes);
     if (waiting != ALL_LANES) {
         uint32_t lane = lowest_bit(~waiting);
         shared_min(&plan->first_fault, (row + lane) << 2 | fault_of(&shapes, lane));
     }
-    Floats size = size_of(&shapes);
+    if (space) check_reach(plan, space, &shapes, waiting, row);
+    shapes = proxies_of(space, shapes);
+    Reals size = size_of(&shapes);
     Uints keys = splat_uint(plan->key_count);
     /* The last level takes every size. The bound is for llvmpipe, whose idle lanes loop too. */
     for (uint32_t k = 0; waiting && k < MAX_LEVELS; k++) {
@@ -64,22 +67,35 @@ typedef struct {
     Mask open;     /* Lanes whose shape reaches the level's bounds at all. */
 } Window;
 
+/* Where on one axis the anchors of a shape's partners can be. It may end before it begins. */
+typedef struct {
+    Reals low, high;
+} Interval;
+
+FUNCTION Interval interval_of(const Bounds *bounds, const Shapes *shapes, int axis)
+{
+    Reals reach = BOXES ? splat(bounds->extent[axis] * INFLATION + LEAST_SIDE)
+                        : (shapes->at[RADIUS] + bounds->extent[axis]) * INFLATION;
+    Reals highest = BOXES ? shapes->at[MAX_CORNER(axis)] : shapes->at[axis] + reach;
+    return (Interval){greater(shapes->at[axis] - reach, splat(bounds->low[axis])),
+                      lesser(highest, splat(bounds->high[axis]))};
+}
+
 FUNCTION Window window_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes,
                           Uints shift)
 {
     Window window = {shift, {splat_uint(0), splat_uint(0), splat_uint(0)}, ALL_LANES};
     Mask too_large = 0;
     FOR_AXES (axis) {
-        Floats reach = BOXES ? splat(bounds->extent[axis] * INFLATION + LEAST_SIDE)
-                             : (shapes->at[RADIUS] + bounds->extent[axis]) * INFLATION;
-        Floats highest = BOXES ? shapes->at[MAX_CORNER(axis)] : shapes->at[axis] + reach;
-        Floats low = greater(shapes->at[axis] - reach, splat(bounds->low[axis]));
-        Floats high = lesser(highest, splat(bounds->high[axis]));
-        Uints first = cell_of(low, level->cells_per_unit[axis]);
-        window.open &= at_most(low, high);
+        const Interval reached = interval_of(bounds, shapes, axis);
+        const float per_unit = level->cells_per_unit[axis];
+        Uints first = cell_of(reached.low, per_unit);
+        window.open &= at_most(reached.low, reached.high);
         window.corner += first * (axis ? level->stride[axis] : 1);
-        window.span[axis] = cell_of(high, level->cells_per_unit[axis]) - first;
+        window.span[axis] = cell_of(reached.high, per_unit) - first;
         too_large |= at_most_uint(splat_uint(level->distinct[axis]), window.span[axis]);
+        if (FLOAT64) /* So many cells that their numbers could wrap. */
+            too_large |= at_most(splat(0x1p30F), (reached.high - reached.low) * per_unit);
     }
     if (too_large & window.open) {
         window.corner = choose(too_large, splat_uint(0), window.corner);

@@ -8,7 +8,7 @@
 
 #define GROUP_SCRATCH 9
 
-#if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
+#ifdef IN_OPENCL
 #define group_number() ((uint32_t)get_group_id(0))
 #define group_count() ((uint32_t)get_num_groups(0))
 #else

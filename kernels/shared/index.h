@@ -3,7 +3,7 @@
 #ifndef NPR_INDEX_H
 #define NPR_INDEX_H
 
-#include "grid.h"
+#include "faces.h"
 
 typedef struct {
     GLOBAL Plan *plan;
@@ -19,7 +19,7 @@ typedef struct {
 
 /* How a kernel is given one. */
 #define INDEX_PARAMETERS(name)                                                                     \
-    GLOBAL Plan *name##_plan, GLOBAL float *name##_shapes, uint32_t name##_column,                 \
+    GLOBAL Plan *name##_plan, GLOBAL Real *name##_shapes, uint32_t name##_column,                  \
         GLOBAL const void *name##_items, GLOBAL const uint32_t *name##_cells,                      \
         GLOBAL const Tag *name##_tags
 #define INDEX_FROM_PARAMETERS(name)                                                                \

@@ -5,7 +5,7 @@
 #ifndef NPR_LANES_H
 #define NPR_LANES_H
 
-#include "dialect.h"
+#include "reals.h"
 
 #if defined(GPU_PROFILE) || defined(SCALAR_LANES) || !(defined(__GNUC__) || defined(__clang__))
 #define LANES 1
@@ -36,6 +36,8 @@ typedef uint32_t Mask;
 #include "lanes_scalar.h"
 #include "lanes_vector.h"
 
+#include "lanes_double.h"
+
 /* The lanes that hold something when `count` values are left. */
 FUNCTION Mask first_lanes(uint32_t count)
 {
@@ -43,9 +45,9 @@ FUNCTION Mask first_lanes(uint32_t count)
 }
 
 /* Subtracting zero keeps every value, -0 too. */
-FUNCTION Floats splat(float value)
+FUNCTION Reals splat(Real value)
 {
-    return value - (Floats){ZEROS};
+    return value - (Reals){ZEROS};
 }
 
 FUNCTION Uints splat_uint(uint32_t value)
@@ -53,19 +55,21 @@ FUNCTION Uints splat_uint(uint32_t value)
     return value + (Uints){ZEROS};
 }
 
-FUNCTION Floats magnitude(Floats values)
+FUNCTION Reals magnitude(Reals values)
 {
-    return as_floats(as_uints(values) & 0x7FFFFFFFU);
+    return as_reals(as_bits(values) & ~((RealBits)1 << SIGN_SHIFT));
 }
 
-FUNCTION Floats choose_floats(Mask mask, Floats chosen, Floats otherwise)
+FUNCTION Reals choose_reals(Mask mask, Reals chosen, Reals otherwise)
 {
-    return as_floats(choose(mask, as_uints(chosen), as_uints(otherwise)));
+    const Bits taken = widened(choose(mask, splat_uint(UINT32_MAX), splat_uint(0)));
+    if (LANES == 1) return mask ? chosen : otherwise;
+    return as_reals((taken & as_bits(chosen)) | (~taken & as_bits(otherwise)));
 }
 
-FUNCTION Floats load_floats(GLOBAL const float *from)
+FUNCTION Reals load_reals(GLOBAL const Real *from)
 {
-    return *(GLOBAL const UnalignedFloats *)from;
+    return *(GLOBAL const UnalignedReals *)from;
 }
 
 FUNCTION Uints load_uints(GLOBAL const uint32_t *from)
@@ -73,9 +77,9 @@ FUNCTION Uints load_uints(GLOBAL const uint32_t *from)
     return *(GLOBAL const UnalignedUints *)from;
 }
 
-FUNCTION void store_floats(GLOBAL float *to, Floats values)
+FUNCTION void store_reals(GLOBAL Real *to, Reals values)
 {
-    *(GLOBAL UnalignedFloats *)to = values;
+    *(GLOBAL UnalignedReals *)to = values;
 }
 
 FUNCTION void store_uints(GLOBAL uint32_t *to, Uints values)
@@ -86,10 +90,10 @@ FUNCTION void store_uints(GLOBAL uint32_t *to, Uints values)
 /* The vector at an address in private memory, to read or to assign. */
 #define PRIVATE_LANES(address) (*(UnalignedUints *)(address))
 
-FUNCTION float least_lane(Floats values)
+FUNCTION Real least_lane(Reals values)
 {
-    float least = LANE(values, 0);
-    for (int k = 1; k < LANES; k++) least = min_float(least, LANE(values, k));
+    Real least = LANE(values, 0);
+    for (int k = 1; k < LANES; k++) least = least < LANE(values, k) ? least : LANE(values, k);
     return least;
 }
 

@@ -1,25 +1,43 @@
 /* The primitives of lanes.h for one lane, which is also their definition. */
 #if LANES == 1
 
-typedef float Floats, UnalignedFloats;
+typedef Real Reals, UnalignedReals;
+typedef RealBits Bits;
 typedef uint32_t Uints, UnalignedUints;
 
 #define LANE(values, k) (values)
-#define as_uints float_bits
-#define as_floats bits_float
+#define as_bits real_bits
+#define as_reals bits_real
+
+FUNCTION Uints low_words(Bits bits)
+{
+    return (Uints)bits;
+}
+
+/* Of a word whose bits are all the same. */
+FUNCTION Bits widened(Uints words)
+{
+    return (Bits)(int32_t)words;
+}
+
+/* The bits of the nearest float. */
+FUNCTION Uints float_codes(Reals values)
+{
+    return float_bits((float)values);
+}
 
 FUNCTION Uints lane_numbers(void)
 {
     return 0;
 }
 
-FUNCTION Floats to_floats(Uints values)
+FUNCTION Reals to_reals(Uints values)
 {
-    return (float)values;
+    return (Real)values;
 }
 
 /* False where either is NaN. */
-FUNCTION Mask at_most(Floats a, Floats b)
+FUNCTION Mask at_most(Reals a, Reals b)
 {
     return a <= b;
 }
@@ -30,12 +48,12 @@ FUNCTION Mask at_most_uint(Uints a, Uints b)
 }
 
 /* Both give `b` where `a` is NaN. */
-FUNCTION Floats lesser(Floats a, Floats b)
+FUNCTION Reals lesser(Reals a, Reals b)
 {
     return a < b ? a : b;
 }
 
-FUNCTION Floats greater(Floats a, Floats b)
+FUNCTION Reals greater(Reals a, Reals b)
 {
     return a > b ? a : b;
 }

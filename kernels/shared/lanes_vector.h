@@ -2,15 +2,20 @@
  * have too. lanes_scalar.h says what each one does. */
 #if LANES > 1
 
+typedef Real Reals __attribute__((vector_size(sizeof(Real) * LANES)));
+typedef RealBits Bits __attribute__((vector_size(sizeof(Real) * LANES)));
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Uints __attribute__((vector_size(4 * LANES)));
 typedef int Ints __attribute__((vector_size(4 * LANES)));
-typedef Floats UnalignedFloats __attribute__((aligned(4)));
+typedef Reals UnalignedReals __attribute__((aligned(4)));
 typedef Uints UnalignedUints __attribute__((aligned(4)));
 
 #define LANE(values, k) ((values)[k])
-#define as_uints(values) ((Uints)(values))
-#define as_floats(values) ((Floats)(values))
+#define as_bits(values) ((Bits)(values))
+#define as_reals(values) ((Reals)(values))
+#define low_words(bits) __builtin_convertvector(bits, Uints)
+#define widened(words) __builtin_convertvector((Ints)(words), Bits)
+#define float_codes(values) ((Uints) __builtin_convertvector(values, Floats))
 
 FUNCTION Uints lane_numbers(void)
 {
@@ -20,9 +25,9 @@ FUNCTION Uints lane_numbers(void)
 }
 
 /* Values are below 2^31, where the signed conversion is the same and cheaper. */
-FUNCTION Floats to_floats(Uints values)
+FUNCTION Reals to_reals(Uints values)
 {
-    return __builtin_convertvector((Ints)values, Floats);
+    return __builtin_convertvector((Ints)values, Reals);
 }
 
 FUNCTION Uints blend(Ints condition, Uints chosen, Uints otherwise)
@@ -30,15 +35,19 @@ FUNCTION Uints blend(Ints condition, Uints chosen, Uints otherwise)
     return ((Uints)condition & chosen) | (~(Uints)condition & otherwise);
 }
 
-FUNCTION Floats lesser(Floats a, Floats b)
+#if !FLOAT64
+
+FUNCTION Reals lesser(Reals a, Reals b)
 {
-    return (Floats)blend(a < b, (Uints)a, (Uints)b);
+    return (Reals)blend(a < b, (Uints)a, (Uints)b);
 }
 
-FUNCTION Floats greater(Floats a, Floats b)
+FUNCTION Reals greater(Reals a, Reals b)
 {
-    return (Floats)blend(a > b, (Uints)a, (Uints)b);
+    return (Reals)blend(a > b, (Uints)a, (Uints)b);
 }
+
+#endif
 
 /* Clang makes one instruction of the blend, and GCC of the loop. */
 FUNCTION Uints lesser_uint(Uints a, Uints b)
@@ -68,12 +77,14 @@ FUNCTION Uints choose(Mask mask, Uints chosen, Uints otherwise)
 
 #if LANES == 16
 
-enum { FLOATS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
+enum { REALS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
 
-FUNCTION Mask at_most(Floats a, Floats b)
+#if !FLOAT64
+FUNCTION Mask at_most(Reals a, Reals b)
 {
-    return __builtin_ia32_cmpps512_mask(a, b, FLOATS_AT_MOST, ALL_LANES, CURRENT_ROUNDING);
+    return __builtin_ia32_cmpps512_mask(a, b, REALS_AT_MOST, ALL_LANES, CURRENT_ROUNDING);
 }
+#endif
 
 FUNCTION Mask at_most_uint(Uints a, Uints b)
 {
@@ -102,10 +113,12 @@ FUNCTION Mask mask_of(Ints condition)
 #endif
 }
 
-FUNCTION Mask at_most(Floats a, Floats b)
+#if !FLOAT64
+FUNCTION Mask at_most(Reals a, Reals b)
 {
     return mask_of(a <= b);
 }
+#endif
 
 FUNCTION Mask at_most_uint(Uints a, Uints b)
 {

@@ -33,7 +33,7 @@ typedef struct {
 
 FUNCTION Mask in_class(Sample sample, uint32_t index, float above, float up_to)
 {
-    Floats size = load_floats(sample_at(sample, SAMPLE_SIZE, index));
+    Reals size = load_reals(sample_at(sample, SAMPLE_SIZE, index));
     return at_most(size, splat(up_to)) & ~at_most(size, splat(above));
 }
 
@@ -43,7 +43,7 @@ FUNCTION Census take_census(LOCAL uint32_t *scratch, Sample sample, float above,
     FOR_GROUP_SHARE (index, 0, sample.count) {
         Mask members = in_class(sample, index, above, up_to);
         Mask close =
-            at_most(load_floats(sample_at(sample, SAMPLE_GAP, index)), splat(0.5F * up_to));
+            at_most_uint(load_uints(gap_at(sample, index)), splat_uint(float_bits(0.5F * up_to)));
         both += count_bits(members) + (count_bits(members & close) << 16);
     }
     both = group_sum(scratch, both);
@@ -72,7 +72,7 @@ FUNCTION uint32_t smallest_size(LOCAL uint32_t *scratch, Sample sample, float ab
 {
     Uints least = splat_uint(UINT32_MAX);
     FOR_GROUP_SHARE (index, 0, sample.count) {
-        Uints size = as_uints(load_floats(sample_at(sample, SAMPLE_SIZE, index)));
+        Uints size = float_codes(load_reals(sample_at(sample, SAMPLE_SIZE, index)));
         least = lesser_uint(choose(in_class(sample, index, above, INFINITY), size, least), least);
     }
     uint32_t smallest = UINT32_MAX;
@@ -86,11 +86,11 @@ FUNCTION Bounds class_bounds(LOCAL uint32_t *scratch, Sample sample, float above
 {
     Measure measure = empty_measure();
     FOR_GROUP_SHARE (index, 0, sample.count) {
-        Floats anchor[DIMS];
-        Floats size[DIMS];
+        Reals anchor[DIMS];
+        Reals size[DIMS];
         FOR_AXES (axis) {
-            anchor[axis] = load_floats(sample_at(sample, (uint32_t)axis, index));
-            size[axis] = load_floats(sample_at(sample, SAMPLE_SIZE, index));
+            anchor[axis] = load_reals(sample_at(sample, (uint32_t)axis, index));
+            size[axis] = load_reals(sample_at(sample, SAMPLE_SIZE, index));
         }
         measure_lanes(&measure, anchor, size, in_class(sample, index, above, up_to));
     }
@@ -222,6 +222,7 @@ FUNCTION void make_plan(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Sample sampl
         plan->level_count = progress.levels;
         plan->key_count = progress.keys;
         plan->first_fault = NO_FAULT;
+        plan->overreach = (Overreach)NO_OVERREACH;
     }
 }
 

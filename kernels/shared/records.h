@@ -5,12 +5,12 @@
 
 #include "dialect.h"
 
-#define MAX_COMPONENTS 6 /* Floats in a shape. */
+#define MAX_COMPONENTS 6 /* Numbers in a shape. */
 #define MAX_LEVELS 32    /* A set of levels is one word. */
 #define MAX_LANES 16     /* Arrays that are read a vector at a time have this much slack. */
 #define MIN_TABLE_BITS 6
-#define SAMPLE_COLUMNS 5
-#define MAX_SHARES 1024 /* Of the sorted entities, when descents are weighed; and of events. */
+#define SAMPLE_COLUMNS 5 /* Of numbers as wide as the shapes'. */
+#define MAX_SHARES 1024  /* Of the sorted entities, when descents are weighed; and of events. */
 
 /* Why an entity is invalid, in the two bits below its row. */
 #define FAULT_NAN 0U
@@ -62,8 +62,48 @@ typedef struct {
     uint32_t targets;   /* The levels that this one's entities search. */
 } Level;
 
+/* The periods and the kind of reach, with numbers of the shapes' type. Edge k is the one that
+ * repeats, if any; normal k is perpendicular to the others, and width k is the period along it. */
+#define SPACE_OF(Number)                                                                           \
+    struct {                                                                                       \
+        uint32_t periodic;  /* A bit for each edge, */                                             \
+        uint32_t touched;   /* and for each axis on which some edge has a component. */            \
+        uint32_t is_skewed; /* Otherwise every matrix is diagonal. */                              \
+        uint32_t reach_is_max;                                                                     \
+        Number edges_by_axis[3][3];                                                                \
+        Number duals[3][3];   /* Each normal over its width, or zero where the world is open. */   \
+        Number normals[3][3]; /* Of unit length. */                                                \
+        Number widths[3], inverse_widths[3];                                                       \
+        Number near_squared;        /* Of a distance just under half of the least width. */        \
+        Number slack, radius_scale; /* See proxies.h. */                                           \
+    }
+#define SPACE_FLAGS 4
+#define SPACE_NUMBERS 36
+
+/* Room for a space of either type. Zeroed, it is the plain one. */
+typedef struct {
+    uint32_t flags[SPACE_FLAGS];
+    uint64_t numbers[SPACE_NUMBERS];
+} PackedSpace;
+
+/* The entities that reach half a period. With none, every bit is set. */
+typedef struct {
+    uint32_t row;               /* The lowest. */
+    uint32_t inverted_reach[3]; /* The longest along each normal, as a float. */
+} Overreach;
+
+#define NO_OVERREACH                                                                               \
+    {                                                                                              \
+        NO_ROW,                                                                                    \
+        {                                                                                          \
+            UINT32_MAX, UINT32_MAX, UINT32_MAX                                                     \
+        }                                                                                          \
+    }
+
 /* An empty set has only the members before `levels`. */
 typedef struct {
+    PackedSpace space;
+    Overreach overreach;
     uint32_t count;
     uint32_t level_count;
     uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
@@ -113,6 +153,7 @@ typedef struct {
     uint32_t faults[2];       /* By set, as is the next. */
     uint32_t repeated_ids[2]; /* The lowest row whose id a lower row has, or NO_ROW. */
     uint32_t ids_changed[2];
+    Overreach overreach[2];
     uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
 } Tally;
 

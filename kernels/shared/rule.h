@@ -1,10 +1,9 @@
-/* The overlap rule, for the C path and for every kernel: what a valid shape is, and when two
- * overlap. Everything else only has to be conservative; this decides. */
+/* The overlap rule, for the C path and for every kernel. Everything else only has to be
+ * conservative; this decides. It gives the same answer with its two shapes swapped. */
 #ifndef NPR_RULE_H
 #define NPR_RULE_H
 
-#include "lanes.h"
-#include "records.h"
+#include "space.h"
 
 /* A sphere is its centre, then its radius. A box is its min corner, then its max corner. In both,
  * the first DIMS components are the anchor: the point that decides its cell. */
@@ -12,83 +11,95 @@
 #define RADIUS DIMS
 #define MAX_CORNER(axis) (BOXES * DIMS + (axis))
 
-#define FOR_AXES(axis) UNROLLED for (int(axis) = 0; (axis) < DIMS; (axis)++)
 #define FOR_COMPONENTS(c) UNROLLED for (int(c) = 0; (c) < COMPONENTS; (c)++)
 
-#define MIN_RADIUS 0x1p-39F
-#define MAX_RADIUS 0x1p62F
+#define MIN_RADIUS FOR_PRECISION(0x1p-39F, 0x1p-450)
 
 typedef struct {
-    Floats at[COMPONENTS];
+    Reals at[COMPONENTS];
 } Shapes;
 
 /* The value that the rule sees for a component of a valid shape. It makes the result the same
  * whether or not subnormals are flushed. A centre needs nothing: beside the least reach, a
  * subnormal is lost in rounding either way. */
-FUNCTION float canonical(float value, int component)
+FUNCTION Real canonical(Real value, int component)
 {
-    if (BOXES) return float_bits(value) & 0x7F800000U ? value : 0.0F;
-    return component == RADIUS ? max_float(value, MIN_RADIUS) : value;
+    if (BOXES) return real_bits(value) & real_bits(INFINITY) ? value : 0;
+    return component != RADIUS || value > MIN_RADIUS ? value : MIN_RADIUS;
 }
 
-/* Both shapes are canonical. */
-FUNCTION Mask overlap(const Shapes *a, const Shapes *b)
+FUNCTION Reals sum_of_squares(const Reals *vector)
+{
+    Reals squares = vector[0] * vector[0] + vector[1] * vector[1];
+    return DIMS == 3 ? squares + vector[DIMS - 1] * vector[DIMS - 1] : squares;
+}
+
+FUNCTION bool reach_is_max(InSpace space)
+{
+    return space && space->reach_is_max;
+}
+
+FUNCTION Reals reach_of(bool is_max, Reals a, Reals b)
+{
+    return is_max ? greater(a, b) : a + b;
+}
+
+/* From b's centre to a's. */
+FUNCTION void separate(const Shapes *a, const Shapes *b, Reals *separation)
+{
+    FOR_AXES (axis) {
+        Reals anchors = a->at[axis] - b->at[axis];
+        Reals corners = a->at[MAX_CORNER(axis)] - b->at[MAX_CORNER(axis)];
+        separation[axis] = BOXES ? tamed((anchors + corners) * 0.5F) : anchors;
+    }
+}
+
+/* Both shapes are canonical, and b is moved by `offset`, unless that is NULL. */
+FUNCTION Mask overlap_at(bool is_max, const Shapes *a, const Shapes *b, const Reals *offset)
 {
     if (BOXES) {
         Mask touching = ALL_LANES;
         FOR_AXES (axis) {
-            touching &= at_most(a->at[axis], b->at[MAX_CORNER(axis)]) &
-                        at_most(b->at[axis], a->at[MAX_CORNER(axis)]);
+            Reals a_min = offset ? a->at[axis] - offset[axis] : a->at[axis];
+            Reals b_min = offset ? b->at[axis] + offset[axis] : b->at[axis];
+            touching &=
+                at_most(a_min, b->at[MAX_CORNER(axis)]) & at_most(b_min, a->at[MAX_CORNER(axis)]);
         }
         return touching;
     }
-    Floats dx = a->at[0] - b->at[0];
-    Floats dy = a->at[1] - b->at[1];
-    Floats squares = dx * dx + dy * dy;
-    if (DIMS == 3) {
-        Floats dz = a->at[2] - b->at[2];
-        squares += dz * dz;
-    }
-    Floats reach = a->at[RADIUS] + b->at[RADIUS];
-    return at_most(squares, reach * reach);
+    Reals separation[DIMS];
+    separate(a, b, separation);
+    FOR_AXES (axis) separation[axis] = offset ? separation[axis] - offset[axis] : separation[axis];
+    Reals reach = reach_of(is_max, a->at[RADIUS], b->at[RADIUS]);
+    return at_most(sum_of_squares(separation), reach * reach);
 }
 
-FUNCTION Mask counts_as_zero(Floats values)
+FUNCTION Image image_between(InSpace space, const Shapes *a, const Shapes *b)
 {
-    return at_most_uint(as_uints(magnitude(values)), splat_uint(0x007FFFFFU));
+    Reals separation[DIMS];
+    separate(a, b, separation);
+    return nearest_image(space, separation);
 }
 
-FUNCTION Mask has_finite_anchor(const Shapes *shapes)
+FUNCTION Mask overlap_by_images(InSpace space, const Shapes *a, const Shapes *b)
 {
-    Mask finite = ALL_LANES;
-    FOR_AXES (axis) finite &= at_most(magnitude(shapes->at[axis]), splat(FLT_MAX));
-    return finite;
+    const Image image = image_between(space, a, b);
+    return overlap_at(space->reach_is_max, a, b, image.offset);
 }
 
-/* Of shapes as the caller gave them. */
-FUNCTION Mask is_valid(const Shapes *shapes)
+/* Shapes that are nearer than half of any width are their own nearest images. */
+FUNCTION Mask are_near(Real near_squared, const Shapes *a, const Shapes *b)
 {
-    if (BOXES) {
-        Mask valid = ALL_LANES;
-        FOR_AXES (axis) {
-            Floats low = shapes->at[axis];
-            Floats high = shapes->at[MAX_CORNER(axis)];
-            valid &= at_most(low, high) | (counts_as_zero(low) & counts_as_zero(high));
-        }
-        return valid;
-    }
-    Floats radius = shapes->at[RADIUS];
-    return has_finite_anchor(shapes) & at_most(radius, splat(MAX_RADIUS)) &
-           ~at_most(radius, splat(-FLT_MIN));
+    Reals separation[DIMS];
+    separate(a, b, separation);
+    return at_most(sum_of_squares(separation), splat(near_squared));
 }
 
-/* Why the invalid shape in a lane is so. */
-FUNCTION uint32_t fault_of(const Shapes *shapes, uint32_t lane)
+FUNCTION Mask overlap(InSpace space, const Shapes *a, const Shapes *b)
 {
-    Mask numbers = ALL_LANES;
-    FOR_COMPONENTS (c) numbers &= at_most(shapes->at[c], splat(INFINITY));
-    if (!(numbers >> lane & 1)) return FAULT_NAN;
-    return BOXES || has_finite_anchor(shapes) >> lane & 1 ? FAULT_SIZE : FAULT_CENTRE;
+    if (space && are_near(space->near_squared, a, b) != ALL_LANES)
+        return overlap_by_images(space, a, b);
+    return overlap_at(reach_is_max(space), a, b, 0);
 }
 
 #endif

@@ -14,13 +14,19 @@
 #define SAMPLE_GAP 4
 
 typedef struct {
-    GLOBAL float *values;
+    GLOBAL Real *values;
     uint32_t count;
 } Sample;
 
-FUNCTION GLOBAL float *sample_at(Sample sample, uint32_t column, uint32_t index)
+FUNCTION GLOBAL Real *sample_at(Sample sample, uint32_t column, uint32_t index)
 {
     return sample.values + (size_t)column * sample.count + index;
+}
+
+/* Gaps are the bits of floats, so that one atomic minimum serves either precision. */
+FUNCTION GLOBAL uint32_t *gap_at(Sample sample, uint32_t index)
+{
+    return (GLOBAL uint32_t *)sample_at(sample, SAMPLE_GAP, 0) + index;
 }
 
 /* Independent draws: evenly spaced rows would never be neighbours in input that is in order. */
@@ -29,14 +35,16 @@ FUNCTION uint32_t random_row(uint32_t index, uint32_t count)
     return (uint32_t)((uint64_t)scramble((index + 1) * GOLDEN) * count >> 32);
 }
 
-FUNCTION void draw_entry(Sample sample, uint32_t index, const Input *input, uint32_t count)
+FUNCTION void draw_entry(InSpace space, Sample sample, uint32_t index, const Input *input,
+                         uint32_t count)
 {
     Shapes shape = read_row(input, random_row(index, count));
-    bool valid = is_valid(&shape);
+    bool valid = is_valid(space, &shape);
+    shape = proxies_of(space, shape);
     FOR_AXES (axis)
         *sample_at(sample, (uint32_t)axis, index) = valid ? LANE(shape.at[axis], 0) : INFINITY;
-    *sample_at(sample, SAMPLE_SIZE, index) = valid ? LANE(size_of(&shape), 0) : NAN;
-    *sample_at(sample, SAMPLE_GAP, index) = INFINITY;
+    *sample_at(sample, SAMPLE_SIZE, index) = valid ? (float)LANE(size_of(&shape), 0) : NAN;
+    *gap_at(sample, index) = float_bits(INFINITY);
 }
 
 /* Lowers the gaps of the LANES entries from `first` to their distance, along the farthest axis,
@@ -44,24 +52,23 @@ FUNCTION void draw_entry(Sample sample, uint32_t index, const Input *input, uint
  * A distance of zero is left out: it is a repeated draw, or a pair that no grid could separate. */
 FUNCTION void measure_gaps(Sample sample, uint32_t first, uint32_t begin, uint32_t end)
 {
-    Floats anchor[DIMS];
-    FOR_AXES (axis) anchor[axis] = load_floats(sample_at(sample, (uint32_t)axis, first));
+    Reals anchor[DIMS];
+    FOR_AXES (axis) anchor[axis] = load_reals(sample_at(sample, (uint32_t)axis, first));
     /* Distances order as their bits do. One less makes zero wrap round to the farthest. */
     Uints nearest = splat_uint(float_bits(INFINITY) - 1);
     for (uint32_t other = first + LANES / 2 + begin; other < first + LANES / 2 + end; other++) {
         uint32_t index = other < sample.count ? other : other - sample.count;
         Uints distance = splat_uint(0);
         FOR_AXES (axis) {
-            Floats along = magnitude(anchor[axis] - *sample_at(sample, (uint32_t)axis, index));
-            distance = greater_uint(as_uints(along), distance);
+            Uints apart = float_codes(anchor[axis] - *sample_at(sample, (uint32_t)axis, index));
+            distance = greater_uint(apart & 0x7FFFFFFFU, distance);
         }
         nearest = lesser_uint(distance - 1, nearest);
     }
-    GLOBAL float *gaps = sample_at(sample, SAMPLE_GAP, first);
     if (GROUP_SIZE > 1)
-        shared_min((GLOBAL uint32_t *)gaps, LANE(nearest, 0) + 1);
+        shared_min(gap_at(sample, first), LANE(nearest, 0) + 1);
     else
-        store_floats(gaps, as_floats(nearest + 1));
+        store_uints(gap_at(sample, first), nearest + 1);
 }
 
 #endif

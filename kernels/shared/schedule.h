@@ -42,21 +42,25 @@ FUNCTION bool may_descend(Index own, uint32_t coarse, Index other, uint32_t fine
 }
 
 /* The tests and rows that it costs this member's share of `coarse` to search `fine`. */
-FUNCTION float descent_cost(Sorted sorted, Range coarse, GLOBAL const Level *fine, float entities)
+FUNCTION float descent_cost(Index own, Range coarse, GLOBAL const Level *fine, float entities)
 {
+    const InSpace space = space_of(own.plan);
     Bounds bounds = bounds_of(fine);
     float per_cell = entities / (float)(fine->key_mask + 1);
-    Floats cost = splat(0);
+    Reals cost = splat(0);
     FOR_GROUP_SHARE (position, coarse.begin, coarse.end) {
-        Shapes shapes = read_sorted(sorted, position);
-        Window window = window_of(fine, &bounds, &shapes, splat_uint(0));
-        Floats rows = to_floats(window.span[1] + 1) * to_floats(window.span[2] + 1);
-        Floats each = ROW_COST + to_floats(window.span[0] + 1) * per_cell;
-        cost +=
-            choose_floats(window.open & first_lanes(coarse.end - position), rows * each, splat(0));
+        const Mask lanes = first_lanes(coarse.end - position);
+        const Seekers seekers =
+            seekers_of(space, &bounds, proxies_of(space, read_sorted(own.sorted, position)), lanes);
+        FOR_SUBSETS (faces, seekers.faces) {
+            Window window = window_across(space, fine, &bounds, &seekers, faces, splat_uint(0));
+            Reals rows = to_reals(window.span[1] + 1) * to_reals(window.span[2] + 1);
+            Reals each = ROW_COST + to_reals(window.span[0] + 1) * per_cell;
+            cost += choose_reals(window.open & lanes, rows * each, splat(0));
+        }
     }
     float sum = 0;
-    for (int k = 0; k < LANES; k++) sum += LANE(cost, k);
+    for (int k = 0; k < LANES; k++) sum += (float)LANE(cost, k);
     return sum;
 }
 
@@ -68,7 +72,7 @@ FUNCTION void weigh_level(LOCAL uint32_t *costs, Index own, uint32_t coarse, Ran
         if (!is_coarser(own, coarse, other, fine, side)) break;
         if (!may_descend(own, coarse, other, fine)) continue;
         float entities = (float)entities_of(other, fine);
-        float cost = descent_cost(own.sorted, part, &other.plan->levels[fine], entities);
+        float cost = descent_cost(own, part, &other.plan->levels[fine], entities);
         shared_add(&costs[fine],
                    (uint32_t)(min_float(cost / (entities * ASCENT_COST), 1) * PARITY));
     }
@@ -138,14 +142,17 @@ FUNCTION Tally opening_tally(Index first, Index second, Pass pass)
 {
     Tally tally = {.faults = {first.plan->first_fault, NO_FAULT},
                    .repeated_ids = {NO_ROW, NO_ROW},
+                   .overreach = {first.plan->overreach, NO_OVERREACH},
                    .skipped = invalid_count(first)};
     if (pass.side != SIDE_WITHIN) {
         tally.faults[1] = second.plan->first_fault;
+        tally.overreach[1] = second.plan->overreach;
         tally.skipped += invalid_count(second);
     }
     UNROLLED for (int set = 0; set < 2; set++)
     {
         if (tally.faults[set] != NO_FAULT && !pass.skip_invalid[set]) tally.status = STATUS_ENTITY;
+        if (tally.overreach[set].row != NO_ROW) tally.status = STATUS_ENTITY;
     }
     return tally;
 }

@@ -2,16 +2,17 @@
 #ifndef NPR_SHAPES_H
 #define NPR_SHAPES_H
 
-#include "rule.h"
+#include "proxies.h"
+#include "validity.h"
 
 typedef struct {
-    GLOBAL const float *first[MAX_COMPONENTS];
-    size_t stride[MAX_COMPONENTS]; /* In floats. */
+    GLOBAL const char *first[MAX_COMPONENTS];
+    size_t stride[MAX_COMPONENTS]; /* In bytes. */
 } Input;
 
-FUNCTION float input_value(const Input *input, size_t row, int component)
+FUNCTION Real input_value(const Input *input, size_t row, int component)
 {
-    return input->first[component][row * input->stride[component]];
+    return *(GLOBAL const Real *)(input->first[component] + row * input->stride[component]);
 }
 
 /* Lane k gets the row `first + k * step`. */
@@ -19,7 +20,7 @@ FUNCTION Shapes read_rows(const Input *input, uint32_t first, uint32_t step)
 {
     Shapes shapes;
     FOR_COMPONENTS (c) {
-        Floats values = splat(0);
+        Reals values = splat(0);
         UNROLLED for (size_t k = 0; k < LANES; k++) LANE(values, k) =
             input_value(input, first + k * step, c);
         shapes.at[c] = values;
@@ -34,39 +35,39 @@ FUNCTION Shapes read_row(const Input *input, uint32_t row)
 }
 
 /* A radius, or a box's side. It is zero for a side that lies wholly at infinity. */
-FUNCTION Floats extent_of(const Shapes *shapes, int axis)
+FUNCTION Reals extent_of(const Shapes *shapes, int axis)
 {
     if (!BOXES) return shapes->at[RADIUS];
     return greater(shapes->at[MAX_CORNER(axis)] - shapes->at[axis], splat(0));
 }
 
 /* A diameter, or a box's longest side. */
-FUNCTION Floats size_of(const Shapes *shapes)
+FUNCTION Reals size_of(const Shapes *shapes)
 {
     if (!BOXES) return 2.0F * greater(shapes->at[RADIUS], splat(MIN_RADIUS));
-    Floats size = splat(0);
+    Reals size = splat(0);
     FOR_AXES (axis) size = greater(extent_of(shapes, axis), size);
     return size;
 }
 
 /* Canonical shapes in key order. */
 typedef struct {
-    GLOBAL float *values;
-    size_t column; /* Floats from one component's array to the next. */
+    GLOBAL Real *values;
+    size_t column; /* Values from one component's array to the next. */
 } Sorted;
 
 #ifdef GPU_PROFILE
 
-/* A work-item wants one whole shape, so each is one or two float4. */
+/* A work-item wants one whole shape, so each is one or two vectors of four. */
 #define SHAPE_QUADS ((COMPONENTS + 3) / 4)
 
 FUNCTION Shapes read_sorted(Sorted sorted, uint32_t position)
 {
-    GLOBAL const float4 *quads =
-        (GLOBAL const float4 *)sorted.values + (size_t)position * SHAPE_QUADS;
-    float4 a = quads[0];
-    float4 b = quads[SHAPE_QUADS - 1];
-    float values[MAX_COMPONENTS] = {a.x, a.y, a.z, a.w, b.x, b.y};
+    GLOBAL const Real4 *quads =
+        (GLOBAL const Real4 *)sorted.values + (size_t)position * SHAPE_QUADS;
+    Real4 a = quads[0];
+    Real4 b = quads[SHAPE_QUADS - 1];
+    Real values[MAX_COMPONENTS] = {a.x, a.y, a.z, a.w, b.x, b.y};
     Shapes shape;
     FOR_COMPONENTS (c) shape.at[c] = values[c];
     return shape;
@@ -74,11 +75,11 @@ FUNCTION Shapes read_sorted(Sorted sorted, uint32_t position)
 
 FUNCTION void write_sorted(Sorted sorted, uint32_t position, const Shapes *shape)
 {
-    GLOBAL float4 *quads = (GLOBAL float4 *)sorted.values + (size_t)position * SHAPE_QUADS;
-    float values[MAX_COMPONENTS] = {0};
+    GLOBAL Real4 *quads = (GLOBAL Real4 *)sorted.values + (size_t)position * SHAPE_QUADS;
+    Real values[MAX_COMPONENTS] = {0};
     FOR_COMPONENTS (c) values[c] = shape->at[c];
-    quads[0] = (float4)(values[0], values[1], values[2], values[3]);
-    if (SHAPE_QUADS > 1) quads[1] = (float4)(values[4], values[5], 0, 0);
+    quads[0] = (Real4)(values[0], values[1], values[2], values[3]);
+    if (SHAPE_QUADS > 1) quads[1] = (Real4)(values[4], values[5], 0, 0);
 }
 
 #else
@@ -88,7 +89,7 @@ FUNCTION Shapes read_sorted(Sorted sorted, uint32_t position)
 {
     Shapes shapes;
     FOR_COMPONENTS (c)
-        shapes.at[c] = load_floats(sorted.values + (size_t)c * sorted.column + position);
+        shapes.at[c] = load_reals(sorted.values + (size_t)c * sorted.column + position);
     return shapes;
 }
 

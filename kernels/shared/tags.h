@@ -7,8 +7,8 @@
 
 FUNCTION uint32_t label_of(const Input *labels, size_t row, int label, uint32_t otherwise)
 {
-    GLOBAL const uint32_t *first = (GLOBAL const uint32_t *)labels->first[label];
-    return first ? first[row * labels->stride[label]] : otherwise;
+    GLOBAL const char *first = labels->first[label];
+    return first ? *(GLOBAL const uint32_t *)(first + row * labels->stride[label]) : otherwise;
 }
 
 FUNCTION void copy_labels(const Input *labels, size_t row, GLOBAL Tag *tags, GLOBAL uint64_t *ids)

@@ -13,10 +13,10 @@ static void expect_ok(const Rig *rig, npr_status status)
 void rig_open(Rig *rig)
 {
     Engine *engine = &shared_context()->engine;
-    *rig = (Rig){.engine = engine, .work.layout.form = SPHERES_3D};
+    *rig = (Rig){.engine = engine, .work.layout.form = FORM_3D};
     if (!on_opencl()) return;
-    rig->chain = (Chain){engine->device, &engine->tuning, SPHERES_3D, .work = &rig->work};
-    expect_ok(rig, npr_build_program(engine, npr_profile_of(engine), SPHERES_3D));
+    rig->chain = (Chain){engine->device, &engine->tuning, FORM_3D, .work = &rig->work};
+    expect_ok(rig, npr_build_program(engine, npr_profile_of(engine), FORM_3D));
 }
 
 Buffer rig_put(Rig *rig, const uint32_t *words, size_t count)
