@@ -28,16 +28,17 @@ if(WIN32)
     target_compile_definitions(${shared_api} PRIVATE NPR_BUILDING_SHARED)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS opencl/*.c cpu/backend.c cpu/events.c)
+file(GLOB sources CONFIGURE_DEPENDS opencl/*.c cpu/backend.c cpu/events.c cpu/order.c)
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-foreach(profile IN ITEMS gpu cpu)
-    add_custom_command(OUTPUT ${profile}_source.c
-        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${profile}/program.cl"
-            -DNAME=npr_${profile}_source -DOUTPUT=${profile}_source.c -P "${embed}"
+foreach(program IN ITEMS gpu/program gpu/rows cpu/program cpu/rows)
+    string(REPLACE / _ name npr_${program})
+    add_custom_command(OUTPUT ${name}.c
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${program}.cl"
+            -DNAME=${name} -DOUTPUT=${name}.c -P "${embed}"
         DEPENDS ${kernel_sources} "${embed}" VERBATIM)
-    list(APPEND sources ${profile}_source.c)
+    list(APPEND sources ${name}.c)
 endforeach()
 add_library_part(nearpairs_backends ${sources})
 set(objects $<TARGET_OBJECTS:nearpairs_backends>)
@@ -64,9 +65,13 @@ check_c_source_compiles([[
     #endif
     int main(void) { return __builtin_cpu_supports("avx512vl"); }
 ]] NPR_HAS_X86_VARIANTS)
+set(NPR_VECTOR_VARIANTS "avx2;avx512" CACHE STRING "The C path's variants to build on x86-64")
 if(NPR_HAS_X86_VARIANTS)
-    list(APPEND variants avx2 avx512)
-    target_compile_definitions(nearpairs_backends PRIVATE NPR_X86_VARIANTS)
+    foreach(variant IN LISTS NPR_VECTOR_VARIANTS)
+        list(APPEND variants ${variant})
+        string(TOUPPER NPR_HAS_${variant} definition)
+        target_compile_definitions(nearpairs_backends PRIVATE ${definition})
+    endforeach()
 endif()
 
 # The bits of a form are those of Form, in core/source.h.
@@ -83,6 +88,7 @@ function(add_part_for_form name source form)
 endfunction()
 
 foreach(form RANGE 7)
+    add_part_for_form(npr_rows_${form} cpu/rows.c ${form} $<$<C_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
     foreach(variant IN LISTS variants)
         add_part_for_form(npr_${variant}_${form} cpu/pipeline.c ${form} ${${variant}_options})
     endforeach()

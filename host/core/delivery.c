@@ -2,16 +2,18 @@
  * If that was too little, the storage grows and it tries again. Chunks that will never fit together
  * are found a window of rows at a time. */
 #include "attempt.h"
+#include "chunks.h"
 #include "numbers.h"
+#include "outputs.h"
 #include "report.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-#define DEFAULT_CHUNK (UINT64_C(1) << 24)
 #define WINDOW_FILL 0.8 /* Aims under the room, since an overfull window is scanned again. */
 #define WINDOW_GROWTH 8
+#define MOST_CANDIDATES_EACH 256 /* For an entity, where the request's own memory is bounded. */
 
 static uint64_t with_headroom(uint64_t count)
 {
@@ -21,8 +23,7 @@ static uint64_t with_headroom(uint64_t count)
 /* Makes room for `wanted` pairs, or at least `least`. */
 static npr_status reserve(Engine *engine, Delivery *delivery, uint64_t least, uint64_t wanted)
 {
-    return npr_storage_reserve(engine, &delivery->storage, npr_needs_of(engine, delivery), least,
-                               wanted);
+    return npr_storage_reserve(engine, &delivery->storage, &delivery->needs, least, wanted);
 }
 
 /* Every pair of a history's previous frame may end, so there must be room for those too. */
@@ -31,11 +32,6 @@ static npr_status attempt_whole(Engine *engine, Delivery *delivery, uint64_t cou
     uint64_t former = delivery->request.history ? npr_former_pairs(&delivery->turn) : 0;
     TRY(reserve(engine, delivery, larger(count, former), larger(wanted, former)));
     return npr_attempt(engine, delivery);
-}
-
-static uint64_t chunk_pairs(const Delivery *delivery)
-{
-    return delivery->request.capacity ? delivery->request.capacity : DEFAULT_CHUNK;
 }
 
 static npr_status attempt_window(Engine *engine, Delivery *delivery, uint32_t first_row)
@@ -52,9 +48,9 @@ static npr_status attempt_window(Engine *engine, Delivery *delivery, uint32_t fi
  * any one row fit, so narrowing a window always ends. */
 static npr_status attempt_chunks(Engine *engine, Delivery *delivery, uint64_t total)
 {
-    uint64_t most = npr_storage_most(engine, &delivery->storage, npr_needs_of(engine, delivery));
+    uint64_t most = npr_storage_most(engine, &delivery->storage, &delivery->needs);
     uint64_t least = smaller(total, count_of(delivery->task.sets[1]));
-    uint64_t window = larger(chunk_pairs(delivery), engine->tuning.window_pairs);
+    uint64_t window = larger(npr_chunk_capacity(&delivery->request), engine->tuning.window_pairs);
     window = larger(smaller(window, most / 2), least);
     if (npr_room_of(engine, delivery) < smaller(window, total))
         TRY(reserve(engine, delivery, smaller(window, total),
@@ -73,8 +69,20 @@ static npr_status after_window(Engine *engine, Delivery *delivery, uint64_t coun
     double share = WINDOW_FILL * pass.capacity / (double)larger(count, 1);
     delivery->windows.rows = (pass.end_row - pass.first_row) * fmin(share, WINDOW_GROWTH);
     if (count > pass.capacity) return attempt_window(engine, delivery, pass.first_row);
-    delivery->windows.pairs_left -= count;
+    delivery->windows.pairs_left -= smaller(count, delivery->windows.pairs_left);
     return npr_fetch_outputs(engine, delivery);
+}
+
+static npr_status attempt_with_new_candidates(Engine *engine, Delivery *delivery)
+{
+    const npr_output output = delivery->request.output;
+    const Task *task = &delivery->task;
+    const uint64_t entities = larger(count_of(task->sets[0]), count_of(task->sets[1]));
+    const uint64_t most = output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS
+                              ? MOST_CANDIDATES_EACH * entities
+                              : UINT64_MAX;
+    TRY(npr_renew_candidates(engine, task, npr_tally_of(delivery), &delivery->candidates, most));
+    return attempt_whole(engine, delivery, 0, 0);
 }
 
 static npr_status after_scan(Engine *engine, Delivery *delivery)
@@ -82,8 +90,10 @@ static npr_status after_scan(Engine *engine, Delivery *delivery)
     const npr_request *request = &delivery->request;
     const Tally *tally = npr_tally_of(delivery);
     const uint64_t count = wide(tally->pairs);
+    if (npr_lacks_candidates(tally)) return attempt_with_new_candidates(engine, delivery);
     if (delivery->task.pass.partial) return after_window(engine, delivery, count);
-    TRY(npr_report_tally(engine, &delivery->task, tally, &delivery->result));
+    TRY(npr_report_tally(engine, &delivery->task, tally, !delivery->candidates.are_fresh,
+                         &delivery->result));
     if (request->output == NPR_OUTPUT_COUNT) {
         delivery->phase = PHASE_DONE;
         return NPR_OK;
@@ -100,34 +110,39 @@ static npr_status after_scan(Engine *engine, Delivery *delivery)
     return attempt_whole(engine, delivery, count, with_headroom(count));
 }
 
-static npr_status hand_over(Engine *engine, const Delivery *delivery)
+/* Windows go on until every pair, or every row's list, has been delivered. */
+static bool has_more_windows(const Delivery *delivery)
 {
-    const npr_pair *pairs = npr_output_of(delivery, STORE_PAIRS);
-    const uint64_t count = npr_tally_of(delivery)->written;
-    for (uint64_t done = 0, length = 0; done < count; done += length) {
-        length = smaller(chunk_pairs(delivery), count - done);
-        const npr_chunk chunk = {.size = sizeof chunk, .count = length, .pairs = pairs + done};
-        if (!delivery->request.on_chunk(delivery->request.user, &chunk))
-            return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
-    }
-    return NPR_OK;
+    const Task *task = &delivery->task;
+    if (!task->pass.partial) return false;
+    return delivery->request.lists ? task->pass.end_row < count_of(task->sets[0])
+                                   : delivery->windows.pairs_left > 0;
 }
 
 static npr_status after_fetch(Engine *engine, Delivery *delivery)
 {
     npr_result *result = &delivery->result;
     if (delivery->request.output == NPR_OUTPUT_CHUNKS) {
-        TRY(hand_over(engine, delivery));
-        if (delivery->windows.pairs_left)
+        TRY(npr_hand_over(engine, delivery));
+        if (has_more_windows(delivery))
             return attempt_window(engine, delivery, delivery->task.pass.end_row);
     } else {
         result->pairs = npr_output_of(delivery, STORE_PAIRS);
         result->previous_slots = npr_output_of(delivery, STORE_SLOTS);
         result->began = npr_output_of(delivery, STORE_BEGAN);
         result->ended = npr_output_of(delivery, STORE_ENDED);
+        result->offsets = npr_output_of(delivery, STORE_OFFSETS);
+        result->neighbours = npr_output_of(delivery, STORE_NEIGHBOURS);
+        result->shifts = npr_output_of(delivery, STORE_SHIFTS);
+        result->distances.float32 = npr_output_of(delivery, STORE_DISTANCES);
     }
     delivery->phase = PHASE_DONE;
     return NPR_OK;
+}
+
+static bool may_be_the_devices_fault(npr_status status)
+{
+    return status == NPR_ERROR_MEMORY || status == NPR_ERROR_DEVICE;
 }
 
 static void conclude(Engine *engine, Delivery *delivery, npr_status status)
@@ -137,7 +152,11 @@ static void conclude(Engine *engine, Delivery *delivery, npr_status status)
     delivery->status = status;
     result->ran_again = delivery->attempts > 1;
     snprintf(delivery->message, sizeof delivery->message, "%.255s", engine->message);
-    npr_report_statistics(&delivery->task, &delivery->storage, delivery->request.history, result);
+    npr_report_statistics(&delivery->task, delivery->request.history, result);
+    npr_report_storage(&delivery->storage, result);
+    npr_report_storage(&delivery->candidates.storage, result);
+    if (may_be_the_devices_fault(status))
+        npr_forget_candidates(&delivery->task, &delivery->candidates);
     if (delivery->request.history) npr_end_turn(&delivery->turn, status == NPR_OK, result->count);
 }
 
@@ -147,14 +166,18 @@ npr_status npr_begin_delivery(Engine *engine, Delivery *delivery)
     delivery->result = (npr_result){0};
     delivery->windows = (Windows){0};
     delivery->attempts = 0;
+    delivery->needs = npr_needs_of(engine, delivery);
+    delivery->candidates.are_fresh = false;
     bool reserves = request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
-    bool needs_buffers = request->output == NPR_OUTPUT_DEVICE || request->history;
+    bool needs_buffers =
+        request->output == NPR_OUTPUT_DEVICE || request->history || has_details(request);
     uint64_t least = larger(reserves ? request->capacity : 0, needs_buffers);
 
     npr_status status = npr_storage_open(engine, &delivery->storage);
     if (status == NPR_OK) status = attempt_whole(engine, delivery, least, least);
     if (status == NPR_OK) return NPR_OK;
     delivery->phase = PHASE_IDLE;
+    npr_forget_candidates(&delivery->task, &delivery->candidates);
     if (request->history) npr_end_turn(&delivery->turn, false, 0);
     return status;
 }

@@ -3,7 +3,7 @@
 #define NPR_DELIVERY_H
 
 #include "history.h"
-#include "storage.h"
+#include "margin.h"
 
 typedef enum {
     PHASE_IDLE, /* Nothing was submitted, or the submit failed. */
@@ -21,7 +21,9 @@ typedef struct {
 typedef struct Delivery {
     Task task;
     npr_request request;
+    Needs needs;
     Storage storage;
+    Candidates candidates;
     Turn turn; /* In the request's history. */
 
     Phase phase;
@@ -29,7 +31,7 @@ typedef struct Delivery {
     Fence fence; /* After the phase's commands. */
     Windows windows;
     uint64_t
-        fetched[OUTPUT_COUNT]; /* The values of each output that are on their way to the host, */
+        fetched[OUTPUT_COUNT]; /* The bytes of each output that are on their way to the host, */
     uint64_t expected[OUTPUT_COUNT]; /* and how many the last frame had. */
 
     npr_status status;
@@ -40,6 +42,11 @@ typedef struct Delivery {
 static inline bool is_unfinished(const Delivery *delivery)
 {
     return delivery->phase == PHASE_SCANNING || delivery->phase == PHASE_FETCHING;
+}
+
+static inline bool has_details(const npr_request *request)
+{
+    return request->lists || request->shifts || request->distances;
 }
 
 /* The task's sets and pass, and the request, are filled in and checked. */

@@ -39,6 +39,8 @@ typedef struct {
     Buffer arrays[ARRAY_COUNT];
     Fence fence;                      /* After the last command that reads ARRAY_INPUT. */
     double stage_ms[NPR_STAGE_SLOTS]; /* Backends add to these, as to a task's. */
+    uint64_t padded_edition;          /* Differs for every index of padded shapes; else zero. */
+    bool is_broken;                   /* Building the index again has failed. */
 } Workspace;
 
 static inline uint32_t count_of(const Workspace *work)
@@ -72,6 +74,7 @@ typedef struct {
     const Buffer *pairs, *spare, *counts;
     const Buffer *tally; /* Says how many there are. If it is empty, there are `room`. */
     uint32_t room;
+    Passes each_word;
 } PairSort;
 
 typedef struct {
@@ -84,6 +87,15 @@ typedef struct {
     LedgerBuffer now, then;
     const Buffer *previous_slots, *began, *ended;
 } Events;
+
+/* What it takes to make lists, shifts and distances. Buffers that are not wanted are empty. */
+typedef struct {
+    const Buffer *shapes[2]; /* By row. */
+    const Buffer *shifts, *distances;
+    ListLayout lists;
+    const Buffer *counters, *offsets, *neighbours;
+    PairSort sort;
+} Details;
 
 typedef struct Engine Engine;
 
@@ -102,8 +114,18 @@ typedef struct {
     /* The buffer that will hold the sorted rows. The next call reports any error. */
     const Buffer *(*list_rows)(Engine *engine, Workspace *work);
     npr_status (*scan)(Engine *engine, Task *task);
-    npr_status (*order)(Engine *engine, Task *task, PairSort sort, Passes each_word);
+    npr_status (*order)(Engine *engine, Task *task, PairSort sort);
     npr_status (*compare)(Engine *engine, Task *task, const Events *events);
+    /* Copies a set's shapes in the order of their rows. */
+    npr_status (*unsort)(Engine *engine, Task *task, const Workspace *work, const Buffer *to);
+    npr_status (*describe)(Engine *engine, Task *task, const Details *details);
+
+    /* With a margin, these two replace `build`. The first copies the shapes and, with `compare`,
+     * checks them against the index. The second indexes that copy. */
+    npr_status (*track)(Engine *engine, Workspace *work, const Source *source, bool compare);
+    npr_status (*rebuild)(Engine *engine, Workspace *work, bool padded);
+    /* This replaces `scan`. `scanned` is the tally of the scan that found the candidates. */
+    npr_status (*sift)(Engine *engine, Task *task, const Buffer *candidates, const Buffer *scanned);
 
     /* Moves the fence to the end of the queue, and starts the device. */
     npr_status (*mark)(Engine *engine, Fence *fence);
@@ -126,6 +148,7 @@ struct Engine {
     npr_allocator allocator;
     uint64_t memory_limit; /* UINT64_MAX if there is none. */
     Bytes memory_held;     /* By buffers. */
+    uint64_t editions;
     char message[MESSAGE_BYTES];
 };
 

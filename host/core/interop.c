@@ -1,10 +1,10 @@
 /* The functions of nearpairs_cl.h. */
-#include "attempt.h"
 #include "nearpairs_cl.h"
 #include "objects.h"
+#include "outputs.h"
 #include "structs.h"
 
-#define CL_OUTPUT STRUCT_KIND(npr_cl_output, ended)
+#define CL_OUTPUT STRUCT_KIND(npr_cl_output, distances)
 
 _Static_assert(offsetof(Tally, written) == offsetof(npr_cl_summary, written) &&
                    offsetof(Tally, status) == offsetof(npr_cl_summary, status) &&
@@ -57,16 +57,18 @@ npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the search's last submit failed, or was not for NPR_OUTPUT_DEVICE");
     }
-    const Buffer *stores = delivery->storage.stores;
-    npr_cl_output buffers = {.done = delivery->fence.event,
-                             .summary = delivery->storage.tally.handle,
-                             .pairs = stores[STORE_PAIRS].handle,
-                             .capacity = delivery->task.pass.capacity};
-    if (delivery->request.history) {
-        buffers.previous_slots = stores[STORE_SLOTS].handle;
-        buffers.began = stores[STORE_BEGAN].handle;
-        buffers.ended = stores[STORE_ENDED].handle;
-    }
+    const npr_cl_output buffers = {
+        .done = delivery->fence.event,
+        .summary = delivery->storage.tally.handle,
+        .pairs = npr_store_in_use(delivery, STORE_PAIRS)->handle,
+        .capacity = delivery->task.pass.capacity,
+        .previous_slots = npr_store_in_use(delivery, STORE_SLOTS)->handle,
+        .began = npr_store_in_use(delivery, STORE_BEGAN)->handle,
+        .ended = npr_store_in_use(delivery, STORE_ENDED)->handle,
+        .offsets = npr_store_in_use(delivery, STORE_OFFSETS)->handle,
+        .neighbours = npr_store_in_use(delivery, STORE_NEIGHBOURS)->handle,
+        .shifts = npr_store_in_use(delivery, STORE_SHIFTS)->handle,
+        .distances = npr_store_in_use(delivery, STORE_DISTANCES)->handle};
     npr_write_struct(CL_OUTPUT, &buffers, output);
     return NPR_OK;
 }

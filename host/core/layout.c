@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define WORD sizeof(uint32_t)
+#define MAX_PLANES 8
 #define MAX_SAMPLE 32752 /* The plan counts sampled entities in 16 bits. */
 
 static Frame frame_for(const Source *source, const Tuning *tuning, const npr_set_options *options)
@@ -65,6 +66,8 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
         bytes[ARRAY_SPARE] = (2 * WORD + real * components) * count;
         bytes[ARRAY_SHAPES] = real * components * layout.column;
     }
+    layout.margin = (float)options->margin;
+    if (layout.margin > 0) bytes[ARRAY_CURRENT] = bytes[ARRAY_PADDED] = real * components * count;
     uint64_t labels = 0;
     for (int k = 0; k < LABEL_COUNT; k++) {
         if (!is_present(&source->labels[k])) continue;
@@ -96,4 +99,10 @@ uint64_t npr_counter_bytes(uint64_t count, const Tuning *tuning)
     if (tuning->profile != PROFILE_GPU) return (WORD << SERIAL_DIGIT_BITS) * tuning->chunks;
     uint64_t tiles = divide_up(count, (uint64_t)tuning->group_size * tuning->sort_items);
     return WORD * tuning->group_size * (tiles + 1);
+}
+
+uint32_t npr_list_planes(const Tuning *tuning)
+{
+    if (tuning->profile == PROFILE_GPU) return 2;
+    return (uint32_t)smaller(divide_up(tuning->chunks, CHUNKS_PER_CORE), MAX_PLANES);
 }

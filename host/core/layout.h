@@ -19,6 +19,8 @@ typedef enum {
     ARRAY_SHAPES,  /* In sorted order. */
     ARRAY_TAGS,    /* By row, as are */
     ARRAY_IDS,     /* these. */
+    ARRAY_CURRENT, /* With a margin, the shapes by row, */
+    ARRAY_PADDED,  /* and the larger ones that the index was built from. */
     ARRAY_INPUT,   /* The device's copy of shapes from the host, */
     ARRAY_STAGING, /* and the pinned memory that they come through. */
     ARRAY_COUNT
@@ -31,6 +33,7 @@ typedef struct {
     uint32_t key_limit; /* No plan for this count has a higher key. */
     uint32_t column;    /* See Sorted, in kernels/shared/shapes.h. */
     Parts parts;
+    float margin;
     uint64_t bytes[ARRAY_COUNT];
 } Layout;
 
@@ -61,5 +64,8 @@ static inline Digit pair_digit(Passes each_word, uint32_t pass)
 
 /* The counters that sorting `count` items or pairs takes. */
 uint64_t npr_counter_bytes(uint64_t count, const Tuning *tuning);
+
+/* The counters that each row has while lists are made: see kernels/rows/lists.h. */
+uint32_t npr_list_planes(const Tuning *tuning);
 
 #endif

@@ -85,14 +85,15 @@ static npr_status refuse_entity(Engine *engine, const Task *task, const Tally *t
 }
 
 npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
-                            npr_result *result)
+                            bool within_margin, npr_result *result)
 {
     *result = (npr_result){0};
     name_invalid_entity(task, tally, result);
     if (tally->status == STATUS_ENTITY) return refuse_entity(engine, task, tally, result);
     result->skipped = tally->skipped;
     result->count = wide(tally->pairs);
-    result->tests = wide(tally->tests);
+    result->within_margin = within_margin;
+    result->tests = tally->sifted + (within_margin ? 0 : wide(tally->tests));
     result->began_count = tally->began;
     result->ended_count = tally->ended;
     return NPR_OK;
@@ -106,8 +107,7 @@ static void add_set(const Workspace *work, npr_result *result)
     }
 }
 
-void npr_report_statistics(const Task *task, const Storage *storage, const npr_history *history,
-                           npr_result *result)
+void npr_report_statistics(const Task *task, const npr_history *history, npr_result *result)
 {
     const uint64_t count = count_of(task->sets[0]);
     result->possible_pairs =
@@ -116,11 +116,15 @@ void npr_report_statistics(const Task *task, const Storage *storage, const npr_h
         result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage];
     add_set(task->sets[0], result);
     if (has_two_sets(task)) add_set(task->sets[1], result);
+    for (int k = 0; history && k < LEDGERS; k++)
+        result->pair_bytes += history->books[k].buffer.bytes;
+}
+
+void npr_report_storage(const Storage *storage, npr_result *result)
+{
     for (Store k = 0; k < STORE_COUNT; k++) {
         const Buffer *store = &storage->stores[k];
         *(store->kind == MEMORY_STAGING ? &result->staging_bytes : &result->pair_bytes) +=
             store->bytes;
     }
-    for (int k = 0; history && k < LEDGERS; k++)
-        result->pair_bytes += history->books[k].buffer.bytes;
 }

@@ -11,10 +11,11 @@ static inline uint64_t wide(WideCount count)
 
 /* The counts of a whole scan. Fails if an entity is invalid and is not to be skipped. */
 npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
-                            npr_result *result);
+                            bool within_margin, npr_result *result);
 
 /* Times and memory. `history` may be NULL. */
-void npr_report_statistics(const Task *task, const Storage *storage, const npr_history *history,
-                           npr_result *result);
+void npr_report_statistics(const Task *task, const npr_history *history, npr_result *result);
+
+void npr_report_storage(const Storage *storage, npr_result *result);
 
 #endif

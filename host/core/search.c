@@ -26,6 +26,7 @@ void npr_search_destroy(npr_search *search)
     while (*link != search) link = &(*link)->next;
     *link = search->next;
     npr_storage_release(engine, &search->delivery.storage);
+    npr_storage_release(engine, &search->delivery.candidates.storage);
     engine->backend->forget(engine, &search->delivery.fence);
     engine->backend->drain(engine);
     npr_release(engine, search, sizeof *search);
@@ -57,6 +58,14 @@ static npr_status check_output(Engine *engine, const npr_request *request)
     if (request->history && (output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "request.history needs all pairs at once, not a count or chunks");
+    }
+    if ((unsigned)request->lists > NPR_LISTS_FULL) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.lists %d is not an npr_lists",
+                    (int)request->lists);
+    }
+    if (output == NPR_OUTPUT_COUNT && has_details(request)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "NPR_OUTPUT_COUNT gives no lists, shifts or distances");
     }
     return NPR_OK;
 }
@@ -102,6 +111,9 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
     TRY(npr_ready_set(set));
     if (request->against) TRY(check_against(engine, set, request->against));
+    if (request->distances && is_boxes(set->work.layout.form))
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.distances is for spheres, and the set has boxes");
     if (!request->history) return NPR_OK;
     if (request->history->context != context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "request.history belongs to another context");
@@ -126,6 +138,7 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
     delivery->task =
         (Task){.sets = {&set->work, &second->work},
                .pass = {.side = request.against ? SIDE_FIRST : SIDE_WITHIN,
+                        .wants_both_ends = request.lists == NPR_LISTS_FULL && !request.against,
                         .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}}};
     if (request.history) npr_begin_turn(request.history, &delivery->turn, delivery);
     TRY(npr_begin_delivery(engine, delivery));

@@ -128,6 +128,8 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = &set->context->engine;
     TRY(npr_check_idle(set));
+    const Layout previous = set->work.layout;
+    const bool was_built = set->state == SET_BUILT;
     set->state = SET_FAILED;
     npr_shapes shapes;
     Source source;
@@ -139,7 +141,12 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     set->work.layout = npr_lay_out(&source, &engine->tuning, &set->options);
     TRY(reserve_arrays(engine, &set->work));
     memset(set->work.stage_ms, 0, sizeof set->work.stage_ms);
-    TRY(engine->backend->build(engine, &set->work, &source));
+    if (set->work.layout.margin > 0) {
+        TRY(npr_track_set(engine, &set->work, &source, was_built ? &previous : NULL));
+    } else {
+        set->work.padded_edition = set->work.is_broken = false;
+        TRY(engine->backend->build(engine, &set->work, &source));
+    }
     set->state = SET_BUILT;
     return NPR_OK;
 }

@@ -36,6 +36,11 @@ static inline uint32_t components_of(Form form)
     return is_boxes(form) ? 2 * dims_of(form) : dims_of(form) + 1;
 }
 
+static inline size_t shape_bytes(Form form)
+{
+    return components_of(form) * real_bytes(form);
+}
+
 /* Offsets and strides are in bytes. A stride of zero repeats one value. */
 typedef struct {
     const char *first; /* On the host, with the offset applied. */

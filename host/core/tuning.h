@@ -4,6 +4,8 @@
 
 #include "nearpairs.h"
 
+#define CHUNKS_PER_CORE 4 /* By default. */
+
 typedef enum { PROFILE_C_PATH, PROFILE_CPU, PROFILE_GPU, PROFILE_COUNT } Profile;
 
 typedef struct {

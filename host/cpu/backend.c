@@ -2,6 +2,7 @@
 #include "core/memory.h"
 #include "core/system.h"
 #include "events.h"
+#include "order.h"
 #include "pipeline.h"
 
 #include <stdio.h>
@@ -16,10 +17,15 @@
 
 extern const Pipeline EACH_FORM(npr_portable_), EACH_FORM(npr_avx2_), EACH_FORM(npr_avx512_);
 
+extern const RowStages EACH_FORM(npr_rows_);
+
+static const RowStages *const ROW_STAGES[FORM_IN_SPACE] = FORMS(rows);
 static const Pipeline *const PIPELINES[NPR_SIMD_AVX512 + 1][FORM_IN_SPACE] = {
     [NPR_SIMD_PORTABLE] = FORMS(portable),
-#ifdef NPR_X86_VARIANTS
+#ifdef NPR_HAS_AVX2
     [NPR_SIMD_AVX2] = FORMS(avx2),
+#endif
+#ifdef NPR_HAS_AVX512
     [NPR_SIMD_AVX512] = FORMS(avx512),
 #endif
 };
@@ -30,7 +36,7 @@ static const char *const VARIANT_NAMES[] = {
 /* These match the compiler options in host/CMakeLists.txt. */
 static npr_simd widest_variant(void)
 {
-#ifdef NPR_X86_VARIANTS
+#if defined(NPR_HAS_AVX2) || defined(NPR_HAS_AVX512)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
         bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                     __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
@@ -43,6 +49,17 @@ static npr_simd widest_variant(void)
 static const Pipeline *pipeline_for(const Engine *engine, const Workspace *work)
 {
     return PIPELINES[engine->info.simd][work->layout.form & ~FORM_IN_SPACE];
+}
+
+static const RowStages *row_stages_for(const Workspace *work)
+{
+    return ROW_STAGES[work->layout.form & ~FORM_IN_SPACE];
+}
+
+static npr_status finish_stage(double *stage_ms, npr_stage stage, double start)
+{
+    stage_ms[stage] += npr_now_ms() - start;
+    return NPR_OK;
 }
 
 static npr_status allocate(Engine *engine, Buffer *buffer)
@@ -64,12 +81,57 @@ static npr_status read_buffer(Engine *engine, double *stage_ms, const Buffer *fr
     return NPR_OK;
 }
 
+static void open_plan(Workspace *work)
+{
+    Plan *plan = work->arrays[ARRAY_PLAN].host;
+    plan->space = work->layout.space;
+    plan->lacks_room = false;
+}
+
+static npr_status label_entities(Workspace *work, const Source *source)
+{
+    const double start = npr_now_ms();
+    const Input labels = input_of(source->labels, LABEL_COUNT);
+    Tag *tags = array_in_use(work, ARRAY_TAGS)->host;
+    uint64_t *ids = array_in_use(work, ARRAY_IDS)->host;
+    for (uint32_t row = 0; (tags || ids) && row < source->count; row++)
+        copy_labels(&labels, row, tags, ids);
+    return finish_stage(work->stage_ms, NPR_STAGE_KEYS, start);
+}
+
 static npr_status build(Engine *engine, Workspace *work, const Source *source)
 {
-    if (source->count)
-        pipeline_for(engine, work)->build(work, source);
-    else
+    if (source->count == 0) {
         *(Plan *)work->arrays[ARRAY_PLAN].host = (Plan)EMPTY_PLAN;
+        return NPR_OK;
+    }
+    open_plan(work);
+    TRY(label_entities(work, source));
+    pipeline_for(engine, work)->build(work, source->columns);
+    return NPR_OK;
+}
+
+static npr_status track(Engine *engine, Workspace *work, const Source *source, bool compare)
+{
+    (void)engine;
+    const double start = npr_now_ms();
+    open_plan(work);
+    row_stages_for(work)->track(work, source, compare);
+    TRY(finish_stage(work->stage_ms, NPR_STAGE_MARGIN, start));
+    return label_entities(work, source);
+}
+
+static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
+{
+    const Form form = work->layout.form;
+    const char *shapes = work->arrays[padded ? ARRAY_PADDED : ARRAY_CURRENT].host;
+    const double start = npr_now_ms();
+    if (padded) row_stages_for(work)->pad(work);
+    TRY(finish_stage(work->stage_ms, NPR_STAGE_MARGIN, start));
+    Column columns[MAX_COMPONENTS];
+    for (size_t c = 0; c < components_of(form); c++)
+        columns[c] = (Column){.first = shapes + c * real_bytes(form), .stride = shape_bytes(form)};
+    pipeline_for(engine, work)->build(work, columns);
     return NPR_OK;
 }
 
@@ -86,19 +148,43 @@ static npr_status scan(Engine *engine, Task *task)
     return NPR_OK;
 }
 
-static npr_status order(Engine *engine, Task *task, PairSort sort, Passes each_word)
+static npr_status sift(Engine *engine, Task *task, const Buffer *candidates, const Buffer *scanned)
 {
-    pipeline_for(engine, task->sets[0])->order(task, sort, each_word);
-    return NPR_OK;
+    (void)engine;
+    const double start = npr_now_ms();
+    row_stages_for(task->sets[0])->sift(task, candidates, scanned);
+    return finish_stage(task->stage_ms, NPR_STAGE_MARGIN, start);
+}
+
+static npr_status order(Engine *engine, Task *task, PairSort sort)
+{
+    (void)engine;
+    const double start = npr_now_ms();
+    npr_order_on_cpu(sort);
+    return finish_stage(task->stage_ms, NPR_STAGE_ORDER, start);
 }
 
 static npr_status compare(Engine *engine, Task *task, const Events *events)
 {
     (void)engine;
-    double start = npr_now_ms();
+    const double start = npr_now_ms();
     npr_compare_on_cpu(task, events);
-    task->stage_ms[NPR_STAGE_EVENTS] += npr_now_ms() - start;
-    return NPR_OK;
+    return finish_stage(task->stage_ms, NPR_STAGE_EVENTS, start);
+}
+
+static npr_status unsort(Engine *engine, Task *task, const Workspace *work, const Buffer *to)
+{
+    const double start = npr_now_ms();
+    pipeline_for(engine, work)->unsort(work, to);
+    return finish_stage(task->stage_ms, NPR_STAGE_LISTS, start);
+}
+
+static npr_status describe(Engine *engine, Task *task, const Details *details)
+{
+    (void)engine;
+    const double start = npr_now_ms();
+    row_stages_for(task->sets[0])->describe(task, details);
+    return finish_stage(task->stage_ms, NPR_STAGE_LISTS, start);
 }
 
 /* Nothing is ever queued. */
@@ -127,10 +213,26 @@ static void drain(Engine *engine)
 
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
 {
-    static const Backend backend = {allocate, release, read_buffer, build,  list_rows, scan, order,
-                                    compare,  mark,    reach,       forget, drain,     NULL};
+    static const Backend backend = {.allocate = allocate,
+                                    .release = release,
+                                    .read = read_buffer,
+                                    .build = build,
+                                    .list_rows = list_rows,
+                                    .scan = scan,
+                                    .order = order,
+                                    .compare = compare,
+                                    .unsort = unsort,
+                                    .describe = describe,
+                                    .track = track,
+                                    .rebuild = rebuild,
+                                    .sift = sift,
+                                    .mark = mark,
+                                    .reach = reach,
+                                    .forget = forget,
+                                    .drain = drain};
     npr_simd simd = options->simd ? options->simd : widest_variant();
-    if (simd > widest_variant()) {
+    while (!options->simd && !PIPELINES[simd][0]) simd--;
+    if (simd > widest_variant() || !PIPELINES[simd][0]) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
                     VARIANT_NAMES[simd]);
     }

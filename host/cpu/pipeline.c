@@ -6,7 +6,6 @@
 #include "serial/cells.h"
 #include "serial/gather.h"
 #include "serial/keys.h"
-#include "serial/order.h"
 #include "serial/scan.h"
 #include "shared/plan.h"
 #include "shared/schedule.h"
@@ -37,31 +36,11 @@ static Index index_of(const Workspace *work)
                    array_in_use(work, ARRAY_TAGS)->host};
 }
 
-static Input input_of(const Column *columns, int count)
-{
-    Input input = {{NULL}, {0}};
-    for (int c = 0; c < count; c++) {
-        input.first[c] = columns[c].first;
-        input.stride[c] = columns[c].stride;
-    }
-    return input;
-}
-
-OUTLINED void label_entities(Workspace *work, const Source *source)
-{
-    const Input labels = input_of(source->labels, LABEL_COUNT);
-    Tag *tags = array_in_use(work, ARRAY_TAGS)->host;
-    uint64_t *ids = array_in_use(work, ARRAY_IDS)->host;
-    for (uint32_t row = 0; (tags || ids) && row < source->count; row++)
-        copy_labels(&labels, row, tags, ids);
-}
-
 OUTLINED void plan_frame(Workspace *work, const Input *input)
 {
     const Frame frame = work->layout.frame;
     const Sample sample = {work->arrays[ARRAY_SAMPLE].host, frame.sample_count};
     Plan *plan = work->arrays[ARRAY_PLAN].host;
-    memcpy(&plan->space, &work->layout.space, sizeof plan->space);
     if (!frame.brute) {
         for (uint32_t k = 0; k < sample.count; k++)
             draw_entry(space_of(plan), sample, k, input, frame.count);
@@ -71,10 +50,10 @@ OUTLINED void plan_frame(Workspace *work, const Input *input)
     make_plan(NULL, plan, sample, frame);
 }
 
-static void build(Workspace *work, const Source *source)
+static void build(Workspace *work, const Column *columns)
 {
     const Parts parts = work->layout.parts;
-    const Range everything = {0, source->count};
+    const Range everything = {0, count_of(work)};
     const Sorted sorted = index_of(work).sorted;
     Plan *plan = work->arrays[ARRAY_PLAN].host;
     uint32_t *keys = work->arrays[ARRAY_ITEMS].host;
@@ -82,12 +61,11 @@ static void build(Workspace *work, const Source *source)
     uint32_t *slots = work->arrays[ARRAY_COUNTS].host;
     uint32_t *cell_starts = work->arrays[ARRAY_CELLS].host;
     Record *records = work->arrays[ARRAY_SPARE].host;
-    const Input input = input_of(source->columns, COMPONENTS);
+    const Input input = input_of(columns, COMPONENTS);
 
     Stopwatch watch = start_stopwatch(work->stage_ms);
     plan_frame(work, &input);
     lap(&watch, NPR_STAGE_PLAN);
-    label_entities(work, source);
     compute_keys(plan, &input, index_of(work).tags, everything, parts, keys, slots);
     lap(&watch, NPR_STAGE_KEYS);
     counts_to_slots(slots, parts.count, 1);
@@ -124,18 +102,9 @@ static void scan(Task *task)
     lap(&watch, NPR_STAGE_SCAN);
 }
 
-static void order(Task *task, PairSort sort, Passes each_word)
+static void unsort(const Workspace *work, const Buffer *to)
 {
-    Stopwatch watch = start_stopwatch(task->stage_ms);
-    const Range everything = {0, complete_pairs(sort.tally->host)};
-    uint32_t *sides[2] = {sort.pairs->host, sort.spare->host};
-    for (uint32_t pass = 0; pass < 2 * each_word.count; pass++) {
-        Digit digit = pair_digit(each_word, pass);
-        count_pair_digits(sides[pass % 2], everything, digit, sort.counts->host);
-        counts_to_slots(sort.counts->host, digit.values, 1);
-        scatter_pairs(sides[pass % 2], everything, digit, sort.counts->host, sides[1 - pass % 2]);
-    }
-    lap(&watch, NPR_STAGE_ORDER);
+    unsort_share(index_of(work), (Range){0, count_of(work)}, to->host);
 }
 
-const Pipeline STAGES = {build, scan, order};
+const Pipeline STAGES = {build, scan, unsort};

@@ -3,7 +3,7 @@
 
 #include "buffers.h"
 #include "fences.h"
-#include "profile.h"
+#include "rows.h"
 
 const KernelProfile *npr_profile_of(const Engine *engine)
 {
@@ -22,7 +22,7 @@ static Form form_for(const Device *device, const Task *task)
         if (count_of(task->sets[set])) return task->sets[set]->layout.form;
     }
     for (Form form = 0; form < FORM_COUNT; form++) {
-        if (device->programs[form].program) return form;
+        if (device->programs[form].index) return form;
     }
     return FORM_3D;
 }
@@ -42,6 +42,15 @@ static npr_status read_buffer(Engine *engine, double *stage_ms, const Buffer *fr
     return npr_end_chain(engine);
 }
 
+/* The fence tells the next update when it may overwrite the copy of the host's shapes. */
+static npr_status end_update(Engine *engine, Workspace *work, const Source *source)
+{
+    Device *device = engine->device;
+    if (!source->on_device) return npr_mark(engine, &work->fence);
+    (void)CALL(device, clFlush, device->queue);
+    return npr_end_chain(engine);
+}
+
 static npr_status build(Engine *engine, Workspace *work, const Source *source)
 {
     static const Plan empty = EMPTY_PLAN;
@@ -58,8 +67,35 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
     npr_launch_labels(&chain, &labels);
     npr_launch_space(&chain);
     npr_profile_of(engine)->build(&chain, &shapes);
-    if (!source->on_device) return npr_mark(engine, &work->fence);
-    (void)CALL(chain.device, clFlush, chain.device->queue);
+    return end_update(engine, work, source);
+}
+
+static npr_status track(Engine *engine, Workspace *work, const Source *source, bool compare)
+{
+    Chain chain = set_chain(engine, work, NPR_STAGE_UPLOAD);
+    npr_forget_times(chain.device, work->stage_ms);
+    DeviceInput shapes;
+    DeviceInput labels;
+    TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
+    TRY(npr_build_rows_program(engine, npr_profile_of(engine), source->form));
+    TRY(npr_prepare_input(engine, &chain, source, &shapes, &labels));
+    npr_launch_space(&chain);
+    npr_launch_tracking(&chain, &shapes, &labels, compare);
+    npr_launch_labels(&chain, &labels);
+    return end_update(engine, work, source);
+}
+
+static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
+{
+    Chain chain = set_chain(engine, work, NPR_STAGE_MARGIN);
+    DeviceInput shapes = {0};
+    for (size_t c = 0; c < components_of(chain.form); c++) {
+        shapes.buffers[c] = work->arrays[padded ? ARRAY_PADDED : ARRAY_CURRENT].handle;
+        shapes.offsets.s[c] = c * real_bytes(chain.form);
+        shapes.strides.s[c] = shape_bytes(chain.form);
+    }
+    if (padded) npr_launch_padding(&chain);
+    npr_profile_of(engine)->build(&chain, &shapes);
     return npr_end_chain(engine);
 }
 
@@ -85,13 +121,34 @@ static npr_status scan(Engine *engine, Task *task)
     return npr_end_chain(engine);
 }
 
-static npr_status order(Engine *engine, Task *task, PairSort sort, Passes each_word)
+static npr_status sift(Engine *engine, Task *task, const Buffer *candidates, const Buffer *scanned)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_MARGIN);
+    npr_launch_sifting(&chain, task, candidates, scanned);
+    return npr_end_chain(engine);
+}
+
+static npr_status order(Engine *engine, Task *task, PairSort sort)
 {
     Chain chain = task_chain(engine, task, NPR_STAGE_ORDER);
-    for (uint32_t pass = 0; pass < 2 * each_word.count; pass++) {
-        npr_profile_of(engine)->sort_pass(&chain, sort, pair_digit(each_word, pass));
-        sort = (PairSort){sort.spare, sort.pairs, sort.counts, sort.tally, sort.room};
-    }
+    npr_launch_passes(&chain, npr_profile_of(engine), sort, (Range){0, 2 * sort.each_word.count});
+    return npr_end_chain(engine);
+}
+
+static npr_status unsort(Engine *engine, Task *task, const Workspace *work, const Buffer *to)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
+    const uint32_t count = count_of(work);
+    LAUNCH(&chain, UNSORT_SHAPES, npr_groups_sharing(&chain, count), INDEX(work), VALUE(count),
+           BUFFER(to));
+    return npr_end_chain(engine);
+}
+
+static npr_status describe(Engine *engine, Task *task, const Details *details)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
+    TRY(npr_build_rows_program(engine, npr_profile_of(engine), chain.form));
+    npr_launch_details(&chain, npr_profile_of(engine), task, details);
     return npr_end_chain(engine);
 }
 
@@ -111,6 +168,11 @@ const Backend npr_opencl_backend = {
     .scan = scan,
     .order = order,
     .compare = compare,
+    .unsort = unsort,
+    .describe = describe,
+    .track = track,
+    .rebuild = rebuild,
+    .sift = sift,
     .mark = npr_mark,
     .reach = npr_reach_fence,
     .forget = npr_forget,

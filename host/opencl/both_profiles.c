@@ -3,8 +3,7 @@
 
 #include "core/numbers.h"
 
-/* How many groups share `count` items, at most MAX_SHARES. */
-static uint32_t groups_sharing(const Chain *chain, uint64_t count)
+uint32_t npr_groups_sharing(const Chain *chain, uint64_t count)
 {
     const Tuning *tuning = chain->tuning;
     if (tuning->profile != PROFILE_GPU) return tuning->chunks;
@@ -17,7 +16,7 @@ void npr_launch_labels(Chain *chain, const DeviceInput *labels)
     const Buffer *ids = array_in_use(chain->work, ARRAY_IDS);
     if (!tags->bytes && !ids->bytes) return;
     const uint32_t count = count_of(chain->work);
-    const uint32_t groups = groups_sharing(chain, count);
+    const uint32_t groups = npr_groups_sharing(chain, count);
     const uint32_t share = (uint32_t)divide_up(count, groups);
     chain->stage = NPR_STAGE_KEYS;
     LAUNCH(chain, LABEL_ENTITIES, groups, INPUT(labels), VALUE(count), VALUE(share), BUFFER(tags),
@@ -27,15 +26,15 @@ void npr_launch_labels(Chain *chain, const DeviceInput *labels)
 void npr_launch_space(Chain *chain)
 {
     chain->stage = NPR_STAGE_PLAN;
-    if (chain->form & FORM_IN_SPACE)
-        LAUNCH(chain, STORE_SPACE, 1, VALUE(chain->work->layout.space), ARRAY(chain, PLAN));
+    if (chain->form & FORM_IN_SPACE || chain->work->layout.margin > 0)
+        LAUNCH(chain, OPEN_PLAN, 1, VALUE(chain->work->layout.space), ARRAY(chain, PLAN));
 }
 
 void npr_launch_schedule(Chain *chain, const Task *task)
 {
     for (uint32_t set = 0; set < 1U + has_two_sets(task); set++) {
         const uint32_t count = count_of(task->sets[set]);
-        const uint32_t groups = groups_sharing(chain, count);
+        const uint32_t groups = npr_groups_sharing(chain, count);
         const uint32_t share = (uint32_t)divide_up(count, groups);
         const uint32_t side = task->pass.side + set;
         if (count == 0) continue;
@@ -44,6 +43,17 @@ void npr_launch_schedule(Chain *chain, const Task *task)
     }
     LAUNCH(chain, SCHEDULE_LEVELS, 1, INDEX(task->sets[0]), INDEX(task->sets[1]), VALUE(task->pass),
            BUFFER(task->tally));
+}
+
+PairSort npr_launch_passes(Chain *chain, const KernelProfile *profile, PairSort sort, Range passes)
+{
+    for (uint32_t pass = passes.begin; pass < passes.end; pass++) {
+        const Buffer *from = sort.pairs;
+        profile->sort_pass(chain, sort, pair_digit(sort.each_word, pass));
+        sort.pairs = sort.spare;
+        sort.spare = from;
+    }
+    return sort;
 }
 
 /* The arguments of COMPARISON_PARAMETERS, in kernels/events/kernels.cl. */
@@ -55,8 +65,8 @@ void npr_launch_schedule(Chain *chain, const Task *task)
 void npr_launch_events(Chain *chain, const Task *task, const Events *events)
 {
     const uint32_t groups =
-        groups_sharing(chain, larger(task->pass.capacity,
-                                     larger(count_of(task->sets[0]), count_of(task->sets[1]))));
+        npr_groups_sharing(chain, larger(task->pass.capacity,
+                                         larger(count_of(task->sets[0]), count_of(task->sets[1]))));
     LAUNCH(chain, OPEN_EVENTS, groups, COMPARISON(task, events), ENTITIES(task->sets[0]),
            ENTITIES(task->sets[1]));
     LAUNCH(chain, TRACE_ENTITIES, groups, COMPARISON(task, events));

@@ -18,7 +18,7 @@ enum {
     SCATTER_PAIR_CHUNKS
 };
 
-static const char *const KERNEL_NAMES[MAX_KERNELS + 1] = {
+static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
     SHARED_KERNEL_NAMES,
     [SAMPLE_ENTITIES] = "sample_entities",
     [SAMPLE_GAPS] = "sample_gaps",
@@ -85,7 +85,7 @@ static void sort_pass(Chain *chain, PairSort sort, Digit digit)
            BUFFER(sort.counts), BUFFER(sort.spare));
 }
 
-extern const unsigned char npr_cpu_source[];
+extern const unsigned char npr_cpu_program[], npr_cpu_rows[];
 
-const KernelProfile npr_cpu_profile = {npr_cpu_source, KERNEL_NAMES, build,
-                                       list_rows,      scan,         sort_pass};
+const KernelProfile npr_cpu_profile = {npr_cpu_program, npr_cpu_rows, KERNEL_NAMES, build,
+                                       list_rows,       scan,         sort_pass};

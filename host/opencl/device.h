@@ -8,13 +8,14 @@
 #include "core/engine.h"
 #include "loader.h"
 
-#define MAX_KERNELS 24
+#define FIRST_ROW_KERNEL 24 /* From here on, kernels are the second program's. */
+#define MAX_KERNELS 36
 #define MAX_TIMED 256 /* Commands in flight beyond these go untimed. */
 #define MAX_RETIRED 64
 
-/* The kernels of one form, built when a set first has that form. */
+/* The kernels of one form, in two programs that are each built when first needed. */
 typedef struct {
-    cl_program program;
+    cl_program index, rows;
     cl_kernel kernels[MAX_KERNELS];
 } Program;
 

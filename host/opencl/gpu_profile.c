@@ -16,7 +16,7 @@ enum {
     SCAN_IN_TEAMS
 };
 
-static const char *const KERNEL_NAMES[MAX_KERNELS + 1] = {
+static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
     SHARED_KERNEL_NAMES,
     [SAMPLE_ENTITIES] = "sample_entities",
     [SAMPLE_GAPS] = "sample_gaps",
@@ -86,8 +86,8 @@ static void key_and_sort(Chain *chain, const DeviceInput *input)
     chain->stage = NPR_STAGE_SORT;
     for (uint32_t pass = 0; pass < passes.count; pass++, digit.shift += passes.bits) {
         uint32_t from = (passes.count - pass) % 2;
-        PairSort sort = {sides[from], sides[1 - from], &work->arrays[ARRAY_COUNTS], &(Buffer){0},
-                         count};
+        PairSort sort = {sides[from],  sides[1 - from], &work->arrays[ARRAY_COUNTS],
+                         &(Buffer){0}, count,           passes};
         if (pass > 0) count_digits(chain, sort, digit);
         scatter_digits(chain, sort, digit);
     }
@@ -126,7 +126,7 @@ static void scan(Chain *chain, const Task *task, const Workspace *own, const Wor
     npr_launch(chain, SCAN_IN_TEAMS, team_groups, arguments);
 }
 
-extern const unsigned char npr_gpu_source[];
+extern const unsigned char npr_gpu_program[], npr_gpu_rows[];
 
-const KernelProfile npr_gpu_profile = {npr_gpu_source, KERNEL_NAMES, build,
-                                       list_rows,      scan,         sort_pass};
+const KernelProfile npr_gpu_profile = {npr_gpu_program, npr_gpu_rows, KERNEL_NAMES, build,
+                                       list_rows,       scan,         sort_pass};

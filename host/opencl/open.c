@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define LEAST_GROUP_SIZE 64
-#define CHUNKS_PER_CORE 4
 #define COMPUTE_CAPABILITY_MAJOR_NV 0x4000 /* Only NVIDIA's own driver answers this. */
 
 static npr_status create_queue(Engine *engine, Device *device)

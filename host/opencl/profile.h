@@ -28,10 +28,11 @@ typedef struct {
 /* A profile numbers its own kernels after these. */
 enum {
     LABEL_ENTITIES,
-    STORE_SPACE,
+    OPEN_PLAN,
     PLAN_LEVELS,
     WEIGH_LEVELS,
     SCHEDULE_LEVELS,
+    UNSORT_SHAPES,
     OPEN_EVENTS,
     TRACE_ENTITIES,
     MATCH_CONTACTS,
@@ -41,11 +42,14 @@ enum {
 };
 
 #define SHARED_KERNEL_NAMES                                                                        \
-    [LABEL_ENTITIES] = "label_entities", [STORE_SPACE] = "store_space",                            \
-    [PLAN_LEVELS] = "plan_levels", [WEIGH_LEVELS] = "weigh_levels",                                \
-    [SCHEDULE_LEVELS] = "schedule_levels", [OPEN_EVENTS] = "open_events",                          \
+    [LABEL_ENTITIES] = "label_entities", [OPEN_PLAN] = "open_plan", [PLAN_LEVELS] = "plan_levels", \
+    [WEIGH_LEVELS] = "weigh_levels", [SCHEDULE_LEVELS] = "schedule_levels",                        \
+    [UNSORT_SHAPES] = "unsort_shapes", [OPEN_EVENTS] = "open_events",                              \
     [TRACE_ENTITIES] = "trace_entities", [MATCH_CONTACTS] = "match_contacts",                      \
     [COUNT_EVENTS] = "count_events", [WRITE_EVENTS] = "write_events"
+
+/* How many groups share `count` items, at most MAX_SHARES. */
+uint32_t npr_groups_sharing(const Chain *chain, uint64_t count);
 
 void npr_launch_labels(Chain *chain, const DeviceInput *labels);
 void npr_launch_space(Chain *chain);
@@ -53,7 +57,7 @@ void npr_launch_schedule(Chain *chain, const Task *task);
 void npr_launch_events(Chain *chain, const Task *task, const Events *events);
 
 typedef struct {
-    const unsigned char *source;
+    const unsigned char *index_source, *rows_source;
     const char *const *kernel_names; /* By the profile's own numbering; ends with NULL. */
     void (*build)(Chain *chain, const DeviceInput *input);
     /* The array that then holds the sorted rows. */
@@ -69,8 +73,12 @@ extern const KernelProfile npr_gpu_profile, npr_cpu_profile;
 
 const KernelProfile *npr_profile_of(const Engine *engine);
 
-/* Builds the form's program, unless it is there. */
+/* Some of the radix passes that sort pairs. Returns the sort with its sides as they are left. */
+PairSort npr_launch_passes(Chain *chain, const KernelProfile *profile, PairSort sort, Range passes);
+
+/* Each builds one of the form's programs, unless it is there. */
 npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form);
+npr_status npr_build_rows_program(Engine *engine, const KernelProfile *profile, Form form);
 void npr_release_program(Device *device, Program *program);
 
 /* Brings shapes from the host to the workspace, or checks those that are on the device. */

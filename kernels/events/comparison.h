@@ -10,8 +10,6 @@
 #include "../shared/group.h"
 #include "ledger.h"
 
-#define FOR_MEMBERS(k, range)                                                                      \
-    for (uint32_t(k) = (range).begin + member(); (k) < (range).end; (k) += GROUP_SIZE)
 #define FOR_BATCHES(first, range)                                                                  \
     for (uint32_t(first) = (range).begin + member(); (first) < (range).end;                        \
          (first) += GROUP_SIZE * BATCH)
@@ -36,12 +34,6 @@ FUNCTION Comparison comparison_of(GLOBAL uint32_t *now, const LedgerLayout *now_
     uint32_t former_count = then ? ((GLOBAL LedgerHead *)then)->pair_count : 0;
     return (Comparison){ledger_at(now, now_layout, count),
                         ledger_at(then, then_layout, former_count), tally};
-}
-
-FUNCTION Range own_share(uint32_t count)
-{
-    return (Range){(uint32_t)((uint64_t)count * group_number() / group_count()),
-                   (uint32_t)((uint64_t)count * (group_number() + 1) / group_count())};
 }
 
 #endif

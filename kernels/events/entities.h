@@ -70,11 +70,6 @@ FUNCTION void index_ids(Roster now, Roster then, bool as_before, GLOBAL uint32_t
     }
 }
 
-FUNCTION uint64_t id_of_row(Roster roster, uint32_t row)
-{
-    return roster.table.homes ? roster.ids[row] : row;
-}
-
 /* Finds the position that each entity had before. */
 FUNCTION void trace_roster(Roster now, Roster then)
 {

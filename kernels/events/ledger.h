@@ -8,10 +8,6 @@
 
 #include "table.h"
 
-typedef struct {
-    uint32_t i, j;
-} Pair;
-
 /* An entity's sorted position in this frame, and in the one before or else NO_ROW. */
 typedef struct {
     uint32_t now, then;
@@ -61,10 +57,14 @@ FUNCTION Ledger ledger_at(GLOBAL uint32_t *words, const LedgerLayout *layout, ui
                     UINT32_MAX / max_uint(max_uint(layout->counts[0], layout->counts[1]), 1)};
 }
 
+FUNCTION uint64_t id_of_row(Roster roster, uint32_t row)
+{
+    return roster.table.homes ? roster.ids[row] : row;
+}
+
 FUNCTION uint64_t id_at(const Roster *roster, uint32_t position)
 {
-    uint32_t row = roster->rows[position];
-    return roster->table.homes ? roster->ids[row] : row;
+    return id_of_row(*roster, roster->rows[position]);
 }
 
 FUNCTION Probe probe_for_id(Table table, uint64_t id, uint32_t row)

@@ -4,7 +4,7 @@
 #ifndef NPR_DIGITS_H
 #define NPR_DIGITS_H
 
-#include "../shared/grid.h"
+#include "../shared/records.h"
 
 /* One of `chunks` nearly equal parts of [0, count). Each but the last is whole vectors. */
 FUNCTION Range chunk_of(uint32_t count, uint32_t chunk, uint32_t chunks)

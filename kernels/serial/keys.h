@@ -6,6 +6,7 @@
 #ifndef NPR_KEYS_H
 #define NPR_KEYS_H
 
+#include "../shared/grid.h"
 #include "digits.h"
 
 OUTLINED void compute_keys(GLOBAL Plan *plan, const Input *restrict input, GLOBAL const Tag *tags,

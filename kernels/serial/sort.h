@@ -6,6 +6,7 @@
 #ifndef NPR_SORT_H
 #define NPR_SORT_H
 
+#include "../shared/grid.h"
 #include "digits.h"
 
 typedef struct {

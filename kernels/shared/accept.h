@@ -31,12 +31,23 @@ FUNCTION bool accepts_all(Filter filter)
     return !filter.pass.partial && !filter.own_tags && !filter.other_tags;
 }
 
+FUNCTION bool is_in_pass(Pass pass, uint32_t row)
+{
+    return row - pass.first_row < pass.end_row - pass.first_row;
+}
+
+FUNCTION bool pass_wants(Pass pass, uint32_t i, uint32_t j)
+{
+    return !pass.partial || is_in_pass(pass, i) || (pass.wants_both_ends && is_in_pass(pass, j));
+}
+
 FUNCTION bool accept_hit(Filter filter, uint32_t own, uint32_t other, bool same_level)
 {
     const Pass pass = filter.pass;
-    uint32_t i = other_is_i(pass, own, other) ? other : own;
-    bool wanted =
-        !pass.partial || (i >= pass.first_row && i < pass.end_row && (!same_level || own < other));
+    const bool swapped = other_is_i(pass, own, other);
+    const bool is_repeat = pass.partial && same_level && other <= own && is_in_pass(pass, other);
+    const bool wanted =
+        !is_repeat && pass_wants(pass, swapped ? other : own, swapped ? own : other);
     return wanted & tags_agree(tag_of(filter.own_tags, own), tag_of(filter.other_tags, other));
 }
 

@@ -107,9 +107,11 @@ FUNCTION uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t val
 #if defined(__GNUC__) || (defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
 #define OUTLINED static __attribute__((noinline, unused))
 #define PREFETCH_FOR_WRITING(address) __builtin_prefetch(PLAIN_POINTER(address), 1)
+#define PREFETCH_FOR_READING(address) __builtin_prefetch(PLAIN_POINTER(address), 0)
 #else
 #define OUTLINED FUNCTION
 #define PREFETCH_FOR_WRITING(address) ((void)sizeof(address))
+#define PREFETCH_FOR_READING(address) ((void)sizeof(address))
 #endif
 
 /* PREFETCH_IF_ALONE is for memory that comes next on one thread, but would be another work-item's.

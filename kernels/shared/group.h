@@ -5,6 +5,7 @@
 #define NPR_GROUP_H
 
 #include "lanes.h"
+#include "records.h"
 
 #define GROUP_SCRATCH 9
 
@@ -74,6 +75,16 @@ FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
 #define group_sum(scratch, value) ((void)(scratch), (value))
 
 #endif
+
+/* This group's part of [0, count). */
+FUNCTION Range own_share(uint32_t count)
+{
+    return (Range){(uint32_t)((uint64_t)count * group_number() / group_count()),
+                   (uint32_t)((uint64_t)count * (group_number() + 1) / group_count())};
+}
+
+#define FOR_MEMBERS(k, range)                                                                      \
+    for (uint32_t(k) = (range).begin + member(); (k) < (range).end; (k) += GROUP_SIZE)
 
 /* Shares the positions in [begin, end) among the members, a vector at a time. */
 #define FOR_GROUP_SHARE(position, begin, end)                                                      \

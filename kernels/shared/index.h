@@ -25,6 +25,23 @@ typedef struct {
 #define INDEX_FROM_PARAMETERS(name)                                                                \
     ((Index){name##_plan, {name##_shapes, name##_column}, name##_items, name##_cells, name##_tags})
 
+/* Copies some sorted shapes to their rows, each in one piece. */
+FUNCTION void unsort_share(Index index, Range share, GLOBAL Real *by_row)
+{
+    FOR_MEMBERS (position, share) {
+#ifdef GPU_PROFILE
+        const size_t row = index.items[position].y;
+        const Shapes shape = read_sorted(index.sorted, position);
+#else
+        const size_t row = index.rows[position];
+        const Shapes shape = splat_sorted(index.sorted, position);
+        PREFETCH_FOR_WRITING(by_row + (size_t)index.rows[min_uint(position + 32, share.end - 1)] *
+                                          COMPONENTS);
+#endif
+        FOR_COMPONENTS (c) by_row[row * COMPONENTS + (size_t)c] = LANE(shape.at[c], 0);
+    }
+}
+
 FUNCTION Range positions_of(Index index, uint32_t level)
 {
     return level_range(&index.plan->levels[level], index.cell_starts);

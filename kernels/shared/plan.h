@@ -222,6 +222,7 @@ FUNCTION void make_plan(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Sample sampl
         plan->level_count = progress.levels;
         plan->key_count = progress.keys;
         plan->first_fault = NO_FAULT;
+        plan->is_outgrown = false;
         plan->overreach = (Overreach)NO_OVERREACH;
     }
 }

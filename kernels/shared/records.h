@@ -31,6 +31,10 @@ typedef struct {
     uint32_t begin, end;
 } Range;
 
+typedef struct {
+    uint32_t i, j;
+} Pair;
+
 /* The columns of an entity's input that are not its shape. */
 enum { LABEL_CATEGORY, LABEL_MASK, LABEL_GROUP, LABEL_ID_LOW, LABEL_ID_HIGH, LABEL_COUNT };
 
@@ -108,6 +112,8 @@ typedef struct {
     uint32_t level_count;
     uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
     uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
+    uint32_t is_outgrown; /* These two are for a set with a margin: see rows/margin.h. */
+    uint32_t lacks_room;
     Level levels[MAX_LEVELS];
     uint32_t descent_cost[MAX_LEVELS][MAX_LEVELS]; /* [coarse][fine]: see schedule.h. */
 } Plan;
@@ -135,6 +141,7 @@ typedef struct {
     uint32_t partial;         /* Find only the pairs whose i is in [first_row, end_row). */
     uint32_t first_row;
     uint32_t end_row;
+    uint32_t wants_both_ends; /* Then also those whose j is. */
 } Pass;
 
 /* A 64-bit count, for devices whose atomics are 32 bits wide. */
@@ -155,7 +162,24 @@ typedef struct {
     uint32_t ids_changed[2];
     Overreach overreach[2];
     uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
+    uint32_t entries;          /* In the lists. */
+
+    WideCount candidates; /* With a margin, how many there are, */
+    uint32_t sifted;      /* and how many were tested: all or none. */
+    uint32_t is_outgrown[2], lacks_room;
 } Tally;
+
+/* The rows of a pair. */
+#define END_I 1U
+#define END_J 2U
+
+/* Neighbour lists for some rows: see rows/lists.h. */
+typedef struct {
+    uint32_t first_row, row_count;
+    uint32_t planes;
+    uint32_t ends;    /* Whose lists a pair goes in. Zero if there are no lists. */
+    uint32_t by_rank; /* On a GPU, entries keep the order of their pairs. */
+} ListLayout;
 
 typedef struct {
     uint64_t a, b;

@@ -2,13 +2,9 @@
 #ifndef NPR_SHAPES_H
 #define NPR_SHAPES_H
 
+#include "input.h"
 #include "proxies.h"
 #include "validity.h"
-
-typedef struct {
-    GLOBAL const char *first[MAX_COMPONENTS];
-    size_t stride[MAX_COMPONENTS]; /* In bytes. */
-} Input;
 
 FUNCTION Real input_value(const Input *input, size_t row, int component)
 {

@@ -5,25 +5,6 @@
 
 #include "shapes.h"
 
-FUNCTION uint32_t label_of(const Input *labels, size_t row, int label, uint32_t otherwise)
-{
-    GLOBAL const char *first = labels->first[label];
-    return first ? *(GLOBAL const uint32_t *)(first + row * labels->stride[label]) : otherwise;
-}
-
-FUNCTION void copy_labels(const Input *labels, size_t row, GLOBAL Tag *tags, GLOBAL uint64_t *ids)
-{
-    if (tags) {
-        tags[row] = (Tag){label_of(labels, row, LABEL_CATEGORY, UINT32_MAX),
-                          label_of(labels, row, LABEL_MASK, UINT32_MAX),
-                          label_of(labels, row, LABEL_GROUP, 0)};
-    }
-    if (ids) {
-        ids[row] = label_of(labels, row, LABEL_ID_LOW, 0) |
-                   (uint64_t)label_of(labels, row, LABEL_ID_HIGH, 0) << 32;
-    }
-}
-
 FUNCTION Tag tag_of(GLOBAL const Tag *tags, uint32_t row)
 {
     Tag tag = {UINT32_MAX, UINT32_MAX, 0};

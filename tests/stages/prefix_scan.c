@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-#define DIMS 3
-#define BOXES 0
 #include "serial/digits.h"
 
 enum { DIGITS = 3 };

@@ -31,9 +31,9 @@ static void expect_sorted(uint32_t count, uint32_t limit, uint32_t spread)
     ck_assert_int_eq(npr_buffer_resize(rig.engine, &counts, counter_bytes, MEMORY_WORKING), NPR_OK);
     Buffer tally = rig_put(&rig, (const uint32_t *)&(Tally){.written = count}, sizeof(Tally) / 4);
     Task task = {.sets = {&rig.work, &rig.work}};
-    PairSort sort = {&items, &spare, &counts, &tally, count};
-    Passes passes = npr_radix_passes(limit - 1, &rig.engine->tuning);
-    ck_assert_int_eq(rig.engine->backend->order(rig.engine, &task, sort, passes), NPR_OK);
+    PairSort sort = {&items, &spare, &counts,
+                     &tally, count,  npr_radix_passes(limit - 1, &rig.engine->tuning)};
+    ck_assert_int_eq(rig.engine->backend->order(rig.engine, &task, sort), NPR_OK);
     npr_buffer_release(rig.engine, &tally);
     rig_take(&rig, &items, found);
 

@@ -1,0 +1,73 @@
+#include "chunks.h"
+
+#include "numbers.h"
+#include "outputs.h"
+
+#define DEFAULT_CHUNK (UINT64_C(1) << 24)
+
+uint64_t npr_chunk_capacity(const npr_request *request)
+{
+    return request->capacity ? request->capacity : DEFAULT_CHUNK;
+}
+
+static const void *output_from(const Delivery *delivery, Store output, uint64_t first, size_t each)
+{
+    const char *values = npr_output_of(delivery, output);
+    return values ? values + first * each : NULL;
+}
+
+/* Of `count` pairs or entries, from `first` on. */
+static npr_chunk chunk_from(const Delivery *delivery, uint64_t first, uint64_t count)
+{
+    const size_t real = real_bytes(delivery->task.sets[0]->layout.form);
+    return (npr_chunk){.size = sizeof(npr_chunk),
+                       .count = count,
+                       .pairs = output_from(delivery, STORE_PAIRS, first, sizeof(npr_pair)),
+                       .shifts = output_from(delivery, STORE_SHIFTS, first, sizeof(npr_shift)),
+                       .distances = {output_from(delivery, STORE_DISTANCES, first, real)},
+                       .neighbours =
+                           output_from(delivery, STORE_NEIGHBOURS, first, sizeof(uint32_t))};
+}
+
+static bool hand_over_pairs(const Delivery *delivery)
+{
+    const npr_request *request = &delivery->request;
+    const uint64_t count = npr_tally_of(delivery)->written;
+    for (uint64_t done = 0; done < count; done += npr_chunk_capacity(request)) {
+        const npr_chunk chunk =
+            chunk_from(delivery, done, smaller(npr_chunk_capacity(request), count - done));
+        if (!request->on_chunk(request->user, &chunk)) return false;
+    }
+    return true;
+}
+
+/* Offsets are counted again from each chunk's first, in place. */
+static bool hand_over_lists(const Delivery *delivery)
+{
+    const npr_request *request = &delivery->request;
+    const Range rows = npr_listed_rows(&delivery->task);
+    uint64_t *offsets = npr_output_of(delivery, STORE_OFFSETS);
+    uint64_t done = 0;
+    for (uint32_t row = rows.begin; row < rows.end;) {
+        uint32_t lists = 0;
+        offsets[0] = 0;
+        do offsets[++lists] -= done;
+        while (row + lists < rows.end && offsets[lists + 1] - done <= npr_chunk_capacity(request));
+        npr_chunk chunk = chunk_from(delivery, done, offsets[lists]);
+        chunk.first_row = row;
+        chunk.row_count = lists;
+        chunk.offsets = offsets;
+        if (!request->on_chunk(request->user, &chunk)) return false;
+        done += offsets[lists];
+        offsets += lists;
+        row += lists;
+    }
+    return true;
+}
+
+npr_status npr_hand_over(Engine *engine, const Delivery *delivery)
+{
+    if (delivery->request.lists ? hand_over_lists(delivery) : hand_over_pairs(delivery))
+        return NPR_OK;
+    return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
+}

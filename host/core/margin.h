@@ -1,0 +1,32 @@
+/* Margins: a set's index of padded shapes, and the candidates that a search keeps from it. */
+#ifndef NPR_CORE_MARGIN_H
+#define NPR_CORE_MARGIN_H
+
+#include "storage.h"
+
+typedef struct {
+    Storage storage;
+    uint64_t editions[2]; /* Of the indexes that they came from; zero if there are none. */
+    bool are_fresh;       /* The current search has scanned. */
+} Candidates;
+
+/* Updates a set that has a margin. `previous` is the layout of its last update, if that succeeded.
+ */
+npr_status npr_track_set(Engine *engine, Workspace *work, const Source *source,
+                         const Layout *previous);
+
+/* Fills the task's pairs and tally: by a scan, or from the candidates if its sets are padded. */
+npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates);
+
+/* True if the tally is of a sifting that had not all candidates. */
+bool npr_lacks_candidates(const Tally *tally);
+
+/* Removes the cause of that. `most` limits the candidates, as memory does; with more, the sets do
+ * without their margin until their next update. */
+npr_status npr_renew_candidates(Engine *engine, const Task *task, const Tally *tally,
+                                Candidates *candidates, uint64_t most);
+
+/* After a device has failed, nothing that was kept can be trusted. */
+void npr_forget_candidates(const Task *task, Candidates *candidates);
+
+#endif

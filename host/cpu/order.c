@@ -1,0 +1,17 @@
+/* The C path's sort of pairs: the passes of kernels/serial/order.h, with one chunk. */
+#include "order.h"
+
+#include "serial/order.h"
+#include "shared/emit.h"
+
+void npr_order_on_cpu(PairSort sort)
+{
+    const Range everything = {0, complete_pairs(sort.tally->host)};
+    uint32_t *sides[2] = {sort.pairs->host, sort.spare->host};
+    for (uint32_t pass = 0; pass < 2 * sort.each_word.count; pass++) {
+        Digit digit = pair_digit(sort.each_word, pass);
+        count_pair_digits(sides[pass % 2], everything, digit, sort.counts->host);
+        counts_to_slots(sort.counts->host, digit.values, 1);
+        scatter_pairs(sides[pass % 2], everything, digit, sort.counts->host, sides[1 - pass % 2]);
+    }
+}

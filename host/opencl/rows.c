@@ -1,0 +1,114 @@
+#include "rows.h"
+
+enum {
+    TRACK_ENTITIES = FIRST_ROW_KERNEL,
+    TRACK_LABELS,
+    PAD_ENTITIES,
+    BEGIN_SIFT,
+    SIFT_PAIRS,
+    WRITE_MEASURES,
+    CLEAR_LISTS,
+    COUNT_LISTS,
+    TOTAL_LISTS,
+    WRITE_OFFSETS,
+    WRITE_LISTS
+};
+
+const char *const npr_row_kernel_names[] = {"track_entities", "track_labels", "pad_entities",
+                                            "begin_sift",     "sift_pairs",   "write_measures",
+                                            "clear_lists",    "count_lists",  "total_lists",
+                                            "write_offsets",  "write_lists",  NULL};
+
+void npr_launch_tracking(Chain *chain, const DeviceInput *shapes, const DeviceInput *labels,
+                         bool compare)
+{
+    static const Buffer none;
+    const Workspace *work = chain->work;
+    const uint32_t count = count_of(work);
+    const uint32_t groups = npr_groups_sharing(chain, count);
+    chain->stage = NPR_STAGE_MARGIN;
+    LAUNCH(chain, TRACK_ENTITIES, groups, INPUT(shapes), VALUE(count), ARRAY(chain, PLAN),
+           ARRAY(chain, CURRENT), BUFFER(compare ? &work->arrays[ARRAY_PADDED] : &none),
+           VALUE(work->layout.margin));
+    if (compare && work->layout.bytes[ARRAY_TAGS])
+        LAUNCH(chain, TRACK_LABELS, groups, INPUT(labels), VALUE(count), ARRAY(chain, PLAN),
+               ARRAY(chain, TAGS));
+}
+
+void npr_launch_padding(Chain *chain)
+{
+    const uint32_t count = count_of(chain->work);
+    chain->stage = NPR_STAGE_MARGIN;
+    LAUNCH(chain, PAD_ENTITIES, npr_groups_sharing(chain, count), VALUE(count), ARRAY(chain, PLAN),
+           ARRAY(chain, CURRENT), ARRAY(chain, PADDED), VALUE(chain->work->layout.margin));
+}
+
+#define OF_SET(task, set, name) BUFFER(&(task)->sets[set]->arrays[ARRAY_##name])
+
+void npr_launch_sifting(Chain *chain, const Task *task, const Buffer *candidates,
+                        const Buffer *scanned)
+{
+    LAUNCH(chain, BEGIN_SIFT, 1, OF_SET(task, 0, PLAN), OF_SET(task, 1, PLAN), BUFFER(scanned),
+           BUFFER(task->tally));
+    LAUNCH(chain, SIFT_PAIRS, npr_groups_sharing(chain, candidates->bytes / sizeof(npr_pair)),
+           OF_SET(task, 0, PLAN), OF_SET(task, 0, CURRENT), OF_SET(task, 1, CURRENT),
+           BUFFER(candidates), VALUE(task->pass), BUFFER(task->tally), BUFFER(&task->pairs));
+}
+
+/* The arguments of MEASURE_PARAMETERS and LIST_PARAMETERS, in kernels/rows/kernels.cl. */
+#define MEASURES(task, details)                                                                    \
+    OF_SET(task, 0, PLAN), BUFFER((details)->shapes[0]), BUFFER((details)->shapes[1]),             \
+        BUFFER((details)->shifts), BUFFER((details)->distances)
+#define LISTS(layout, task, details)                                                               \
+    VALUE(layout), BUFFER((task)->tally), BUFFER((details)->counters), BUFFER((details)->offsets), \
+        BUFFER((details)->neighbours)
+
+/* On a CPU, each group has a plane of counters. */
+static uint32_t groups_listing(const Chain *chain, const Task *task, const Details *details)
+{
+    return chain->tuning->profile == PROFILE_GPU ? npr_groups_sharing(chain, task->pass.capacity)
+                                                 : details->lists.planes;
+}
+
+static void write_lists(Chain *chain, const Task *task, const Details *details, const Buffer *pairs,
+                        uint32_t ends)
+{
+    ListLayout layout = details->lists;
+    layout.ends = ends;
+    LAUNCH(chain, WRITE_LISTS, groups_listing(chain, task, details), LISTS(layout, task, details),
+           BUFFER(pairs), MEASURES(task, details));
+}
+
+/* Entries go in by rank while the pairs are in the order of their end. Sorting sorted pairs again
+ * passes through the order by j, and leaves them as they were. */
+static void write_by_rank(Chain *chain, const KernelProfile *profile, const Task *task,
+                          const Details *details)
+{
+    write_lists(chain, task, details, &task->pairs, END_I);
+    if (!(details->lists.ends & END_J) || !task->pass.capacity) return;
+    const uint32_t half = details->sort.each_word.count;
+    const PairSort by_j = npr_launch_passes(chain, profile, details->sort, (Range){0, half});
+    write_lists(chain, task, details, by_j.pairs, END_J);
+    npr_launch_passes(chain, profile, by_j, (Range){half, 2 * half});
+}
+
+void npr_launch_details(Chain *chain, const KernelProfile *profile, const Task *task,
+                        const Details *details)
+{
+    const ListLayout layout = details->lists;
+    if (!layout.ends) {
+        LAUNCH(chain, WRITE_MEASURES, npr_groups_sharing(chain, task->pass.capacity),
+               BUFFER(task->tally), BUFFER(&task->pairs), MEASURES(task, details));
+        return;
+    }
+    const uint32_t row_groups = npr_groups_sharing(chain, layout.row_count);
+    LAUNCH(chain, CLEAR_LISTS, row_groups, LISTS(layout, task, details));
+    LAUNCH(chain, COUNT_LISTS, groups_listing(chain, task, details), LISTS(layout, task, details),
+           BUFFER(&task->pairs));
+    LAUNCH(chain, TOTAL_LISTS, row_groups, LISTS(layout, task, details));
+    LAUNCH(chain, WRITE_OFFSETS, row_groups, LISTS(layout, task, details));
+    if (layout.by_rank)
+        write_by_rank(chain, profile, task, details);
+    else
+        write_lists(chain, task, details, &task->pairs, layout.ends);
+}

@@ -1,0 +1,18 @@
+/* The launches of the second program, whose kernels are in kernels/rows. */
+#ifndef NPR_OPENCL_ROWS_H
+#define NPR_OPENCL_ROWS_H
+
+#include "profile.h"
+
+/* By number, from FIRST_ROW_KERNEL on; ends with NULL. */
+extern const char *const npr_row_kernel_names[];
+
+void npr_launch_tracking(Chain *chain, const DeviceInput *shapes, const DeviceInput *labels,
+                         bool compare);
+void npr_launch_padding(Chain *chain);
+void npr_launch_sifting(Chain *chain, const Task *task, const Buffer *candidates,
+                        const Buffer *scanned);
+void npr_launch_details(Chain *chain, const KernelProfile *profile, const Task *task,
+                        const Details *details);
+
+#endif

@@ -1,0 +1,6 @@
+/* The gpu profile's second program. */
+#define GPU_PROFILE
+
+#include "warp.cl"
+
+#include "../rows/kernels.cl"

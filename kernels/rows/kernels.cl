@@ -1,0 +1,97 @@
+/* The kernels that start from rows or pairs. Both profiles have them, in a second program, which is
+ * built only when a margin, lists, shifts or distances are first asked for. */
+#include "../input.cl"
+#include "lists.h"
+#include "margin.h"
+#include "sift.h"
+
+KERNEL void track_entities(INPUT_PARAMETERS, uint count, __global Plan *plan,
+                           __global Real *current, __global const Real *outer, float margin)
+{
+    Input input = INPUT_FROM_PARAMETERS;
+    track_shapes(plan, &input, count, current, outer, margin);
+}
+
+KERNEL void track_labels(INPUT_PARAMETERS, uint count, __global Plan *plan,
+                         __global const Tag *tags)
+{
+    Input labels = INPUT_FROM_PARAMETERS;
+    track_tags(plan, &labels, count, tags);
+}
+
+KERNEL void pad_entities(uint count, __global Plan *plan, __global const Real *current,
+                         __global Real *outer, float margin)
+{
+    pad_shapes(plan, current, count, outer, margin);
+}
+
+KERNEL void begin_sift(__global const Plan *first, __global const Plan *second,
+                       __global const Tally *scanned, __global Tally *tally)
+{
+    if (member() == 0) open_sifting(first, second, scanned, tally);
+}
+
+#define PARTNER_PARAMETERS                                                                         \
+    __global const Plan *plan, __global const Real *first, __global const Real *second
+#define PARTNERS_FROM_PARAMETERS ((Partners){space_of(plan), first, second})
+
+KERNEL void sift_pairs(PARTNER_PARAMETERS, __global const Pair *candidates, Pass pass,
+                       __global Tally *tally, __global uint *pairs)
+{
+    __local uint scratch[PREFIX_SCRATCH];
+    sift_candidates(scratch, PARTNERS_FROM_PARAMETERS, candidates, (Output){pairs, tally, pass});
+}
+
+#define MEASURE_PARAMETERS PARTNER_PARAMETERS, __global int *shifts, __global Real *distances
+#define MEASURES_FROM_PARAMETERS                                                                   \
+    {                                                                                              \
+        PARTNERS_FROM_PARAMETERS, shifts, distances                                                \
+    }
+
+KERNEL void write_measures(__global const Tally *tally, __global const Pair *pairs,
+                           MEASURE_PARAMETERS)
+{
+    Measures measures = MEASURES_FROM_PARAMETERS;
+    measure_pairs(&measures, pairs, complete_pairs(tally));
+}
+
+#define LIST_PARAMETERS                                                                            \
+    ListLayout layout, __global Tally *tally, __global uint *totals, __global ulong *offsets,      \
+        __global uint *neighbours
+#define LISTS_FROM_PARAMETERS                                                                      \
+    {                                                                                              \
+        layout, tally, totals, offsets, neighbours                                                 \
+    }
+
+KERNEL void clear_lists(LIST_PARAMETERS)
+{
+    Lists lists = LISTS_FROM_PARAMETERS;
+    clear_counters(&lists);
+}
+
+KERNEL void count_lists(LIST_PARAMETERS, __global const Pair *pairs)
+{
+    Lists lists = LISTS_FROM_PARAMETERS;
+    count_entries(&lists, pairs);
+}
+
+KERNEL void total_lists(LIST_PARAMETERS)
+{
+    __local uint scratch[GROUP_SCRATCH];
+    Lists lists = LISTS_FROM_PARAMETERS;
+    total_entries(scratch, &lists);
+}
+
+KERNEL void write_offsets(LIST_PARAMETERS)
+{
+    __local uint scratch[PREFIX_SCRATCH];
+    Lists lists = LISTS_FROM_PARAMETERS;
+    offset_lists(scratch, &lists);
+}
+
+KERNEL void write_lists(LIST_PARAMETERS, __global const Pair *pairs, MEASURE_PARAMETERS)
+{
+    Lists lists = LISTS_FROM_PARAMETERS;
+    Measures measures = MEASURES_FROM_PARAMETERS;
+    place_entries(&lists, pairs, &measures);
+}

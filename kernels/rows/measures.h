@@ -1,0 +1,91 @@
+/* The shift and the distance of a pair, with the same bits on every path. */
+#ifndef NPR_MEASURES_H
+#define NPR_MEASURES_H
+
+#include "by_row.h"
+
+/* Either array may be NULL. */
+typedef struct {
+    Partners partners;
+    GLOBAL int32_t *shifts; /* Three for each slot. */
+    GLOBAL Real *distances;
+} Measures;
+
+typedef struct {
+    int32_t shift[3];
+    Real distance;
+} Measurement;
+
+#if defined(IN_OPENCL) && !FLOAT64
+
+/* True if the root of `square` is above the point half-way from the float `root` to the next. */
+FUNCTION bool root_is_above(uint32_t square, uint32_t root)
+{
+    const uint64_t half_way = 2 * (root & 0x7FFFFF | 0x800000) + 1;
+    const uint32_t shift = (square >> 23) + 152 - 2 * (root >> 23);
+    return (uint64_t)(square & 0x7FFFFF | 0x800000) << shift > half_way * half_way;
+}
+
+/* A device's float roots may be a few ulps out, so integers settle the last bits. */
+FUNCTION float exact_root(float square)
+{
+    uint32_t root = float_bits(square * rsqrt(square));
+    while (root_is_above(float_bits(square), root)) root++;
+    while (!root_is_above(float_bits(square), root - 1)) root--;
+    return bits_float(root);
+}
+
+#elif FLOAT64
+#define exact_root sqrt
+#else
+#define exact_root sqrtf
+#endif
+
+FUNCTION bool has_measures(const Measures *measures)
+{
+    return measures->shifts || measures->distances;
+}
+
+/* Below the least reach, a sum of squares would depend on whether subnormals are flushed. */
+FUNCTION Measurement measure_pair(const Measures *measures, Pair pair)
+{
+    const Partners partners = measures->partners;
+    const Shapes a = shape_at(partners.first, pair.i);
+    const Shapes b = shape_at(partners.second, pair.j);
+    Measurement measurement = {{0, 0, 0}, 0};
+    Real separation[DIMS];
+    separate(&a, &b, separation);
+    if (partners.space && !are_near(partners.space->near_squared, &a, &b)) {
+        const Image image = nearest_image(partners.space, separation);
+        FOR_AXES (k) {
+            measurement.shift[k] = (int32_t)image.periods[k];
+            separation[k] -= image.offset[k];
+        }
+    }
+    const Real squares = sum_of_squares(separation);
+    if (measures->distances && squares >= 4 * MIN_RADIUS * MIN_RADIUS)
+        measurement.distance = exact_root(squares);
+    return measurement;
+}
+
+/* `sign` is -1 for the pair as j sees it. */
+FUNCTION void put_measurement(const Measures *measures, size_t slot, const Measurement *measurement,
+                              int32_t sign)
+{
+    if (measures->distances) measures->distances[slot] = measurement->distance;
+    if (!measures->shifts) return;
+    UNROLLED for (size_t k = 0; k < 3; k++) measures->shifts[3 * slot + k] =
+        sign * measurement->shift[k];
+}
+
+FUNCTION void measure_pairs(const Measures *measures, GLOBAL const Pair *pairs, uint32_t count)
+{
+    const Range share = own_share(count);
+    FOR_MEMBERS (k, share) {
+        prefetch_partners(measures->partners, pairs[min_uint(k + LOOKAHEAD, count - 1)]);
+        const Measurement measurement = measure_pair(measures, pairs[k]);
+        put_measurement(measures, k, &measurement, 1);
+    }
+}
+
+#endif
