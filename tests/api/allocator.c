@@ -81,6 +81,13 @@ static const npr_request requests[] = {
     {.output = NPR_OUTPUT_GROW, .sorted = true},
     {.output = NPR_OUTPUT_CHUNKS, .capacity = 5000, .on_chunk = ignore_chunk},
     {.output = NPR_OUTPUT_CHUNKS, .capacity = 5000, .on_chunk = ignore_chunk, .sorted = true},
+    {.lists = NPR_LISTS_FULL, .sorted = true, .shifts = true, .distances = true},
+    {.output = NPR_OUTPUT_CHUNKS,
+     .capacity = 5000,
+     .on_chunk = ignore_chunk,
+     .lists = NPR_LISTS_FULL,
+     .shifts = true,
+     .distances = true},
 };
 
 /* Runs a new set and search with the given allocation failing, then again without. */
@@ -111,11 +118,6 @@ START_TEST(a_frame_survives_each_failure)
     scene_free(&s);
 }
 END_TEST
-
-static uint64_t bytes_held(const npr_result *result)
-{
-    return result->set_bytes + result->pair_bytes + result->staging_bytes;
-}
 
 START_TEST(nothing_is_allocated_once_warm)
 {
@@ -182,6 +184,55 @@ START_TEST(a_frame_with_a_history_survives_each_failure)
 }
 END_TEST
 
+/* The frames start a margin, stay within it, and leave it. A wider list that cannot be allocated
+ * may be done without, so a failure need not show. */
+START_TEST(a_margin_survives_each_failure)
+{
+    npr_context *context = open_context(counted_options());
+    uint64_t call = 0;
+    for (bool reached = true; reached;) {
+        finder f = finder_open_on(context, (npr_set_options){.margin = 0.2});
+        scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 100, 1);
+        const npr_request request = everything_about(&s);
+        books.failing_call = books.calls + ++call;
+        for (int frame = 0; frame < 3; frame++) {
+            npr_status status = finder_run(&f, &s, request);
+            if (status == NPR_ERROR_MEMORY) status = finder_run(&f, &s, request);
+            expect_status(context, status, NPR_OK);
+            expect_result(&s, request, &f.result);
+            scene_drift(&s, 0.07, 1);
+        }
+        reached = books.calls >= books.failing_call;
+        books.failing_call = 0;
+        finder_close(&f);
+        scene_free(&s);
+    }
+    ck_assert_uint_gt(call, 1);
+    destroy_without_leaks(context);
+}
+END_TEST
+
+/* The shapes swing to and fro, so later frames repeat earlier ones. */
+START_TEST(warm_lists_under_a_margin_allocate_nothing)
+{
+    enum { SWING = 8 };
+    finder f = finder_open_on(open_context(counted_options()), (npr_set_options){.margin = 0.2});
+    scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 300, 1);
+    uint64_t calls = 0;
+    int kept = 0;
+    for (int frame = 0; frame < 3 * SWING; frame++) {
+        if (frame == 2 * SWING) calls = books.calls;
+        expect_frame(&f, &s, everything_about(&s));
+        kept += calls && f.result.within_margin;
+        scene_drift(&s, frame % SWING < SWING / 2 ? 0.06 : -0.06, 1);
+    }
+    ck_assert_uint_eq(books.calls, calls);
+    ck_assert(0 < kept && kept < SWING);
+    destroy_without_leaks(f.context);
+    scene_free(&s);
+}
+END_TEST
+
 START_TEST(a_set_that_was_never_updated_survives_a_failure)
 {
     finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
@@ -212,6 +263,8 @@ Suite *allocator_suite(void)
     tcase_add_test(medium, nothing_is_allocated_once_warm);
     tcase_add_test(medium, a_warm_frame_loop_allocates_nothing);
     tcase_add_test(medium, a_frame_with_a_history_survives_each_failure);
+    tcase_add_test(medium, a_margin_survives_each_failure);
+    tcase_add_test(medium, warm_lists_under_a_margin_allocate_nothing);
     tcase_add_test(medium, a_set_that_was_never_updated_survives_a_failure);
     tcase_add_test(medium, half_an_allocator_is_refused);
     return suite;

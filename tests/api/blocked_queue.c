@@ -75,12 +75,8 @@ END_TEST
 
 static npr_cl_summary summary_of(npr_cl_output *output)
 {
-    *output = (npr_cl_output){.size = sizeof *output};
-    expect_status(f.context, npr_cl_search_output(f.search, output), NPR_OK);
-    npr_cl_summary *copy = download(reader, output->summary, sizeof *copy, output->done);
-    npr_cl_summary summary = *copy;
-    free(copy);
-    return summary;
+    *output = output_of(&f);
+    return summary_in(reader, output);
 }
 
 /* The buffer holds NaNs until the gate opens. */

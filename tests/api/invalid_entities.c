@@ -48,10 +48,7 @@ START_TEST(the_lowest_invalid_row_is_reported_and_the_next_frame_works)
             for (uint32_t later = row + 1; later < s.count; later += 130)
                 spoil(&s, later, fault_for(&s, later));
             spoil(&s, row, fault_for(&s, k));
-            expect_status(f.context, finder_run(&f, &s, ANY_ORDER), NPR_ERROR_ENTITY);
-            ck_assert_uint_eq(f.result.invalid_index, row);
-            ck_assert_int_eq(f.result.invalid_reason, fault_for(&s, k)->reason);
-            ck_assert_ptr_null(f.result.pairs);
+            expect_invalid(&f, &s, row, fault_for(&s, k)->reason);
             scene_free(&s);
         }
         ck_assert_ptr_nonnull(strstr(npr_message(f.context), "700"));

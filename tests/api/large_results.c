@@ -30,23 +30,16 @@ static uint64_t checksum_of_pile(uint32_t count)
     return sum;
 }
 
-static finder finder_with_limit(void)
-{
-    npr_context_options options = context_options();
-    options.memory_limit = MEMORY_LIMIT;
-    return finder_open_on(open_context(options), (npr_set_options){0});
-}
-
 static void expect_within_limit(const npr_result *result)
 {
-    ck_assert_uint_le(result->set_bytes + result->pair_bytes + result->staging_bytes, MEMORY_LIMIT);
+    ck_assert_uint_le(bytes_held(result), MEMORY_LIMIT);
 }
 
 START_TEST(what_passes_the_limit_is_refused_and_the_next_frame_works)
 {
     scene pile = scene_pile(SPHERES_3D, PILE), huge = scene_pile(SPHERES_3D, MEMORY_LIMIT / 8);
     scene cloud = scene_cloud(SPHERES_3D, 1000, 1);
-    finder f = finder_with_limit();
+    finder f = finder_with_limit(MEMORY_LIMIT, (npr_set_options){0});
     expect_status(f.context, finder_run(&f, &pile, ANY_ORDER), NPR_ERROR_MEMORY);
     ck_assert_uint_eq(f.result.count, all_pairs_among(PILE));
     ck_assert_ptr_null(f.result.pairs);
@@ -66,7 +59,7 @@ END_TEST
 START_TEST(chunks_deliver_more_than_the_limit_holds)
 {
     scene pile = scene_pile(SPHERES_3D, PILE);
-    finder f = finder_with_limit();
+    finder f = finder_with_limit(MEMORY_LIMIT, (npr_set_options){0});
     for (int sorted = 0; sorted < 2; sorted++) {
         tally t = {0};
         npr_request request = {.output = NPR_OUTPUT_CHUNKS,

@@ -11,10 +11,21 @@ cl_context context_of(cl_command_queue queue);
 /* On the shared context's device and OpenCL context. */
 cl_command_queue another_queue(void);
 
-/* One buffer with a few bytes of the caller's, the rows, and then the ids and groups if any. */
+/* One buffer with a few bytes of the caller's, the rows, and then any ids and filters. */
 cl_mem upload(cl_command_queue queue, const scene *s, npr_shapes *shapes);
 
 /* A copy for the caller to free. */
 void *download(cl_command_queue queue, cl_mem buffer, size_t bytes, cl_event after);
+
+npr_cl_output output_of(const finder *f);
+
+npr_cl_summary summary_in(cl_command_queue queue, const npr_cl_output *output);
+
+/* expect_result for what the last submit left on the device, and with a history, expect_events. */
+void expect_output_on_device(const finder *f, const scene *s, npr_request request,
+                             contacts *previous);
+
+/* The same, after running a frame whose shapes are on the device too. */
+void expect_frame_on_device(finder *f, const scene *s, npr_request request, contacts *previous);
 
 #endif

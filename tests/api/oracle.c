@@ -17,52 +17,106 @@ END_TEST
 
 START_TEST(the_sweep_agrees_with_brute_force)
 {
-    for (uint64_t seed = 0; seed < 200; seed++) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
         scene s = scene_extreme(_i, seed);
-        pair_list swept = oracle_sweep(&s);
-        expect_pairs(&s, swept.pairs, swept.count, true);
+        pair_list swept = oracle_sweep(&s), brute = oracle_brute(&s);
+        ck_assert_uint_eq(swept.count, brute.count);
+        ck_assert(!brute.count ||
+                  !memcmp(swept.pairs, brute.pairs, brute.count * sizeof(npr_pair)));
         pair_list_free(&swept);
+        pair_list_free(&brute);
         scene_free(&s);
     }
 }
 END_TEST
 
-static uint64_t oracle_count(const scene *s)
+static bool changes_when_grown_by_one_ulp(scene s)
 {
-    pair_list list = oracle_brute(s);
-    uint64_t count = list.count;
-    pair_list_free(&list);
-    return count;
-}
-
-static void grow_by_one_ulp(scene *s)
-{
-    for (uint32_t i = 0; i < s->count; i++) {
-        float *row = scene_row(s, i);
-        for (uint32_t k = s->dims; k < s->width; k++) row[k] = nextafterf(row[k], INFINITY);
+    const uint64_t before = oracle_count(&s);
+    for (uint32_t i = 0; i < s.count; i++) {
+        for (uint32_t k = s.dims; k < s.width; k++) {
+            double value = scene_get(&s, i, k);
+            if (isfinite(value)) scene_set(&s, i, k, scene_nudged(&s, value, 1));
+        }
     }
+    const bool changed = oracle_count(&s) != before;
+    scene_free(&s);
+    return changed;
 }
 
 START_TEST(extreme_scenes_sit_at_the_threshold)
 {
     int changed = 0;
-    for (uint64_t seed = 0; seed < 200; seed++) {
-        scene s = scene_extreme(_i, seed);
-        uint64_t before = oracle_count(&s);
-        grow_by_one_ulp(&s);
-        changed += oracle_count(&s) != before;
+    for (uint64_t seed = 0; seed < 100; seed++)
+        changed += changes_when_grown_by_one_ulp(scene_extreme(_i, seed));
+    ck_assert_int_ge(changed, 20);
+}
+END_TEST
+
+START_TEST(extreme_periodic_scenes_sit_at_the_threshold_and_cross_faces)
+{
+    int changed = 0, crossing = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        scene s = scene_extreme_periodic(_i, NPR_REACH_SUM, seed);
+        pair_list found = oracle_pairs(&s);
+        crossing += oracle_crosses_a_face(&s, found.pairs, found.count);
+        pair_list_free(&found);
+        changed += changes_when_grown_by_one_ulp(s);
+    }
+    ck_assert_int_ge(changed, 10);
+    ck_assert_int_ge(crossing, 70);
+}
+END_TEST
+
+/* The pairs i < j between the scene and each of its 27 nearest copies, in an open world. */
+static pair_list pairs_among_copies(const scene *s)
+{
+    pair_list all = {0};
+    for (int image = 0; image < (s->dims == 3 ? 27 : 9); image++) {
+        const int counts[3] = {image % 3 - 1, image / 3 % 3 - 1, image / 9 - 1};
+        scene open = scene_slice(s, 0, s->count), copy = scene_slice(s, 0, s->count);
+        for (uint32_t i = 0; i < s->count; i++)
+            scene_move_by_edges(&copy, i, (double[3]){counts[0], counts[1], counts[2]});
+        scene_set_period(&open, 0);
+        open.against = &copy;
+        pair_list found = oracle_pairs(&open);
+        for (uint64_t k = 0; k < found.count; k++)
+            if (found.pairs[k].i < found.pairs[k].j) pair_list_append(&all, &found.pairs[k], 1);
+        pair_list_free(&found);
+        scene_free(&open);
+        scene_free(&copy);
+    }
+    return all;
+}
+
+START_TEST(nearest_images_agree_with_copies_of_the_cell)
+{
+    for (int k = 0; k < CELL_COUNT; k++) {
+        scene s = scene_periodic(_i, cells[k], 80, k);
+        scene_wrap(&s);
+        pair_list found = pairs_among_copies(&s);
+        pair_list_sort(&found);
+        uint64_t distinct = 0; /* An open edge repeats a copy. */
+        for (uint64_t p = 0; p < found.count; p++) {
+            if (!distinct || pair_rank(found.pairs[p]) != pair_rank(found.pairs[distinct - 1]))
+                found.pairs[distinct++] = found.pairs[p];
+        }
+        expect_pairs(&s, found.pairs, distinct, true);
+        pair_list_free(&found);
         scene_free(&s);
     }
-    ck_assert_int_ge(changed, 40);
 }
 END_TEST
 
 Suite *oracle_suite(void)
 {
     Suite *suite = suite_create("oracle");
+    if (context_options().simd != NPR_SIMD_PORTABLE) return suite; /* Once is enough. */
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, known_pairs_are_found);
-    add_for_each_form(small, the_sweep_agrees_with_brute_force);
-    add_for_each_form(small, extreme_scenes_sit_at_the_threshold);
+    add_for_forms(small, known_pairs_are_found, ALL_FORMS);
+    add_for_forms(small, the_sweep_agrees_with_brute_force, ALL_FORMS);
+    add_for_forms(small, extreme_scenes_sit_at_the_threshold, ALL_FORMS);
+    add_for_forms(small, extreme_periodic_scenes_sit_at_the_threshold_and_cross_faces, ALL_FORMS);
+    add_for_forms(small, nearest_images_agree_with_copies_of_the_cell, ALL_FORMS);
     return suite;
 }

@@ -1,16 +1,6 @@
-/* Seeded scenes from the whole float range. NEARPAIRS_TEST_SCENES sets how many of each form, and
- * NEARPAIRS_TEST_SEED the first seed. A failure names its seed. */
+/* Seeded scenes from the whole range of their type. NEARPAIRS_TEST_SCENES sets how many of each
+ * form, and NEARPAIRS_TEST_SEED the first seed. A failure names its seed. */
 #include "suites.h"
-
-static uint64_t setting(const char *name, uint64_t otherwise)
-{
-    const char *text = getenv(name);
-    if (!text) return otherwise;
-    char *end;
-    uint64_t value = strtoull(text, &end, 10);
-    ck_assert_msg(end != text && *end == '\0', "%s is not a number: %s", name, text);
-    return value;
-}
 
 START_TEST(any_valid_scene_gives_the_oracles_pairs)
 {
@@ -33,6 +23,8 @@ END_TEST
 Suite *properties_suite(void)
 {
     Suite *suite = suite_create("properties");
-    add_for_each_form(add_group(suite, "small"), any_valid_scene_gives_the_oracles_pairs);
+    TCase *small = add_group(suite, "small");
+    add_for_each_form(small, any_valid_scene_gives_the_oracles_pairs);
+    add_for_forms(small, any_valid_scene_gives_the_oracles_pairs, plain_forms() & FLOAT64_FORMS);
     return suite;
 }

@@ -51,8 +51,8 @@ END_TEST
 
 START_TEST(stages_have_names)
 {
-    const char *names[] = {"upload", "plan", "keys",  "sort",     "gather",
-                           "cells",  "scan", "order", "download", "events"};
+    const char *names[] = {"upload", "plan",  "keys",     "sort",   "gather", "cells",
+                           "scan",   "order", "download", "events", "lists",  "margin"};
     for (size_t k = 0; k < LENGTH(names); k++) ck_assert_pstr_eq(npr_stage_name(k), names[k]);
     ck_assert_ptr_null(npr_stage_name(LENGTH(names)));
     ck_assert_ptr_null(npr_stage_name(NPR_STAGE_SLOTS));

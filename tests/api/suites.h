@@ -33,5 +33,17 @@ Suite *events_suite(void);
 Suite *in_flight_suite(void);
 Suite *blocked_queue_suite(void);
 Suite *grids_suite(void);
+Suite *periodic_suite(void);
+Suite *periodic_limits_suite(void);
+Suite *large_periodic_suite(void);
+Suite *world_arguments_suite(void);
+Suite *float64_suite(void);
+Suite *max_reach_suite(void);
+Suite *lists_suite(void);
+Suite *list_chunks_suite(void);
+Suite *device_lists_suite(void);
+Suite *margins_suite(void);
+Suite *margin_changes_suite(void);
+Suite *combinations_suite(void);
 
 #endif

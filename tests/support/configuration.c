@@ -67,3 +67,13 @@ npr_context *shared_context(void)
     if (!shared) shared = open_context(context_options());
     return shared;
 }
+
+uint64_t setting(const char *name, uint64_t otherwise)
+{
+    const char *text = getenv(name);
+    if (!text) return otherwise;
+    char *end;
+    uint64_t value = strtoull(text, &end, 10);
+    ck_assert_msg(end != text && *end == '\0', "%s is not a number: %s", name, text);
+    return value;
+}

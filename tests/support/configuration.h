@@ -31,4 +31,7 @@ npr_context *open_context(npr_context_options options);
 /* One context for all the tests of a configuration, so that kernels are built once. */
 npr_context *shared_context(void);
 
+/* A number from the environment. */
+uint64_t setting(const char *name, uint64_t otherwise);
+
 #endif

@@ -1,11 +1,11 @@
 #include "contacts.h"
 
-#include "finder.h"
 #include "memory.h"
 #include "random.h"
+#include "results.h"
 
+#include <check.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct placed {
     npr_contact contact;
@@ -83,7 +83,7 @@ scene scene_at_frame(form kind, uint32_t count, uint32_t frame, bool with_ids)
     }
     s.ids = zeroed_array(s.count, sizeof *s.ids);
     for (uint32_t row = 0; row < s.count; row++) {
-        memcpy(scene_row(&s, row), scene_row(&all, order[row]), s.width * sizeof(float));
+        scene_copy_row(&s, row, &all, order[row]);
         /* Half differ only in their high words, and one is all ones. */
         s.ids[row] = order[row] % 2 ? (uint64_t)order[row] << 40 : ~(uint64_t)order[row];
     }

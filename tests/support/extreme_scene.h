@@ -1,4 +1,4 @@
-/* Small scenes whose coordinates and sizes come from the whole float range. */
+/* Small scenes whose coordinates and sizes come from the whole range of their type. */
 #ifndef TESTS_EXTREME_SCENE_H
 #define TESTS_EXTREME_SCENE_H
 
@@ -6,5 +6,7 @@
 
 /* Every entity is valid, and most are within a few ulps of touching an earlier one. */
 scene scene_extreme(form kind, uint64_t seed);
+
+scene scene_extreme_with_reach(form kind, npr_reach reach, uint64_t seed);
 
 #endif

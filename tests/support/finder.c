@@ -3,8 +3,6 @@
 #include "configuration.h"
 #include "oracle.h"
 
-#include <stdio.h>
-
 finder finder_open(void)
 {
     return finder_open_on(shared_context(), (npr_set_options){0});
@@ -17,6 +15,11 @@ finder finder_open_on(npr_context *context, npr_set_options options)
     expect_status(context, npr_set_create(context, &options, &f.set), NPR_OK);
     expect_status(context, npr_search_create(context, &f.search), NPR_OK);
     return f;
+}
+
+finder finder_with_margin(double margin)
+{
+    return finder_open_on(shared_context(), (npr_set_options){.margin = margin});
 }
 
 void finder_close(finder *f)
@@ -32,13 +35,25 @@ finder finder_with_tuning(const char *tuning)
     return finder_open_on(open_context(options), (npr_set_options){0});
 }
 
+finder finder_with_limit(uint64_t memory_limit, npr_set_options options)
+{
+    npr_context_options limited = context_options();
+    limited.memory_limit = memory_limit;
+    return finder_open_on(open_context(limited), options);
+}
+
+void finder_update(const finder *f, npr_set *set, const scene *s)
+{
+    const npr_shapes shapes = scene_shapes(s);
+    expect_status(f->context, npr_set_update(set, &shapes), NPR_OK);
+}
+
 npr_set *finder_add_set(const finder *f, const scene *s, npr_set_options options)
 {
     npr_set *set = NULL;
-    npr_shapes shapes = scene_shapes(s);
     options.size = sizeof options;
     expect_status(f->context, npr_set_create(f->context, &options, &set), NPR_OK);
-    expect_status(f->context, npr_set_update(set, &shapes), NPR_OK);
+    finder_update(f, set, s);
     return set;
 }
 
@@ -62,6 +77,12 @@ npr_status finder_run(finder *f, const scene *s, npr_request request)
     return status == NPR_OK ? finder_wait(f) : status;
 }
 
+npr_request everything_about(const scene *s)
+{
+    return (npr_request){
+        .sorted = true, .lists = NPR_LISTS_FULL, .shifts = true, .distances = !s->boxes};
+}
+
 static bool append(void *list, const npr_chunk *chunk)
 {
     pair_list_append(list, chunk->pairs, chunk->count);
@@ -77,48 +98,32 @@ npr_request chunks_to(pair_list *list, uint64_t capacity, bool sorted)
                          .user = list};
 }
 
-static void print_entity(const scene *s, uint32_t i)
-{
-    if (i >= s->count) return;
-    fprintf(stderr, "%s, row %u:", s->name, i);
-    for (uint32_t k = 0; k < s->width; k++) fprintf(stderr, " %a", scene_row(s, i)[k]);
-    fputc('\n', stderr);
-}
-
-static void expect_same_lists(const scene *s, const pair_list *found, const pair_list *expected)
-{
-    uint64_t k = 0;
-    while (k < found->count && k < expected->count &&
-           pair_rank(found->pairs[k]) == pair_rank(expected->pairs[k]))
-        k++;
-    if (k == found->count && k == expected->count) return;
-
-    bool missing = k >= found->count || (k < expected->count && pair_rank(expected->pairs[k]) <
-                                                                    pair_rank(found->pairs[k]));
-    npr_pair pair = missing ? expected->pairs[k] : found->pairs[k];
-    print_entity(s, pair.i);
-    print_entity(s->against ? s->against : s, pair.j);
-    ck_abort_msg("%s: (%u, %u) is %s at position %ju; found %ju pairs, expected %ju", s->name,
-                 pair.i, pair.j, missing ? "missing" : "extra", (uintmax_t)k,
-                 (uintmax_t)found->count, (uintmax_t)expected->count);
-}
-
-void expect_pairs(const scene *s, const npr_pair *found, uint64_t count, bool sorted)
-{
-    pair_list expected = oracle_pairs(s), copy = {0};
-    pair_list_append(&copy, found, count);
-    if (!sorted) pair_list_sort(&copy);
-    expect_same_lists(s, &copy, &expected);
-    pair_list_free(&copy);
-    pair_list_free(&expected);
-}
-
 void expect_frame(finder *f, const scene *s, npr_request request)
 {
+    audit a = {.scene = s, .request = request};
+    if (request.output == NPR_OUTPUT_CHUNKS) {
+        request.on_chunk = audit_chunk;
+        request.user = &a;
+    }
     npr_status status = finder_run(f, s, request);
     ck_assert_msg(status == NPR_OK, "%s: status %d: %.1500s", s->name, status,
-                  npr_message(f->context));
-    expect_pairs(s, f->result.pairs, f->result.count, request.sorted);
+                  *a.fault ? a.fault : npr_message(f->context));
+    audit_finish(&a, &f->result);
+}
+
+void expect_frame_across_faces(finder *f, const scene *s, npr_request request)
+{
+    expect_frame(f, s, request);
+    ck_assert_msg(oracle_crosses_a_face(s, f->result.pairs, f->result.count),
+                  "%s: no pair crosses a face", s->name);
+}
+
+void expect_invalid(finder *f, const scene *s, uint32_t row, npr_invalid_reason reason)
+{
+    expect_status(f->context, finder_run(f, s, ANY_ORDER), NPR_ERROR_ENTITY);
+    ck_assert_uint_eq(f->result.invalid_index, row);
+    ck_assert_int_eq(f->result.invalid_reason, reason);
+    ck_assert_ptr_null(f->result.pairs);
 }
 
 npr_result expect_scene(scene s)

@@ -3,12 +3,14 @@
 #define TESTS_FINDER_H
 
 #include "pair_list.h"
+#include "results.h"
 #include "scene.h"
 
 #include <check.h>
 
 #define ANY_ORDER ((npr_request){.sorted = false})
 #define SORTED ((npr_request){.sorted = true})
+#define WITH_SHIFTS ((npr_request){.shifts = true})
 
 /* Fails with the library's message unless `call` returns `expected`. */
 #define expect_status(context, call, expected)                                                     \
@@ -33,8 +35,15 @@ finder finder_open_on(npr_context *context, npr_set_options options);
 
 void finder_close(finder *f);
 
+finder finder_with_margin(double margin);
+
 /* With a context of its own, which the caller destroys. */
 finder finder_with_tuning(const char *tuning);
+
+/* Likewise. */
+finder finder_with_limit(uint64_t memory_limit, npr_set_options options);
+
+void finder_update(const finder *f, npr_set *set, const scene *s);
 
 /* A new set of the finder's context, which holds the scene. */
 npr_set *finder_add_set(const finder *f, const scene *s, npr_set_options options);
@@ -47,17 +56,22 @@ npr_status finder_wait(finder *f);
 /* Both in one. */
 npr_status finder_run(finder *f, const scene *s, npr_request request);
 
+/* Sorted full lists with shifts and, for spheres, distances. */
+npr_request everything_about(const scene *s);
+
 /* A request whose chunks are appended to `list`. */
 npr_request chunks_to(pair_list *list, uint64_t capacity, bool sorted);
 
-/* Fails, naming the first difference, unless `found` holds the oracle's pairs for the scene. With
- * `sorted`, they must be in its order too. */
-void expect_pairs(const scene *s, const npr_pair *found, uint64_t count, bool sorted);
-
-/* Runs a frame, which must give the oracle's pairs. */
+/* Runs a frame, which must pass expect_result. For chunks, it supplies the callback. */
 void expect_frame(finder *f, const scene *s, npr_request request);
 
-/* The same with a new set and search. Frees the scene. The result's `pairs` is NULL. */
+/* The same for pairs, of which at least one must cross a face of the periodic cell. */
+void expect_frame_across_faces(finder *f, const scene *s, npr_request request);
+
+/* Runs a frame, which must fail because of this entity. */
+void expect_invalid(finder *f, const scene *s, uint32_t row, npr_invalid_reason reason);
+
+/* expect_frame with a new set and search. Frees the scene. The result's `pairs` is NULL. */
 npr_result expect_scene(scene s);
 
 #endif

@@ -1,111 +1,83 @@
 #include "oracle.h"
 
 #include "memory.h"
+#include "rule.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LARGEST_BRUTE_COUNT = 5000 };
+enum { LARGEST_BRUTE_COUNT = 100 };
 
-/* A sphere's centre is both of its corners. In 2D, z is zero, which changes no result. */
+/* A valid entity's bounds. Radii grow by far more than the rule's rounding, so the bounds of a pair
+ * are never apart. */
 typedef struct entity {
-    float min[3], max[3], radius;
+    double start[3], end[3];
     uint32_t row;
-    double start, end; /* Its extent along the axis of the sweep. */
 } entity;
 
 typedef struct entities {
     entity *items;
     uint32_t count;
-    bool boxes;
+    shape *shapes; /* By row. */
+    rule rule;
 } entities;
-
-/* ---- The rule ------------------------------------------------------------------------------- */
-
-static float flushed(float value)
-{
-    return fabsf(value) < FLT_MIN ? 0 : value;
-}
-
-/* False if the entity is invalid. */
-static bool read_entity(const scene *s, uint32_t i, entity *e)
-{
-    const float *row = scene_row(s, i);
-    *e = (entity){.row = i};
-    for (uint32_t axis = 0; axis < s->dims; axis++) {
-        e->min[axis] = flushed(row[axis]);
-        e->max[axis] = flushed(row[s->boxes ? s->dims + axis : axis]);
-        if (!(s->boxes ? e->min[axis] <= e->max[axis] : isfinite(row[axis]))) return false;
-    }
-    if (s->boxes) return true;
-    float radius = flushed(row[s->dims]);
-    e->radius = fmaxf(radius, 0x1p-39f);
-    return radius >= 0 && radius <= 0x1p62f;
-}
-
-static bool spheres_overlap(const entity *a, const entity *b)
-{
-    float dx = a->min[0] - b->min[0], dy = a->min[1] - b->min[1], dz = a->min[2] - b->min[2];
-    float reach = a->radius + b->radius;
-    return (dx * dx + dy * dy) + dz * dz <= reach * reach;
-}
-
-static bool boxes_overlap(const entity *a, const entity *b)
-{
-    bool overlap = true;
-    for (int axis = 0; axis < 3; axis++)
-        overlap &= (a->min[axis] <= b->max[axis]) & (b->min[axis] <= a->max[axis]);
-    return overlap;
-}
 
 /* ---- The searches --------------------------------------------------------------------------- */
 
 static entities valid_entities(const scene *s)
 {
-    entities all = {.items = zeroed_array(s->count, sizeof(entity)), .boxes = s->boxes};
-    for (uint32_t i = 0; i < s->count; i++)
-        if (read_entity(s, i, &all.items[all.count])) all.count++;
+    entities all = {.items = zeroed_array(s->count, sizeof(entity)),
+                    .shapes = zeroed_array(s->count, sizeof(shape)),
+                    .rule = rule_of(s)};
+    for (uint32_t i = 0; i < s->count; i++) {
+        const shape a = all.shapes[i] = shape_of(s, i);
+        if (!rule_accepts(&all.rule, &a)) continue;
+        entity *e = &all.items[all.count++];
+        e->row = i;
+        for (int axis = 0; axis < 3; axis++) {
+            e->start[axis] = a.min[axis] - 1.001 * a.radius;
+            e->end[axis] = a.max[axis] + 1.001 * a.radius;
+        }
+    }
     return all;
 }
 
-static inline void test_pair(const entities *all, uint32_t first, uint32_t second, pair_list *found)
+static void free_entities(entities *all)
 {
-    const entity *a = &all->items[first], *b = &all->items[second];
-    if (!(all->boxes ? boxes_overlap(a, b) : spheres_overlap(a, b))) return;
+    free(all->items);
+    free(all->shapes);
+}
+
+static void test_pair(const entities *all, const entity *a, const entity *b, pair_list *found)
+{
     npr_pair pair = a->row < b->row ? (npr_pair){a->row, b->row} : (npr_pair){b->row, a->row};
-    pair_list_append(found, &pair, 1);
+    if (rule_overlap(&all->rule, &all->shapes[pair.i], &all->shapes[pair.j]))
+        pair_list_append(found, &pair, 1);
 }
 
 pair_list oracle_brute(const scene *s)
 {
     entities all = valid_entities(s);
+    const entity *end = all.items + all.count;
     pair_list found = {0};
-    for (uint32_t i = 0; i < all.count; i++)
-        for (uint32_t j = i + 1; j < all.count; j++) test_pair(&all, i, j, &found);
-    free(all.items);
+    for (const entity *a = all.items; a < end; a++)
+        for (const entity *b = a + 1; b < end; b++) test_pair(&all, a, b, &found);
+    free_entities(&all);
     return found;
 }
 
-/* Radii grow by far more than the rule's rounding, so no pair's extents are apart. */
-static void project(entities *all, uint32_t axis)
+static bool bounds_meet(const entity *a, const entity *b, uint32_t axis)
 {
-    for (entity *e = all->items; e < all->items + all->count; e++) {
-        e->start = e->min[axis] - 1.001 * e->radius;
-        e->end = e->max[axis] + 1.001 * e->radius;
-    }
+    return (a->start[axis] <= b->end[axis]) & (b->start[axis] <= a->end[axis]);
 }
 
 /* The axis along which the fewest entities overlap the next in the list. */
-static uint32_t sparsest_axis(entities *all, uint32_t dims)
+static uint32_t sparsest_axis(const entities *all, uint32_t dims)
 {
     uint32_t best = 0, fewest = UINT32_MAX;
     for (uint32_t axis = 0; axis < dims; axis++) {
-        project(all, axis);
         uint32_t overlaps = 0;
-        for (const entity *e = all->items + 1; e < all->items + all->count; e++)
-            overlaps += e->start <= e[-1].end && e[-1].start <= e->end;
+        for (uint32_t k = 1; k < all->count; k++)
+            overlaps += bounds_meet(&all->items[k - 1], &all->items[k], axis);
         if (overlaps < fewest) {
             fewest = overlaps;
             best = axis;
@@ -114,22 +86,38 @@ static uint32_t sparsest_axis(entities *all, uint32_t dims)
     return best;
 }
 
+/* Renames the axes of the bounds, so that this one comes first. */
+static void put_first(entities *all, uint32_t first_axis)
+{
+    for (entity *e = all->items; e < all->items + all->count; e++) {
+        const entity old = *e;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            e->start[axis] = old.start[(first_axis + axis) % 3];
+            e->end[axis] = old.end[(first_axis + axis) % 3];
+        }
+    }
+}
+
 static int compare_starts(const void *a, const void *b)
 {
-    double left = ((const entity *)a)->start, right = ((const entity *)b)->start;
+    double left = ((const entity *)a)->start[0], right = ((const entity *)b)->start[0];
     return (left > right) - (left < right);
 }
 
 pair_list oracle_sweep(const scene *s)
 {
     entities all = valid_entities(s);
-    project(&all, sparsest_axis(&all, s->dims));
+    put_first(&all, sparsest_axis(&all, s->dims));
     qsort(all.items, all.count, sizeof(entity), compare_starts);
+    const entity *end = all.items + all.count;
     pair_list found = {0};
-    for (uint32_t i = 0; i < all.count; i++)
-        for (uint32_t j = i + 1; j < all.count && all.items[j].start <= all.items[i].end; j++)
-            test_pair(&all, i, j, &found);
-    free(all.items);
+    for (const entity *a = all.items; a < end; a++) {
+        for (const entity *b = a + 1; b < end && b->start[0] <= a->end[0]; b++) {
+            unsigned axes = bounds_meet(a, b, 1) + bounds_meet(a, b, 2);
+            if (axes == 2) test_pair(&all, a, b, &found);
+        }
+    }
+    free_entities(&all);
     pair_list_sort(&found);
     return found;
 }
@@ -152,17 +140,17 @@ static bool filters_allow(const scene *a, const scene *b, npr_pair pair)
 static scene both_sets(const scene *s)
 {
     const uint32_t more = s->against ? s->against->count : 0;
-    scene both = {.boxes = s->boxes, .dims = s->dims, .width = s->width, .count = s->count + more};
-    both.rows = zeroed_array((size_t)both.count * s->width, sizeof(float));
-    memcpy(both.rows, s->rows, sizeof(float) * s->count * s->width);
-    if (more) memcpy(scene_row(&both, s->count), s->against->rows, sizeof(float) * more * s->width);
+    scene both = scene_like(s, s->count + more);
+    for (uint32_t i = 0; i < s->count; i++) scene_copy_row(&both, i, s, i);
+    for (uint32_t j = 0; j < more; j++) scene_copy_row(&both, s->count + j, s->against, j);
     return both;
 }
 
 pair_list oracle_pairs(const scene *s)
 {
     scene both = both_sets(s);
-    pair_list found = both.count <= LARGEST_BRUTE_COUNT ? oracle_brute(&both) : oracle_sweep(&both);
+    bool brute = both.count <= LARGEST_BRUTE_COUNT || rule_of(s).periodic;
+    pair_list found = brute ? oracle_brute(&both) : oracle_sweep(&both);
     scene_free(&both);
     uint64_t kept = 0;
     for (uint64_t k = 0; k < found.count; k++) {
@@ -173,4 +161,23 @@ pair_list oracle_pairs(const scene *s)
     }
     found.count = kept;
     return found;
+}
+
+uint64_t oracle_count(const scene *s)
+{
+    pair_list found = oracle_pairs(s);
+    const uint64_t count = found.count;
+    pair_list_free(&found);
+    return count;
+}
+
+bool oracle_crosses_a_face(const scene *s, const npr_pair *pairs, uint64_t count)
+{
+    const rule r = rule_of(s);
+    for (uint64_t k = 0; k < count; k++) {
+        shape a = shape_of(s, pairs[k].i), b = shape_of(s->against ? s->against : s, pairs[k].j);
+        npr_shift shift = rule_shift(&r, &a, &b);
+        if (shift.periods[0] || shift.periods[1] || shift.periods[2]) return true;
+    }
+    return false;
 }

@@ -1,5 +1,5 @@
-/* The right answer. It states the overlap rule on its own and shares no code with the library.
- * Pairs come sorted by i, then j. Invalid entities pair with nothing. */
+/* The right pairs, by the tests' own statement of the rule.
+ * They come sorted by i, then j. Invalid entities pair with nothing. */
 #ifndef TESTS_ORACLE_H
 #define TESTS_ORACLE_H
 
@@ -9,11 +9,16 @@
 /* Tests every pair. */
 pair_list oracle_brute(const scene *s);
 
-/* Tests the pairs that overlap along one axis. */
+/* Tests the pairs that overlap along one axis, in an open world. */
 pair_list oracle_sweep(const scene *s);
 
-/* Brute force where that is quick, and the sweep for larger scenes. Only this one applies
+/* Brute force where that is quick, and the sweep for larger open scenes. Only this one applies
  * the scene's filters and its `against`. */
 pair_list oracle_pairs(const scene *s);
+
+uint64_t oracle_count(const scene *s);
+
+/* Whether any of these pairs of the scene has a shift. */
+bool oracle_crosses_a_face(const scene *s, const npr_pair *pairs, uint64_t count);
 
 #endif

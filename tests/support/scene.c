@@ -3,17 +3,21 @@
 #include "memory.h"
 #include "random.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* ---- Making scenes -------------------------------------------------------------------------- */
 
 scene scene_pile(form kind, uint32_t count)
 {
-    scene s = {.boxes = has_boxes(kind), .dims = dims_of(kind), .count = count};
+    scene s = {.boxes = has_boxes(kind), .float64 = is_float64(kind), .dims = dims_of(kind)};
     s.width = s.boxes ? 2 * s.dims : s.dims + 1;
-    s.rows = zeroed_array((size_t)count * s.width, sizeof(float));
-    snprintf(s.name, sizeof s.name, "%u %s in %uD", count, s.boxes ? "boxes" : "spheres", s.dims);
-    return s;
+    snprintf(s.name, sizeof s.name, "%u %s%s in %uD", count, s.float64 ? "float64 " : "",
+             s.boxes ? "boxes" : "spheres", s.dims);
+    return scene_like(&s, count);
 }
 
 scene scene_cloud(form kind, uint32_t count, uint64_t seed)
@@ -27,16 +31,40 @@ scene scene_block(form kind, uint32_t count, const float extent[3], uint64_t see
     scene s = scene_pile(kind, count);
     rng random = {seed};
     for (uint32_t i = 0; i < count; i++) {
-        float *row = scene_row(&s, i);
         for (uint32_t axis = 0; axis < dims_of(kind); axis++) {
-            float centre = extent[axis] * random_between(&random, -0.5f, 0.5f);
-            float radius = random_between(&random, 0.25f, 0.5f);
-            row[axis] = s.boxes ? centre - radius : centre;
-            if (s.boxes) row[s.dims + axis] = centre + radius;
-            if (!s.boxes) row[s.dims] = radius;
+            double centre =
+                scene_rounded(&s, (double)extent[axis] * random_between(&random, -0.5f, 0.5f));
+            double radius = random_between(&random, 0.25f, 0.5f);
+            scene_set(&s, i, axis, s.boxes ? centre - radius : centre);
+            if (s.boxes) scene_set(&s, i, s.dims + axis, centre + radius);
+            if (!s.boxes) scene_set(&s, i, s.dims, radius);
         }
     }
     return s;
+}
+
+scene scene_like(const scene *model, uint32_t count)
+{
+    scene s = *model;
+    s.count = count;
+    s.rows = zeroed_array((size_t)count * s.width, scene_value_bytes(&s));
+    s.categories = s.masks = s.groups = NULL;
+    s.ids = NULL;
+    s.against = NULL;
+    return s;
+}
+
+scene scene_slice(const scene *model, uint32_t first, uint32_t count)
+{
+    scene s = scene_like(model, count);
+    for (uint32_t i = 0; i < count; i++) scene_copy_row(&s, i, model, first + i);
+    return s;
+}
+
+void scene_name_seed(scene *s, uint64_t seed)
+{
+    size_t length = strlen(s->name);
+    snprintf(s->name + length, sizeof s->name - length, " from seed %ju", (uintmax_t)seed);
 }
 
 void scene_free(scene *s)
@@ -51,35 +79,126 @@ void scene_free(scene *s)
     s->ids = NULL;
 }
 
+/* ---- Values --------------------------------------------------------------------------------- */
+
+size_t scene_value_bytes(const scene *s)
+{
+    return s->float64 ? sizeof(double) : sizeof(float);
+}
+
+double scene_rounded(const scene *s, double value)
+{
+    if (s->float64) return value;
+    volatile float rounded = (float)value; /* GCC 12 drops this rounding when it vectorises. */
+    return rounded;
+}
+
+double scene_nudged(const scene *s, double value, int ulps)
+{
+    const double largest = s->float64 ? DBL_MAX : FLT_MAX, end = ulps < 0 ? -largest : largest;
+    value = scene_rounded(s, fmin(fmax(value, -largest), largest));
+    for (int k = 0; k < abs(ulps); k++)
+        value = s->float64 ? nextafter(value, end) : nextafterf((float)value, (float)end);
+    return value;
+}
+
+double scene_reach(const scene *s, double radius, double other_radius)
+{
+    const double least = s->float64 ? 0x1p-450 : 0x1p-39;
+    const double a = fmax(radius, least), b = fmax(other_radius, least);
+    return s->reach == NPR_REACH_MAX ? fmax(a, b) : a + b;
+}
+
+double scene_get(const scene *s, uint32_t i, uint32_t column)
+{
+    return s->float64 ? s->rows64[(size_t)i * s->width + column] : scene_row(s, i)[column];
+}
+
+void scene_set(scene *s, uint32_t i, uint32_t column, double value)
+{
+    if (s->float64)
+        s->rows64[(size_t)i * s->width + column] = value;
+    else
+        scene_row(s, i)[column] = (float)value;
+}
+
 float *scene_row(const scene *s, uint32_t i)
 {
     return s->rows + (size_t)i * s->width;
 }
 
+/* ---- Entities ------------------------------------------------------------------------------- */
+
+void scene_copy_row(scene *to, uint32_t i, const scene *from, uint32_t j)
+{
+    for (uint32_t k = 0; k < to->width; k++) scene_set(to, i, k, scene_get(from, j, k));
+}
+
+void scene_centre(const scene *s, uint32_t i, double centre[3])
+{
+    centre[0] = centre[1] = centre[2] = 0;
+    for (uint32_t axis = 0; axis < s->dims; axis++) {
+        double low = scene_get(s, i, axis);
+        centre[axis] = s->boxes ? (low + scene_get(s, i, s->dims + axis)) / 2 : low;
+    }
+}
+
+double scene_radius(const scene *s, uint32_t i)
+{
+    double value = scene_get(s, i, s->dims);
+    return s->boxes ? (value - scene_get(s, i, 0)) / 2 : value;
+}
+
+void scene_place(scene *s, uint32_t i, const double centre[3], double radius)
+{
+    for (uint32_t axis = 0; axis < s->dims; axis++) {
+        scene_set(s, i, axis, s->boxes ? centre[axis] - radius : centre[axis]);
+        if (s->boxes) scene_set(s, i, s->dims + axis, centre[axis] + radius);
+    }
+    if (!s->boxes) scene_set(s, i, s->dims, radius);
+}
+
 void scene_put(scene *s, uint32_t i, const float centre[3], float radius)
 {
-    float *row = scene_row(s, i);
-    for (uint32_t axis = 0; axis < s->dims; axis++) {
-        row[axis] = s->boxes ? centre[axis] - radius : centre[axis];
-        if (s->boxes) row[s->dims + axis] = centre[axis] + radius;
+    scene_place(s, i, (double[3]){centre[0], centre[1], centre[2]}, radius);
+}
+
+void scene_resize(scene *s, uint32_t i, double radius)
+{
+    double centre[3];
+    scene_centre(s, i, centre);
+    scene_place(s, i, centre, radius);
+}
+
+void scene_move(scene *s, uint32_t i, uint32_t axis, double distance)
+{
+    scene_set(s, i, axis, scene_get(s, i, axis) + distance);
+    if (s->boxes) scene_set(s, i, s->dims + axis, scene_get(s, i, s->dims + axis) + distance);
+}
+
+void scene_translate(scene *s, const double offset[3])
+{
+    for (uint32_t i = 0; i < s->count; i++)
+        for (uint32_t axis = 0; axis < s->dims; axis++) scene_move(s, i, axis, offset[axis]);
+}
+
+void scene_scale(scene *s, double factor)
+{
+    for (uint32_t i = 0; i < s->count; i++)
+        for (uint32_t k = 0; k < s->width; k++) scene_set(s, i, k, factor * scene_get(s, i, k));
+    for (int k = 0; k < 3; k++)
+        for (int axis = 0; axis < 3; axis++) s->lattice[k][axis] *= factor;
+}
+
+void scene_drift(scene *s, double distance, uint64_t seed)
+{
+    rng random = {seed};
+    for (uint32_t i = 0; i < s->count; i++) {
+        double unit[3];
+        random_direction(&random, s->dims, unit);
+        for (uint32_t axis = 0; axis < s->dims; axis++)
+            scene_move(s, i, axis, distance * unit[axis]);
     }
-    if (!s->boxes) row[s->dims] = radius;
-}
-
-void scene_resize(scene *s, uint32_t i, float radius)
-{
-    const float *row = scene_row(s, i);
-    float centre[3] = {0};
-    for (uint32_t axis = 0; axis < s->dims; axis++)
-        centre[axis] = s->boxes ? (row[axis] + row[s->dims + axis]) / 2 : row[axis];
-    scene_put(s, i, centre, radius);
-}
-
-void scene_move(scene *s, uint32_t i, uint32_t axis, float distance)
-{
-    float *row = scene_row(s, i);
-    row[axis] += distance;
-    if (s->boxes) row[s->dims + axis] += distance;
 }
 
 uint32_t *scene_labels(const scene *s, uint32_t limit, uint64_t seed)
@@ -90,12 +209,24 @@ uint32_t *scene_labels(const scene *s, uint32_t limit, uint64_t seed)
     return labels;
 }
 
+static bool has_plain_periods(const scene *s)
+{
+    for (int k = 0; k < 3; k++)
+        for (int axis = 0; axis < 3; axis++)
+            if (axis == k ? s->lattice[k][axis] < 0 : s->lattice[k][axis] != 0) return false;
+    return true;
+}
+
 npr_shapes scene_shapes(const scene *s)
 {
-    npr_shapes shapes = {.size = sizeof shapes, .count = s->count, .dims = s->dims};
-    size_t stride = s->width * sizeof(float);
+    npr_shapes shapes = {.size = sizeof shapes,
+                         .count = s->count,
+                         .dims = s->dims,
+                         .type = s->float64 ? NPR_FLOAT64 : NPR_FLOAT32,
+                         .reach = s->reach};
+    size_t stride = s->width * scene_value_bytes(s);
     npr_view point = {.data = s->rows, .stride = stride};
-    npr_view rest = {.data = s->rows, .stride = stride, .offset = s->dims * sizeof(float)};
+    npr_view rest = {.data = s->rows, .stride = stride, .offset = s->dims * scene_value_bytes(s)};
     if (s->boxes) {
         shapes.min[0] = point;
         shapes.max[0] = rest;
@@ -107,5 +238,9 @@ npr_shapes scene_shapes(const scene *s)
     shapes.masks.data = s->masks;
     shapes.groups.data = s->groups;
     shapes.ids.data = s->ids;
+    if (has_plain_periods(s))
+        for (int k = 0; k < 3; k++) shapes.periods[k] = s->lattice[k][k];
+    else
+        memcpy(shapes.lattice, s->lattice, sizeof shapes.lattice);
     return shapes;
 }

@@ -4,11 +4,14 @@
 
 #include "configuration.h"
 #include "contacts.h"
+#include "extreme_periodic_scene.h"
 #include "extreme_scene.h"
 #include "finder.h"
+#include "forms.h"
 #include "groups.h"
 #include "memory.h"
 #include "oracle.h"
+#include "periodic_scene.h"
 #include "random.h"
 
 #include <check.h>
@@ -19,12 +22,17 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-/* Runs a test once for each form, which it gets as `_i`. */
+/* Runs a test once for each float32 form, which it gets as `_i`. */
 #define add_for_each_form(tcase, test) tcase_add_loop_test(tcase, test, 0, FORM_COUNT)
 
 static inline uint64_t all_pairs_among(uint64_t count)
 {
     return count * (count - 1) / 2;
+}
+
+static inline uint64_t bytes_held(const npr_result *result)
+{
+    return result->set_bytes + result->pair_bytes + result->staging_bytes;
 }
 
 #endif

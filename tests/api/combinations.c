@@ -1,0 +1,171 @@
+/* Every option at once, chosen by a seed, on scenes whose pairs are within ulps of touching.
+ * NEARPAIRS_TEST_SCENES and NEARPAIRS_TEST_SEED work as for `properties`, with one scene here for
+ * each five there. A failure names its seed. */
+#include "on_device.h"
+
+enum { FRAMES = 3 };
+
+typedef struct trial {
+    rng random;
+    uint64_t seed;
+    scene whole; /* The rows of both sets. */
+    uint32_t split;
+    bool two_sets, has_groups, has_masks, has_ids;
+    npr_set_options options;
+    npr_request request;
+    contacts previous;
+} trial;
+
+static scene choose_scene(rng *random, int world, uint64_t seed)
+{
+    const form kind = form_of(world);
+    if (world < PERIODIC) return scene_extreme(kind, seed);
+    const npr_reach reach = !has_boxes(kind) && one_in(random, 3) ? NPR_REACH_MAX : NPR_REACH_SUM;
+    if (reach == NPR_REACH_MAX && one_in(random, 3))
+        return scene_extreme_with_reach(kind, reach, seed);
+    return scene_extreme_periodic(kind, reach, seed);
+}
+
+/* Near the size of some entity, or else zero. */
+static double choose_length(rng *random, const scene *s)
+{
+    const double radius = scene_radius(s, random_below(random, s->count));
+    const double length = radius * exp2(random_real(random, -6, 2));
+    return length < 0x1p60 ? length : 0;
+}
+
+static npr_set_options choose_options(rng *random, const scene *s)
+{
+    npr_set_options options = {.skip_invalid = one_in(random, 4)};
+    if (one_in(random, 8)) options.method = NPR_METHOD_BRUTE;
+    if (one_in(random, 8)) options.cell_size = (float)(4 * choose_length(random, s));
+    if (one_in(random, 2)) options.margin = choose_length(random, s);
+    return options;
+}
+
+static npr_request choose_request(rng *random, const scene *s)
+{
+    npr_request request = {.output = random_below(random, on_opencl() ? 5 : 4)};
+    request.sorted = one_in(random, 2);
+    if (request.output == NPR_OUTPUT_COUNT && one_in(random, 2)) request.output = NPR_OUTPUT_GROW;
+    if (request.output == NPR_OUTPUT_COUNT) return request;
+    request.lists = random_below(random, 3);
+    request.shifts = one_in(random, 2);
+    request.distances = !s->boxes && one_in(random, 2);
+    if (one_in(random, 2)) request.capacity = s->count + random_below(random, 100);
+    return request;
+}
+
+static trial choose_trial(int world, uint64_t seed)
+{
+    trial t = {.random = {~seed * 2 * PERIODIC + world}, .seed = seed};
+    t.whole = choose_scene(&t.random, world, seed);
+    if (t.whole.count > 200) t.whole.count = 200;
+    t.two_sets = one_in(&t.random, 3);
+    t.split = t.two_sets ? random_below(&t.random, t.whole.count + 1) : t.whole.count;
+    t.has_groups = one_in(&t.random, 4);
+    t.has_masks = one_in(&t.random, 4);
+    t.has_ids = one_in(&t.random, 2);
+    t.options = choose_options(&t.random, &t.whole);
+    t.request = choose_request(&t.random, &t.whole);
+    return t;
+}
+
+/* The middle frame is the scene as it was made. In the others, every entity is up to a little over
+ * half the margin away from there. */
+static scene whole_at_frame(trial *t, int frame)
+{
+    static const double shares[] = {0.1, 0.49, 0.4999999, 0.5, 0.51};
+    scene s = scene_slice(&t->whole, 0, t->whole.count);
+    const double length = t->options.margin ? t->options.margin : choose_length(&t->random, &s);
+    const double share = shares[random_below(&t->random, LENGTH(shares))];
+    if (frame != 1) scene_drift(&s, share * length, t->seed + frame);
+    scene_collapse_wide_boxes(&s);
+    if (t->options.skip_invalid && one_in(&t->random, 2))
+        scene_set(&s, random_below(&t->random, s.count), 0, NAN);
+    return s;
+}
+
+static scene labelled_part(const trial *t, const scene *whole, uint32_t first, uint32_t count)
+{
+    scene s = scene_slice(whole, first, count);
+    if (t->has_groups) s.groups = scene_labels(&s, 2, t->seed + first);
+    if (t->has_masks) s.masks = scene_labels(&s, 8, t->seed + first + 1);
+    if (t->has_masks) s.categories = scene_labels(&s, 8, t->seed + first + 2);
+    if (t->has_ids) s.ids = zeroed_array(count, sizeof *s.ids);
+    for (uint32_t i = 0; s.ids && i < count; i++) s.ids[i] = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return s;
+}
+
+static void expect_output(trial *t, finder *f, const scene *s)
+{
+    npr_request request = t->request;
+    if (request.output == NPR_OUTPUT_DEVICE) {
+        expect_frame_on_device(f, s, request, &t->previous);
+        return;
+    }
+    if (request.output == NPR_OUTPUT_BUFFER) {
+        request.capacity = oracle_count(s);
+        request.buffer = zeroed_array(request.capacity, sizeof(npr_pair));
+    }
+    expect_frame(f, s, request);
+    if (request.history) expect_events(&t->previous, s, &f->result);
+    free(request.buffer);
+}
+
+static void expect_trial_frame(trial *t, finder *f, int frame)
+{
+    scene whole = whole_at_frame(t, frame);
+    scene s = labelled_part(t, &whole, 0, t->split);
+    scene other = labelled_part(t, &whole, t->split, whole.count - t->split);
+    if (t->two_sets) {
+        s.against = &other;
+        if (t->request.against)
+            finder_update(f, t->request.against, &other);
+        else
+            t->request.against = finder_add_set(f, &other, t->options);
+    }
+    expect_output(t, f, &s);
+    scene_free(&whole);
+    scene_free(&s);
+    scene_free(&other);
+}
+
+/* Returns how many frames were within the margin. */
+static uint64_t expect_trial(trial t)
+{
+    finder f = finder_open_on(shared_context(), t.options);
+    const bool streams =
+        t.request.output == NPR_OUTPUT_COUNT || t.request.output == NPR_OUTPUT_CHUNKS;
+    if (!streams && one_in(&t.random, 3))
+        expect_status(f.context, npr_history_create(f.context, &t.request.history), NPR_OK);
+    uint64_t kept = 0;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        expect_trial_frame(&t, &f, frame);
+        kept += f.result.within_margin;
+    }
+    free(t.previous.items);
+    npr_history_destroy(t.request.history);
+    npr_set_destroy(t.request.against);
+    finder_close(&f);
+    scene_free(&t.whole);
+    return kept;
+}
+
+START_TEST(any_mix_of_options_gives_the_oracles_result)
+{
+    const uint64_t first = setting("NEARPAIRS_TEST_SEED", 1000);
+    const uint64_t scenes = 1 + setting("NEARPAIRS_TEST_SCENES", 250) / 5;
+    uint64_t kept = 0;
+    for (uint64_t seed = first; seed - first < scenes; seed++)
+        kept += expect_trial(choose_trial(_i, seed));
+    if (scenes >= 50) ck_assert_uint_gt(kept, 0);
+}
+END_TEST
+
+Suite *combinations_suite(void)
+{
+    Suite *suite = suite_create("combinations");
+    add_for_worlds(add_small_group(suite), any_mix_of_options_gives_the_oracles_result, ALL_FORMS);
+    return suite;
+}

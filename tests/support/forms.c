@@ -1,0 +1,57 @@
+#include "forms.h"
+
+#include "configuration.h"
+#include "groups.h"
+#include "periodic_scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool runs_every_form(void)
+{
+    const char *all = getenv("NEARPAIRS_TEST_ALL_FORMS");
+    return !on_opencl() || (all && strcmp(all, "1") == 0);
+}
+
+static bool on_gpu_profile(void)
+{
+    return context_options().kernels == NPR_KERNELS_GPU;
+}
+
+forms plain_forms(void)
+{
+    return runs_every_form() ? ALL_FORMS : ONLY(SPHERES_3D) | ONLY(BOXES_2D);
+}
+
+forms periodic_forms(void)
+{
+    if (runs_every_form()) return ALL_FORMS;
+    const forms spheres = ONLY(SPHERES_3D) | ONLY(SPHERES_3D_FLOAT64);
+    return on_gpu_profile() ? spheres : spheres | ONLY(BOXES_2D_FLOAT64);
+}
+
+void add_for_forms(TCase *group, const TTest *test, forms chosen)
+{
+    for (int k = 0; chosen >> k; k++)
+        if (chosen & ONLY(k)) tcase_add_loop_test(group, test, k, k + 1);
+}
+
+void add_for_worlds(TCase *group, const TTest *test, forms chosen)
+{
+    add_for_forms(group, test, (chosen & plain_forms()) | (chosen & periodic_forms()) << PERIODIC);
+}
+
+scene scene_in_world(int world, uint32_t count, uint64_t seed)
+{
+    if (world < PERIODIC) return scene_cloud(world, count, seed);
+    scene s = scene_periodic(form_of(world), cells[TRICLINIC], count, seed);
+    scene_unwrap(&s, 2, seed);
+    return s;
+}
+
+TCase *add_small_group(Suite *suite)
+{
+    TCase *group = add_group(suite, "small");
+    if (on_gpu_profile()) tcase_set_tags(group, "medium");
+    return group;
+}

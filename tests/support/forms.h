@@ -1,0 +1,45 @@
+/* Which forms a test runs in. pocl takes many seconds to compile the kernels of each form, and as
+ * long again for a periodic world or NPR_REACH_MAX. So the C path runs every form, and OpenCL runs
+ * a few, unless NEARPAIRS_TEST_ALL_FORMS is 1. */
+#ifndef TESTS_FORMS_H
+#define TESTS_FORMS_H
+
+#include "scene.h"
+
+#include <check.h>
+
+/* A bit for each form. */
+typedef unsigned forms;
+
+#define ONLY(kind) (1U << (kind))
+
+enum { FLOAT64_FORMS = 0xf0, SPHERE_FORMS = 0x55, BOX_FORMS = 0xaa, ALL_FORMS = 0xff };
+
+/* For an open world with NPR_REACH_SUM. */
+forms plain_forms(void);
+
+/* For a periodic world, or NPR_REACH_MAX. */
+forms periodic_forms(void);
+
+/* Runs a test once for each of the forms, which it gets as `_i`. */
+void add_for_forms(TCase *group, const TTest *test, forms chosen);
+
+/* A world is a form, plus PERIODIC unless it is open. */
+enum { PERIODIC = 2 * FORM_COUNT };
+
+static inline form form_of(int world)
+{
+    return world % PERIODIC;
+}
+
+/* Runs a test once for each world that has one of the forms and is run here, as `_i`. */
+void add_for_worlds(TCase *group, const TTest *test, forms chosen);
+
+/* A cloud. A periodic one has a triclinic cell, and most of its entities lie outside it. */
+scene scene_in_world(int world, uint32_t count, uint64_t seed);
+
+/* A group for small tests that need more than the plain float32 kernels. It counts as medium for
+ * the gpu profile, whose kernels are the slowest to compile. */
+TCase *add_small_group(Suite *suite);
+
+#endif

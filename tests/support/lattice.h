@@ -1,0 +1,17 @@
+/* The geometry of a scene's periodic cell. */
+#ifndef TESTS_LATTICE_H
+#define TESTS_LATTICE_H
+
+#include "scene.h"
+
+/* Edges and duals are rounded to the scene's type, and are zero in an open direction. */
+typedef struct lattice {
+    double edges[3][3];
+    double duals[3][3]; /* The product of dual k and a vector counts the edges k in that vector. */
+    double least_width; /* Between opposite faces. Infinite in an open world. */
+    bool touches[3];    /* Whether some edge has a part along this axis. */
+} lattice;
+
+lattice lattice_of(const scene *s);
+
+#endif
