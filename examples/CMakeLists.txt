@@ -5,6 +5,7 @@ function(add_example name)
 endfunction()
 
 add_example(bouncing)
+add_example(elastic_grains ${NPR_SYSTEM_LIBRARIES})
 
 find_package(Threads)
 if(CMAKE_USE_PTHREADS_INIT)

@@ -42,7 +42,7 @@ if(NOT NPR_SANITIZE)
     set(command
         "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:nearpairs_tests> opencl-gpu)
     add_suite_run(oclgrind LABEL ci COMMAND ${command}
-        ENVIRONMENT CK_RUN_SUITE=races CK_INCLUDE_TAGS=small)
+        ENVIRONMENT CK_RUN_SUITE=races "CK_INCLUDE_TAGS=small simulation")
     # Oclgrind calls a buffer uninitialised if the host writes it in pieces, as it does labels.
     add_suite_run(oclgrind-history LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
@@ -84,7 +84,7 @@ if(NPR_BUILD_PEERS)
     add_subdirectory(peers)
 endif()
 
-foreach(example IN ITEMS bouncing worker_thread on_device)
+foreach(example IN ITEMS bouncing elastic_grains worker_thread on_device)
     if(TARGET ${example})
         add_test(NAME example-${example} COMMAND ${example})
     endif()
