@@ -1,5 +1,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
+find_package(ZLIB REQUIRED)
+find_package(FastFloat REQUIRED)
+
+# fast_float is C++. One function wraps it.
+enable_language(CXX)
+add_library(nearpairs_decimal STATIC read/decimal.cpp)
+target_link_libraries(nearpairs_decimal PRIVATE FastFloat::fast_float)
 
 add_library(nearpairs_scenes STATIC scenes/scenes.c)
 target_include_directories(nearpairs_scenes PUBLIC scenes "${PROJECT_SOURCE_DIR}/include")
@@ -8,19 +15,27 @@ target_link_libraries(nearpairs_scenes PUBLIC m)
 # The readers stand alone, so that they can be tested and fuzzed without a backend.
 add_library(nearpairs_readers STATIC
     failure.c
+    read/binary.c
     read/columns.c
     read/dialect.c
+    read/lammps.c
     read/names.c
     read/npy.c
     read/numbers.c
     read/preamble.c
     read/records.c
     read/source.c
+    read/stream.c
     read/table.c
-    read/text.c)
+    read/text.c
+    read/trajectory.c
+    read/vtk.c
+    read/vtk_arrays.c
+    read/words.c
+    read/xyz.c)
 target_include_directories(nearpairs_readers PUBLIC . "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(nearpairs_readers PUBLIC _GNU_SOURCE)
-target_link_libraries(nearpairs_readers PUBLIC m)
+target_link_libraries(nearpairs_readers PUBLIC nearpairs_decimal ZLIB::ZLIB m)
 
 add_library(nearpairs_commands STATIC
     engine.c
@@ -29,12 +44,15 @@ add_library(nearpairs_commands STATIC
     options.c
     pair_sets.c
     report.c
+    shapes.c
     values.c
+    world.c
     bench/async.c
     bench/bandwidth.c
     bench/chart.c
     bench/chart_script.c
     bench/compare.c
+    bench/lists.c
     bench/measure.c
     bench/publish.c
     bench/results.c

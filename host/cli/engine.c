@@ -2,6 +2,7 @@
 
 #include "report.h"
 #include "values.h"
+#include "world.h"
 
 #include <inttypes.h>
 
@@ -17,17 +18,35 @@ engine_choice engine_as_chosen(const options *chosen)
                            .tuning = chosen->context.tuning};
 }
 
-size_t engine_list_all(const options *chosen, engine_choice *choices)
+engine_choice engine_c_path(const options *chosen)
 {
-    uint32_t devices = npr_device_count();
-    size_t count = devices < MAX_LIST ? devices + 1 : MAX_LIST;
-    for (size_t i = 0; i < count; i++) {
-        choices[i] = engine_as_chosen(chosen);
-        choices[i].named_device = NULL;
-        choices[i].backend = i ? NPR_BACKEND_OPENCL : NPR_BACKEND_CPU;
-        if (i)
-            snprintf(choices[i].device_index, sizeof choices[i].device_index, "%u",
-                     (unsigned)i - 1);
+    engine_choice choice = engine_as_chosen(chosen);
+    choice.named_device = NULL;
+    choice.backend = NPR_BACKEND_CPU;
+    return choice;
+}
+
+static bool device_has_type(uint32_t index, npr_type type)
+{
+    npr_device_info info = {.size = sizeof info};
+    if (type == NPR_FLOAT32 || npr_device_describe(index, &info) != NPR_OK || info.has_float64)
+        return true;
+    failure note;
+    failure_set(&note, STATUS_OK, "passed over: device %" PRIu32 ", %s, has no float64", index,
+                info.name);
+    report_failure(&note);
+    return false;
+}
+
+size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices)
+{
+    engine_choice choice = choices[0] = engine_c_path(chosen);
+    choice.backend = NPR_BACKEND_OPENCL;
+    size_t count = 1;
+    for (uint32_t index = 0, devices = npr_device_count(); index < devices && count < MAX_LIST;
+         index++) {
+        snprintf(choice.device_index, sizeof choice.device_index, "%" PRIu32, index);
+        if (device_has_type(index, type)) choices[count++] = choice;
     }
     return count;
 }
@@ -41,8 +60,9 @@ static bool check(const engine *self, npr_status status, failure *why)
     return FAIL_WITH(why, kind, "%s", npr_message(self->context));
 }
 
-static void write_title(engine *self)
+static bool describe(engine *self, failure *why)
 {
+    if (!check(self, npr_context_describe(self->context, &self->info), why)) return false;
     const npr_device_info *info = &self->info;
     if (info->backend == NPR_BACKEND_CPU)
         snprintf(self->title, sizeof self->title, "C path (one thread, %s)",
@@ -50,6 +70,7 @@ static void write_title(engine *self)
     else
         snprintf(self->title, sizeof self->title, "OpenCL (%s, %s kernels)", info->name,
                  KERNELS_NAMES[info->kernels]);
+    return true;
 }
 
 /* The library finds the device, so a context on the whole of it comes before one on a part. */
@@ -70,22 +91,23 @@ static bool create_context(engine *self, const engine_choice *choice, const opti
     return check(self, npr_cl_context_create(self->part.queue, &wanted, &self->context), why);
 }
 
+static bool create_sets(engine *self, bool with_against, failure *why)
+{
+    const npr_set_options *wanted = &self->set_options;
+    self->against_is_final = false;
+    return check(self, npr_set_create(self->context, wanted, &self->set), why) &&
+           (!with_against ||
+            check(self, npr_set_create(self->context, wanted, &self->against), why)) &&
+           check(self, npr_search_create(self->context, &self->search), why);
+}
+
 bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why)
 {
-    npr_set_options set = chosen->set;
-    set.method = choice->method;
-    *self = (engine){.info.size = sizeof self->info};
-    if (!create_context(self, choice, chosen, why) ||
-        !check(self, npr_context_describe(self->context, &self->info), why) ||
-        !check(self, npr_set_create(self->context, &set, &self->set), why) ||
-        !check(self, npr_search_create(self->context, &self->search), why))
-        return false;
-    if (chosen->against && !check(self, npr_set_create(self->context, &set, &self->against), why))
-        return false;
-    if (chosen->events && !check(self, npr_history_create(self->context, &self->history), why))
-        return false;
-    write_title(self);
-    return true;
+    *self = (engine){.set_options = chosen->set, .info.size = sizeof self->info};
+    self->set_options.method = choice->method;
+    return create_context(self, choice, chosen, why) && describe(self, why) &&
+           create_sets(self, chosen->against != NULL, why) &&
+           (!chosen->events || check(self, npr_history_create(self->context, &self->history), why));
 }
 
 void engine_close(engine *self)
@@ -97,6 +119,13 @@ void engine_close(engine *self)
 
 bool engine_forget(engine *self, failure *why)
 {
+    if (self->set_options.margin > 0) {
+        bool with_against = self->against != NULL;
+        npr_search_destroy(self->search);
+        npr_set_destroy(self->set);
+        npr_set_destroy(self->against);
+        if (!create_sets(self, with_against, why)) return false;
+    }
     if (!self->history) return true;
     npr_history_destroy(self->history);
     return check(self, npr_history_create(self->context, &self->history), why);
@@ -111,12 +140,13 @@ npr_request engine_request(const engine *self, npr_output output_kind)
                          .history = self->history};
 }
 
-static bool fail_invalid(const input_frame *item, const npr_result *result, failure *why)
+static bool fail_invalid(const engine *self, const input_frame *item, const npr_result *result,
+                         failure *why)
 {
     static const char *const REASONS[] = {
         [NPR_VALID] = "it is invalid",
         [NPR_INVALID_NAN] = "a value is NaN",
-        [NPR_INVALID_CENTRE] = "its centre is infinite",
+        [NPR_INVALID_CENTRE] = "its position is infinite, or beyond 2^20 periods",
         [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
         [NPR_INVALID_BOX] = "its min corner is above its max corner",
     };
@@ -125,6 +155,8 @@ static bool fail_invalid(const input_frame *item, const npr_result *result, fail
     if (result->invalid_reason == NPR_INVALID_ID && data->id_text)
         failure_set(why, STATUS_INPUT, "the id '%s' is repeated, so --events cannot match it",
                     frame_id(data, result->invalid_index));
+    else if (result->invalid_reason == NPR_INVALID_REACH)
+        failure_set(why, STATUS_INPUT, "%s", npr_message(self->context));
     else
         failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out", REASONS[reason]);
     failure_locate(why, "frame %" PRIu64 ", row %" PRIu32, data->index, result->invalid_index);
@@ -145,18 +177,22 @@ static bool check_search(const engine *self, const input_frame *item, npr_status
 {
     if (status == NPR_STOPPED) return false;
     if (status != NPR_ERROR_ENTITY) return check_frame(self, item, status, why);
-    return fail_invalid(result->invalid_is_against ? input_second(item) : item, result, why);
+    return fail_invalid(self, result->invalid_is_against ? input_second(item) : item, result, why);
 }
 
 static bool update_sets(engine *self, const input_frame *item, failure *why)
 {
     const input_frame *second = item->against;
-    if (second && !self->against_is_final) {
+    if (second &&
+        !(self->against_is_final && worlds_match(&self->against_world, &second->data.shapes))) {
         if (!check_frame(self, second, npr_set_update(self->against, &second->data.shapes), why))
             return false;
         self->against_is_final = second->is_only_frame;
+        self->against_world = second->data.shapes;
     }
-    return check_frame(self, item, npr_set_update(self->set, &item->data.shapes), why);
+    if (!check_frame(self, item, npr_set_update(self->set, &item->data.shapes), why)) return false;
+    bool may_have_moved = item->data.shapes.type == NPR_FLOAT64 && !self->info.has_float64;
+    return !may_have_moved || describe(self, why);
 }
 
 bool engine_run(engine *self, const input_frame *item, const npr_request *request,
@@ -190,6 +226,19 @@ json_t *json_add_events(json_t *object, const options *chosen, uint64_t began, u
         object, json_pack("{sI sI}", "began", (json_int_t)began, "ended", (json_int_t)ended));
 }
 
+json_t *json_add_margin(json_t *object, const options *chosen, bool within_margin)
+{
+    if (chosen->set.margin == 0) return object;
+    return json_merged(object, json_pack("{sb}", "within_margin", within_margin));
+}
+
+json_t *json_add_world(json_t *object, const input_frame *item)
+{
+    const npr_shapes *shapes = &item->data.shapes;
+    return json_merged(object, json_pack("{ss sb}", "type", TYPE_NAMES[shapes->type], "periodic",
+                                         world_is_periodic(shapes)));
+}
+
 json_t *json_add_against(json_t *object, const input_frame *item)
 {
     if (!item->against) return object;
@@ -211,10 +260,11 @@ json_t *json_add_device(json_t *object, const npr_device_info *info)
 json_t *json_add_hardware(json_t *object, const npr_device_info *info)
 {
     // clang-format off
-    return json_merged(object, json_pack("{so so sb sI sI sI}",
+    return json_merged(object, json_pack("{so so sb sb sI sI sI}",
         "platform", json_name(info->platform),
         "driver", json_name(info->driver),
         "is_gpu", info->is_gpu,
+        "has_float64", info->has_float64,
         "compute_units", (json_int_t)info->compute_units,
         "memory_bytes", (json_int_t)info->memory_bytes,
         "largest_buffer_bytes", (json_int_t)info->largest_buffer_bytes));

@@ -23,22 +23,28 @@ typedef struct engine {
     npr_set *set;
     npr_set *against; /* NULL without --against. */
     bool against_is_final;
+    npr_shapes against_world; /* The periods that it was indexed with. */
+    npr_set_options set_options;
     npr_search *search;
     npr_history *history; /* NULL without --events. */
-    npr_device_info info;
-    char title[192]; /* For people. */
+    npr_device_info info; /* As of the latest update, which may move a context to the C path. */
+    char title[192];      /* For people. */
 } engine;
 
 /* What the options ask for. */
 engine_choice engine_as_chosen(const options *chosen);
 
-/* Fills `choices`, which has room for MAX_LIST, with the C path and then every device. */
-size_t engine_list_all(const options *chosen, engine_choice *choices);
+/* The same, but on the C path. */
+engine_choice engine_c_path(const options *chosen);
+
+/* Fills `choices`, which has room for MAX_LIST, with the C path and then every device. Those that
+ * lack `type` are passed over, with a message. */
+size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices);
 
 bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why);
 void engine_close(engine *self);
 
-/* With --events, makes the next frame a first frame. */
+/* Makes the next frame a first frame, for --events and --margin. */
 bool engine_forget(engine *self, failure *why);
 
 /* A request with the engine's second set and history. Events need stored pairs, so with a history
@@ -61,8 +67,14 @@ json_t *json_add_device(json_t *object, const npr_device_info *info);
 /* Likewise with the platform, the driver, the compute units and the memory. */
 json_t *json_add_hardware(json_t *object, const npr_device_info *info);
 
+/* Likewise with `type` and `periodic`. */
+json_t *json_add_world(json_t *object, const input_frame *item);
+
 /* Likewise with `began` and `ended`, if --events is given. */
 json_t *json_add_events(json_t *object, const options *chosen, uint64_t began, uint64_t ended);
+
+/* Likewise with `within_margin`, if --margin is given. */
+json_t *json_add_margin(json_t *object, const options *chosen, bool within_margin);
 
 /* Likewise with `against` and `against_entities`, if there is a second file. */
 json_t *json_add_against(json_t *object, const input_frame *item);

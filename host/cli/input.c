@@ -3,54 +3,59 @@
 #include "id_table.h"
 #include "report.h"
 #include "values.h"
+#include "world.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* A file at one of its frames. A zeroed one is safe to close. */
 typedef struct input_file {
-    FILE *stream;
+    byte_stream bytes;
     source *frames;
     id_table ids;
+    double *widened;
+    bool warned_of_box;
     input_frame item;
 } input_file;
 
-static void report_warnings(const source *frames, const char *name)
+static void warn(const input_file *file, const char *text)
 {
-    for (size_t kind = 0; kind < WARNING_KINDS; kind++) {
-        if (!*frames->warnings[kind]) continue;
-        failure doubt;
-        failure_set(&doubt, STATUS_OK, "warning: %s: %s", name, frames->warnings[kind]);
-        report_failure(&doubt);
-    }
+    failure doubt;
+    failure_set(&doubt, STATUS_OK, "warning: %s: %s", file->item.name, text);
+    report_failure(&doubt);
 }
 
 static bool open_file(input_file *file, const char *path, const read_options *how, failure *why)
 {
     bool is_stdin = strcmp(path, "-") == 0;
     const char *name = file->item.name = is_stdin ? "standard input" : path;
-    file->stream = is_stdin ? stdin : fopen(path, "rb");
-    if (!file->stream) return FAIL(why, "%s: %s", name, strerror(errno));
+    int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return FAIL(why, "%s: %s", name, strerror(errno));
     progress_show("reading");
-    file->frames = source_open(file->stream, how, why);
+    if (stream_open(&file->bytes, descriptor, why))
+        file->frames = source_open(&file->bytes, how, why);
     if (!file->frames) return FAIL_AT(why, "%s", name);
-    report_warnings(file->frames, name);
+    if (*file->frames->warning) warn(file, file->frames->warning);
     return true;
 }
 
 static void close_file(input_file *file)
 {
     id_table_free(&file->ids);
+    free(file->widened);
     if (file->frames) file->frames->destroy(file->frames);
-    if (file->stream && file->stream != stdin) fclose(file->stream);
+    stream_close(&file->bytes);
 }
 
-static bool advance(input_file *file, failure *why)
+static bool advance(input_file *file, bool is_wanted, failure *why)
 {
     input_frame *item = &file->item;
-    if (!file->frames->next(file->frames, &item->data, why)) return FAIL_AT(why, "%s", item->name);
+    if (!file->frames->next(file->frames, is_wanted, &item->data, why))
+        return FAIL_AT(why, "%s", item->name);
     item->is_only_frame = item->data.is_last && item->data.index == 0;
     return true;
 }
@@ -60,9 +65,6 @@ static bool check_match(const input_frame *first, const input_frame *second, fai
     static const char RULE[] = "--against takes one frame, or the same frames as the first file";
     const frame *a = &first->data;
     const frame *b = &second->data;
-    if (a->shapes.dims != b->shapes.dims)
-        return FAIL(why, "%s is %" PRIu32 "D, but %s is %" PRIu32 "D; --dims 2 ignores z",
-                    first->name, a->shapes.dims, second->name, b->shapes.dims);
     if (second->is_only_frame) return true;
     if (a->is_last != b->is_last)
         return FAIL(why, "%s has %" PRIu64 " %s, but %s has more: %s",
@@ -74,12 +76,13 @@ static bool check_match(const input_frame *first, const input_frame *second, fai
                 first->name, b->label, second->name, RULE);
 }
 
-/* A second file of one frame stays at that frame. */
-static bool advance_both(input_file *first, input_file *second, failure *why)
+/* A second file of one frame stays at that frame, so its first is always wanted. */
+static bool advance_both(input_file *first, input_file *second, bool is_wanted, failure *why)
 {
-    if (!advance(first, why)) return false;
-    return !second->frames || ((second->item.is_only_frame || advance(second, why)) &&
-                               check_match(&first->item, &second->item, why));
+    if (!advance(first, is_wanted, why)) return false;
+    if (!second->frames || second->item.is_only_frame) return true;
+    return advance(second, is_wanted || first->item.data.index == 0, why) &&
+           check_match(&first->item, &second->item, why);
 }
 
 static bool number_ids(input_file *file, failure *why)
@@ -90,16 +93,45 @@ static bool number_ids(input_file *file, failure *why)
     return ok;
 }
 
+static bool prepare(input_file *file, const options *chosen, bool widen, failure *why)
+{
+    frame *data = &file->item.data;
+    if (data->box.lacks_flags && chosen->periodic == PERIODIC_AS_FILE && !file->warned_of_box) {
+        warn(file, "the box has no boundary flags, so it is taken to be open: give --periodic box "
+                   "or --periodic none");
+        file->warned_of_box = true;
+    }
+    data->shapes.reach = chosen->reach;
+    return (!widen || shapes_widen(&data->shapes, &chosen->read.radius, &file->widened, why)) &&
+           (!chosen->events || number_ids(file, why));
+}
+
+/* Gives the frames what the options ask for, and the same type and periods. */
+static bool prepare_both(input_file *first, input_file *second, const options *chosen, failure *why)
+{
+    frame *a = &first->item.data;
+    frame *b = second->frames ? &second->item.data : NULL;
+    if (b && a->shapes.dims != b->shapes.dims)
+        return FAIL(why, "%s is %" PRIu32 "D, but %s is %" PRIu32 "D; --dims 2 ignores z",
+                    first->item.name, a->shapes.dims, second->item.name, b->shapes.dims);
+    bool widen = chosen->float64 || (b && a->shapes.type != b->shapes.type);
+    if (!prepare(first, chosen, widen, why) || (b && !prepare(second, chosen, widen, why)))
+        return false;
+    return world_apply(chosen, a, b, why) ||
+           FAIL_AT(why, "%s: frame %" PRIu64, first->item.name, a->index);
+}
+
 static bool visit_frames(input_file *first, input_file *second, const options *chosen,
                          frame_visitor visit, void *user, failure *why)
 {
     frame *data = &first->item.data;
-    while (!data->is_last) {
-        if (!advance_both(first, second, why)) return false;
-        if (chosen->has_frame && data->index != chosen->frame) continue;
+    for (uint64_t index = 0; !data->is_last; index++) {
+        bool is_wanted = !chosen->has_frame || index == chosen->frame;
+        if (!advance_both(first, second, is_wanted, why)) return false;
+        if (!is_wanted) continue;
         data->is_last |= chosen->has_frame;
-        if (chosen->events && !(number_ids(first, why) && number_ids(second, why))) return false;
-        if (!visit(user, &first->item, why)) return false;
+        if (!prepare_both(first, second, chosen, why) || !visit(user, &first->item, why))
+            return false;
     }
     return !chosen->has_frame || data->index == chosen->frame ||
            FAIL(why,
@@ -122,15 +154,19 @@ bool input_visit_file(const options *chosen, frame_visitor visit, void *user, fa
     return ok;
 }
 
-static bool visit_scene(const scene *kind, uint64_t count, uint64_t seed, frame_visitor visit,
-                        void *user, failure *why)
+static bool visit_scene(const scene *kind, uint64_t count, const options *chosen,
+                        frame_visitor visit, void *user, failure *why)
 {
     progress_show("generating %s", kind->name);
-    float *rows = scene_generate(kind, count, seed);
+    double side = 0;
+    float *rows = scene_generate_in_cube(kind, count, chosen->seed, &side);
     if (!rows) return FAIL_NO_MEMORY(why);
-    input_frame item = {.name = kind->name,
-                        .data = {.is_last = true, .shapes = scene_shapes(kind, rows, count)}};
-    bool ok = visit(user, &item, why);
+    input_file made = {
+        .item = {.name = kind->name,
+                 .data = {.is_last = true, .shapes = scene_shapes(kind, rows, count)}}};
+    for (size_t axis = 0; axis < kind->dims; axis++) made.item.data.box.edges[axis][axis] = side;
+    bool ok = prepare_both(&made, &(input_file){0}, chosen, why) && visit(user, &made.item, why);
+    close_file(&made);
     free(rows);
     return ok;
 }
@@ -149,15 +185,9 @@ bool input_visit(const options *chosen, frame_visitor visit, void *user, failure
     if (!plan.sizes.length && !value_sizes("1M", &plan, why)) return false;
     for (size_t s = 0; s < plan.scene_count; s++)
         for (size_t n = 0; n < plan.sizes.length; n++)
-            if (!visit_scene(plan.scenes[s], plan.sizes.items[n], plan.seed, visit, user, why))
+            if (!visit_scene(plan.scenes[s], plan.sizes.items[n], chosen, visit, user, why))
                 return false;
     return true;
-}
-
-span input_rows(const npr_shapes *shapes)
-{
-    const npr_view *first = shapes->min[0].data ? shapes->min : shapes->centres;
-    return (span){first->data, shapes->count * first->stride};
 }
 
 const char *input_noun(const input_frame *item, uint64_t count)

@@ -3,7 +3,7 @@
 #define NEARPAIRS_INPUT_H
 
 #include "options.h"
-#include "read/span.h"
+#include "shapes.h"
 
 typedef struct input_frame {
     const char *name; /* The file or the scene. */
@@ -27,9 +27,6 @@ static inline const input_frame *input_second(const input_frame *item)
 {
     return item->against ? item->against : item;
 }
-
-/* The one block that holds a frame's shapes, a row each. A radius that they share lies apart. */
-span input_rows(const npr_shapes *shapes);
 
 /* Such as "spheres", or "sphere" for a count of 1. */
 const char *input_noun(const input_frame *item, uint64_t count);

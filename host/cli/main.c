@@ -14,12 +14,12 @@ typedef struct command {
     bool (*run)(const options *chosen, failure *why);
 } command;
 
-enum { FILE_GROUPS = GROUP_INPUT | GROUP_EVENTS | GROUP_ENGINE | GROUP_JSON };
+enum { FILE_GROUPS = GROUP_INPUT | GROUP_WORLD | GROUP_EVENTS | GROUP_ENGINE | GROUP_JSON };
 
 static const command COMMANDS[] = {
     {"pairs", "FILE", "Find the overlapping pairs of every frame",
-     "particles.csv --radius 0.5 -o pairs.csv", FILE_GROUPS | GROUP_RESULT | GROUP_OUTPUT,
-     command_pairs},
+     "particles.csv --radius 0.5 -o pairs.csv",
+     FILE_GROUPS | GROUP_RESULT | GROUP_COLUMNS | GROUP_OUTPUT, command_pairs},
     {"verify", "[FILE]", "Run the C path and every device, and compare the pair sets",
      "--scene gas3d --n 1M", FILE_GROUPS | GROUP_SCENE | GROUP_SIZE, command_verify},
     {"bench", "[FILE]", "Time frames, on a file or on built-in scenes",
@@ -43,7 +43,8 @@ static void print_overview(FILE *stream)
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         fprintf(stream, "  %-9s%-8s%s\n", COMMANDS[i].name, COMMANDS[i].operands,
                 COMMANDS[i].summary);
-    fputs("\nA FILE is .npy or delimited text, with one entity a row; - is standard input.\n"
+    fputs("\nA FILE is .npy, delimited text, a LAMMPS or LIGGGHTS dump, XYZ or legacy VTK.\n"
+          "It may be gzipped, and - is standard input.\n"
           "'nearpairs COMMAND --help' lists its options; 'nearpairs --version' gives the version.\n"
           "Exit status: 0 success, 1 pair sets differ, 2 bad usage or input, 3 device or memory.\n",
           stream);

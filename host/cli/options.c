@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "values.h"
+#include "write/output.h"
 
 #include <getopt.h>
 #include <strings.h>
@@ -14,6 +15,10 @@ typedef enum option_id {
     OPTION_FRAME,
     OPTION_SKIP_INVALID,
     OPTION_AGAINST,
+    OPTION_PERIODIC,
+    OPTION_REACH,
+    OPTION_FLOAT64,
+    OPTION_MARGIN,
     OPTION_EVENTS,
     OPTION_SCENE,
     OPTION_N,
@@ -25,8 +30,12 @@ typedef enum option_id {
     OPTION_TRANSFERS,
     OPTION_CORES,
     OPTION_MOVE,
+    OPTION_DRIFT,
+    OPTION_LISTS,
     OPTION_COUNT,
     OPTION_SORTED,
+    OPTION_SHIFTS,
+    OPTION_DISTANCES,
     OPTION_OUTPUT,
     OPTION_PLOT,
     OPTION_JSON,
@@ -47,7 +56,7 @@ static const struct {
     const char *help;
 } OPTIONS[] = {
     [OPTION_RADIUS] = {"radius", "R", GROUP_INPUT, "one radius for all"},
-    [OPTION_CUTOFF] = {"cutoff", "D", GROUP_INPUT, "pair centres up to D apart: --radius D/2"},
+    [OPTION_CUTOFF] = {"cutoff", "D", GROUP_INPUT, "pair centres up to D apart"},
     [OPTION_BOXES] = {"boxes", "", GROUP_INPUT, "rows are the min corner, then the max corner"},
     [OPTION_DIMS] = {"dims", "2|3", GROUP_INPUT, "with 2, a z column is ignored"},
     [OPTION_COLUMNS] = {"columns", "A,B,...", GROUP_INPUT,
@@ -56,6 +65,12 @@ static const struct {
     [OPTION_SKIP_INVALID] = {"skip-invalid", "", GROUP_INPUT,
                              "leave invalid entities out and count them"},
     [OPTION_AGAINST] = {"against", "FILE2", GROUP_INPUT, "only pairs of i in FILE and j in FILE2"},
+    [OPTION_PERIODIC] = {"periodic", "LX,LY[,LZ]", GROUP_WORLD,
+                         "periods (0 is open), none, or box for the input's own"},
+    [OPTION_REACH] = {"reach", "sum|max", GROUP_WORLD, "pair within ra + rb, or within the larger"},
+    [OPTION_FLOAT64] = {"float64", "", GROUP_WORLD, "widen a float32 scene or file"},
+    [OPTION_MARGIN] = {"margin", "M", GROUP_WORLD,
+                       "keep pairs within M of touching for later frames"},
     [OPTION_EVENTS] = {"events", "", GROUP_EVENTS,
                        "also the pairs that began and ended, matched by id"},
     [OPTION_SCENE] = {"scene", "NAME,...", GROUP_SCENE,
@@ -71,9 +86,14 @@ static const struct {
     [OPTION_TRANSFERS] = {"transfers", "with,without", GROUP_TIMING,
                           "either or both; without is --resident"},
     [OPTION_CORES] = {"cores", "N,...|all", GROUP_TIMING, "run a CPU device on this many cores"},
-    [OPTION_MOVE] = {"move", "D", GROUP_TIMING, "move each entity by D between frames"},
+    [OPTION_MOVE] = {"move", "D", GROUP_TIMING, "move each entity by D a frame, out and back"},
+    [OPTION_DRIFT] = {"drift", "D", GROUP_TIMING, "move each entity by D a frame, ever further"},
+    [OPTION_LISTS] = {"lists", "half|full", GROUP_TIMING, "find neighbour lists in place of pairs"},
     [OPTION_COUNT] = {"count", "", GROUP_RESULT, "count the pairs without storing them"},
     [OPTION_SORTED] = {"sorted", "", GROUP_RESULT, "order the pairs by i, then j"},
+    [OPTION_SHIFTS] = {"shifts", "", GROUP_COLUMNS, "add the periodic image of j to the CSV"},
+    [OPTION_DISTANCES] = {"distances", "", GROUP_COLUMNS,
+                          "add the distance between centres to the CSV"},
     [OPTION_OUTPUT] = {"output", "FILE", GROUP_OUTPUT,
                        "(or -o) write FILE.npy, or CSV; - is stdout"},
     [OPTION_PLOT] = {"plot", "FILE", GROUP_PLOT, "draw FILE.png or FILE.svg with gnuplot"},
@@ -92,12 +112,12 @@ static const struct {
     [OPTION_HELP] = {"help", "", GROUP_HELP, "(or -h) show this"},
 };
 
-static bool set_radius(const char *text, double share, read_options *read, failure *why)
+static bool set_radius(const char *text, bool is_cutoff, options *out, failure *why)
 {
-    if (read->has_radius) return FAIL(why, "give one --radius or one --cutoff");
-    read->has_radius = value_length(text, &read->radius, why);
-    read->radius *= share;
-    return read->has_radius;
+    if (out->read.has_radius) return FAIL(why, "give one --radius or one --cutoff");
+    out->has_cutoff = is_cutoff;
+    out->read.has_radius = true;
+    return value_length(text, &out->read.radius, why);
 }
 
 static bool add_tuning(const char *text, options *out, failure *why)
@@ -107,16 +127,33 @@ static bool add_tuning(const char *text, options *out, failure *why)
     return true;
 }
 
-static bool apply(option_id id, const char *text, options *out, failure *why)
+/* The options whose value is one of a few words. */
+static bool apply_choice(option_id id, const char *text, options *out, failure *why)
 {
     static const char *const DIMS_NAMES[] = {"2", "3", NULL};
-    static const char *const TRANSFERS_NAMES[] = {"with", "without", NULL};
+    const char *const *names[] = {
+        [OPTION_DIMS] = DIMS_NAMES,       [OPTION_REACH] = REACH_NAMES,
+        [OPTION_LISTS] = LISTS_NAMES,     [OPTION_BACKEND] = BACKEND_NAMES,
+        [OPTION_KERNELS] = KERNELS_NAMES, [OPTION_SIMD] = SIMD_NAMES};
     unsigned choice = 0;
-    bool ok = true;
+    if (!value_choice(text, names[id], &choice, why)) return false;
+    if (id == OPTION_DIMS) out->read.dims = 2 + choice;
+    if (id == OPTION_REACH) out->reach = (npr_reach)choice;
+    if (id == OPTION_LISTS) out->lists = (npr_lists)choice;
+    if (id == OPTION_BACKEND) out->context.backend = (npr_backend)choice;
+    if (id == OPTION_KERNELS) out->context.kernels = (npr_kernels)choice;
+    if (id == OPTION_SIMD) out->context.simd = (npr_simd)choice;
+    out->has_backend |= id == OPTION_BACKEND;
+    return true;
+}
+
+static bool apply(option_id id, const char *text, options *out, failure *why)
+{
+    static const char *const TRANSFERS_NAMES[] = {"with", "without", NULL};
     // clang-format off
     switch (id) {
-    case OPTION_RADIUS:       return set_radius(text, 1, &out->read, why);
-    case OPTION_CUTOFF:       return set_radius(text, 0.5, &out->read, why);
+    case OPTION_RADIUS:       return set_radius(text, false, out, why);
+    case OPTION_CUTOFF:       return set_radius(text, true, out, why);
     case OPTION_SCENE:        return value_scenes(text, out, why);
     case OPTION_N:            return value_sizes(text, out, why);
     case OPTION_SEED:         return value_count(text, 0, UINT64_MAX, &out->seed, why);
@@ -125,6 +162,9 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_TRANSFERS:    return value_choices(text, TRANSFERS_NAMES, &out->transfers, why);
     case OPTION_CORES:        return value_cores(text, out, why);
     case OPTION_MOVE:         return value_length(text, &out->move, why);
+    case OPTION_DRIFT:        return value_length(text, &out->drift, why);
+    case OPTION_MARGIN:       return value_length(text, &out->set.margin, why);
+    case OPTION_PERIODIC:     return value_periodic(text, out, why);
     case OPTION_TUNING:       return add_tuning(text, out, why);
     case OPTION_BOXES:        out->read.boxes = true; break;
     case OPTION_COLUMNS:      out->read.columns = text; break;
@@ -134,6 +174,9 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_ASYNC:        out->async = true; break;
     case OPTION_COUNT:        out->count_only = true; break;
     case OPTION_SORTED:       out->sorted = true; break;
+    case OPTION_SHIFTS:       out->shifts = true; break;
+    case OPTION_DISTANCES:    out->distances = true; break;
+    case OPTION_FLOAT64:      out->float64 = true; break;
     case OPTION_OUTPUT:       out->output = text; break;
     case OPTION_JSON:         out->json = true; break;
     case OPTION_DEVICE:       out->context.device = text; break;
@@ -146,27 +189,18 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
         out->has_frame = true;
         return value_count(text, 0, UINT32_MAX, &out->frame, why);
     case OPTION_DIMS:
-        ok = value_choice(text, DIMS_NAMES, &choice, why);
-        out->read.dims = 2 + choice;
-        break;
+    case OPTION_REACH:
+    case OPTION_LISTS:
     case OPTION_BACKEND:
-        ok = out->has_backend = value_choice(text, BACKEND_NAMES, &choice, why);
-        out->context.backend = (npr_backend)choice;
-        break;
     case OPTION_KERNELS:
-        ok = value_choice(text, KERNELS_NAMES, &choice, why);
-        out->context.kernels = (npr_kernels)choice;
-        break;
     case OPTION_SIMD:
-        ok = value_choice(text, SIMD_NAMES, &choice, why);
-        out->context.simd = (npr_simd)choice;
-        break;
+        return apply_choice(id, text, out, why);
     case OPTION_METHOD:
-        ok = value_choices(text, METHOD_NAMES, &out->methods, why);
+        if (!value_choices(text, METHOD_NAMES, &out->methods, why)) return false;
         out->set.method = (npr_method)(ffs((int)out->methods) - 1);
         break;
     }
-    return ok;
+    return true;
 }
 
 static bool check_combinations(const options *chosen, unsigned groups, failure *why)
@@ -176,6 +210,13 @@ static bool check_combinations(const options *chosen, unsigned groups, failure *
         return FAIL(why, "only 'bench' takes several methods or tunings");
     if (chosen->read.boxes && chosen->read.has_radius)
         return FAIL(why, "--boxes have no --radius or --cutoff");
+    if (chosen->read.boxes && (chosen->reach == NPR_REACH_MAX || chosen->distances))
+        return FAIL(why, "--reach max and --distances are for spheres, not --boxes");
+    if (chosen->given & GROUP_COLUMNS && (!chosen->output || has_extension(chosen->output, ".npy")))
+        return FAIL(why, "--shifts and --distances are columns of CSV: give -o OUT.csv or -o -");
+    if (chosen->count_only && chosen->lists)
+        return FAIL(why, "--count stores no pairs, so it makes no --lists");
+    if (chosen->move > 0 && chosen->drift > 0) return FAIL(why, "give --move or --drift, not both");
     if (chosen->count_only && chosen->output && !(groups & GROUP_TIMING))
         return FAIL(why, "--count stores no pairs, so -o has nothing to write");
     if (chosen->context.device && chosen->context.backend == NPR_BACKEND_CPU)
@@ -214,6 +255,7 @@ bool options_parse(int argc, char **argv, unsigned groups, options *out, failure
         if (!take_option(code, argv, groups | GROUP_HELP, out, why)) return false;
     if (argc - optind > 1) return FAIL(why, "unexpected argument '%s'", argv[optind + 1]);
     out->operand = argv[optind];
+    if (out->has_cutoff && out->reach == NPR_REACH_SUM) out->read.radius /= 2;
     return check_combinations(out, groups, why);
 }
 

@@ -19,11 +19,15 @@ typedef enum option_group {
     GROUP_JSON = 128,
     GROUP_PLOT = 256,
     GROUP_EVENTS = 512,
-    GROUP_HELP = 1024
+    GROUP_WORLD = 1024,
+    GROUP_COLUMNS = 2048,
+    GROUP_HELP = 4096
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
 enum { TRANSFERS_WITH, TRANSFERS_WITHOUT };
+
+typedef enum periodic_choice { PERIODIC_AS_FILE, PERIODIC_BOX, PERIODIC_GIVEN } periodic_choice;
 
 typedef struct count_list {
     uint64_t items[MAX_LIST];
@@ -34,16 +38,20 @@ typedef struct options {
     const char *operand; /* The file, or the scene of `generate`; may be NULL. */
     const char *against; /* The second file, or NULL. */
     unsigned given;      /* The groups of the options that were given. */
-    bool has_frame, has_backend, has_size_range;
+    bool has_frame, has_backend, has_size_range, has_cutoff;
     read_options read;
     uint64_t frame;
+    periodic_choice periodic;
+    double periods[3];
+    npr_reach reach;
+    bool float64;
     npr_context_options context;
     npr_set_options set;
     const scene *scenes[MAX_LIST];
     size_t scene_count;
     count_list sizes;
     uint64_t seed;
-    bool count_only, sorted, events, json;
+    bool count_only, sorted, shifts, distances, events, json;
     const char *output, *plot;
 
     /* What `bench` sweeps. The others take one method and tuning, from `set` and `context`. */
@@ -52,7 +60,8 @@ typedef struct options {
     const char *tunings[MAX_LIST];
     size_t tuning_count;
     bool sweep, async;
-    double move;
+    npr_lists lists;
+    double move, drift;
     uint64_t timed_frames;
 } options;
 

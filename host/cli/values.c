@@ -11,6 +11,9 @@ const char *const BACKEND_NAMES[] = {"auto", "cpu", "opencl", NULL};
 const char *const KERNELS_NAMES[] = {"auto", "gpu", "cpu", NULL};
 const char *const SIMD_NAMES[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const METHOD_NAMES[] = {"auto", "grid", "brute", NULL};
+const char *const REACH_NAMES[] = {"sum", "max", NULL};
+const char *const LISTS_NAMES[] = {"none", "half", "full", NULL};
+const char *const TYPE_NAMES[] = {"float32", "float64", NULL};
 
 static void list_choice(failure *why, size_t index, const char *name)
 {
@@ -78,6 +81,29 @@ static bool add_each(const char *list, bool (*add)(char *item, void *to, failure
     for (char *rest = copy; ok && rest;) ok = add(strsep(&rest, ","), to, why);
     free(copy);
     return ok;
+}
+
+typedef struct period_list {
+    double lengths[3];
+    size_t count;
+} period_list;
+
+static bool add_period(char *text, void *to, failure *why)
+{
+    period_list *list = to;
+    return list->count < COUNT_OF(list->lengths) &&
+           value_length(text, &list->lengths[list->count++], why);
+}
+
+bool value_periodic(const char *text, options *out, failure *why)
+{
+    period_list list = {0};
+    if (!span_among(span_of(text), "none box") &&
+        (!add_each(text, add_period, &list, why) || list.count < 2))
+        return FAIL(why, "'%s' is not none, box, or two or three lengths such as 10,10,0", text);
+    out->periodic = span_among(span_of(text), "box") ? PERIODIC_BOX : PERIODIC_GIVEN;
+    memcpy(out->periods, list.lengths, sizeof out->periods);
+    return true;
 }
 
 typedef struct choice_set {

@@ -9,6 +9,9 @@ extern const char *const BACKEND_NAMES[];
 extern const char *const KERNELS_NAMES[];
 extern const char *const SIMD_NAMES[];
 extern const char *const METHOD_NAMES[];
+extern const char *const REACH_NAMES[];
+extern const char *const LISTS_NAMES[];
+extern const char *const TYPE_NAMES[];
 
 bool value_choice(const char *text, const char *const *names, unsigned *index, failure *why);
 
@@ -19,6 +22,9 @@ bool value_count(const char *text, uint64_t least, uint64_t most, uint64_t *coun
 bool value_bytes(const char *text, uint64_t *bytes, failure *why);
 
 bool value_length(const char *text, double *length, failure *why);
+
+/* Two or three lengths, none, or box. */
+bool value_periodic(const char *text, options *out, failure *why);
 
 /* These add a list that is separated by commas. A choice sets the bit of its index. A size may be a
  * range such as 1k..10M or 1k..max, which steps through 1 and 3 times the powers of ten. */

@@ -4,20 +4,27 @@ if(NOT TARGET nearpairs_cli)
     return()
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+enable_language(CXX) # To link the readers.
 
 add_executable(nearpairs_lossy lossy.c "${PROJECT_SOURCE_DIR}/host/cli/main.c")
 target_link_libraries(nearpairs_lossy PRIVATE nearpairs_commands)
-target_link_options(nearpairs_lossy PRIVATE LINKER:--wrap=npr_search_create,--wrap=npr_search_run)
+target_link_options(nearpairs_lossy PRIVATE
+    LINKER:--wrap=npr_search_create,--wrap=npr_search_run,--wrap=npr_device_describe)
 target_compile_options(nearpairs_lossy PRIVATE ${NPR_WARNINGS})
 
 # Every build compiles the fuzz target, so that it keeps up with the readers and is linted.
 add_library(fuzz_reader OBJECT ../fuzz/reader.c)
-target_compile_definitions(fuzz_reader PRIVATE READER=text_read)
+target_compile_definitions(fuzz_reader PRIVATE OPEN=text_open)
 target_link_libraries(fuzz_reader PRIVATE nearpairs_readers)
 target_compile_options(fuzz_reader PRIVATE ${NPR_WARNINGS})
 
 set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
-foreach(subject IN ITEMS bench verify report pairs against events output text npy scenes usage)
+foreach(subject IN ITEMS bench verify report pairs against events output text npy scenes usage
+        worlds trajectories vtk)
     add_suite_run(cli-${subject} ENVIRONMENT ${environment}
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()
+
+set(NPR_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real files, and their expected.tsv")
+add_suite_run(cli-real-files LABEL ci ENVIRONMENT ${environment} "NEARPAIRS_DATA=${NPR_DATA}"
+    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_real_files.py")

@@ -1,9 +1,12 @@
 /* Linked around the library, this makes OpenCL lose the last pair of every search, or with a
- * history the last that ended, so that the tests can see the command notice. */
+ * history the last that ended, so that the tests can see the command notice. With
+ * LOSSY_HIDES_FLOAT64 set, no device is listed as having float64. */
 #include <nearpairs_cl.h>
+#include <stdlib.h>
 
 __typeof__(npr_search_create) __real_npr_search_create, __wrap_npr_search_create;
 __typeof__(npr_search_run) __real_npr_search_run, __wrap_npr_search_run;
+__typeof__(npr_device_describe) __real_npr_device_describe, __wrap_npr_device_describe;
 
 static const npr_search *lossy_search;
 
@@ -20,5 +23,12 @@ npr_status __wrap_npr_search_run(npr_search *search, npr_set *set, const npr_req
     npr_status status = __real_npr_search_run(search, set, request, result);
     uint64_t *count = request->history ? &result->ended_count : &result->count;
     if (search == lossy_search && *count > 0) --*count;
+    return status;
+}
+
+npr_status __wrap_npr_device_describe(uint32_t index, npr_device_info *info)
+{
+    npr_status status = __real_npr_device_describe(index, info);
+    if (getenv("LOSSY_HIDES_FLOAT64")) info->has_float64 = false;
     return status;
 }

@@ -26,7 +26,7 @@ class BenchTest(CommandTest):
             "median_ms": statistics.median(frames),
             "mean_ms": statistics.mean(frames),
             "pairs_per_second": 2 / seconds,
-            "bandwidth_share": (6 * 16 + 2 * 8) / seconds / result["copy_bytes_per_second"],
+            "bandwidth_share": (6 * 32 + 2 * 8) / seconds / result["copy_bytes_per_second"],
         }
         for field, value in expected.items():
             self.assertAlmostEqual(result[field] / value, 1, places=3, msg=field)

@@ -9,13 +9,13 @@ WALK = "in.csv --radius 0.5 --events"
 
 # 7 and ped_12 swap rows and stay together. Then ped_12 leaves, and c takes its row and its place.
 PEOPLE = """\
-id,frame,x,y
-7,0,0,0
-ped_12,0,0.5,0
-ped_12,1,0.5,0
-7.0,1,0,0
-c,2,0.5,0
-7e0,2,0,0
+id,frame,x,y,z
+7,0,0,0,0
+ped_12,0,0.5,0,0
+ped_12,1,0.5,0,0
+7.0,1,0,0,0
+c,2,0.5,0,0
+7e0,2,0,0,0
 """
 
 
@@ -61,7 +61,7 @@ class EventsTest(CommandTest):
         self.assertEqual(events(self.json_lines(f"pairs {WALK}")), [(36, 0)])
 
     def test_a_repeated_id_names_its_file_and_line(self):
-        self.write("twice.csv", "id,x,y\n7,0,0\n8,5,0\n7.0,9,0\n")
+        self.write("twice.csv", "id,x,y,z\n7,0,0,0\n8,5,0,0\n7.0,9,0,0\n")
         for backend in BACKENDS:
             for files in ("twice.csv", "in.csv --against twice.csv", "twice.csv --skip-invalid"):
                 line = f"pairs {files} --radius 1 --events --backend {backend}"

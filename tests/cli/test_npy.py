@@ -39,6 +39,7 @@ class NpyTest(CommandTest):
                 self.write("in.npy", npy(order + kind, fortran_order, version))
                 (frame,) = self.json_lines("pairs in.npy --backend cpu")
                 self.assertEqual(frame["checksum"], CHECKSUM)
+                self.assertEqual(frame["type"], "float32" if kind in ("f2", "f4") else "float64")
 
     def test_an_array_with_no_rows_has_no_pairs(self):
         self.write("in.npy", npy_header("<f4", (0, 4)))
@@ -50,11 +51,6 @@ class NpyTest(CommandTest):
             with self.subTest(cause):
                 self.write("bad.npy", content)
                 self.assert_refused("pairs bad.npy --backend cpu", "bad.npy", cause)
-
-    def test_float64_far_from_the_origin_warns(self):
-        self.write("far.npy", npy_header("<f8", (1, 4)) + struct.pack("<4d", 0, 5400000.2, 0, 0.05))
-        message = self.run_command("pairs far.npy --backend cpu").stderr
-        self.assertRegex(message, "warning: far.npy: row 0: .*subtract an origin")
 
 
 if __name__ == "__main__":

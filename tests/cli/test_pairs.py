@@ -89,17 +89,17 @@ class PairsTest(CommandTest):
         self.assertNotIn("checksum", frame)
 
     def test_a_kernel_profile_selects_opencl_unless_the_c_path_is_named(self):
-        self.write("in.csv", "0,0,0,1\n1,0,0,1\n")
+        self.output("generate gas3d --n 9 -o in.npy")
         for options, backend, kernels in (
             ("--kernels gpu", "opencl", "gpu"),
             ("--kernels cpu --backend auto", "opencl", "cpu"),
             ("--kernels gpu --backend cpu", "cpu", None),
             ("--kernels cpu --simd portable --backend opencl", "opencl", "cpu"),
         ):
-            (frame,) = self.json_lines(f"pairs in.csv {options}")
+            (frame,) = self.json_lines(f"pairs in.npy {options}")
             self.assertEqual((frame["backend"], frame["kernels"]), (backend, kernels))
         for command in ("pairs", "bench"):
-            line = f"{command} in.csv --kernels gpu"
+            line = f"{command} in.npy --kernels gpu"
             self.assert_refused(line, status=3, env=self.without_loader())
 
     def test_one_of_anything_is_singular(self):

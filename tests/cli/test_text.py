@@ -1,5 +1,6 @@
 """Text as people save it gives the pairs of the clean file, or its line and the cause."""
 
+import gzip
 import unittest
 
 from command import CHECKSUM, CommandTest
@@ -23,6 +24,7 @@ SAME_PAIRS = {
     "no names": ROWS,
     "names": NAMED,
     "CRLF and a BOM": "\ufeff" + NAMED.replace("\n", "\r\n"),
+    "gzip": gzip.compress(NAMED.encode()),
     "CR": NAMED.replace("\n", "\r"),
     "UTF-16": NAMED.encode("utf-16"),
     "a Latin-1 title": ("Maße\n" + NAMED).encode("latin-1"),
@@ -51,7 +53,7 @@ REFUSED = [
     (NAMED + "1,2,3\n", "line 8", "expected 4 columns but found 3"),
     (NAMED + "1,,3,4\n", "line 8", "column 2 has no value"),
     (NAMED + '1,"2,3,4\n', "line 8", "quote"),
-    (NAMED + "1,2,1e39,4\n", "line 8", "float32"),
+    (NAMED + "1,2,1e309,4\n", "line 8", "'1e309'"),
     (NAMED + "1,2,nan,4\n", "line 8", "NaN"),
     (NAMED + "1,2,3,-4\n", "line 8", "negative"),
     ("0,0,O.5,1\n" + ROWS, "line 1", "'O.5'"),
@@ -110,18 +112,6 @@ class TextTest(CommandTest):
         self.assertIn("among 2 spheres", done.stdout)
         self.assertRegex(done.stderr, "warning: .*line 2 .*column numbers")
         self.assertEqual(self.warnings("0.0,1,2,3\n5,6,7,1\n"), [])
-
-    def test_rounding_that_rivals_a_size_warns_once(self):
-        for rows, options in (
-            ("0,{0}.00,0.05\n0,{0}.20,0.05\n0,{0}.70,0.05\n", "--dims 2"),
-            ("0,{0}.00\n0,{0}.20\n", "--radius 0.05"),
-            ("0,0,1,1\n0,{0}.00,0,{0}.20\n", "--boxes"),
-        ):
-            with self.subTest(options):
-                (warning,) = self.warnings(rows.format(5400000), options)
-                self.assertRegex(warning, "warning: .*line 2: .*subtract an origin")
-                self.assertEqual(self.warnings(rows.format(54), options), [])
-        self.assertEqual(self.warnings("0.1,0.2,0.3,0\n"), [])
 
 
 if __name__ == "__main__":

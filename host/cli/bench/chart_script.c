@@ -13,8 +13,9 @@ enum { WIDTH = 1400, ROW_HEIGHT = 420, KEY_LINE_HEIGHT = 22 };
 enum { LONGEST_DEVICE = 28, LONGEST_LABEL = 72 };
 
 /* One for each stage. */
-static const char *const COLOURS[] = {"#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee",
-                                      "#aa3377", "#ee7733", "#009988", "#332288", "#664411"};
+static const char *const COLOURS[] = {"#4477aa", "#ee6677", "#228833", "#ccbb44",
+                                      "#66ccee", "#aa3377", "#ee7733", "#009988",
+                                      "#332288", "#664411", "#99cc66", "#cc99dd"};
 static const char OTHER_COLOUR[] = "#cccccc";
 
 static const char SCALING_STYLE[] = "set logscale xy\n"

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define TASK "scene entities against method events async type periodic reach lists margin drift"
+
 static bool is_c_path(const json_t *result)
 {
     return strcmp(result_text(result, "backend"), "cpu") == 0;
@@ -16,8 +18,7 @@ static double speedup_of(const json_t *results, const json_t *result)
     const json_t *other;
     if (is_c_path(result)) return 0;
     json_array_foreach (results, index, other)
-        if (is_c_path(other) &&
-            results_match(other, result, "scene entities against method events async"))
+        if (is_c_path(other) && results_match(other, result, TASK))
             return result_number(other, "median_ms") / result_number(result, "median_ms");
     return 0;
 }
@@ -64,8 +65,7 @@ bool is_last_comparison(const json_t *results, const json_t *result)
 
 bool is_best_tuning(const json_t *results, const json_t *result)
 {
-    static const char PLACE[] =
-        "scene entities device kernels simd compute_units resident method against events async";
+    static const char PLACE[] = TASK " device kernels simd compute_units resident";
     size_t index;
     const json_t *other;
     bool has_rival = false;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 /* Sets two fields of `result`, each null where it does not apply:
- * - `speedup`, over the C path with the same input and method, and the same --events and --async;
+ * - `speedup`, over the C path with the same input, method and request;
  * - `overtakes_at`, the smallest size from which the setup is faster than the C path at every
  *   size up to this result's. */
 void compare_with_c_path(const json_t *results, json_t *result);

@@ -1,6 +1,7 @@
 #include "measure.h"
 
 #include "async.h"
+#include "lists.h"
 #include "opencl/resident.h"
 #include "report.h"
 
@@ -12,7 +13,7 @@ typedef struct run {
     engine finder;
     cl_command_queue queue; /* NULL unless the data is resident. */
     cl_mem resident_rows, resident_against;
-    float *moved_rows;
+    void *moved_rows;
     uint64_t *scene_ids;
     input_frame current; /* The next frame's shapes, wherever they are. */
     input_frame against;
@@ -32,18 +33,32 @@ static bool make_scene_ids(run *self, failure *why)
     return true;
 }
 
+static bool moves(const options *chosen)
+{
+    return chosen->move > 0 || chosen->drift > 0;
+}
+
+/* With --move, entities go out and come back, so that the scene keeps its density. */
+static double distance_from_home(const options *chosen, uint64_t frame_number)
+{
+    enum { FRAMES_OUT = 8 };
+    uint64_t phase = frame_number % (2 * FRAMES_OUT);
+    return chosen->drift * (double)frame_number +
+           chosen->move * (double)(phase < FRAMES_OUT ? phase : 2 * FRAMES_OUT - phase);
+}
+
 static bool place_shapes(run *self, uint64_t frame_number, failure *why)
 {
     const input_frame *home = self->out->item;
     npr_shapes *shapes = &self->current.data.shapes;
-    double step = self->out->chosen->move;
+    const options *chosen = self->out->chosen;
     self->current = *home;
     if (self->scene_ids) shapes->ids.data = self->scene_ids;
-    if (step > 0) {
-        span rows = input_rows(shapes);
+    if (moves(chosen)) {
+        span rows = shapes_rows(shapes);
         if (!self->moved_rows) self->moved_rows = malloc(rows.length + 1);
         if (!self->moved_rows) return FAIL_NO_MEMORY(why);
-        *shapes = scene_move(shapes, step, frame_number, self->moved_rows);
+        *shapes = scene_move(shapes, distance_from_home(chosen, frame_number), self->moved_rows);
     }
     if (self->queue && home->against) {
         self->against = *home->against;
@@ -62,11 +77,27 @@ static bool run_frame(run *self, failure *why)
         engine_request(finder, chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_GROW);
     if (self->queue && request.output == NPR_OUTPUT_GROW) request.output = NPR_OUTPUT_DEVICE;
     request.sorted = chosen->sorted;
+    request.lists = chosen->lists;
     bool ok = chosen->async
                   ? async_run(finder, &self->current, &request, &self->result, &self->spent, why)
                   : engine_run(finder, &self->current, &request, &self->result, why);
     return ok &&
            (!self->queue || opencl_check(opencl.Finish(self->queue), "finish the frame", why));
+}
+
+static bool checksum_lists(const run *self, uint64_t *checksum, failure *why)
+{
+    uint64_t rows = self->current.data.shapes.count;
+    bool are_mirrored = self->out->chosen->lists == NPR_LISTS_FULL && !self->current.against;
+    if (!self->queue) return lists_checksum(&self->result, rows, are_mirrored, checksum, why);
+    uint64_t *offsets = NULL;
+    uint32_t *neighbours = NULL;
+    bool ok = resident_lists(self->queue, self->finder.search, rows, &offsets, &neighbours, why);
+    npr_result copy = {.count = self->result.count, .offsets = offsets, .neighbours = neighbours};
+    ok = ok && lists_checksum(&copy, rows, are_mirrored, checksum, why);
+    free(offsets);
+    free(neighbours);
+    return ok;
 }
 
 static bool take_answer(const run *self, answer *out, failure *why)
@@ -75,6 +106,7 @@ static bool take_answer(const run *self, answer *out, failure *why)
     out->began = self->result.began_count;
     out->ended = self->result.ended_count;
     if (self->out->chosen->count_only) return true;
+    if (self->out->chosen->lists) return checksum_lists(self, &out->checksum, why);
     if (self->queue)
         return resident_checksum(self->queue, self->finder.search, out->pairs, &out->checksum, why);
     out->checksum = npr_checksum(self->result.pairs, out->pairs);
@@ -87,10 +119,10 @@ static bool warm_up(run *self, answer *found, failure *why)
     if (out->chosen->events && !out->chosen->operand && !make_scene_ids(self, why)) return false;
     double began = now_ms();
     if (!engine_open(&self->finder, &out->which->choice, out->chosen, why)) return false;
-    out->info = self->finder.info;
     if (out->which->resident) self->queue = npr_cl_queue(self->finder.context);
     if (!place_shapes(self, 0, why) || !run_frame(self, why)) return false;
     out->cold_ms = now_ms() - began;
+    out->info = self->finder.info;
     return take_answer(self, found, why);
 }
 
@@ -100,12 +132,13 @@ static bool time_frames(run *self, failure *why)
     measurement *out = self->out;
     for (uint64_t k = 0, fastest = 0; k < out->chosen->timed_frames; k++) {
         progress_show("frame %" PRIu64 " on %.50s", k + 1, self->finder.title);
-        if (out->chosen->move > 0 && !place_shapes(self, k + 1, why)) return false;
+        if (moves(out->chosen) && !place_shapes(self, k + 1, why)) return false;
         double began = now_ms();
         if (!run_frame(self, why)) return false;
         out->frame_ms[k] = now_ms() - began;
         out->caller_wall_ms[k] = self->spent.wall_ms;
         out->caller_cpu_ms[k] = self->spent.cpu_ms;
+        out->within_margin[k] = self->result.within_margin;
 
         out->found.total_pairs += self->result.count;
         out->found.total_events += self->result.began_count + self->result.ended_count;
@@ -120,9 +153,37 @@ static bool check_repeatable(const measurement *self, const answer *first, failu
 {
     bool same = self->found.checksum == first->checksum && self->found.total_events == 0 &&
                 self->found.total_pairs == first->pairs * self->chosen->timed_frames;
-    return same || self->chosen->move > 0 ||
+    return same || moves(self->chosen) ||
            FAIL_WITH(why, STATUS_DIFFERENT,
                      "the same shapes gave different pairs on a later frame");
+}
+
+static void close_run(run *self)
+{
+    if (self->resident_rows) opencl.ReleaseMemObject(self->resident_rows);
+    if (self->resident_against) opencl.ReleaseMemObject(self->resident_against);
+    engine_close(&self->finder);
+    free(self->moved_rows);
+    free(self->scene_ids);
+}
+
+/* Finds the last frame's pairs again, on the C path and with no margin. */
+static bool check_margin(const measurement *self, failure *why)
+{
+    if (self->chosen->set.margin == 0) return true;
+    options plain = *self->chosen;
+    plain.set.margin = 0;
+    plain.events = false;
+    run state = {.out = &(measurement){.item = self->item, .chosen = &plain}};
+    answer expected = {0};
+    bool ok =
+        engine_open(&state.finder, &(engine_choice){.backend = NPR_BACKEND_CPU}, &plain, why) &&
+        place_shapes(&state, plain.timed_frames, why) && run_frame(&state, why) &&
+        take_answer(&state, &expected, why);
+    close_run(&state);
+    return ok &&
+           ((expected.pairs == self->found.pairs && expected.checksum == self->found.checksum) ||
+            FAIL_WITH(why, STATUS_DIFFERENT, "the pairs differ from those found with no margin"));
 }
 
 bool measure(measurement *self, failure *why)
@@ -131,10 +192,6 @@ bool measure(measurement *self, failure *why)
     answer first = {0};
     bool ok = warm_up(&state, &first, why) && time_frames(&state, why) &&
               check_repeatable(self, &first, why);
-    if (state.resident_rows) opencl.ReleaseMemObject(state.resident_rows);
-    if (state.resident_against) opencl.ReleaseMemObject(state.resident_against);
-    engine_close(&state.finder);
-    free(state.moved_rows);
-    free(state.scene_ids);
-    return ok;
+    close_run(&state);
+    return ok && check_margin(self, why);
 }

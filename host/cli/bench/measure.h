@@ -21,11 +21,12 @@ typedef struct measurement {
     double cold_ms;   /* Opening the engine, and the warm-up frame. */
     double *frame_ms; /* The caller's room for `chosen->timed_frames`, in the order run. */
     double *caller_wall_ms, *caller_cpu_ms; /* Likewise; filled with --async. */
+    bool *within_margin;                    /* Likewise; filled with --margin. */
     npr_result fastest;                     /* The statistics of the fastest frame. */
 } measurement;
 
 /* The caller sets `which`, `item`, `chosen` and the arrays, and zeroes the rest. Fails with
- * STATUS_DIFFERENT if two frames of the same shapes disagree. */
+ * STATUS_DIFFERENT if two frames of the same shapes disagree, or a margin changes the last one. */
 bool measure(measurement *self, failure *why);
 
 #endif

@@ -1,12 +1,26 @@
 #include "results.h"
 
 #include "values.h"
+#include "world.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-char *setup_name(const setup *which)
+/* What is asked of every setup in a run, by which joined runs are told apart. */
+static void put_task(FILE *text, const options *chosen, const npr_shapes *shapes)
+{
+    if (shapes->type == NPR_FLOAT64) fputs(", float64", text);
+    if (world_is_periodic(shapes)) fputs(", periodic", text);
+    if (chosen->reach == NPR_REACH_MAX) fputs(", reach max", text);
+    if (chosen->lists) fprintf(text, ", %s lists", LISTS_NAMES[chosen->lists]);
+    if (chosen->set.margin > 0) fprintf(text, ", margin %g", chosen->set.margin);
+    if (chosen->drift > 0) fprintf(text, ", drift %g", chosen->drift);
+    if (chosen->events) fputs(", events", text);
+    if (chosen->async) fputs(", async", text);
+}
+
+char *setup_name(const setup *which, const options *chosen, const input_frame *item)
 {
     const npr_device_info *info = &which->hardware->info;
     const engine_choice *choice = &which->choice;
@@ -23,8 +37,7 @@ char *setup_name(const setup *which)
     if (choice->cores)
         fprintf(text, ", %" PRIu32 " of %" PRIu32 " cores", choice->cores, info->compute_units);
     if (which->resident) fputs(", resident", text);
-    if (which->events) fputs(", events", text);
-    if (which->async) fputs(", async", text);
+    put_task(text, chosen, &item->data.shapes);
     if (choice->method != NPR_METHOD_AUTO) fprintf(text, ", %s", METHOD_NAMES[choice->method]);
     if (choice->tuning && *choice->tuning) fprintf(text, ", %s", choice->tuning);
     fclose(text);
@@ -46,26 +59,30 @@ static json_t *processor_name(void)
 static json_t *describe_setup(const measurement *taken)
 {
     const setup *which = taken->which;
-    char *name = setup_name(which);
+    char *name = setup_name(which, taken->chosen, taken->item);
     if (!name) return NULL;
     // clang-format off
-    json_t *fields = json_pack("{so sI sI so ss sb sb sb so sI sf ss so}",
+    json_t *fields = json_pack("{so sI sI so ss sb sb sb so sI sf sf sf ss ss ss so}",
         "scene", json_name(taken->item->name),
         "frame", (json_int_t)taken->item->data.index,
         "entities", (json_int_t)taken->item->data.shapes.count,
         "setup", json_name(name),
         "method", METHOD_NAMES[which->choice.method],
         "resident", which->resident,
-        "events", which->events,
-        "async", which->async,
+        "events", taken->chosen->events,
+        "async", taken->chosen->async,
         "tuning", json_name(which->choice.tuning ? which->choice.tuning : ""),
         "seed", (json_int_t)taken->chosen->seed,
         "move", taken->chosen->move,
+        "drift", taken->chosen->drift,
+        "margin", taken->chosen->set.margin,
+        "reach", REACH_NAMES[taken->chosen->reach],
+        "lists", LISTS_NAMES[taken->chosen->lists],
         "version", npr_version(),
         "processor", processor_name());
     // clang-format on
     free(name);
-    fields = json_add_against(fields, taken->item);
+    fields = json_add_against(json_add_world(fields, taken->item), taken->item);
     return json_add_hardware(json_add_device(fields, &taken->info), &taken->info);
 }
 
@@ -111,8 +128,8 @@ static double least_bytes(const measurement *taken, double pairs)
 {
     double pair_bytes = taken->chosen->count_only ? 0 : pairs * sizeof(npr_pair);
     const input_frame *item = taken->item;
-    size_t against_bytes = item->against ? input_rows(&item->against->data.shapes).length : 0;
-    return (double)(input_rows(&item->data.shapes).length + against_bytes) + pair_bytes;
+    size_t against_bytes = item->against ? shapes_rows(&item->against->data.shapes).length : 0;
+    return (double)(shapes_rows(&item->data.shapes).length + against_bytes) + pair_bytes;
 }
 
 static json_t *describe_times(measurement *taken)
@@ -157,11 +174,23 @@ static json_t *describe_caller(measurement *taken)
     // clang-format on
 }
 
+static json_t *describe_margin(const measurement *taken)
+{
+    json_t *frames = json_array();
+    json_int_t within = 0;
+    for (size_t k = 0; k < taken->chosen->timed_frames; k++) {
+        json_array_append_new(frames, json_boolean(taken->within_margin[k]));
+        within += taken->within_margin[k];
+    }
+    return json_pack("{sI so}", "frames_within_margin", within, "within_margin", frames);
+}
+
 json_t *result_of(measurement *taken)
 {
     json_t *result = json_merged(describe_setup(taken), describe_pairs(taken));
     result = json_add_events(result, taken->chosen, taken->found.began, taken->found.ended);
     result = json_merged(result, describe_times(taken));
+    if (taken->chosen->set.margin > 0) result = json_merged(result, describe_margin(taken));
     return taken->chosen->async ? json_merged(result, describe_caller(taken)) : result;
 }
 

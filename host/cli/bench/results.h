@@ -7,7 +7,7 @@
 #include "report.h"
 
 /* Such as "NVIDIA H100, resident". NULL if memory runs out; the caller frees it. */
-char *setup_name(const setup *which);
+char *setup_name(const setup *which, const options *chosen, const input_frame *item);
 
 /* Sorts the times in `taken`. NULL if memory runs out. */
 json_t *result_of(measurement *taken);

@@ -64,8 +64,8 @@ void summary_print_result(FILE *to, const json_t *results, size_t index)
 {
     const json_t *result = json_array_get(results, index);
     progress_clear();
-    if (index == 0 ||
-        !results_match(result, json_array_get(results, index - 1), "scene entities against"))
+    if (index == 0 || !results_match(result, json_array_get(results, index - 1),
+                                     "scene entities against checksum"))
         print_heading(to, result);
     fprintf(to, "  %s\n", result_text(result, "setup"));
     fprintf(to, "    time    %.3f ms best, %.3f median, %.3f mean of %zu; %.1f cold\n",
@@ -77,6 +77,9 @@ void summary_print_result(FILE *to, const json_t *results, size_t index)
     if (json_is_true(json_object_get(result, "events")))
         fprintf(to, "    events  %s began and %s ended in the last frame\n",
                 count_in(result, "began").text, count_in(result, "ended").text);
+    if (result_number(result, "margin") > 0)
+        fprintf(to, "    margin  %s of the frames stayed within it\n",
+                count_in(result, "frames_within_margin").text);
     print_rates(to, result);
     fprintf(to, "    tests   %s, where brute force makes %s\n", count_in(result, "tests").text,
             count_in(result, "possible_pairs").text);

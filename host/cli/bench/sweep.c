@@ -28,16 +28,22 @@ static bool probe(target *self, const options *chosen, failure *why)
     return ok;
 }
 
-bool sweep_plan(sweep *self, const options *chosen, failure *why)
+bool sweep_plan(sweep *self, const options *chosen, npr_type type, failure *why)
 {
     engine_choice choices[MAX_LIST] = {engine_as_chosen(chosen)};
     *self = (sweep){.chosen = chosen, .target_count = 1};
     bool lacks_device = choices[0].backend == NPR_BACKEND_OPENCL && npr_device_count() == 0;
     if (!chosen->has_backend && !chosen->context.device && !lacks_device)
-        self->target_count = engine_list_all(chosen, choices);
+        self->target_count = engine_list_all(chosen, type, choices);
     for (size_t i = 0; i < self->target_count; i++) {
         self->targets[i].choice = choices[i];
         if (!probe(&self->targets[i], chosen, why)) return false;
+    }
+    target *first = &self->targets[0];
+    bool is_free = first->choice.backend == NPR_BACKEND_AUTO && !first->choice.named_device;
+    if (is_free && type == NPR_FLOAT64 && !first->info.has_float64) {
+        first->choice.backend = NPR_BACKEND_CPU; /* Where the context would move. */
+        if (!probe(first, chosen, why)) return false;
     }
     bool has_device = self->targets[self->target_count - 1].info.backend == NPR_BACKEND_OPENCL;
     if (has_device || chosen->transfers != 1U << TRANSFERS_WITHOUT) return true;
@@ -106,10 +112,7 @@ bool sweep_visit(const sweep *self, uint64_t entities, setup_visitor visit, void
     visit_job job = {self->chosen, self->target_count == 1, visit, user};
     for (unsigned method = 0; methods >> method; method++)
         for (size_t i = 0; methods & 1U << method && i < self->target_count; i++) {
-            setup which = {.hardware = &self->targets[i],
-                           .choice = self->targets[i].choice,
-                           .events = self->chosen->events,
-                           .async = self->chosen->async};
+            setup which = {.hardware = &self->targets[i], .choice = self->targets[i].choice};
             which.choice.method = (npr_method)method;
             if (!each_core_count(&job, which, why)) return false;
         }

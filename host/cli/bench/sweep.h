@@ -15,7 +15,7 @@ typedef struct target {
 typedef struct setup {
     const target *hardware;
     engine_choice choice;
-    bool resident, events, async;
+    bool resident;
 } setup;
 
 typedef struct sweep {
@@ -26,8 +26,8 @@ typedef struct sweep {
 
 typedef bool (*setup_visitor)(void *user, const setup *which, failure *why);
 
-/* Finds the targets, and measures their copy bandwidth. */
-bool sweep_plan(sweep *self, const options *chosen, failure *why);
+/* Finds the targets for shapes of this type, and measures their copy bandwidth. */
+bool sweep_plan(sweep *self, const options *chosen, npr_type type, failure *why);
 
 bool sweep_visit(const sweep *self, uint64_t entities, setup_visitor visit, void *user,
                  failure *why);

@@ -12,7 +12,8 @@ typedef struct bench_job {
     options plan;
     sweep setups;
     publisher out;
-    double *times; /* Room for the three arrays of a measurement. */
+    double *times; /* Room for the three arrays of times in a measurement. */
+    bool *within_margin;
     const input_frame *item;
     const char *first_setup; /* NULL until one has finished `item`. */
     answer expected;
@@ -38,7 +39,8 @@ static bool time_setup(bench_job *job, const setup *which, failure *why)
                          .chosen = &job->plan,
                          .frame_ms = job->times,
                          .caller_wall_ms = job->times + frames,
-                         .caller_cpu_ms = job->times + 2 * frames};
+                         .caller_cpu_ms = job->times + 2 * frames,
+                         .within_margin = job->within_margin};
     if (!measure(&taken, why)) return false;
     json_t *result = result_of(&taken);
     if (json_array_append_new(job->out.results, result) != 0) return FAIL_NO_MEMORY(why);
@@ -52,7 +54,7 @@ static bool visit_setup(void *user, const setup *which, failure *why)
 {
     bench_job *job = user;
     if (time_setup(job, which, why)) return true;
-    char *name = setup_name(which);
+    char *name = setup_name(which, &job->plan, job->item);
     if (name)
         failure_locate(why, "%s entities on %s", grouped(job->item->data.shapes.count).text, name);
     free(name);
@@ -68,7 +70,9 @@ static bool visit_setup(void *user, const setup *which, failure *why)
 static bool visit_input(void *user, const input_frame *item, failure *why)
 {
     bench_job *job = user;
-    if (!job->setups.target_count && !sweep_plan(&job->setups, &job->plan, why)) return false;
+    if (!job->setups.target_count &&
+        !sweep_plan(&job->setups, &job->plan, item->data.shapes.type, why))
+        return false;
     job->item = item;
     job->first_setup = NULL;
     return sweep_visit(&job->setups, item->data.shapes.count, visit_setup, job, why);
@@ -89,7 +93,8 @@ static void fit_range_to_memory(options *plan)
     uint64_t *limit = &plan->context.memory_limit;
     if (!*limit) *limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
     count_list *sizes = &plan->sizes;
-    while (sizes->length > 1 && sizes->items[sizes->length - 1] * 4 * sizeof(float) > *limit / 4)
+    size_t row_bytes = 4 * (sizeof(float) + (plan->float64 ? sizeof(double) : 0));
+    while (sizes->length > 1 && sizes->items[sizes->length - 1] * row_bytes > *limit / 4)
         sizes->length--;
 }
 
@@ -97,7 +102,8 @@ static bool make_plan(const options *chosen, options *plan, failure *why)
 {
     *plan = *chosen;
     plan->has_frame = true; /* One frame of a file is timed: the first, unless --frame says. */
-    if (plan->operand && plan->move > 0) return FAIL(why, "--move is for built-in scenes");
+    if (plan->operand && (plan->move > 0 || plan->drift > 0))
+        return FAIL(why, "--move and --drift are for built-in scenes");
     if (plan->sweep && !widen_to_sweep(plan, why)) return false;
     if (plan->has_size_range) fit_range_to_memory(plan);
     return true;
@@ -114,11 +120,13 @@ static bool finish(bench_job *job, failure *why)
 
 bool command_bench(const options *chosen, failure *why)
 {
-    bench_job job = {.times = calloc(3 * chosen->timed_frames, sizeof *job.times)};
-    bool ok = (job.times || FAIL_NO_MEMORY(why)) && make_plan(chosen, &job.plan, why) &&
-              publisher_open(&job.out, &job.plan, why) &&
+    bench_job job = {.times = calloc(3 * chosen->timed_frames, sizeof *job.times),
+                     .within_margin = calloc(chosen->timed_frames, sizeof *job.within_margin)};
+    bool ok = ((job.times && job.within_margin) || FAIL_NO_MEMORY(why)) &&
+              make_plan(chosen, &job.plan, why) && publisher_open(&job.out, &job.plan, why) &&
               input_visit(&job.plan, visit_input, &job, why) && finish(&job, why);
     publisher_close(&job.out);
     free(job.times);
+    free(job.within_margin);
     return ok;
 }

@@ -26,9 +26,10 @@ static void print_device(uint32_t index, const npr_device_info *info)
 {
     printf("--device %-6" PRIu32 "%s\n", index, info->name);
     printf("%15s%s, driver %s\n", "", info->platform, info->driver);
-    printf("%15s%s, %" PRIu32 " compute units, %s MiB, %s kernels\n", "",
+    printf("%15s%s, %" PRIu32 " compute units, %s MiB, %s kernels%s\n", "",
            info->is_gpu ? "GPU" : "not a GPU", info->compute_units,
-           grouped(info->memory_bytes >> 20).text, KERNELS_NAMES[info->kernels]);
+           grouped(info->memory_bytes >> 20).text, KERNELS_NAMES[info->kernels],
+           info->has_float64 ? "" : ", no float64");
 }
 
 bool command_devices(const options *chosen, failure *why)

@@ -3,13 +3,14 @@
 #include "commands.h"
 #include "engine.h"
 #include "report.h"
+#include "world.h"
 #include "write/pairs_csv.h"
 
 #include <inttypes.h>
 
 typedef struct tally {
     uint64_t frames, entities, skipped, pairs, tests, possible_pairs;
-    uint64_t against_entities, began, ended;
+    uint64_t against_entities, began, ended, periodic_frames, frames_within_margin;
     double ms;
 } tally;
 
@@ -25,6 +26,7 @@ typedef struct pairs_job {
 
 typedef struct chunk_sink {
     output *file;
+    const options *chosen;
     const input_frame *item;
     const uint32_t *previous_slots; /* With events, when the one chunk is the whole frame. */
     uint64_t pairs, checksum;
@@ -32,23 +34,22 @@ typedef struct chunk_sink {
     failure *why;
 } chunk_sink;
 
-static bool write_pairs(chunk_sink *sink, const npr_pair *pairs, uint64_t count)
+static bool write_pairs(chunk_sink *sink, const npr_chunk *chunk)
 {
     if (!sink->file->stream) return true;
     if (sink->file->is_npy)
-        return output_write(sink->file, pairs, count * sizeof *pairs, sink->why);
-    return pairs_csv_rows(sink->file, sink->item, pairs, sink->previous_slots, count, sink->why);
+        return output_write(sink->file, chunk->pairs, chunk->count * sizeof *chunk->pairs,
+                            sink->why);
+    return pairs_csv_rows(sink->file, sink->item, chunk, sink->previous_slots, sink->why);
 }
 
 static bool take_chunk(void *user, const npr_chunk *chunk)
 {
-    const npr_pair *pairs = chunk->pairs;
-    const uint64_t count = chunk->count;
     chunk_sink *sink = user;
     double began = now_ms();
-    sink->pairs += count;
-    sink->checksum += npr_checksum(pairs, count);
-    bool ok = write_pairs(sink, pairs, count);
+    sink->pairs += chunk->count;
+    sink->checksum += npr_checksum(chunk->pairs, chunk->count);
+    bool ok = write_pairs(sink, chunk);
     if (sink->file->stream != stdout)
         progress_show("frame %" PRIu64 ": %s pairs", sink->item->data.index,
                       grouped(sink->pairs).text);
@@ -59,10 +60,13 @@ static bool take_chunk(void *user, const npr_chunk *chunk)
 static bool take_events(chunk_sink *sink, const npr_result *result)
 {
     sink->previous_slots = result->previous_slots;
-    const npr_chunk whole = {.count = result->count, .pairs = result->pairs};
+    const npr_chunk whole = {.count = result->count,
+                             .pairs = result->pairs,
+                             .shifts = result->shifts,
+                             .distances = result->distances};
     if (result->count && !take_chunk(sink, &whole)) return false;
     return !sink->file->stream || sink->file->is_npy ||
-           pairs_csv_ended(sink->file, sink->item, result->ended, result->ended_count, sink->why);
+           pairs_csv_ended(sink->file, sink->item, sink->chosen, result, sink->why);
 }
 
 /* The header holds the count. A file gets it afterwards; a pipe needs a counting pass first. */
@@ -74,7 +78,8 @@ static bool begin_npy(pairs_job *job, const input_frame *item, failure *why)
     npr_request counting = {
         .size = sizeof counting, .output = NPR_OUTPUT_COUNT, .against = job->finder.against};
     npr_result result = {0};
-    return (job->file.target || engine_run(&job->finder, item, &counting, &result, why)) &&
+    return (job->file.target || (engine_run(&job->finder, item, &counting, &result, why) &&
+                                 engine_forget(&job->finder, why))) &&
            output_npy_header(&job->file, "u4", result.count, 2, why);
 }
 
@@ -84,7 +89,7 @@ static bool begin_output(pairs_job *job, const input_frame *first, failure *why)
     if (!output_open(&job->file, job->chosen->output, why)) return false;
     if (job->file.stream == stdout) job->summary = stderr;
     if (job->file.is_npy) return begin_npy(job, first, why);
-    return pairs_csv_header(&job->file, first, job->chosen->events, why);
+    return pairs_csv_header(&job->file, first, job->chosen, why);
 }
 
 static bool finish_output(pairs_job *job, failure *why)
@@ -110,6 +115,7 @@ static bool print_json(const pairs_job *job, const input_frame *item, const npr_
                   (json_int_t)result->tests, "ms", ms);
     line = json_add_events(json_add_against(line, item), job->chosen, result->began_count,
                            result->ended_count);
+    line = json_add_margin(json_add_world(line, item), job->chosen, result->within_margin);
     return report_json(job->summary, json_add_device(line, &job->finder.info), why);
 }
 
@@ -127,9 +133,13 @@ static void print_summary(const pairs_job *job)
     if (total->skipped)
         fprintf(to, ", of which %s %s invalid and left out", grouped(total->skipped).text,
                 by_count(total->skipped, "is", "are"));
+    if (total->periodic_frames) fputs("\n  world     periodic", to);
     if (job->chosen->events)
         fprintf(to, "\n  events    %s began, %s ended", grouped(total->began).text,
                 grouped(total->ended).text);
+    if (job->chosen->set.margin > 0)
+        fprintf(to, "\n  margin    %s %s within it", grouped(total->frames_within_margin).text,
+                by_count(total->frames_within_margin, "frame stayed", "frames stayed"));
     fprintf(to, "\n  time      %.1f ms on %s\n", total->ms, job->finder.title);
     fprintf(to, "  tests     %s, where brute force makes %s\n", grouped(total->tests).text,
             grouped(total->possible_pairs).text);
@@ -140,6 +150,8 @@ static void print_summary(const pairs_job *job)
 static void add_frame(tally *total, const input_frame *item, const npr_result *result, double ms)
 {
     total->frames++;
+    total->periodic_frames += world_is_periodic(&item->data.shapes);
+    total->frames_within_margin += result->within_margin;
     total->entities += item->data.shapes.count;
     if (item->against) total->against_entities += item->against->data.shapes.count;
     total->began += result->began_count;
@@ -160,10 +172,12 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
     job->noun = input_noun(item, job->total.entities + item->data.shapes.count);
 
     const options *chosen = job->chosen;
-    chunk_sink sink = {.file = &job->file, .item = item, .why = why};
+    chunk_sink sink = {.file = &job->file, .chosen = chosen, .item = item, .why = why};
     npr_request request =
         engine_request(&job->finder, chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_CHUNKS);
     request.sorted = chosen->sorted;
+    request.shifts = chosen->shifts;
+    request.distances = chosen->distances;
     request.on_chunk = request.output == NPR_OUTPUT_CHUNKS ? take_chunk : NULL;
     request.user = &sink;
     npr_result result;

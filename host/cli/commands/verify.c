@@ -15,6 +15,7 @@ typedef struct findings {
 typedef struct outcome {
     uint64_t pairs, checksum, missing, extra;
     uint64_t began, ended, wrong_events;
+    bool within_margin;
     double ms;
 } outcome;
 
@@ -33,21 +34,26 @@ typedef struct verify_job {
     bool any_differ;
 } verify_job;
 
-static bool open_contenders(verify_job *job, failure *why)
+static bool open_contenders(verify_job *job, npr_type type, failure *why)
 {
     const options *chosen = job->chosen;
     engine_choice choices[MAX_LIST];
     if (chosen->context.backend == NPR_BACKEND_CPU)
         return FAIL(why, "verify compares the C path with OpenCL, so --backend cpu is not enough");
-    job->count = engine_list_all(chosen, choices);
-    if (job->count == 1)
+    if (npr_device_count() == 0)
         return FAIL_WITH(why, STATUS_RESOURCE,
                          "there is no OpenCL device to compare the C path with: install the GPU's "
                          "driver, or pocl for the processor");
     if (chosen->context.device || chosen->context.backend == NPR_BACKEND_OPENCL) {
+        choices[0] = engine_c_path(chosen);
         choices[1] = engine_as_chosen(chosen);
+        choices[1].backend = NPR_BACKEND_OPENCL;
         job->count = 2;
+    } else {
+        job->count = engine_list_all(chosen, type, choices);
     }
+    if (job->count == 1)
+        return FAIL_WITH(why, STATUS_RESOURCE, "no device is left to compare the C path with");
     for (size_t i = 0; i < job->count; i++)
         if (!engine_open(&job->contenders[i].finder, &choices[i], chosen, why)) return false;
     return true;
@@ -62,13 +68,14 @@ static bool find_set(engine *finder, const input_frame *item, bool warm_up, find
     progress_show("frame %" PRIu64 " on %.50s", item->data.index, finder->title);
     bool ok = !warm_up ||
               (engine_run(finder, item, &request, &result, why) && engine_forget(finder, why));
-    request.history = finder->history;
+    request = engine_request(finder, NPR_OUTPUT_GROW);
     double began = now_ms();
     if (!ok || !engine_run(finder, item, &request, &result, why))
         return FAIL_AT(why, "%s", finder->title);
     out->ms = now_ms() - began;
     out->pairs = result.count;
     out->checksum = npr_checksum(result.pairs, result.count);
+    out->within_margin = result.within_margin;
     out->began = result.began_count;
     out->ended = result.ended_count;
     ok = pair_set_from(result.pairs, result.count, &found->pairs) &&
@@ -121,6 +128,7 @@ static bool record_outcome(verify_job *job, contender *who, const input_frame *i
         (json_int_t)out->pairs, "checksum", checksum_digits(out->checksum).text, "agrees", agrees,
         "missing", (json_int_t)out->missing, "extra", (json_int_t)out->extra, "ms", out->ms);
     line = json_add_events(json_add_against(line, item), job->chosen, out->began, out->ended);
+    line = json_add_margin(json_add_world(line, item), job->chosen, out->within_margin);
     if (job->chosen->events)
         line = json_merged(line, json_pack("{sI}", "wrong_events", (json_int_t)out->wrong_events));
     return report_json(stdout, json_add_device(line, &who->finder.info), why);
@@ -166,7 +174,7 @@ static void finish_input(verify_job *job, const input_frame *last)
 static bool verify_frame(void *user, const input_frame *item, failure *why)
 {
     verify_job *job = user;
-    if (job->count == 0 && !open_contenders(job, why)) return false;
+    if (job->count == 0 && !open_contenders(job, item->data.shapes.type, why)) return false;
     findings reference = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < job->count; i++) {

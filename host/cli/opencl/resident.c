@@ -1,6 +1,6 @@
 #include "resident.h"
 
-#include "input.h"
+#include "shapes.h"
 
 #include <stdlib.h>
 
@@ -22,13 +22,14 @@ static void point_at_buffer(npr_view *view, cl_mem buffer)
 /* The buffer holds the rows, then the one radius where they share it, and then any ids. */
 bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer, failure *why)
 {
-    span rows = input_rows(shapes);
+    span rows = shapes_rows(shapes);
     size_t ids_offset = (rows.length / sizeof(uint64_t) + 1) * sizeof(uint64_t);
     size_t id_bytes = shapes->ids.data ? shapes->count * sizeof(uint64_t) : 0;
     if (!*buffer) *buffer = opencl_buffer(queue, ids_offset + id_bytes, why);
     if (!*buffer || !write_bytes(queue, *buffer, 0, rows.text, rows.length, why)) return false;
     if (shapes->one_radius) {
-        if (!write_bytes(queue, *buffer, rows.length, shapes->radii.data, sizeof(float), why))
+        if (!write_bytes(queue, *buffer, rows.length, shapes->radii.data,
+                         shapes_value_bytes(shapes), why))
             return false;
         shapes->radii.offset = rows.length;
     }
@@ -59,4 +60,29 @@ bool resident_checksum(cl_command_queue queue, npr_search *search, uint64_t coun
     }
     free(pairs);
     return opencl_check(error, "read the pairs from the device", why);
+}
+
+/* NULL on failure. */
+static void *read_copy(cl_command_queue queue, cl_mem buffer, size_t bytes, failure *why)
+{
+    void *copy = malloc(bytes + 1);
+    cl_int error = CL_SUCCESS;
+    if (copy && bytes)
+        error = opencl.EnqueueReadBuffer(queue, buffer, CL_TRUE, 0, bytes, copy, 0, NULL, NULL);
+    if (copy ? opencl_check(error, "read the lists from the device", why) : FAIL_NO_MEMORY(why))
+        return copy;
+    free(copy);
+    return NULL;
+}
+
+bool resident_lists(cl_command_queue queue, npr_search *search, uint64_t rows, uint64_t **offsets,
+                    uint32_t **neighbours, failure *why)
+{
+    npr_cl_output output = {.size = sizeof output};
+    if (npr_cl_search_output(search, &output) != NPR_OK)
+        return FAIL_WITH(why, STATUS_RESOURCE, "the search left no lists on the device");
+    *offsets = read_copy(queue, output.offsets, (rows + 1) * sizeof **offsets, why);
+    if (!*offsets) return false;
+    *neighbours = read_copy(queue, output.neighbours, (*offsets)[rows] * sizeof **neighbours, why);
+    return *neighbours != NULL;
 }

@@ -12,4 +12,9 @@ bool resident_upload(cl_command_queue queue, npr_shapes *shapes, cl_mem *buffer,
 bool resident_checksum(cl_command_queue queue, npr_search *search, uint64_t count,
                        uint64_t *checksum, failure *why);
 
+/* Copies of the `rows` lists that the search left there. The caller frees them, also after a
+ * failure. */
+bool resident_lists(cl_command_queue queue, npr_search *search, uint64_t rows, uint64_t **offsets,
+                    uint32_t **neighbours, failure *why);
+
 #endif

@@ -159,6 +159,13 @@ static const char *widths_expected(const read_options *options)
     return "spheres have 4 (x y z r), or 3 with --radius or --dims 2";
 }
 
+size_t columns_listed(const char *list)
+{
+    size_t count = 1;
+    for (; *list; list++) count += *list == ',';
+    return count;
+}
+
 bool columns_choose(const column_header *header, const read_options *options, column_map *map,
                     failure *why)
 {

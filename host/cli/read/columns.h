@@ -27,6 +27,9 @@ typedef struct column_header {
     const span *units; /* Likewise. */
 } column_header;
 
+/* How many columns a value of --columns names. */
+size_t columns_listed(const char *list);
+
 bool columns_choose(const column_header *header, const read_options *options, column_map *map,
                     failure *why);
 

@@ -1,25 +1,18 @@
 #include "npy.h"
 
+#include "binary.h"
+#include "table.h"
+
 #include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 typedef struct npy_array {
-    char kind; /* 'f', 'i' or 'u'. */
-    size_t item_bytes;
-    bool big_endian, fortran_order;
+    binary_type type;
+    bool fortran_order;
     uint64_t rows, columns;
     span data;
 } npy_array;
-
-static uint64_t load_bits(const char *bytes, size_t count, bool big_endian)
-{
-    uint64_t bits = 0;
-    for (size_t i = 0; i < count; i++)
-        bits = bits << 8 | (unsigned char)bytes[big_endian ? i : count - 1 - i];
-    return bits;
-}
 
 /* What follows `key` in the header's Python dictionary; empty if it is not there. */
 static const char *value_of(const char *header, const char *key)
@@ -40,9 +33,7 @@ static bool parse_type(const char *text, npy_array *array, failure *why)
         !span_among(span_after(type, 1), "f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8"))
         return FAIL(why, "the array's type is '%.*s': save floats or integers of up to 64 bits",
                     EXCERPT(type));
-    array->big_endian = type.text[0] == '>';
-    array->kind = type.text[1];
-    array->item_bytes = (size_t)(type.text[2] - '0');
+    array->type = (binary_type){type.text[1], (size_t)(type.text[2] - '0'), type.text[0] == '>'};
     return true;
 }
 
@@ -84,7 +75,7 @@ static bool parse_header(span file, npy_array *array, failure *why)
     int version = (unsigned char)file.text[VERSION_AT];
     if (version < 1 || version > 3) return FAIL(why, ".npy version %d is not 1, 2 or 3", version);
     size_t length_bytes = version == 1 ? 2 : 4;
-    size_t length = load_bits(file.text + LENGTH_AT, length_bytes, false);
+    size_t length = binary_bits(file.text + LENGTH_AT, length_bytes, false);
     span rest = span_after(file, LENGTH_AT + length_bytes);
     if (length > rest.length) return FAIL(why, "truncated inside the .npy header");
     array->data = span_after(rest, length);
@@ -98,7 +89,7 @@ static bool parse_header(span file, npy_array *array, failure *why)
 
 static bool check_length(const npy_array *array, failure *why)
 {
-    size_t row_bytes = array->columns * array->item_bytes;
+    size_t row_bytes = array->columns * array->type.bytes;
     size_t rows_held = array->data.length / row_bytes;
     if (rows_held < array->rows)
         return FAIL(why,
@@ -108,36 +99,11 @@ static bool check_length(const npy_array *array, failure *why)
     return extra == 0 || FAIL(why, "%zu bytes follow the array: save one array a file", extra);
 }
 
-static double half_value(uint64_t bits)
-{
-    int exponent = (int)(bits >> 10 & 31);
-    double fraction = (double)(bits & 1023);
-    double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31) magnitude = fraction > 0 ? NAN : INFINITY;
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
 static long double element(const npy_array *array, size_t row, size_t column)
 {
-    size_t bytes = array->item_bytes;
     size_t index =
         array->fortran_order ? column * array->rows + row : row * array->columns + column;
-    uint64_t bits = load_bits(array->data.text + index * bytes, bytes, array->big_endian);
-    if (array->kind == 'u') return (long double)bits;
-    if (array->kind == 'i') {
-        long double range = ldexpl(1, (int)(8 * bytes));
-        return (long double)bits < range / 2 ? (long double)bits : (long double)bits - range;
-    }
-    if (bytes == 2) return half_value(bits);
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)bits};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    return bytes == 4 ? single.value : wide.value;
+    return binary_value(array->data.text + index * array->type.bytes, array->type);
 }
 
 static bool add_row(const npy_array *array, size_t index, table *rows, failure *why)
@@ -145,7 +111,8 @@ static bool add_row(const npy_array *array, size_t index, table *rows, failure *
     const column_map *map = &rows->columns;
     char id[48];
     table_row row = {0};
-    for (size_t k = 0; k < map->count; k++) row.values[k] = element(array, index, map->values[k]);
+    for (size_t k = 0; k < map->count; k++)
+        row.values[k] = (double)element(array, index, map->values[k]);
     if (map->frame != NO_COLUMN) row.frame_key = element(array, index, map->frame);
     if (map->id != NO_COLUMN) {
         snprintf(id, sizeof id, "%.20Lg", element(array, index, map->id));
@@ -154,13 +121,25 @@ static bool add_row(const npy_array *array, size_t index, table *rows, failure *
     return table_add(rows, &row, why) || FAIL_AT(why, "row %zu", index);
 }
 
-bool npy_read(span file, const read_options *options, table *rows, failure *why)
+static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
     npy_array array = {0};
-    if (!parse_header(file, &array, why) || !check_length(&array, why) ||
+    span file = stream_bytes(in, SIZE_MAX);
+    if (!stream_check(in, why) || !parse_header(file, &array, why) || !check_length(&array, why) ||
         !columns_choose(&(column_header){.width = array.columns}, options, &rows->columns, why))
         return false;
+    if (binary_is_single(array.type)) rows->type = NPR_FLOAT32;
     for (size_t index = 0; index < array.rows; index++)
         if (!add_row(&array, index, rows, why)) return false;
     return true;
+}
+
+bool npy_recognise(byte_stream preview)
+{
+    return span_starts(stream_bytes(&preview, SIZE_MAX), "\x93NUMPY");
+}
+
+source *npy_open(byte_stream *in, const read_options *options, failure *why)
+{
+    return table_open(fill_table, in, options, why);
 }

@@ -2,11 +2,9 @@
 #ifndef NEARPAIRS_NPY_H
 #define NEARPAIRS_NPY_H
 
-#include "table.h"
+#include "source.h"
 
-#define NPY_MAGIC "\x93NUMPY"
-
-/* `file` starts with NPY_MAGIC. */
-bool npy_read(span file, const read_options *options, table *rows, failure *why);
+bool npy_recognise(byte_stream preview);
+source *npy_open(byte_stream *in, const read_options *options, failure *why);
 
 #endif

@@ -1,44 +1,53 @@
 #include "numbers.h"
 
+#include "decimal.h"
+
 #include <ctype.h>
-#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { LONGEST_NUMBER = 400 }; /* The largest double, printed with %f, fits. */
 
 static const char UNICODE_MINUS[] = "\xE2\x88\x92";
 
-/* Copies `text` as strtold reads it. */
-static bool respell(span text, char *spelled, char *mark)
+/* Copies `text` as C writes numbers, and returns the copy's end. */
+static char *respell(span text, char *spelled, char *mark)
 {
     if (span_starts(text, UNICODE_MINUS)) {
         *spelled++ = '-';
         text = span_after(text, strlen(UNICODE_MINUS));
+    } else if (span_starts(text, "+") && !span_starts(text, "+-")) {
+        text = span_after(text, 1);
     }
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.text[i];
-        if (c == 'x' || c == 'X' || c == '\0') return false;
-        if (c == ',' && i + 1 == text.length) return false;
-        if (c == ',' || c == '.') *mark = c;
-        if (c == ',') c = '.';
-        if (c == 'D' || c == 'd') c = 'e';
-        *spelled++ = c;
+    memcpy(spelled, text.text, text.length);
+    char *end = spelled + text.length;
+    for (char *c = spelled; c < end; c++) {
+        if (*c >= '0' && *c <= '9') continue;
+        if (*c == ',' || *c == '.') *mark = *c;
+        if (*c == ',' && c + 1 < end) *c = '.';
+        if (*c == 'D' || *c == 'd') *c = 'e';
     }
-    *spelled = '\0';
-    return true;
+    return end;
 }
 
 bool number_parse(span text, number *out)
 {
-    char spelled[LONGEST_NUMBER + 1];
+    char spelled[LONGEST_NUMBER];
     *out = (number){0};
-    if (!text.length || text.length > LONGEST_NUMBER || !respell(text, spelled, &out->mark))
+    if (!text.length || text.length > LONGEST_NUMBER ||
+        !decimal_to_double(spelled, respell(text, spelled, &out->mark), &out->value))
         return false;
-    char *end = NULL;
-    errno = 0;
-    out->value = strtold(spelled, &end);
-    bool overflowed = errno == ERANGE && (out->value > 1 || out->value < -1);
-    return *end == '\0' && !overflowed;
+    bool overflowed = isinf(out->value) && !is_one_of(text.text[text.length - 1], "fFyY");
+    return !overflowed;
+}
+
+long double number_widen(span text, double value)
+{
+    if (!(fabs(value) >= 0x1p53)) return value;
+    char spelled[LONGEST_NUMBER + 1];
+    char mark = 0;
+    *respell(text, spelled, &mark) = '\0';
+    return strtold(spelled, NULL);
 }
 
 bool number_may_be_grouped(span text)

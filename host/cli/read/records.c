@@ -76,11 +76,18 @@ static bool take_quoted(text_cursor *cursor, char delimiter, span *field)
     return false;
 }
 
+/* Most bytes can neither end nor pad a field: digits, letters, signs and points lie above ','. */
+static const char *skip_ordinary(const char *at, const char *end, char delimiter)
+{
+    while (at<end && * at> ',' && *at != delimiter) at++;
+    return at;
+}
+
 /* A " #" after a number starts a comment. */
 static span take_plain(text_cursor *cursor, char delimiter)
 {
     const char *first = cursor->at;
-    const char *end = first;
+    const char *end = cursor->at = skip_ordinary(first, cursor->end, delimiter);
     for (; !at_field_end(cursor, delimiter); cursor->at++) {
         bool after_number = end != first && end != cursor->at && isdigit((unsigned char)end[-1]);
         if (*cursor->at == '#' && after_number) {

@@ -1,42 +1,29 @@
 #include "source.h"
 
+#include "lammps.h"
 #include "npy.h"
-#include "table.h"
 #include "text.h"
+#include "vtk.h"
+#include "xyz.h"
 
-#include <errno.h>
-#include <stdlib.h>
+static const struct {
+    const char *name;
+    bool (*recognise)(byte_stream preview);
+    source *(*open)(byte_stream *in, const read_options *options, failure *why);
+} SPHERE_FORMATS[] = {
+    {"VTK", vtk_recognise, vtk_open},
+    {"LAMMPS", lammps_recognise, lammps_open},
+    {"XYZ", xyz_recognise, xyz_open},
+};
 
-/* Memory follows the bytes that arrive, never a size that the file claims. */
-static bool read_all(FILE *stream, char **bytes, size_t *length, failure *why)
+source *source_open(byte_stream *in, const read_options *options, failure *why)
 {
-    for (size_t capacity = 1U << 16;; capacity *= 2) {
-        char *grown = realloc(*bytes, capacity);
-        if (!grown) return FAIL_NO_MEMORY(why);
-        *bytes = grown;
-        *length += fread(grown + *length, 1, capacity - *length, stream);
-        if (ferror(stream)) return FAIL(why, "%s", strerror(errno));
-        if (*length < capacity) return true;
+    if (npy_recognise(stream_preview(in))) return npy_open(in, options, why);
+    for (size_t k = 0; k < COUNT_OF(SPHERE_FORMATS); k++) {
+        if (!SPHERE_FORMATS[k].recognise(stream_preview(in))) continue;
+        if (!options->boxes) return SPHERE_FORMATS[k].open(in, options, why);
+        (void)FAIL(why, "%s files hold centres, not --boxes", SPHERE_FORMATS[k].name);
+        return NULL;
     }
-}
-
-static bool fill_table(span file, const read_options *options, table *rows, failure *why)
-{
-    if (span_starts(file, NPY_MAGIC)) return npy_read(file, options, rows, why);
-    return text_read(file, options, rows, why);
-}
-
-/* A table is read whole, because the rows of one frame may lie anywhere in it. */
-source *source_open(FILE *stream, const read_options *options, failure *why)
-{
-    char *bytes = NULL;
-    size_t length = 0;
-    table *rows = table_create(options, why);
-    if (!rows) return NULL;
-    bool ok = read_all(stream, &bytes, &length, why) &&
-              fill_table((span){bytes, length}, options, rows, why);
-    free(bytes);
-    if (ok && table_finish(rows, why)) return &rows->base;
-    rows->base.destroy(&rows->base);
-    return NULL;
+    return text_open(in, options, why);
 }

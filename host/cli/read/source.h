@@ -3,7 +3,8 @@
 #ifndef NEARPAIRS_SOURCE_H
 #define NEARPAIRS_SOURCE_H
 
-#include "failure.h"
+#include "box.h"
+#include "stream.h"
 
 #include <nearpairs.h>
 #include <stdio.h>
@@ -17,22 +18,23 @@ typedef struct read_options {
     double radius;
 } read_options;
 
-enum { LONGEST_ID = 255 }; /* In bytes. */
+enum { LONGEST_ID = 255, LABEL_BYTES = 48, WARNING_BYTES = 200 };
 
 /* Where in its file an entity came from. */
 typedef struct row_origin {
     long double frame_key; /* Wide enough to keep 64-bit time stamps apart. */
     size_t id_offset;      /* Into frame.id_text. */
     uint32_t row;
-    uint32_t line; /* From 1; zero in a binary file. */
+    uint32_t line; /* From 1; zero in a binary file, or past 2^32 lines. */
 } row_origin;
 
 /* Its pointers are valid until the source is next called. */
 typedef struct frame {
     uint64_t index;
     bool is_last;
-    char label[48]; /* What the file calls this frame; empty if the file has no frames. */
-    npr_shapes shapes;
+    char label[LABEL_BYTES]; /* What the file calls this frame; empty if the file has no frames. */
+    npr_shapes shapes;       /* In an open world, whatever `box` says. */
+    world_box box;
     const row_origin *origins; /* One for each entity, or NULL. */
     const char *id_text;       /* NULL if the file has no ids. */
 } frame;
@@ -43,22 +45,18 @@ static inline const char *frame_id(const frame *data, size_t row)
     return data->id_text + data->origins[row].id_offset;
 }
 
-/* What may be wrong with a file that can still be read. */
-typedef enum warning_kind { WARNING_COLUMN_NUMBERS, WARNING_ROUNDING, WARNING_KINDS } warning_kind;
-
-enum { WARNING_BYTES = 200 };
-
 /* A format puts this first in its own state. Every source has at least one frame, which may be
- * empty; `next` is not called after the last. */
+ * empty; `next` is not called after the last. Of a frame that is not wanted, only the index, the
+ * label and `is_last` need be set. */
 typedef struct source source;
 struct source {
-    bool (*next)(source *self, frame *out, failure *why);
+    bool (*next)(source *self, bool is_wanted, frame *out, failure *why);
     void (*destroy)(source *self);
-    char warnings[WARNING_KINDS][WARNING_BYTES]; /* The first of each kind on opening, or empty. */
+    char warning[WARNING_BYTES]; /* What may be wrong with a file that could be opened, or empty. */
 };
 
-/* Recognises the format by content. `stream` stays open while the source is in use. Messages do
- * not name the file. NULL on failure. */
-source *source_open(FILE *stream, const read_options *options, failure *why);
+/* Recognises the format by content. `in` stays open while the source is in use. Messages do not
+ * name the file. NULL on failure. */
+source *source_open(byte_stream *in, const read_options *options, failure *why);
 
 #endif

@@ -3,91 +3,64 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The one place where a file's numbers lose precision. */
-static bool round_to_float(long double value, float *rounded, failure *why)
+static size_t value_bytes(const table *rows)
 {
-    *rounded = (float)value;
-    if (isinf(*rounded) && !isinf(value))
-        return FAIL(why, "%Lg is beyond the range of float32, which ends near 3.4e38", value);
-    return true;
+    return rows->type == NPR_FLOAT64 ? sizeof(double) : sizeof(float);
 }
 
-static bool grow(table *rows, bool with_origins, failure *why)
+static size_t row_bytes(const table *rows)
 {
-    if (rows->count == UINT32_MAX) return FAIL(why, "a table holds fewer than 2^32 rows");
-    size_t capacity = rows->capacity ? 2 * rows->capacity : 1024;
-    if (capacity > UINT32_MAX) capacity = UINT32_MAX;
-    float *values = reallocarray(rows->values, capacity, rows->columns.count * sizeof *values);
-    if (!values) return FAIL_NO_MEMORY(why);
-    rows->values = values;
-    if (with_origins) {
-        row_origin *origins = reallocarray(rows->origins, capacity, sizeof *origins);
-        if (!origins) return FAIL_NO_MEMORY(why);
-        rows->origins = origins;
-    }
-    rows->capacity = capacity;
-    return true;
+    return rows->columns.count * value_bytes(rows);
+}
+
+/* NULL if memory runs out, and then `memory` is as it was. */
+static void *with_room(void *memory, size_t *room, size_t needed)
+{
+    if (needed <= *room) return memory;
+    void *grown = reallocarray(memory, 2, needed);
+    if (grown) *room = 2 * needed;
+    return grown;
 }
 
 static bool add_origin(table *rows, const table_row *row, failure *why)
 {
     if (!isfinite(row->frame_key)) return FAIL(why, "the frame is not a finite number");
-    rows->origins[rows->count] = (row_origin){.frame_key = row->frame_key,
-                                              .id_offset = rows->next_id_offset,
-                                              .row = (uint32_t)rows->count,
-                                              .line = row->line};
+    if (row->id.length > LONGEST_ID) return FAIL(why, "the id is longer than %d bytes", LONGEST_ID);
+    row_origin *origins =
+        with_room(rows->origins, &rows->origin_room, (rows->count + 1) * sizeof *origins);
+    if (!origins) return FAIL_NO_MEMORY(why);
+    rows->origins = origins;
+    rows->origins[rows->count] =
+        (row_origin){.frame_key = row->frame_key,
+                     .id_offset = rows->next_id_offset,
+                     .row = (uint32_t)rows->count,
+                     .line = row->line <= UINT32_MAX ? (uint32_t)row->line : 0};
     if (rows->columns.id == NO_COLUMN) return true;
     rows->next_id_offset += row->id.length + 1;
-    bool ok = fwrite(row->id.text, 1, row->id.length, rows->ids) == row->id.length &&
-              fputc('\0', rows->ids) != EOF;
+    bool ok = fwrite_unlocked(row->id.text, 1, row->id.length, rows->ids) == row->id.length &&
+              fputc_unlocked('\0', rows->ids) != EOF;
     return ok || FAIL_NO_MEMORY(why);
-}
-
-/* A radius, or a box's longest side: its other sides may be flat by design. */
-static long double size_of(const table *rows, const table_row *row)
-{
-    const column_map *columns = &rows->columns;
-    const long double *rest = row->values + columns->dims;
-    if (columns->size == SIZE_GIVEN) return rows->radius;
-    if (columns->size != SIZE_MAX_CORNER) return columns->size == SIZE_DIAMETER ? *rest / 2 : *rest;
-    long double longest = 0;
-    for (size_t axis = 0; axis < columns->dims; axis++)
-        longest = fmaxl(longest, rest[axis] - row->values[axis]);
-    return longest;
-}
-
-/* A point has no size to compare with, so it never warns. */
-static void warn_of_rounding(table *rows, const table_row *row, const float *rounded)
-{
-    const column_map *columns = &rows->columns;
-    char *warning = rows->base.warnings[WARNING_ROUNDING];
-    size_t coordinates = columns->size == SIZE_MAX_CORNER ? columns->count : columns->dims;
-    long double size = size_of(rows, row);
-    for (size_t k = 0; k < coordinates && size > 0 && !*warning; k++) {
-        long double moved = fabsl(row->values[k] - rounded[k]);
-        if (moved > size / 100)
-            snprintf(warning, WARNING_BYTES,
-                     "%s %zu: rounding to float32 moves %.12Lg by %.2Lg, against a size of %.3Lg, "
-                     "so pairs may be wrong: subtract an origin from the coordinates",
-                     row->line ? "line" : "row", row->line ? row->line : rows->count,
-                     row->values[k], moved, size);
-    }
 }
 
 bool table_add(table *rows, const table_row *row, failure *why)
 {
     const column_map *columns = &rows->columns;
-    bool with_origins = row->line || columns->id != NO_COLUMN || columns->frame != NO_COLUMN;
-    if (rows->count == rows->capacity && !grow(rows, with_origins, why)) return false;
+    if (rows->count == UINT32_MAX) return FAIL(why, "a table holds fewer than 2^32 rows");
+    char *values = with_room(rows->values, &rows->value_room, (rows->count + 1) * row_bytes(rows));
+    if (!values) return FAIL_NO_MEMORY(why);
+    rows->values = values;
 
-    float *values = rows->values + rows->count * columns->count;
+    void *place = values + rows->count * row_bytes(rows);
     for (size_t k = 0; k < columns->count; k++) {
         bool halve = columns->size == SIZE_DIAMETER && k == columns->dims;
-        if (!round_to_float(halve ? row->values[k] / 2 : row->values[k], &values[k], why))
-            return false;
+        double value = halve ? row->values[k] / 2 : row->values[k];
+        if (rows->type == NPR_FLOAT64)
+            ((double *)place)[k] = value;
+        else
+            ((float *)place)[k] = (float)value;
     }
-    warn_of_rounding(rows, row, values);
-    if (with_origins && !add_origin(rows, row, why)) return false;
+    bool has_origin = row->line || columns->id != NO_COLUMN || columns->frame != NO_COLUMN;
+    if (has_origin && !add_origin(rows, row, why)) return false;
     rows->count++;
     return true;
 }
@@ -105,61 +78,68 @@ bool table_finish(table *rows, failure *why)
     if (fflush(rows->ids) != 0) return FAIL_NO_MEMORY(why);
     if (rows->columns.frame == NO_COLUMN || rows->count == 0) return true;
 
-    size_t width = rows->columns.count;
-    float *sorted = calloc(rows->count, width * sizeof *sorted);
+    size_t width = row_bytes(rows);
+    char *sorted = calloc(rows->count, width);
     if (!sorted) return FAIL_NO_MEMORY(why);
     qsort(rows->origins, rows->count, sizeof *rows->origins, by_frame_then_row);
     for (size_t i = 0; i < rows->count; i++)
-        memcpy(sorted + i * width, rows->values + rows->origins[i].row * width,
-               width * sizeof *sorted);
+        memcpy(sorted + i * width, rows->values + rows->origins[i].row * width, width);
     free(rows->values);
     rows->values = sorted;
+    rows->value_room = rows->count * width;
     return true;
 }
 
 static npr_shapes shapes_of(const table *rows, size_t first, size_t count)
 {
     const column_map *columns = &rows->columns;
-    npr_shapes shapes = {.size = sizeof shapes, .count = count, .dims = columns->dims};
-    npr_view point = {.data = count ? rows->values + first * columns->count : &rows->radius,
-                      .stride = columns->count * sizeof(float)};
+    npr_shapes shapes = {
+        .size = sizeof shapes, .count = count, .dims = columns->dims, .type = rows->type};
+    const void *radius = &rows->radius;
+    if (rows->type == NPR_FLOAT32) radius = &rows->single_radius;
+    npr_view point = {.data = count ? rows->values + first * row_bytes(rows) : radius,
+                      .stride = row_bytes(rows)};
     npr_view rest = point;
-    rest.offset = columns->dims * sizeof(float);
+    rest.offset = columns->dims * value_bytes(rows);
     if (columns->size == SIZE_MAX_CORNER) {
         shapes.min[0] = point;
         shapes.max[0] = rest;
     } else {
         shapes.centres[0] = point;
         shapes.one_radius = columns->size == SIZE_GIVEN;
-        shapes.radii = shapes.one_radius ? (npr_view){.data = &rows->radius} : rest;
+        shapes.radii = shapes.one_radius ? (npr_view){.data = radius} : rest;
     }
     return shapes;
 }
 
-static bool next_frame(source *self, frame *out, failure *why)
+frame table_next_frame(table *rows)
 {
-    (void)why;
-    table *rows = (table *)self;
     size_t first = rows->next_row;
     size_t end = rows->count;
-    *out = (frame){.index = rows->next_frame++};
+    frame out = {.index = rows->next_frame++};
     if (rows->columns.frame != NO_COLUMN && first < end) {
         long double key = rows->origins[first].frame_key;
         for (end = first; end < rows->count && rows->origins[end].frame_key == key;) end++;
-        snprintf(out->label, sizeof out->label, "%.*Lg", key == truncl(key) ? 20 : 15, key);
+        snprintf(out.label, sizeof out.label, "%.*Lg", key == truncl(key) ? 20 : 15, key);
     }
     rows->next_row = end;
-    out->is_last = end == rows->count;
-    out->shapes = shapes_of(rows, first, end - first);
-    out->origins = rows->origins ? rows->origins + first : NULL;
-    out->id_text = rows->columns.id == NO_COLUMN ? NULL : rows->id_text;
-    return true;
+    out.is_last = end == rows->count;
+    out.shapes = shapes_of(rows, first, end - first);
+    out.origins = rows->origins ? rows->origins + first : NULL;
+    out.id_text = rows->columns.id == NO_COLUMN ? NULL : rows->id_text;
+    return out;
 }
 
-static void destroy(source *self)
+void table_clear(table *rows)
 {
-    table *rows = (table *)self;
-    if (rows->ids) fclose(rows->ids);
+    rewind(rows->ids);
+    rows->count = rows->next_row = rows->next_id_offset = 0;
+}
+
+void table_destroy(table *rows)
+{
+    if (!rows) return;
+    fclose(rows->ids);
     free(rows->id_text);
     free(rows->origins);
     free(rows->values);
@@ -168,15 +148,40 @@ static void destroy(source *self)
 
 table *table_create(const read_options *options, failure *why)
 {
-    float radius = 0;
-    if (!round_to_float(options->radius, &radius, why)) return NULL;
     table *rows = malloc(sizeof *rows);
     if (rows) {
-        *rows = (table){.base = {.next = next_frame, .destroy = destroy}, .radius = radius};
+        *rows = (table){.type = NPR_FLOAT64,
+                        .radius = options->radius,
+                        .single_radius = (float)options->radius};
         rows->ids = open_memstream(&rows->id_text, &rows->id_bytes);
         if (rows->ids) return rows;
         free(rows);
     }
     (void)FAIL_NO_MEMORY(why);
+    return NULL;
+}
+
+static bool next_frame(source *self, bool is_wanted, frame *out, failure *why)
+{
+    (void)is_wanted;
+    (void)why;
+    *out = table_next_frame((table *)self);
+    return true;
+}
+
+static void destroy(source *self)
+{
+    table_destroy((table *)self);
+}
+
+source *table_open(table_filler fill, byte_stream *in, const read_options *options, failure *why)
+{
+    table *rows = table_create(options, why);
+    if (!rows) return NULL;
+    rows->base = (source){.next = next_frame, .destroy = destroy};
+    bool ok = fill(in, options, rows, why);
+    stream_close(in);
+    if (ok && table_finish(rows, why)) return &rows->base;
+    table_destroy(rows);
     return NULL;
 }

@@ -2,10 +2,10 @@
 
 #include "numbers.h"
 #include "preamble.h"
+#include "table.h"
 
-#include <iconv.h>
+#include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct sighting {
     span text;
@@ -51,14 +51,14 @@ static bool check_marks_are_decimal(const text_reader *reader, failure *why)
                 mark->line, EXCERPT(mark->text));
 }
 
-static bool read_number(text_reader *reader, const record *row, size_t column, long double *value,
+static bool read_number(text_reader *reader, const record *row, size_t column, double *value,
                         failure *why)
 {
     span text = row->fields[column];
     number parsed;
     if (number_parse(text, &parsed)) {
         *value = parsed.value;
-        if (!parsed.mark && column != reader->rows->columns.frame && fabsl(*value) >= 100)
+        if (!parsed.mark && column != reader->rows->columns.frame && fabs(*value) >= 100)
             reader->has_whole_hundreds = true;
         return check_mark(reader, text, parsed.mark, row->start.line, why);
     }
@@ -86,9 +86,9 @@ static span spell_id(span text, char *buffer)
     number parsed;
     bool may_be_float = false;
     for (size_t i = 0; i < text.length; i++) may_be_float |= is_one_of(text.text[i], ".,eE");
-    if (may_be_float && number_parse(text, &parsed) && parsed.value == truncl(parsed.value) &&
-        fabsl(parsed.value) < 0x1p64L && !number_may_be_grouped(text)) {
-        snprintf(buffer, LONGEST_ID + 1, "%.0Lf", parsed.value);
+    if (may_be_float && number_parse(text, &parsed) && parsed.value == trunc(parsed.value) &&
+        fabs(parsed.value) <= 0x1p64 && !number_may_be_grouped(text)) {
+        snprintf(buffer, LONGEST_ID + 1, "%.0Lf", number_widen(text, parsed.value));
         if (digit_sum(span_of(buffer)) == digit_sum(text)) return span_of(buffer);
     }
     size_t length = 0;
@@ -102,9 +102,11 @@ static span spell_id(span text, char *buffer)
 static bool check_row(const record *row, size_t width, failure *why)
 {
     if (row->has_bad_quote) return FAIL(why, "a quote is not closed at the end of its field");
-    if (span_among(row->fields[0], "total totals sum mean average"))
+    span first = row->fields[0];
+    if (first.length && isalpha((unsigned char)first.text[0]) &&
+        span_among(first, "total totals sum mean average"))
         return FAIL(why, "'%.*s' begins a summary of the rows, not an entity: delete the line",
-                    EXCERPT(row->fields[0]));
+                    EXCERPT(first));
     if (row->count >= width && row->filled <= width) return true;
     return FAIL(why, "expected %zu columns but found %zu in '%.*s'", width, row->filled,
                 EXCERPT(row->text));
@@ -119,13 +121,13 @@ static bool read_row(text_reader *reader, const record *row, failure *why)
     reader->first_field = row->fields[0];
     for (size_t k = 0; k < map->count; k++)
         if (!read_number(reader, row, map->values[k], &parsed.values[k], why)) return false;
-    if (map->frame != NO_COLUMN && !read_number(reader, row, map->frame, &parsed.frame_key, why))
-        return false;
-    if (map->id != NO_COLUMN) {
-        if (row->fields[map->id].length > LONGEST_ID)
-            return FAIL(why, "the id is longer than %d bytes", LONGEST_ID);
-        parsed.id = spell_id(row->fields[map->id], id);
+    if (map->frame != NO_COLUMN) {
+        double key = 0;
+        if (!read_number(reader, row, map->frame, &key, why)) return false;
+        parsed.frame_key = number_widen(row->fields[map->frame], key);
     }
+    if (map->id != NO_COLUMN) parsed.id = row->fields[map->id];
+    if (map->id != NO_COLUMN && parsed.id.length <= LONGEST_ID) parsed.id = spell_id(parsed.id, id);
     return table_add(reader->rows, &parsed, why);
 }
 
@@ -173,44 +175,27 @@ static bool choose_columns(text_reader *reader, failure *why)
     return FAIL_AT(why, "line %u", header.names ? head->names.start.line : head->body.line);
 }
 
-static bool read_utf8(span text, const read_options *options, table *rows, failure *why)
+/* A table is read whole, because the rows of one frame may lie anywhere in it. */
+static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
-    if (span_starts(text, "\xEF\xBB\xBF")) text = span_after(text, 3);
+    span text = stream_bytes(in, SIZE_MAX);
+    if (!stream_check(in, why)) return false;
     if (text.length && text.text[text.length - 1] == '\x1A') text.length--; /* DOS's end mark. */
     if (memchr(text.text, '\0', text.length))
-        return FAIL(why, "it holds a zero byte, so it is not text, nor is it .npy: unpack a "
-                         "compressed file, and save a workbook as CSV");
+        return FAIL(why, "it holds a zero byte, so it is not text, .npy or VTK: unpack anything "
+                         "but gzip, and save a workbook as CSV");
 
     text_reader reader = {.options = options, .rows = rows};
     if (!preamble_read(text, options->columns != NULL, &reader.head, why)) return false;
     if (reader.head.may_be_column_numbers)
-        snprintf(rows->base.warnings[WARNING_COLUMN_NUMBERS], WARNING_BYTES,
+        snprintf(rows->base.warning, WARNING_BYTES,
                  "line %u is read as an entity, but could be column numbers: if so delete it, "
                  "and if not write its 0 as 0.0",
                  reader.head.body.line);
     return choose_columns(&reader, why) && read_rows(&reader, text, why);
 }
 
-/* What PowerShell and a spreadsheet's "Unicode text" write. */
-static bool read_utf16(span file, const read_options *options, table *rows, failure *why)
+source *text_open(byte_stream *in, const read_options *options, failure *why)
 {
-    size_t room = 2 * file.length;
-    char *text = malloc(room);
-    if (!text) return FAIL_NO_MEMORY(why);
-    char *from = (char *)file.text;
-    char *to = text;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool ok = iconv(converter, &from, &file.length, &to, &room) != SIZE_MAX;
-    iconv_close(converter);
-    ok = ok ? read_utf8(span_between(text, to), options, rows, why)
-            : FAIL(why, "the UTF-16 text cannot be decoded: save it as UTF-8");
-    free(text);
-    return ok;
-}
-
-bool text_read(span file, const read_options *options, table *rows, failure *why)
-{
-    if (span_starts(file, "\xFF\xFE") || span_starts(file, "\xFE\xFF"))
-        return read_utf16(file, options, rows, why);
-    return read_utf8(file, options, rows, why);
+    return table_open(fill_table, in, options, why);
 }

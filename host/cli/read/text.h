@@ -2,8 +2,8 @@
 #ifndef NEARPAIRS_TEXT_H
 #define NEARPAIRS_TEXT_H
 
-#include "table.h"
+#include "source.h"
 
-bool text_read(span file, const read_options *options, table *rows, failure *why);
+source *text_open(byte_stream *in, const read_options *options, failure *why);
 
 #endif

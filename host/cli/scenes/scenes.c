@@ -42,30 +42,32 @@ static void normal_pair(scene_random *random, double *pair)
     pair[1] *= scale;
 }
 
-static void scatter(scene_random *random, float *rows, size_t count, size_t dims, double side)
+/* Returns `side`. */
+static double scatter(scene_random *random, float *rows, size_t count, size_t dims, double side)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t axis = 0; axis < dims; axis++)
             rows[i * (dims + 1) + axis] = (float)(uniform(random) * side);
+    return side;
 }
 
-static void place_gas(scene_random *random, float *rows, size_t count)
+static double place_gas(scene_random *random, float *rows, size_t count)
 {
-    scatter(random, rows, count, 3, cbrt((double)count / 0.5));
+    return scatter(random, rows, count, 3, cbrt((double)count / 0.5));
 }
 
-static void place_fluid(scene_random *random, float *rows, size_t count)
+static double place_fluid(scene_random *random, float *rows, size_t count)
 {
-    scatter(random, rows, count, 3, cbrt((double)count / 7.5));
+    return scatter(random, rows, count, 3, cbrt((double)count / 7.5));
 }
 
-static void place_crowd(scene_random *random, float *rows, size_t count)
+static double place_crowd(scene_random *random, float *rows, size_t count)
 {
-    scatter(random, rows, count, 2, sqrt((double)count / 2));
+    return scatter(random, rows, count, 2, sqrt((double)count / 2));
 }
 
 /* Radii have density r^-4, so r^-3 is uniform. */
-static void place_mixed(scene_random *random, float *rows, size_t count)
+static double place_mixed(scene_random *random, float *rows, size_t count)
 {
     const double smallest = pow(0.1, -3);
     const double largest = pow(10, -3);
@@ -76,14 +78,14 @@ static void place_mixed(scene_random *random, float *rows, size_t count)
         rows[i * 4 + 3] = (float)cbrt(cubed);
         volume += 4 * PI / 3 * cubed;
     }
-    scatter(random, rows, count, 3, cbrt(volume / filled_share));
+    return scatter(random, rows, count, 3, cbrt(volume / filled_share));
 }
 
-static void place_clustered(scene_random *random, float *rows, size_t count)
+static double place_clustered(scene_random *random, float *rows, size_t count)
 {
     enum { BLOBS = 100 };
     float blobs[BLOBS * 4];
-    scatter(random, blobs, BLOBS, 3, 1e5);
+    double side = scatter(random, blobs, BLOBS, 3, 1e5);
     double sigma = cbrt((double)count / BLOBS * (4 * PI / 3) / (6 * pow(4 * PI, 1.5)));
     for (size_t i = 0; i < count; i++) {
         const float *blob = &blobs[random_bits(random) % BLOBS * 4];
@@ -93,14 +95,16 @@ static void place_clustered(scene_random *random, float *rows, size_t count)
         for (size_t axis = 0; axis < 3; axis++)
             rows[i * 4 + axis] = (float)(blob[axis] + sigma * offset[axis]);
     }
+    return side;
 }
 
-static void place_outliers(scene_random *random, float *rows, size_t count)
+static double place_outliers(scene_random *random, float *rows, size_t count)
 {
     static const float planet[4] = {0, 0, -1e4F, 1e4F + 1};
-    place_gas(random, rows, count);
+    double side = place_gas(random, rows, count);
     if (count > 0) rows[count / 3 * 4 + 1] = -1e19F;
     if (count > 1) memcpy(rows + count * 2 / 3 * 4, planet, sizeof planet);
+    return side;
 }
 
 static const scene SCENES[] = {
@@ -124,7 +128,7 @@ const scene *scene_named(const char *name)
     return NULL;
 }
 
-float *scene_generate(const scene *kind, size_t count, uint64_t seed)
+float *scene_generate_in_cube(const scene *kind, size_t count, uint64_t seed, double *side)
 {
     size_t width = kind->dims + 1;
     float *rows = calloc(count ? count : 1, width * sizeof *rows);
@@ -133,8 +137,14 @@ float *scene_generate(const scene *kind, size_t count, uint64_t seed)
 
     scene_random random = {seed};
     random.state = random_bits(&random) ^ count;
-    kind->place(&random, rows, count);
+    *side = kind->place(&random, rows, count);
     return rows;
+}
+
+float *scene_generate(const scene *kind, size_t count, uint64_t seed)
+{
+    double side = 0;
+    return scene_generate_in_cube(kind, count, seed, &side);
 }
 
 npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count)
@@ -149,23 +159,25 @@ npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count)
     };
 }
 
-npr_shapes scene_move(const npr_shapes *home, double step, uint64_t frame_number, float *rows)
+npr_shapes scene_move(const npr_shapes *home, double distance, void *rows)
 {
-    enum { FRAMES_OUT = 8 };
-    uint64_t phase = frame_number % (2 * FRAMES_OUT);
-    double distance = step * (double)(phase < FRAMES_OUT ? phase : 2 * FRAMES_OUT - phase);
     size_t width = home->dims + 1;
     scene_random random = {0};
-    memcpy(rows, home->centres[0].data, home->count * width * sizeof *rows);
-    for (float *row = rows; row < rows + home->count * width; row += width) {
+    memcpy(rows, home->centres[0].data, home->count * home->centres[0].stride);
+    for (size_t first = 0; first < home->count * width; first += width) {
         double heading[3] = {0};
         double square = 0;
         for (size_t axis = 0; axis < home->dims; axis++) {
             heading[axis] = uniform(&random) - 0.5;
             square += heading[axis] * heading[axis];
         }
-        for (size_t axis = 0; axis < home->dims; axis++)
-            row[axis] += (float)(heading[axis] * distance / sqrt(square));
+        for (size_t axis = 0; axis < home->dims; axis++) {
+            double step = heading[axis] * distance / sqrt(square);
+            if (home->type == NPR_FLOAT64)
+                ((double *)rows)[first + axis] += step;
+            else
+                ((float *)rows)[first + axis] += (float)step;
+        }
     }
     npr_shapes moved = *home;
     moved.centres[0].data = moved.radii.data = rows;

@@ -10,7 +10,7 @@ typedef struct scene {
     const char *name;
     const char *summary;
     uint32_t dims;
-    void (*place)(scene_random *random, float *rows, size_t count);
+    double (*place)(scene_random *random, float *rows, size_t count); /* Returns the cube's side. */
 } scene;
 
 /* The scenes in order, then NULL. */
@@ -23,11 +23,14 @@ const scene *scene_named(const char *name);
  * arguments give the same rows. NULL if memory runs out. */
 float *scene_generate(const scene *kind, size_t count, uint64_t seed);
 
+/* Also gives the side of the cube or square, at the origin, over which they were scattered. */
+float *scene_generate_in_cube(const scene *kind, size_t count, uint64_t seed, double *side);
+
 /* A view of the rows that scene_generate returned. */
 npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count);
 
-/* Writes a scene's rows as they are at some frame, and returns a view of them. Each entity moves
- * `step` a frame, out along a line of its own and back, so the scene keeps its density. */
-npr_shapes scene_move(const npr_shapes *home, double step, uint64_t frame_number, float *rows);
+/* Writes a scene's rows, of either type, with each entity moved by `distance` in a fixed direction
+ * of its own. Returns a view of them. */
+npr_shapes scene_move(const npr_shapes *home, double distance, void *rows);
 
 #endif

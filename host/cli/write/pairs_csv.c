@@ -3,16 +3,20 @@
 #include "csv_text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 16, LONGEST_ROW = 128 + 2 * CSV_TEXT_ROOM(LONGEST_ID) };
+enum { BLOCK_BYTES = 1 << 16, LONGEST_ROW = 256 + 2 * CSV_TEXT_ROOM(LONGEST_ID) };
 
-bool pairs_csv_header(output *file, const input_frame *first, bool with_events, failure *why)
+bool pairs_csv_header(output *file, const input_frame *first, const options *chosen, failure *why)
 {
-    char header[64];
-    snprintf(header, sizeof header, "i,j%s%s%s%s\n", *first->data.label ? ",frame,frame_label" : "",
-             first->data.id_text ? ",id_i" : "", input_second(first)->data.id_text ? ",id_j" : "",
-             with_events ? ",event" : "");
+    const char *shifts =
+        first->data.shapes.dims == 2 ? ",shift_x,shift_y" : ",shift_x,shift_y,shift_z";
+    char header[96];
+    snprintf(header, sizeof header, "i,j%s%s%s%s%s%s\n",
+             *first->data.label ? ",frame,frame_label" : "", first->data.id_text ? ",id_i" : "",
+             input_second(first)->data.id_text ? ",id_j" : "", chosen->events ? ",event" : "",
+             chosen->shifts ? shifts : "", chosen->distances ? ",distance" : "");
     return output_write(file, header, strlen(header), why);
 }
 
@@ -31,6 +35,22 @@ static char *put_id(char *to, const char *text)
     return csv_put_text(to, text);
 }
 
+static char *put_shift(char *to, const npr_shift *shift, uint32_t dims)
+{
+    for (uint32_t axis = 0; axis < dims; axis++) {
+        int32_t periods = shift->periods[axis];
+        to = put_index(stpcpy(to, periods < 0 ? ",-" : ","), (uint32_t)abs(periods));
+    }
+    return to;
+}
+
+/* With enough digits to read back as the same value. */
+static char *put_distance(char *to, npr_distances distances, uint64_t k, npr_type type)
+{
+    if (type == NPR_FLOAT64) return to + sprintf(to, ",%.17g", distances.float64[k]);
+    return to + sprintf(to, ",%.9g", (double)distances.float32[k]);
+}
+
 typedef struct frame_cells {
     char text[80];
 } frame_cells;
@@ -43,9 +63,11 @@ static frame_cells cells_of(const frame *data)
     return cells;
 }
 
-bool pairs_csv_rows(output *file, const input_frame *item, const npr_pair *pairs,
-                    const uint32_t *previous_slots, uint64_t count, failure *why)
+bool pairs_csv_rows(output *file, const input_frame *item, const npr_chunk *chunk,
+                    const uint32_t *previous_slots, failure *why)
 {
+    const npr_pair *pairs = chunk->pairs;
+    const uint64_t count = chunk->count;
     const frame *first = &item->data;
     const frame *second = &input_second(item)->data;
     frame_cells cells = cells_of(first);
@@ -61,6 +83,9 @@ bool pairs_csv_rows(output *file, const input_frame *item, const npr_pair *pairs
             if (second->id_text) to = put_id(to, frame_id(second, pairs[k].j));
             if (previous_slots)
                 to = stpcpy(to, previous_slots[k] == NPR_NO_SLOT ? ",began" : ",stayed");
+            if (chunk->shifts) to = put_shift(to, &chunk->shifts[k], first->shapes.dims);
+            if (chunk->distances.float32)
+                to = put_distance(to, chunk->distances, k, first->shapes.type);
             *to++ = '\n';
         }
         if (!output_write(file, block, (size_t)(to - block), why)) return false;
@@ -68,13 +93,15 @@ bool pairs_csv_rows(output *file, const input_frame *item, const npr_pair *pairs
     return true;
 }
 
-bool pairs_csv_ended(output *file, const input_frame *item, const npr_contact *ended,
-                     uint64_t count, failure *why)
+bool pairs_csv_ended(output *file, const input_frame *item, const options *chosen,
+                     const npr_result *result, failure *why)
 {
+    const npr_contact *ended = result->ended;
+    int empty_cells = (chosen->shifts ? (int)item->data.shapes.dims : 0) + chosen->distances;
     const char *const *first_ids = item->id_texts;
     const char *const *second_ids = input_second(item)->id_texts;
     frame_cells cells = cells_of(&item->data);
-    for (uint64_t k = 0; k < count; k++) {
+    for (uint64_t k = 0; k < result->ended_count; k++) {
         char row[LONGEST_ROW];
         char *to = first_ids ? row : put_index(row, (uint32_t)ended[k].a);
         *to++ = ',';
@@ -82,7 +109,7 @@ bool pairs_csv_ended(output *file, const input_frame *item, const npr_contact *e
         to = stpcpy(to, cells.text);
         if (first_ids) to = put_id(to, first_ids[ended[k].a]);
         if (second_ids) to = put_id(to, second_ids[ended[k].b]);
-        to = stpcpy(to, ",ended\n");
+        to += sprintf(to, ",ended%.*s\n", empty_cells, ",,,,");
         if (!output_write(file, row, (size_t)(to - row), why)) return false;
     }
     return true;

@@ -1,0 +1,57 @@
+/* A file's bytes and lines, in order. It may be gzipped, and UTF-16 arrives as UTF-8. Memory
+ * follows the most that is asked for at once.
+ *
+ * A span is valid until the next call. An error looks like the end of the file, until
+ * stream_check names it. */
+#ifndef NEARPAIRS_STREAM_H
+#define NEARPAIRS_STREAM_H
+
+#include "failure.h"
+#include "span.h"
+
+#include <iconv.h>
+#include <stdint.h>
+#include <zlib.h>
+
+typedef struct byte_stream {
+    gzFile file;
+    char *buffer; /* The bytes from `at` to `end` are unread, and a zero follows them. */
+    size_t at, end, capacity;
+    bool is_drained;
+    const char *fault;
+
+    uint64_t line; /* The number of the latest line, from 1. */
+    size_t line_start;
+    bool line_is_ended; /* False if the file stops inside the latest line. */
+
+    iconv_t from_utf16; /* NULL for other encodings. */
+    char undecoded[4];
+    size_t undecoded_length;
+} byte_stream;
+
+/* Takes over `descriptor`. Close the stream also after a failure. */
+bool stream_open(byte_stream *in, int descriptor, failure *why);
+
+/* A stream that is zeroed or closed is safe to close. */
+void stream_close(byte_stream *in);
+
+/* Fails if reading has stopped for any reason but the end of the file. */
+bool stream_check(const byte_stream *in, failure *why);
+
+/* Adds that reason, if there is one, to a failure that it may have caused. */
+void stream_explain(const byte_stream *in, failure *why);
+
+/* A stream of just the first 64 KiB, for looking ahead. It is not closed, and is
+ * valid until `in` is read. */
+byte_stream stream_preview(const byte_stream *in);
+
+/* The next `count` bytes, or all that are left. */
+span stream_bytes(byte_stream *in, size_t count);
+
+/* The next line without its LF, CRLF or CR. False at the end. */
+bool stream_line(byte_stream *in, span *line);
+
+/* Straight after a stream_line that succeeded, leaves that line unread. */
+void stream_put_back(byte_stream *in);
+
+#endif
