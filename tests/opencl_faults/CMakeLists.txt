@@ -4,7 +4,7 @@ add_library(fault_layer SHARED layer.c)
 target_include_directories(fault_layer SYSTEM PRIVATE "${NPR_LAYER_INCLUDE_DIR}")
 target_compile_options(fault_layer PRIVATE ${NPR_WARNINGS})
 
-add_executable(opencl_faults main.c)
+add_executable(opencl_faults main.c failing_calls.c without_float64.c)
 target_link_libraries(opencl_faults PRIVATE test_support fault_layer)
 target_compile_options(opencl_faults PRIVATE ${NPR_WARNINGS})
 

@@ -1,0 +1,19 @@
+/* The suites that need the layer. */
+#ifndef TESTS_FAULTS_H
+#define TESTS_FAULTS_H
+
+#include "layer.h"
+#include "support.h"
+
+Suite *failing_calls_suite(void);
+Suite *without_float64_suite(void);
+
+static inline void destroy_without_leaks(npr_context *context)
+{
+    npr_context_destroy(context);
+    int64_t leaked = layer.references;
+    layer.references = 0;
+    ck_assert_int_eq(leaked, 0);
+}
+
+#endif
