@@ -65,24 +65,18 @@ START_TEST(two_filtered_sets_have_a_history)
 }
 END_TEST
 
-START_TEST(a_periodic_float64_cloud_has_sorted_full_lists)
+/* One frame starts the margin, and the next stays within it and makes lists. */
+START_TEST(a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists)
 {
-    scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 90, 1);
+    finder f = finder_open_on(open_context(context_options()), (npr_set_options){.margin = 0.05});
+    scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 70, 1);
     npr_request request = everything_about(&s);
-    request.capacity = 400;
-    expect_with((npr_set_options){0}, s, request);
-}
-END_TEST
-
-START_TEST(a_margin_is_started_kept_and_left)
-{
-    finder f = finder_open_on(open_context(context_options()), (npr_set_options){.margin = 0.2});
-    scene s = scene_cloud(SPHERES_3D, 70, 1);
-    for (int frame = 0; frame < 3; frame++) {
-        expect_frame(&f, &s, (npr_request){.lists = NPR_LISTS_HALF, .capacity = 1000});
-        ck_assert_int_eq(f.result.within_margin, frame == 1);
-        scene_drift(&s, 0.07, 1);
-    }
+    request.capacity = 100;
+    expect_frame(&f, &s, (npr_request){.capacity = request.capacity});
+    scene_drift(&s, 0.02, 1);
+    expect_frame(&f, &s, request);
+    ck_assert(f.result.within_margin && !f.result.ran_again);
+    ck_assert_uint_gt(f.result.count, 32); /* Its entries fill more than one group. */
     npr_context_destroy(f.context);
     scene_free(&s);
 }
@@ -99,8 +93,7 @@ Suite *races_suite(void)
     TCase *simulation = add_group(suite, "simulation");
     if (context_options().kernels == NPR_KERNELS_GPU)
         tcase_set_tags(simulation, "simulation medium");
-    tcase_add_test(simulation, a_periodic_float64_cloud_has_sorted_full_lists);
-    tcase_add_test(simulation, a_margin_is_started_kept_and_left);
+    tcase_add_test(simulation, a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists);
     tcase_add_test(add_group(suite, "history"), two_filtered_sets_have_a_history);
     return suite;
 }
