@@ -4,13 +4,53 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { SCENES = 50 };
+enum { SCENES = 50, FORMS = 2 * FORM_COUNT };
 
+static const double lattice[3][3] = {{12.1, 0, 0}, {5.5, 11.3, 0}, {-4.2, 3.3, 10.7}};
+
+/* A large scene, a periodic one that spans many cells, and then extreme ones. */
 static scene nth_scene(form kind, uint64_t n)
 {
-    if (n > 0) return scene_extreme(kind, n);
-    return scene_block(kind, 50000, (float[3]){150, 150, 2}, 1);
+    if (n == 0) return scene_block(kind, 50000, (float[3]){150, 150, 2}, 1);
+    if (n > 1) return scene_extreme(kind, n);
+    scene s = scene_block(kind, 1500, (float[3]){900, 900, 900}, 1);
+    scene_scale(&s, 1.1); /* This fills the bits of a float64. */
+    memcpy(s.lattice, lattice, sizeof lattice);
+    return s;
+}
+
+/* FNV-1a. */
+static uint64_t hash(const void *data, size_t size)
+{
+    const unsigned char *bytes = data;
+    uint64_t sum = UINT64_C(0xcbf29ce484222325);
+    for (size_t k = 0; k < size; k++) sum = (sum ^ bytes[k]) * UINT64_C(0x100000001b3);
+    return sum;
+}
+
+static npr_status print_checksums(npr_context *context, const scene *s)
+{
+    const bool periodic = s->lattice[0][0] != 0;
+    const npr_shapes shapes = scene_shapes(s);
+    const npr_request request = {.size = sizeof request,
+                                 .sorted = periodic,
+                                 .shifts = periodic,
+                                 .distances = periodic && !s->boxes};
+    npr_result result = {.size = sizeof result};
+    const npr_status status = npr_find_pairs(context, &shapes, &request, &result);
+    if (status != NPR_OK) return status;
+    printf("%s: %" PRIu64 " pairs, checksum %016" PRIx64, s->name, result.count,
+           npr_checksum(result.pairs, result.count));
+    if (request.shifts)
+        printf(", shifts %016" PRIx64, hash(result.shifts, result.count * sizeof(npr_shift)));
+    if (request.distances) {
+        printf(", distances %016" PRIx64,
+               hash(result.distances.float32, result.count * scene_value_bytes(s)));
+    }
+    putchar('\n');
+    return NPR_OK;
 }
 
 int main(void)
@@ -18,15 +58,9 @@ int main(void)
     npr_context_options options = {.size = sizeof options, .backend = NPR_BACKEND_CPU};
     npr_context *context;
     npr_status status = npr_context_create(&options, &context);
-    for (uint32_t k = 0; k < SCENES * FORM_COUNT && status == NPR_OK; k++) {
-        scene s = nth_scene(k % FORM_COUNT, k / FORM_COUNT);
-        npr_shapes shapes = scene_shapes(&s);
-        npr_result result = {.size = sizeof result};
-        status = npr_find_pairs(context, &shapes, NULL, &result);
-        if (status == NPR_OK) {
-            printf("%s: %" PRIu64 " pairs, checksum %016" PRIx64 "\n", s.name, result.count,
-                   npr_checksum(result.pairs, result.count));
-        }
+    for (uint32_t k = 0; k < SCENES * FORMS && status == NPR_OK; k++) {
+        scene s = nth_scene(k % FORMS, k / FORMS);
+        status = print_checksums(context, &s);
         scene_free(&s);
     }
     if (status != NPR_OK) fprintf(stderr, "%s\n", npr_message(context));
