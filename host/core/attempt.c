@@ -29,6 +29,7 @@ static ListLayout list_layout_of(const Engine *engine, const Delivery *delivery)
     const Range rows = npr_listed_rows(&delivery->task);
     return (ListLayout){.first_row = rows.begin,
                         .row_count = rows.end - rows.begin,
+                        .has_all_rows = !delivery->task.pass.partial,
                         .planes = npr_list_planes(&engine->tuning),
                         .ends = END_I | (delivery->task.pass.wants_both_ends ? END_J : 0),
                         .by_rank =

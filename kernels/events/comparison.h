@@ -7,18 +7,7 @@
 #define NPR_COMPARISON_H
 
 #include "../shared/emit.h"
-#include "../shared/group.h"
 #include "ledger.h"
-
-#define FOR_BATCHES(first, range)                                                                  \
-    for (uint32_t(first) = (range).begin + member(); (first) < (range).end;                        \
-         (first) += GROUP_SIZE * BATCH)
-
-/* A constant on a GPU, so that a batch's arrays stay in registers. */
-FUNCTION uint32_t batch_length(uint32_t first, Range range)
-{
-    return BATCH == 1 ? 1 : min_uint(BATCH, range.end - first);
-}
 
 typedef struct {
     Ledger now, then;

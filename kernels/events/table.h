@@ -4,7 +4,7 @@
 #ifndef NPR_TABLE_H
 #define NPR_TABLE_H
 
-#include "../shared/records.h"
+#include "../shared/group.h"
 
 #define EMPTY UINT32_MAX
 
@@ -55,14 +55,12 @@ FUNCTION Probe next_probe(Table table, Probe probe, uint32_t steps)
 /* Steps each of up to BATCH probes until `is_done`, an expression in `probe`, is true of it. On a
  * CPU they step in rounds, so that nothing branches on how long a search is. */
 #ifdef GPU_PROFILE
-#define BATCH 1
 #define PROBE_UNTIL(table, probes, count, is_done)                                                 \
     if (count) {                                                                                   \
         Probe probe = *(probes);                                                                   \
         for (uint32_t steps = 1; !(is_done); steps++) probe = next_probe(table, probe, steps);     \
     }
 #else
-#define BATCH 256
 #define PROBE_UNTIL(table, probes, count, is_done)                                                 \
     for (uint32_t steps = 1, left = (count), kept = 0; left; steps++, left = kept, kept = 0) {     \
         for (uint32_t which = 0; which < left; which++) {                                          \

@@ -7,9 +7,6 @@
 #include "../shared/group.h"
 #include "../shared/tags.h"
 
-/* A CPU asks for a pair's shapes and counters this many pairs before it needs them. */
-#define LOOKAHEAD 32
-
 FUNCTION Shapes shape_at(GLOBAL const Real *shapes, size_t row)
 {
     Shapes shape;
@@ -27,6 +24,15 @@ typedef struct {
     InSpace space;
     GLOBAL const Real *first, *second;
 } Partners;
+
+#define LOOKAHEAD 64
+
+/* The pair whose shapes and counters to ask for now, while the k-th is worked on. */
+FUNCTION Pair pair_ahead(GLOBAL const Pair *pairs, size_t k, Range share, size_t distance)
+{
+    PREFETCH_FOR_READING(pairs + k + 2 * BATCH);
+    return pairs[k + distance < share.end ? k + distance : k];
+}
 
 FUNCTION void prefetch_partners(Partners partners, Pair pair)
 {

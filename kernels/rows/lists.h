@@ -39,6 +39,30 @@ FUNCTION uint32_t list_of(ListLayout layout, Pair pair, uint32_t end)
 #define FOR_ENDS(end, layout)                                                                      \
     UNROLLED for (uint32_t(end) = END_I; (end) <= END_J; (end)++) if ((layout).ends & (end))
 
+FUNCTION void prefetch_counters(const Lists *lists, Pair pair)
+{
+    FOR_ENDS (end, lists->layout)
+        PREFETCH_FOR_WRITING(plane_for(lists, end) + list_of(lists->layout, pair, end));
+}
+
+/* Calls `step(&lists, ...)`. A CPU has a copy of it for the usual case, full lists of all rows. */
+#define SPECIALISED(step, lists, ...)                                                              \
+    do {                                                                                           \
+        Lists own = *(lists);                                                                      \
+        if (BATCH > 1 && own.layout.ends == (END_I | END_J) && own.layout.has_all_rows) {          \
+            own.layout = (ListLayout){                                                             \
+                0, own.layout.row_count, true, own.layout.planes, END_I | END_J, false};           \
+            step(&own, __VA_ARGS__);                                                               \
+        } else {                                                                                   \
+            step(&own, __VA_ARGS__);                                                               \
+        }                                                                                          \
+    } while (0)
+
+FUNCTION bool has_list(ListLayout layout, uint32_t list)
+{
+    return layout.has_all_rows || list < layout.row_count;
+}
+
 FUNCTION void clear_counters(const Lists *lists)
 {
     const Range share = own_share(lists->layout.row_count);
@@ -48,17 +72,21 @@ FUNCTION void clear_counters(const Lists *lists)
     }
 }
 
-FUNCTION void count_entries(const Lists *lists, GLOBAL const Pair *pairs)
+FUNCTION void count_share(const Lists *lists, GLOBAL const Pair *pairs, Range share)
 {
-    const Lists own = *lists;
-    const Range share = own_share(complete_pairs(own.tally));
     FOR_MEMBERS (k, share) {
+        prefetch_counters(lists, pair_ahead(pairs, k, share, LOOKAHEAD));
         const Pair pair = pairs[k];
-        FOR_ENDS (end, own.layout) {
-            const uint32_t list = list_of(own.layout, pair, end);
-            if (list < own.layout.row_count) advance(plane_for(&own, end) + list);
+        FOR_ENDS (end, lists->layout) {
+            const uint32_t list = list_of(lists->layout, pair, end);
+            if (has_list(lists->layout, list)) advance(plane_for(lists, end) + list);
         }
     }
+}
+
+FUNCTION void count_entries(const Lists *lists, GLOBAL const Pair *pairs)
+{
+    SPECIALISED(count_share, lists, pairs, own_share(complete_pairs(lists->tally)));
 }
 
 FUNCTION uint32_t length_of(const Lists *lists, uint32_t list)
@@ -120,52 +148,66 @@ FUNCTION uint32_t rank_in_list(const Lists *lists, GLOBAL const Pair *pairs, uin
     return rank;
 }
 
-FUNCTION void prefetch_entries(const Lists *lists, const Measures *measures, Pair soon, Pair later)
-{
-    const uint32_t last = lists->layout.row_count - 1;
-    FOR_ENDS (end, lists->layout) {
-        GLOBAL const uint32_t *counters = plane_for(lists, end);
-        const size_t slot = counters[min_uint(list_of(lists->layout, soon, end), last)];
-        PREFETCH_FOR_WRITING(counters + min_uint(list_of(lists->layout, later, end), last));
-        PREFETCH_FOR_WRITING(lists->neighbours + slot);
-        if (measures && measures->distances) PREFETCH_FOR_WRITING(measures->distances + slot);
-        if (measures && measures->shifts) PREFETCH_FOR_WRITING(measures->shifts + 3 * slot);
-    }
-    if (measures) prefetch_partners(measures->partners, later);
-}
+/* Where a batch's entries go: for each pair, a slot for each end that has a list here. */
+typedef uint32_t Slots[BATCH][2];
 
-/* `measures` may be NULL. */
-FUNCTION void place_share(const Lists *lists, GLOBAL const Pair *pairs, const Measures *measures)
+FUNCTION void place_batch(const Lists *lists, GLOBAL const Pair *pairs, uint32_t first, Range share,
+                          Slots slots)
 {
-    const Lists own = *lists;
-    const uint32_t count = complete_pairs(own.tally);
-    const Range share = own_share(count);
-    FOR_MEMBERS (k, share) {
-        if (GROUP_SIZE == 1 && k + LOOKAHEAD < count)
-            prefetch_entries(&own, measures, pairs[k + LOOKAHEAD / 2], pairs[k + LOOKAHEAD]);
-        const Pair pair = pairs[k];
-        Measurement measurement = {{0, 0, 0}, 0};
-        if (measures && has_measures(measures)) measurement = measure_pair(measures, pair);
-        FOR_ENDS (end, own.layout) {
-            const uint32_t list = list_of(own.layout, pair, end);
-            if (list >= own.layout.row_count) continue;
-            GLOBAL uint32_t *counter = plane_for(&own, end) + list;
-            const uint32_t slot = GROUP_SIZE > 1 && own.layout.by_rank
-                                      ? *counter + rank_in_list(&own, pairs, k, end)
-                                      : advance(counter);
-            own.neighbours[slot] = end == END_I ? pair.j : pair.i;
-            if (measures) put_measurement(measures, slot, &measurement, end == END_I ? 1 : -1);
+    const size_t length = batch_length(first, share);
+    for (size_t k = 0; k < length; k++) {
+        const Pair pair = pairs[first + k];
+        FOR_ENDS (end, lists->layout) {
+            const uint32_t list = list_of(lists->layout, pair, end);
+            GLOBAL uint32_t *counter = plane_for(lists, end) + list;
+            uint32_t slot = NO_SLOT;
+            if (has_list(lists->layout, list)) {
+                slot = BATCH == 1 && lists->layout.by_rank
+                           ? *counter + rank_in_list(lists, pairs, first, end)
+                           : advance(counter);
+                PREFETCH_FOR_WRITING(lists->neighbours + slot);
+            }
+            slots[k][end - END_I] = slot;
+        }
+    }
+    for (size_t k = 0; k < length; k++) {
+        prefetch_counters(lists, pair_ahead(pairs, first + k, share, BATCH));
+        const Pair pair = pairs[first + k];
+        FOR_ENDS (end, lists->layout) {
+            const uint32_t slot = slots[k][end - END_I];
+            if (lists->layout.has_all_rows || slot != NO_SLOT)
+                lists->neighbours[slot] = end == END_I ? pair.j : pair.i;
         }
     }
 }
 
-/* A CPU has a copy of the loop for bare lists. */
+FUNCTION void measure_batch(ListLayout layout, const Measures *measures, GLOBAL const Pair *pairs,
+                            uint32_t first, Range share, Slots slots)
+{
+    const size_t length = batch_length(first, share);
+    Measurement found[BATCH];
+    for (size_t k = 0; k < length; k++) {
+        prefetch_partners(measures->partners, pair_ahead(pairs, first + k, share, LOOKAHEAD));
+        found[k] = measure_pair(measures, pairs[first + k]);
+        FOR_ENDS (end, layout) prefetch_measurement(measures, slots[k][end - END_I]);
+    }
+    for (size_t k = 0; k < length; k++) {
+        FOR_ENDS (end, layout) {
+            const uint32_t slot = slots[k][end - END_I];
+            if (slot != NO_SLOT) put_measurement(measures, slot, &found[k], end == END_I ? 1 : -1);
+        }
+    }
+}
+
 FUNCTION void place_entries(const Lists *lists, GLOBAL const Pair *pairs, const Measures *measures)
 {
-    if (GROUP_SIZE > 1 || has_measures(measures))
-        place_share(lists, pairs, measures);
-    else
-        place_share(lists, pairs, 0);
+    const Range share = own_share(complete_pairs(lists->tally));
+    FOR_BATCHES (first, share) {
+        Slots slots;
+        SPECIALISED(place_batch, lists, pairs, first, share, slots);
+        if (has_measures(measures))
+            measure_batch(lists->layout, measures, pairs, first, share, slots);
+    }
 }
 
 #endif

@@ -68,6 +68,12 @@ FUNCTION Measurement measure_pair(const Measures *measures, Pair pair)
     return measurement;
 }
 
+FUNCTION void prefetch_measurement(const Measures *measures, size_t slot)
+{
+    if (measures->distances) PREFETCH_FOR_WRITING(measures->distances + slot);
+    if (measures->shifts) PREFETCH_FOR_WRITING(measures->shifts + 3 * slot);
+}
+
 /* `sign` is -1 for the pair as j sees it. */
 FUNCTION void put_measurement(const Measures *measures, size_t slot, const Measurement *measurement,
                               int32_t sign)
@@ -82,7 +88,7 @@ FUNCTION void measure_pairs(const Measures *measures, GLOBAL const Pair *pairs, 
 {
     const Range share = own_share(count);
     FOR_MEMBERS (k, share) {
-        prefetch_partners(measures->partners, pairs[min_uint(k + LOOKAHEAD, count - 1)]);
+        prefetch_partners(measures->partners, pair_ahead(pairs, k, share, LOOKAHEAD));
         const Measurement measurement = measure_pair(measures, pairs[k]);
         put_measurement(measures, k, &measurement, 1);
     }

@@ -8,12 +8,6 @@
 #include "../shared/accept.h"
 #include "by_row.h"
 
-#ifdef GPU_PROFILE
-#define SIFT_BATCH 1
-#else
-#define SIFT_BATCH 1024
-#endif
-
 /* Run by one work-item. */
 FUNCTION void open_sifting(GLOBAL const Plan *first, GLOBAL const Plan *second,
                            GLOBAL const Tally *scanned, GLOBAL Tally *tally)
@@ -30,20 +24,36 @@ FUNCTION void open_sifting(GLOBAL const Plan *first, GLOBAL const Plan *second,
     tally->sifted = complete_pairs(scanned) * (tally->status == STATUS_OK);
 }
 
-/* Keeps the pairs among `length` candidates, and returns how many they are. */
-FUNCTION uint32_t sift_batch(Partners partners, Pass pass, GLOBAL const Pair *candidates,
-                             uint32_t length, uint32_t left, Pair *kept)
+FUNCTION void test_batch(Partners partners, GLOBAL const Pair *candidates, size_t first,
+                         uint32_t length, Range share, uint32_t *passed)
 {
-    uint32_t count = 0;
-    for (uint32_t k = 0; k < length; k++) {
-        if (SIFT_BATCH > 1)
-            prefetch_partners(partners, candidates[min_uint(k + LOOKAHEAD, left - 1)]);
-        const Pair pair = kept[SIFT_BATCH > 1 ? count : 0] = candidates[k];
-        const Shapes a = shape_at(partners.first, pair.i);
-        const Shapes b = shape_at(partners.second, pair.j);
-        count += overlap(partners.space, &a, &b) & pass_wants(pass, pair.i, pair.j);
+    for (size_t k = 0; k < length; k++) {
+        prefetch_partners(partners, pair_ahead(candidates, first + k, share, LOOKAHEAD));
+        const Shapes a = shape_at(partners.first, candidates[first + k].i);
+        const Shapes b = shape_at(partners.second, candidates[first + k].j);
+        passed[k] = overlap(partners.space, &a, &b);
     }
-    return count;
+}
+
+/* Keeps the pairs among a batch of candidates, and returns how many they are. */
+FUNCTION uint32_t sift_batch(Partners partners, Pass pass, GLOBAL const Pair *candidates,
+                             size_t first, Range share, Pair *kept)
+{
+    const uint32_t length = batch_length((uint32_t)first, share);
+    uint32_t passed[BATCH];
+    if (partners.space) /* The plain space has a copy of the loop to itself. */
+        test_batch(partners, candidates, first, length, share, passed);
+    else
+        test_batch((Partners){0, partners.first, partners.second}, candidates, first, length, share,
+                   passed);
+    for (size_t k = 0; pass.partial && k < length; k++)
+        passed[k] &= pass_wants(pass, candidates[first + k].i, candidates[first + k].j);
+    size_t count = 0;
+    for (size_t k = 0; k < length; k++) {
+        kept[BATCH > 1 ? count : 0] = candidates[first + k];
+        count += passed[k];
+    }
+    return (uint32_t)count;
 }
 
 /* The group makes one reservation a round. `scratch` is PREFIX_SCRATCH words. */
@@ -52,18 +62,18 @@ FUNCTION void sift_candidates(LOCAL uint32_t *scratch, Partners partners,
 {
     const Range share = own_share(output.tally->sifted);
     uint32_t found = 0;
-    for (uint32_t round = share.begin; round < share.end; round += GROUP_SIZE * SIFT_BATCH) {
-        const uint32_t first = min_uint(round + member() * SIFT_BATCH, share.end);
-        const uint32_t left = share.end - first;
-        Pair kept[SIFT_BATCH];
-        const uint32_t count = sift_batch(partners, output.pass, candidates + first,
-                                          min_uint(left, SIFT_BATCH), left, kept);
+    for (uint32_t round = share.begin; round < share.end; round += GROUP_SIZE * BATCH) {
+        const uint32_t first = round + member();
+        Pair kept[BATCH];
+        const uint32_t count =
+            first < share.end ? sift_batch(partners, output.pass, candidates, first, share, kept)
+                              : 0;
         uint32_t in_round = 0;
-        uint32_t slot = group_prefix(scratch, count, &in_round);
+        size_t slot = group_prefix(scratch, count, &in_round);
         slot += group_sum(scratch, member() == 0 ? reserve_pairs(output, in_round) : 0);
-        for (uint32_t k = 0; k < min_uint(count, SIFT_BATCH) && slot + k < output.pass.capacity;
-             k++)
-            ((GLOBAL Pair *)output.pairs)[slot + k] = kept[k];
+        const size_t room = slot < output.pass.capacity ? output.pass.capacity - slot : 0;
+        const size_t stored = min_uint(min_uint(count, BATCH), (uint32_t)room);
+        for (size_t k = 0; k < stored; k++) ((GLOBAL Pair *)output.pairs)[slot + k] = kept[k];
         found += in_round;
     }
     if (member() == 0) add_wide(&output.tally->pairs, found);

@@ -38,12 +38,14 @@ OUTLINED void emit_hits(Hits *hits, uint32_t count)
     if (!stored) return;
     hits->end_slot = slot + stored;
     GLOBAL uint32_t *restrict pairs = hits->output.pairs + 2 * slot;
-    const Pass pass = hits->output.pass;
-    for (size_t k = 0; k < stored; k++) {
-        uint32_t own = hits->own[k];
-        uint32_t other = hits->other[k];
-        pairs[2 * k] = other_is_i(pass, own, other) ? other : own;
-        pairs[2 * k + 1] = other_is_i(pass, own, other) ? own : other;
+    const uint32_t side = hits->output.pass.side;
+    const uint32_t *first = side == SIDE_SECOND ? hits->other : hits->own;
+    const uint32_t *second = side == SIDE_SECOND ? hits->own : hits->other;
+    const uint32_t may_swap = side == SIDE_WITHIN ? UINT32_MAX : 0;
+    for (size_t k = 0; k < stored; k++) { /* As other_is_i, in a form that never gets a branch. */
+        const uint32_t swap = (min_uint(first[k], second[k]) ^ first[k]) & may_swap;
+        pairs[2 * k] = first[k] ^ swap;
+        pairs[2 * k + 1] = second[k] ^ swap;
     }
 }
 

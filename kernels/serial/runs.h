@@ -10,6 +10,7 @@
 #include "hits.h"
 
 #define RUN_ROOM 256
+#define DISTANT_SWEEPS 16
 #define RUN_SLOTS (RUN_ROOM + 2 * LANES)
 
 typedef struct {
@@ -23,12 +24,20 @@ typedef struct {
     uint64_t tests;
     uint32_t queued;
     uint32_t faces; /* Unless ANY_FACES, the queued runs hit only what is nearest across these. */
-    Runs runs;      /* Queued as ranges of keys, and tested as ranges of positions. */
+    uint32_t distant_sweeps;
+    bool runs_are_short;
+    Runs runs; /* Queued as ranges of keys, and tested as ranges of positions. */
     Mask overlaps[RUN_SLOTS];
     Mask near[RUN_SLOTS];
     Runs hitting; /* In place of its end, each has the mask of its hits. */
     Hits hits;
 } Scanner;
+
+/* The lanes that a sweep tests. Half a vector of doubles costs half as much as a whole one. */
+FUNCTION uint32_t width_of(const Scanner *scanner)
+{
+    return FLOAT64 && LANES > 1 && scanner->runs_are_short ? LANES / 2 : LANES;
+}
 
 /* Puts the runs in `mask` after the first `count`, and returns the new count. */
 FUNCTION uint32_t keep_runs(Runs *runs, uint32_t count, Mask mask, Uints owner, Uints begin,
@@ -62,11 +71,13 @@ FUNCTION uint32_t locate_runs(Scanner *scanner, uint32_t count)
     uint64_t tests = 0;
     for (size_t k = 0; k < kept; k++) tests += runs->end[k] - runs->begin[k];
     scanner->tests += tests;
+    scanner->runs_are_short = tests < (uint64_t)kept * LANES / 2;
     return kept;
 }
 
-/* Tests a whole vector from each run, however short the run is, as if the world were open. */
-FUNCTION void test_vectors(Scanner *scanner, uint32_t count, InSpace space, bool is_max)
+/* Tests `width` lanes from each run, however short the run is, as if the world were open. */
+FUNCTION void test_lanes(Scanner *scanner, uint32_t count, uint32_t width, InSpace space,
+                         bool is_max)
 {
     const Sorted owners = scanner->own.sorted;
     const Sorted candidates = scanner->other.sorted;
@@ -74,25 +85,34 @@ FUNCTION void test_vectors(Scanner *scanner, uint32_t count, InSpace space, bool
     for (size_t k = 0; k < count; k++) {
         Shapes own = splat_sorted(owners, scanner->runs.owner[k]);
         Shapes others = read_sorted(candidates, scanner->runs.begin[k]);
-        scanner->overlaps[k] = overlap_at(is_max, &own, &others, 0);
-        if (space) scanner->near[k] = are_near(near_squared, &own, &others);
+        scanner->overlaps[k] = overlap_at(is_max, &own, &others, 0) & first_lanes(width);
+        if (space) scanner->near[k] = are_near(near_squared, &own, &others) & first_lanes(width);
     }
 }
 
-/* For each of the runs from `first`, the lanes of its vector that are in it. */
-FUNCTION Uints lanes_in_runs(const Runs *runs, uint32_t first)
+FUNCTION void test_vectors(Scanner *scanner, uint32_t count, InSpace space, bool is_max)
 {
+    if (width_of(scanner) == LANES)
+        test_lanes(scanner, count, LANES, space, is_max);
+    else
+        test_lanes(scanner, count, LANES / 2, space, is_max);
+}
+
+/* For each of the runs from `first`, the tested lanes that are in it. */
+FUNCTION Uints lanes_in_runs(const Scanner *scanner, uint32_t first)
+{
+    const Runs *runs = &scanner->runs;
     Uints lengths = PRIVATE_LANES(runs->end + first) - PRIVATE_LANES(runs->begin + first);
-    return (splat_uint(1) << lesser_uint(lengths, splat_uint(LANES))) - 1;
+    return (splat_uint(1) << lesser_uint(lengths, splat_uint(width_of(scanner)))) - 1;
 }
 
 /* Lists the runs that have some of these lanes, and returns how many they are. */
-FUNCTION uint32_t runs_with(const Runs *runs, uint32_t count, const Mask *lanes, Mask flip,
+FUNCTION uint32_t runs_with(const Scanner *scanner, uint32_t count, const Mask *lanes, Mask flip,
                             uint32_t *list)
 {
     uint32_t listed = 0;
     for (uint32_t k = 0; k < count; k += LANES) {
-        Uints found = (PRIVATE_LANES(lanes + k) ^ flip) & lanes_in_runs(runs, k);
+        Uints found = (PRIVATE_LANES(lanes + k) ^ flip) & lanes_in_runs(scanner, k);
         Mask wanted = first_lanes(count - k) & at_most_uint(splat_uint(1), found);
         pack(list + listed, wanted, k + lane_numbers());
         listed += count_bits(wanted);
@@ -100,25 +120,38 @@ FUNCTION uint32_t runs_with(const Runs *runs, uint32_t count, const Mask *lanes,
     return listed;
 }
 
-/* Only the few runs with a distant candidate are tested again, by the whole rule. */
+/* Lists the runs with a distant candidate, and tests the others. Where nearly all runs have one, as
+ * with positions that are never wrapped, it lists every run for a while. */
+FUNCTION uint32_t test_near_runs(Scanner *scanner, uint32_t count, InSpace space, uint32_t *list)
+{
+    if (scanner->distant_sweeps) {
+        scanner->distant_sweeps--;
+        for (uint32_t k = 0; k < count; k += LANES) PRIVATE_LANES(list + k) = k + lane_numbers();
+        return count;
+    }
+    if (!BOXES && space->reach_is_max)
+        test_vectors(scanner, count, space, true);
+    else
+        test_vectors(scanner, count, space, false);
+    const uint32_t listed = runs_with(scanner, count, scanner->near, ALL_LANES, list);
+    if (listed > RUN_ROOM * 3 / 4) scanner->distant_sweeps = DISTANT_SWEEPS;
+    return listed;
+}
+
 OUTLINED void test_vectors_in_space(Scanner *scanner, uint32_t count, InSpace space)
 {
     const Sorted owners = scanner->own.sorted;
     const Sorted candidates = scanner->other.sorted;
     const Runs *runs = &scanner->runs;
-    if (!BOXES && space->reach_is_max)
-        test_vectors(scanner, count, space, true);
-    else
-        test_vectors(scanner, count, space, false);
-
     uint32_t list[RUN_SLOTS];
-    uint32_t listed = runs_with(runs, count, scanner->near, ALL_LANES, list);
+    uint32_t listed = test_near_runs(scanner, count, space, list);
     for (size_t k = 0; k < listed; k++) {
         Shapes own = splat_sorted(owners, runs->owner[list[k]]);
         Shapes others = read_sorted(candidates, runs->begin[list[k]]);
         scanner->overlaps[list[k]] = overlap_by_images(space, &own, &others);
     }
-    listed = scanner->faces == ANY_FACES ? 0 : runs_with(runs, count, scanner->overlaps, 0, list);
+    listed =
+        scanner->faces == ANY_FACES ? 0 : runs_with(scanner, count, scanner->overlaps, 0, list);
     for (size_t k = 0; k < listed; k++) {
         Shapes own = splat_sorted(owners, runs->owner[list[k]]);
         Shapes others = read_sorted(candidates, runs->begin[list[k]]);
@@ -139,11 +172,12 @@ FUNCTION Sifted sift_runs(Scanner *scanner, uint32_t count)
         Uints owner = PRIVATE_LANES(runs->owner + k);
         Uints begin = PRIVATE_LANES(runs->begin + k);
         Uints end = PRIVATE_LANES(runs->end + k);
-        Uints hits = PRIVATE_LANES(scanner->overlaps + k) & lanes_in_runs(runs, k);
+        Uints hits = PRIVATE_LANES(scanner->overlaps + k) & lanes_in_runs(scanner, k);
         Mask hit = present & at_most_uint(splat_uint(1), hits);
-        Mask more = present & ~at_most_uint(end, begin + LANES);
+        Mask more = present & ~at_most_uint(end, begin + width_of(scanner));
         sifted.hitting = keep_runs(&scanner->hitting, sifted.hitting, hit, owner, begin, hits);
-        sifted.unfinished = keep_runs(runs, sifted.unfinished, more, owner, begin + LANES, end);
+        sifted.unfinished =
+            keep_runs(runs, sifted.unfinished, more, owner, begin + width_of(scanner), end);
     }
     return sifted;
 }

@@ -80,7 +80,7 @@ FUNCTION void scan_share(Index own, Index other, Range share, Output output)
     scanner.hits.output = output;
     scanner.hits.filter = (Filter){output.pass, own.tags, other.tags};
     scanner.tests = scanner.hits.pairs = 0;
-    scanner.hits.count = scanner.hits.end_slot = scanner.queued = 0;
+    scanner.hits.count = scanner.hits.end_slot = scanner.queued = scanner.distant_sweeps = 0;
     for (uint32_t k = 0; k < own.plan->level_count; k++) {
         Range part = level_part(&own.plan->levels[k], own.cell_starts, share);
         if (part.begin >= part.end) continue;

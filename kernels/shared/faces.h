@@ -26,7 +26,7 @@ FUNCTION Seekers seekers_of(InSpace space, const Bounds *bounds, Shapes proxies,
     if (space->reach_is_max) { /* Proxies have half the radius, and a window adds the level's. */
         const Reals radius = proxies.at[RADIUS];
         seekers.proxies.at[RADIUS] =
-            greater(radius + (radius - bounds->extent[0]), splat(bounds->extent[0]));
+            greater(radius + (radius - splat(bounds->extent[0])), splat(bounds->extent[0]));
     }
     const Shapes across = across_faces(space, seekers.proxies, space->periodic);
     FOR_AXES (k) {

@@ -20,7 +20,7 @@
  * of its own, up to infinity. Cells are numbered modulo 2^32. */
 FUNCTION Uints cell_of(Reals coordinate, float cells_per_unit)
 {
-    Reals scaled = coordinate * cells_per_unit;
+    Reals scaled = coordinate * splat(cells_per_unit);
     Uints cells = low_words(as_bits(magnitude(scaled) + ALL_WHOLE) - real_bits(ALL_WHOLE));
     Uints negative = low_words(as_bits(scaled) >> SIGN_SHIFT);
     return (cells ^ (0U - negative)) + negative;
@@ -75,7 +75,7 @@ typedef struct {
 FUNCTION Interval interval_of(const Bounds *bounds, const Shapes *shapes, int axis)
 {
     Reals reach = BOXES ? splat(bounds->extent[axis] * INFLATION + LEAST_SIDE)
-                        : (shapes->at[RADIUS] + bounds->extent[axis]) * INFLATION;
+                        : (shapes->at[RADIUS] + splat(bounds->extent[axis])) * INFLATION;
     Reals highest = BOXES ? shapes->at[MAX_CORNER(axis)] : shapes->at[axis] + reach;
     return (Interval){greater(shapes->at[axis] - reach, splat(bounds->low[axis])),
                       lesser(highest, splat(bounds->high[axis]))};
@@ -95,7 +95,7 @@ FUNCTION Window window_of(GLOBAL const Level *level, const Bounds *bounds, const
         window.span[axis] = cell_of(reached.high, per_unit) - first;
         too_large |= at_most_uint(splat_uint(level->distinct[axis]), window.span[axis]);
         if (FLOAT64) /* So many cells that their numbers could wrap. */
-            too_large |= at_most(splat(0x1p30F), (reached.high - reached.low) * per_unit);
+            too_large |= at_most(splat(0x1p30F), (reached.high - reached.low) * splat(per_unit));
     }
     if (too_large & window.open) {
         window.corner = choose(too_large, splat_uint(0), window.corner);

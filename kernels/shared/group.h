@@ -86,6 +86,24 @@ FUNCTION Range own_share(uint32_t count)
 #define FOR_MEMBERS(k, range)                                                                      \
     for (uint32_t(k) = (range).begin + member(); (k) < (range).end; (k) += GROUP_SIZE)
 
+/* A CPU takes items in batches, one step at a time for the whole batch, so that many of them wait
+ * for memory together. On a GPU, the other work-items do that. */
+#ifdef GPU_PROFILE
+#define BATCH 1
+#else
+#define BATCH 256
+#endif
+
+#define FOR_BATCHES(first, range)                                                                  \
+    for (uint32_t(first) = (range).begin + member(); (first) < (range).end;                        \
+         (first) += GROUP_SIZE * BATCH)
+
+/* A constant on a GPU, so that a batch's arrays stay in registers. */
+FUNCTION uint32_t batch_length(uint32_t first, Range range)
+{
+    return BATCH == 1 ? 1 : min_uint(BATCH, range.end - first);
+}
+
 /* Shares the positions in [begin, end) among the members, a vector at a time. */
 #define FOR_GROUP_SHARE(position, begin, end)                                                      \
     for (uint32_t position = (begin) + member() * LANES; (position) < (end);                       \

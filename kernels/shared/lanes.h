@@ -44,10 +44,16 @@ FUNCTION Mask first_lanes(uint32_t count)
     return (1U << min_uint(count, LANES)) - 1;
 }
 
-/* Subtracting zero keeps every value, -0 too. */
+/* Subtracting zero keeps every value, -0 too. Hot loops use this even where C would do it for them,
+ * since GCC builds a vector of doubles a lane at a time. */
 FUNCTION Reals splat(Real value)
 {
+#if LANES > 1 && FLOAT64
+    const Half half = value - half_of((Reals){ZEROS}, 0);
+    return ((Halves){.halves = {half, half}}).whole;
+#else
     return value - (Reals){ZEROS};
+#endif
 }
 
 FUNCTION Uints splat_uint(uint32_t value)

@@ -18,7 +18,7 @@ FUNCTION Reals slack_of(InSpace space, const Shapes *shapes)
         distance = greater(magnitude(shapes->at[axis]), distance);
         if (BOXES) distance = greater(shapes->at[MAX_CORNER(axis)], distance);
     }
-    return lesser(distance, splat(TAME_LIMIT)) * space->slack;
+    return lesser(distance, splat(TAME_LIMIT)) * splat(space->slack);
 }
 
 FUNCTION Reals centre_of(const Shapes *shapes, int axis)
@@ -56,8 +56,8 @@ FUNCTION Shapes proxies_of(InSpace space, Shapes shapes)
     }
     FOR_AXES (k) {
         if (has_axis(space->periodic, k)) {
-            Reals periods = rounded(centre_of(&proxies, k) * space->inverse_widths[k]);
-            move_shapes(&proxies, k, periods * -space->widths[k]);
+            Reals periods = rounded(centre_of(&proxies, k) * splat(space->inverse_widths[k]));
+            move_shapes(&proxies, k, periods * splat(-space->widths[k]));
         }
         if (!BOXES) continue;
         proxies.at[k] -= slack;
@@ -65,7 +65,7 @@ FUNCTION Shapes proxies_of(InSpace space, Shapes shapes)
     }
     if (!BOXES)
         proxies.at[RADIUS] =
-            greater(shapes.at[RADIUS], splat(MIN_RADIUS)) * space->radius_scale + slack;
+            greater(shapes.at[RADIUS], splat(MIN_RADIUS)) * splat(space->radius_scale) + slack;
     return proxies;
 }
 

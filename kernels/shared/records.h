@@ -176,6 +176,7 @@ typedef struct {
 /* Neighbour lists for some rows: see rows/lists.h. */
 typedef struct {
     uint32_t first_row, row_count;
+    uint32_t has_all_rows;
     uint32_t planes;
     uint32_t ends;    /* Whose lists a pair goes in. Zero if there are no lists. */
     uint32_t by_rank; /* On a GPU, entries keep the order of their pairs. */

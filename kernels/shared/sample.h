@@ -60,7 +60,8 @@ FUNCTION void measure_gaps(Sample sample, uint32_t first, uint32_t begin, uint32
         uint32_t index = other < sample.count ? other : other - sample.count;
         Uints distance = splat_uint(0);
         FOR_AXES (axis) {
-            Uints apart = float_codes(anchor[axis] - *sample_at(sample, (uint32_t)axis, index));
+            Uints apart =
+                float_codes(anchor[axis] - splat(*sample_at(sample, (uint32_t)axis, index)));
             distance = greater_uint(apart & 0x7FFFFFFFU, distance);
         }
         nearest = lesser_uint(distance - 1, nearest);

@@ -43,9 +43,9 @@ FUNCTION Reals rounded(Reals values)
 /* The product of a vector with row k of one of the space's matrices. */
 FUNCTION Reals along(InSpace space, GLOBAL const Real *row, int k, const Reals *vector)
 {
-    if (!space->is_skewed) return vector[k] * row[k];
-    Reals sum = vector[0] * row[0] + vector[1] * row[1];
-    return DIMS == 3 ? sum + vector[DIMS - 1] * row[2] : sum;
+    if (!space->is_skewed) return vector[k] * splat(row[k]);
+    Reals sum = vector[0] * splat(row[0]) + vector[1] * splat(row[1]);
+    return DIMS == 3 ? sum + vector[DIMS - 1] * splat(row[2]) : sum;
 }
 
 /* An image of the cell: its number on each edge, and where that puts it. */
