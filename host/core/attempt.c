@@ -48,9 +48,12 @@ static npr_status describe_pairs(Engine *engine, Delivery *delivery)
                        .sort = sort_of(engine, delivery)};
     for (int set = 0; set <= has_two_sets(task); set++) {
         const Buffer *copy = npr_store_in_use(delivery, STORE_SHAPES + set);
-        if (copy->bytes) TRY(engine->backend->unsort(engine, task, task->sets[set], copy));
+        if (copy->bytes)
+            TRY(engine->backend->unsort(engine, task, task->sets[set], ARRAY_SHAPES, copy));
+        if (delivery->request.shifts || delivery->request.distances)
+            TRY(npr_restore_rows(engine, task, task->sets[set]));
         details.shapes[set] = details.shapes[1] =
-            copy->bytes ? copy : array_in_use(task->sets[set], ARRAY_CURRENT);
+            copy->bytes ? copy : array_in_use(task->sets[set], ARRAY_BY_ROW);
     }
     return engine->backend->describe(engine, task, &details);
 }

@@ -76,7 +76,7 @@ static npr_status after_window(Engine *engine, Delivery *delivery, uint64_t coun
 static npr_status attempt_with_new_candidates(Engine *engine, Delivery *delivery)
 {
     const npr_output output = delivery->request.output;
-    const Task *task = &delivery->task;
+    Task *task = &delivery->task;
     const uint64_t entities = larger(count_of(task->sets[0]), count_of(task->sets[1]));
     const uint64_t most = output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS
                               ? MOST_CANDIDATES_EACH * entities

@@ -41,6 +41,7 @@ typedef struct {
     double stage_ms[NPR_STAGE_SLOTS]; /* Backends add to these, as to a task's. */
     uint64_t padded_edition;          /* Differs for every index of padded shapes; else zero. */
     bool is_broken;                   /* Building the index again has failed. */
+    bool lacks_rows;                  /* ARRAY_BY_ROW is older than ARRAY_CURRENT. */
 } Workspace;
 
 static inline uint32_t count_of(const Workspace *work)
@@ -53,6 +54,20 @@ static inline const Buffer *array_in_use(const Workspace *work, Array array)
 {
     static const Buffer empty;
     return work->layout.bytes[array] ? &work->arrays[array] : &empty;
+}
+
+/* Of an array that holds the set's shapes by row. */
+static inline Source source_in(const Workspace *work, Array array)
+{
+    const Buffer *buffer = &work->arrays[array];
+    Source source = {
+        .count = count_of(work), .form = work->layout.form, .on_device = buffer->handle};
+    for (size_t c = 0; c < components_of(source.form); c++) {
+        const size_t offset = c * real_bytes(source.form);
+        source.columns[c] = (Column){buffer->handle ? NULL : (char *)buffer->host + offset,
+                                     buffer->handle, offset, shape_bytes(source.form)};
+    }
+    return source;
 }
 
 /* One attempt of a search. Within one set, `sets` has that set twice. */
@@ -97,6 +112,12 @@ typedef struct {
     PairSort sort;
 } Details;
 
+/* What a scan of padded shapes has left. */
+typedef struct {
+    const Buffer *candidates, *tally;
+    uint32_t room;
+} Kept;
+
 typedef struct Engine Engine;
 
 /* A device only queues its work. The C path does it at once, so its fences are always reached. */
@@ -116,16 +137,18 @@ typedef struct {
     npr_status (*scan)(Engine *engine, Task *task);
     npr_status (*order)(Engine *engine, Task *task, PairSort sort);
     npr_status (*compare)(Engine *engine, Task *task, const Events *events);
-    /* Copies a set's shapes in the order of their rows. */
-    npr_status (*unsort)(Engine *engine, Task *task, const Workspace *work, const Buffer *to);
+    /* Copies ARRAY_SHAPES or ARRAY_CURRENT into the order of the rows. */
+    npr_status (*unsort)(Engine *engine, Task *task, const Workspace *work, Array from,
+                         const Buffer *to);
     npr_status (*describe)(Engine *engine, Task *task, const Details *details);
 
-    /* With a margin, these two replace `build`. The first copies the shapes and, with `compare`,
-     * checks them against the index. The second indexes that copy. */
+    /* With a margin, these two replace `build`. The first copies the shapes to ARRAY_BY_ROW or,
+     * with `compare`, to ARRAY_CURRENT, checking them against the index. The second indexes
+     * ARRAY_BY_ROW. */
     npr_status (*track)(Engine *engine, Workspace *work, const Source *source, bool compare);
     npr_status (*rebuild)(Engine *engine, Workspace *work, bool padded);
-    /* This replaces `scan`. `scanned` is the tally of the scan that found the candidates. */
-    npr_status (*sift)(Engine *engine, Task *task, const Buffer *candidates, const Buffer *scanned);
+    /* This replaces `scan`. */
+    npr_status (*sift)(Engine *engine, Task *task, Kept kept);
 
     /* Moves the fence to the end of the queue, and starts the device. */
     npr_status (*mark)(Engine *engine, Fence *fence);

@@ -67,7 +67,10 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
         bytes[ARRAY_SHAPES] = real * components * layout.column;
     }
     layout.margin = (float)options->margin;
-    if (layout.margin > 0) bytes[ARRAY_CURRENT] = bytes[ARRAY_PADDED] = real * components * count;
+    if (layout.margin > 0) {
+        bytes[ARRAY_CURRENT] = bytes[ARRAY_SHAPES];
+        bytes[ARRAY_BY_ROW] = bytes[ARRAY_PADDED] = real * components * count;
+    }
     uint64_t labels = 0;
     for (int k = 0; k < LABEL_COUNT; k++) {
         if (!is_present(&source->labels[k])) continue;

@@ -19,8 +19,9 @@ typedef enum {
     ARRAY_SHAPES,  /* In sorted order. */
     ARRAY_TAGS,    /* By row, as are */
     ARRAY_IDS,     /* these. */
-    ARRAY_CURRENT, /* With a margin, the shapes by row, */
-    ARRAY_PADDED,  /* and the larger ones that the index was built from. */
+    ARRAY_CURRENT, /* With a margin, the shapes in the index's order, */
+    ARRAY_BY_ROW,  /* the same by row, */
+    ARRAY_PADDED,  /* and the larger ones that the index is built from. */
     ARRAY_INPUT,   /* The device's copy of shapes from the host, */
     ARRAY_STAGING, /* and the pinned memory that they come through. */
     ARRAY_COUNT

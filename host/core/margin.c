@@ -8,10 +8,34 @@
 
 #include <string.h>
 
-static const Needs CANDIDATES = {.per_pair = {[STORE_PAIRS] = sizeof(npr_pair)}};
-
-static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
+/* A GPU keeps pairs, and a CPU runs, which it reads a vector at a time. */
+static const Needs *candidate_needs(const Engine *engine)
 {
+    static const Needs pairs = {.per_pair = {[STORE_PAIRS] = sizeof(npr_pair)}};
+    static const Needs runs = {.fixed = {[STORE_PAIRS] = sizeof(uint32_t) * MAX_LANES},
+                               .per_pair = {[STORE_PAIRS] = sizeof(uint32_t) * RUN_WORDS}};
+    return engine->tuning.profile == PROFILE_GPU ? &pairs : &runs;
+}
+
+static Kept kept_in(const Engine *engine, const Storage *storage)
+{
+    return (Kept){&storage->stores[STORE_PAIRS], &storage->tally,
+                  (uint32_t)npr_storage_room(engine, storage, candidate_needs(engine))};
+}
+
+npr_status npr_restore_rows(Engine *engine, Task *task, Workspace *work)
+{
+    if (work->lacks_rows)
+        TRY(engine->backend->unsort(engine, task, work, ARRAY_CURRENT,
+                                    &work->arrays[ARRAY_BY_ROW]));
+    work->lacks_rows = false;
+    return NPR_OK;
+}
+
+/* `task` may be NULL if the set has its rows. */
+static npr_status rebuild(Engine *engine, Task *task, Workspace *work, bool padded)
+{
+    TRY(npr_restore_rows(engine, task, work));
     work->padded_edition = 0;
     work->is_broken = true;
     TRY(engine->backend->rebuild(engine, work, padded));
@@ -33,14 +57,15 @@ npr_status npr_track_set(Engine *engine, Workspace *work, const Source *source,
     const bool may_serve =
         previous && work->padded_edition && is_same_layout(previous, &work->layout);
     TRY(engine->backend->track(engine, work, source, may_serve));
-    return may_serve ? NPR_OK : rebuild(engine, work, true);
+    work->lacks_rows = may_serve;
+    return may_serve ? NPR_OK : rebuild(engine, NULL, work, true);
 }
 
-static npr_status drop_margins(Engine *engine, const Task *task)
+static npr_status drop_margins(Engine *engine, Task *task)
 {
     for (int set = 0; set < 2; set++) {
         Workspace *work = task->sets[set];
-        if (work->padded_edition || work->is_broken) TRY(rebuild(engine, work, false));
+        if (work->padded_edition || work->is_broken) TRY(rebuild(engine, task, work, false));
     }
     return NPR_OK;
 }
@@ -55,10 +80,12 @@ static npr_status scan_for_candidates(Engine *engine, Task *task, Candidates *ca
 {
     const Task own = *task;
     TRY(npr_storage_open(engine, &candidates->storage));
+    const Kept kept = kept_in(engine, &candidates->storage);
+    task->pass.is_padded = true;
     task->pass.partial = false;
-    task->pass.capacity = (uint32_t)npr_storage_room(engine, &candidates->storage, &CANDIDATES);
-    task->pairs = candidates->storage.stores[STORE_PAIRS];
-    task->tally = &candidates->storage.tally;
+    task->pass.capacity = kept.room;
+    task->pairs = *kept.candidates;
+    task->tally = kept.tally;
     const npr_status status = engine->backend->scan(engine, task);
     task->pass = own.pass;
     task->pairs = own.pairs;
@@ -77,8 +104,7 @@ npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates)
     }
     if (!are_current(candidates, task, 0) || !are_current(candidates, task, 1))
         TRY(scan_for_candidates(engine, task, candidates));
-    return engine->backend->sift(engine, task, &candidates->storage.stores[STORE_PAIRS],
-                                 &candidates->storage.tally);
+    return engine->backend->sift(engine, task, kept_in(engine, &candidates->storage));
 }
 
 bool npr_lacks_candidates(const Tally *tally)
@@ -87,7 +113,7 @@ bool npr_lacks_candidates(const Tally *tally)
            tally->sifted < wide(tally->candidates);
 }
 
-npr_status npr_renew_candidates(Engine *engine, const Task *task, const Tally *tally,
+npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
                                 Candidates *candidates, uint64_t most)
 {
     Storage *storage = &candidates->storage;
@@ -96,15 +122,15 @@ npr_status npr_renew_candidates(Engine *engine, const Task *task, const Tally *t
         /* Another search of a set may have seen this first. */
         for (int set = 0; set < 2; set++) {
             if (tally->is_outgrown[set] && are_current(candidates, task, set))
-                TRY(rebuild(engine, task->sets[set], true));
+                TRY(rebuild(engine, task, task->sets[set], true));
         }
         return NPR_OK;
     }
     candidates->editions[0] = candidates->editions[1] = 0;
-    most = smaller(most,
-                   npr_storage_most(engine, storage, &CANDIDATES) / 4); /* The pairs come first. */
+    most = smaller(most, npr_storage_most(engine, storage, candidate_needs(engine)) /
+                             4); /* The pairs come first. */
     if (tally->lacks_room || count > most) return drop_margins(engine, task);
-    return npr_storage_reserve(engine, storage, &CANDIDATES, count, count + count / 4);
+    return npr_storage_reserve(engine, storage, candidate_needs(engine), count, count + count / 4);
 }
 
 void npr_forget_candidates(const Task *task, Candidates *candidates)

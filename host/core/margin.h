@@ -15,6 +15,9 @@ typedef struct {
 npr_status npr_track_set(Engine *engine, Workspace *work, const Source *source,
                          const Layout *previous);
 
+/* Brings ARRAY_BY_ROW up to date, in one of the task's sets that has a margin. */
+npr_status npr_restore_rows(Engine *engine, Task *task, Workspace *work);
+
 /* Fills the task's pairs and tally: by a scan, or from the candidates if its sets are padded. */
 npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates);
 
@@ -23,7 +26,7 @@ bool npr_lacks_candidates(const Tally *tally);
 
 /* Removes the cause of that. `most` limits the candidates, as memory does; with more, the sets do
  * without their margin until their next update. */
-npr_status npr_renew_candidates(Engine *engine, const Task *task, const Tally *tally,
+npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
                                 Candidates *candidates, uint64_t most);
 
 /* After a device has failed, nothing that was kept can be trusted. */

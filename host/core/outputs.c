@@ -62,7 +62,7 @@ Needs npr_needs_of(const Engine *engine, const Delivery *delivery)
             sizeof(uint32_t) * (MAX_SHARES + npr_list_planes(&engine->tuning) * rows);
     for (int set = 0; (request->shifts || request->distances) && set <= has_two_sets(task); set++) {
         const Layout *layout = &task->sets[set]->layout;
-        if (!layout->bytes[ARRAY_CURRENT])
+        if (!layout->bytes[ARRAY_BY_ROW])
             needs.fixed[STORE_SHAPES + set] = shape_bytes(layout->form) * layout->frame.count;
     }
     return needs;

@@ -93,7 +93,7 @@ npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally
     result->skipped = tally->skipped;
     result->count = wide(tally->pairs);
     result->within_margin = within_margin;
-    result->tests = tally->sifted + (within_margin ? 0 : wide(tally->tests));
+    result->tests = wide(tally->tests) + (within_margin ? 0 : wide(tally->scan_tests));
     result->began_count = tally->began;
     result->ended_count = tally->ended;
     return NPR_OK;

@@ -144,7 +144,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     if (set->work.layout.margin > 0) {
         TRY(npr_track_set(engine, &set->work, &source, was_built ? &previous : NULL));
     } else {
-        set->work.padded_edition = set->work.is_broken = false;
+        set->work.padded_edition = set->work.is_broken = set->work.lacks_rows = false;
         TRY(engine->backend->build(engine, &set->work, &source));
     }
     set->state = SET_BUILT;

@@ -113,25 +113,25 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
 
 static npr_status track(Engine *engine, Workspace *work, const Source *source, bool compare)
 {
-    (void)engine;
-    const double start = npr_now_ms();
     open_plan(work);
-    row_stages_for(work)->track(work, source, compare);
+    if (compare) pipeline_for(engine, work)->follow(work, source->columns);
+    const double start = npr_now_ms();
+    if (compare)
+        row_stages_for(work)->compare_labels(work, source->labels);
+    else
+        row_stages_for(work)->copy(work, source->columns);
     TRY(finish_stage(work->stage_ms, NPR_STAGE_MARGIN, start));
     return label_entities(work, source);
 }
 
 static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
 {
-    const Form form = work->layout.form;
-    const char *shapes = work->arrays[padded ? ARRAY_PADDED : ARRAY_CURRENT].host;
     const double start = npr_now_ms();
     if (padded) row_stages_for(work)->pad(work);
     TRY(finish_stage(work->stage_ms, NPR_STAGE_MARGIN, start));
-    Column columns[MAX_COMPONENTS];
-    for (size_t c = 0; c < components_of(form); c++)
-        columns[c] = (Column){.first = shapes + c * real_bytes(form), .stride = shape_bytes(form)};
-    pipeline_for(engine, work)->build(work, columns);
+    pipeline_for(engine, work)
+        ->build(work, source_in(work, padded ? ARRAY_PADDED : ARRAY_BY_ROW).columns);
+    if (padded) pipeline_for(engine, work)->follow(work, source_in(work, ARRAY_BY_ROW).columns);
     return NPR_OK;
 }
 
@@ -148,11 +148,11 @@ static npr_status scan(Engine *engine, Task *task)
     return NPR_OK;
 }
 
-static npr_status sift(Engine *engine, Task *task, const Buffer *candidates, const Buffer *scanned)
+static npr_status sift(Engine *engine, Task *task, Kept kept)
 {
-    (void)engine;
     const double start = npr_now_ms();
-    row_stages_for(task->sets[0])->sift(task, candidates, scanned);
+    row_stages_for(task->sets[0])->begin_sift(task, kept);
+    pipeline_for(engine, task->sets[0])->sift(task, kept);
     return finish_stage(task->stage_ms, NPR_STAGE_MARGIN, start);
 }
 
@@ -172,10 +172,11 @@ static npr_status compare(Engine *engine, Task *task, const Events *events)
     return finish_stage(task->stage_ms, NPR_STAGE_EVENTS, start);
 }
 
-static npr_status unsort(Engine *engine, Task *task, const Workspace *work, const Buffer *to)
+static npr_status unsort(Engine *engine, Task *task, const Workspace *work, Array from,
+                         const Buffer *to)
 {
     const double start = npr_now_ms();
-    pipeline_for(engine, work)->unsort(work, to);
+    pipeline_for(engine, work)->unsort(work, from, to);
     return finish_stage(task->stage_ms, NPR_STAGE_LISTS, start);
 }
 

@@ -7,6 +7,8 @@
 #include "serial/gather.h"
 #include "serial/keys.h"
 #include "serial/scan.h"
+#include "serial/sift.h"
+#include "shared/margin.h"
 #include "shared/plan.h"
 #include "shared/schedule.h"
 
@@ -102,9 +104,37 @@ static void scan(Task *task)
     lap(&watch, NPR_STAGE_SCAN);
 }
 
-static void unsort(const Workspace *work, const Buffer *to)
+static Index index_with(const Workspace *work, Array shapes)
 {
-    unsort_share(index_of(work), (Range){0, count_of(work)}, to->host);
+    Index index = index_of(work);
+    index.sorted.values = work->arrays[shapes].host;
+    return index;
 }
 
-const Pipeline STAGES = {build, scan, unsort};
+static void unsort(const Workspace *work, Array from, const Buffer *to)
+{
+    unsort_share(index_with(work, from), (Range){0, count_of(work)}, to->host);
+}
+
+static void follow(Workspace *work, const Column *columns)
+{
+    const Input input = input_of(columns, COMPONENTS);
+    Stopwatch watch = start_stopwatch(work->stage_ms);
+    follow_shapes(index_of(work), &input, (Range){0, count_of(work)},
+                  index_with(work, ARRAY_CURRENT).sorted, work->layout.margin);
+    lap(&watch, NPR_STAGE_MARGIN);
+}
+
+static void sift(Task *task, Kept kept)
+{
+    const Tally *tally = task->tally->host;
+    for (uint32_t k = 0; k <= has_two_sets(task); k++) {
+        Output output = {task->pairs.host, task->tally->host, task->pass};
+        output.pass.side += k;
+        sift_share(index_with(task->sets[k], ARRAY_CURRENT),
+                   index_with(task->sets[1 - k], ARRAY_CURRENT), kept.candidates->host, kept.room,
+                   (Range){0, tally->sifted}, output);
+    }
+}
+
+const Pipeline STAGES = {build, scan, unsort, follow, sift};

@@ -9,13 +9,16 @@
 typedef struct {
     void (*build)(Workspace *work, const Column *columns);
     void (*scan)(Task *task);
-    void (*unsort)(const Workspace *work, const Buffer *to);
+    void (*unsort)(const Workspace *work, Array from, const Buffer *to);
+    void (*follow)(Workspace *work, const Column *columns);
+    void (*sift)(Task *task, Kept kept);
 } Pipeline;
 
 typedef struct {
-    void (*track)(Workspace *work, const Source *source, bool compare);
+    void (*copy)(Workspace *work, const Column *columns);
+    void (*compare_labels)(Workspace *work, const Column *columns);
     void (*pad)(Workspace *work);
-    void (*sift)(Task *task, const Buffer *candidates, const Buffer *scanned);
+    void (*begin_sift)(Task *task, Kept kept);
     void (*describe)(Task *task, const Details *details);
 } RowStages;
 

@@ -5,38 +5,35 @@
 #include "pipeline.h"
 
 #include "rows/lists.h"
-#include "rows/margin.h"
-#include "rows/sift.h"
+#include "rows/padding.h"
 
 static Plan *plan_of(const Workspace *work)
 {
     return work->arrays[ARRAY_PLAN].host;
 }
 
-static void track(Workspace *work, const Source *source, bool compare)
+static void copy(Workspace *work, const Column *columns)
 {
-    const Input input = input_of(source->columns, COMPONENTS);
-    const Input labels = input_of(source->labels, LABEL_COUNT);
-    track_shapes(plan_of(work), &input, source->count, work->arrays[ARRAY_CURRENT].host,
-                 compare ? work->arrays[ARRAY_PADDED].host : NULL, work->layout.margin);
-    if (compare)
-        track_tags(plan_of(work), &labels, source->count, array_in_use(work, ARRAY_TAGS)->host);
+    const Input input = input_of(columns, COMPONENTS);
+    copy_shapes(space_of(plan_of(work)), &input, count_of(work), work->arrays[ARRAY_BY_ROW].host);
+}
+
+static void compare_labels(Workspace *work, const Column *columns)
+{
+    const Input labels = input_of(columns, LABEL_COUNT);
+    track_tags(plan_of(work), &labels, count_of(work), array_in_use(work, ARRAY_TAGS)->host);
 }
 
 static void pad(Workspace *work)
 {
-    pad_shapes(plan_of(work), work->arrays[ARRAY_CURRENT].host, count_of(work),
+    pad_shapes(plan_of(work), work->arrays[ARRAY_BY_ROW].host, count_of(work),
                work->arrays[ARRAY_PADDED].host, work->layout.margin);
 }
 
-static void sift(Task *task, const Buffer *candidates, const Buffer *scanned)
+static void begin_sift(Task *task, Kept kept)
 {
-    const Partners partners = {space_of(plan_of(task->sets[0])),
-                               task->sets[0]->arrays[ARRAY_CURRENT].host,
-                               task->sets[1]->arrays[ARRAY_CURRENT].host};
-    open_sifting(plan_of(task->sets[0]), plan_of(task->sets[1]), scanned->host, task->tally->host);
-    sift_candidates(NULL, partners, candidates->host,
-                    (Output){task->pairs.host, task->tally->host, task->pass});
+    open_sifting(plan_of(task->sets[0]), plan_of(task->sets[1]), kept.tally->host,
+                 task->tally->host);
 }
 
 static void describe(Task *task, const Details *details)
@@ -57,4 +54,4 @@ static void describe(Task *task, const Details *details)
     place_entries(&lists, task->pairs.host, &measures);
 }
 
-const RowStages STAGES = {track, pad, sift, describe};
+const RowStages STAGES = {copy, compare_labels, pad, begin_sift, describe};

@@ -88,14 +88,15 @@ static npr_status track(Engine *engine, Workspace *work, const Source *source, b
 static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
 {
     Chain chain = set_chain(engine, work, NPR_STAGE_MARGIN);
-    DeviceInput shapes = {0};
-    for (size_t c = 0; c < components_of(chain.form); c++) {
-        shapes.buffers[c] = work->arrays[padded ? ARRAY_PADDED : ARRAY_CURRENT].handle;
-        shapes.offsets.s[c] = c * real_bytes(chain.form);
-        shapes.strides.s[c] = shape_bytes(chain.form);
-    }
+    const Source by_row = source_in(work, ARRAY_BY_ROW);
+    const Source indexed = padded ? source_in(work, ARRAY_PADDED) : by_row;
+    DeviceInput shapes;
+    DeviceInput labels;
     if (padded) npr_launch_padding(&chain);
+    TRY(npr_prepare_input(engine, &chain, &indexed, &shapes, &labels));
     npr_profile_of(engine)->build(&chain, &shapes);
+    TRY(npr_prepare_input(engine, &chain, &by_row, &shapes, &labels));
+    if (padded) npr_launch_following(&chain, &shapes);
     return npr_end_chain(engine);
 }
 
@@ -121,10 +122,10 @@ static npr_status scan(Engine *engine, Task *task)
     return npr_end_chain(engine);
 }
 
-static npr_status sift(Engine *engine, Task *task, const Buffer *candidates, const Buffer *scanned)
+static npr_status sift(Engine *engine, Task *task, Kept kept)
 {
     Chain chain = task_chain(engine, task, NPR_STAGE_MARGIN);
-    npr_launch_sifting(&chain, task, candidates, scanned);
+    npr_launch_sifting(&chain, npr_profile_of(engine), task, kept);
     return npr_end_chain(engine);
 }
 
@@ -135,12 +136,13 @@ static npr_status order(Engine *engine, Task *task, PairSort sort)
     return npr_end_chain(engine);
 }
 
-static npr_status unsort(Engine *engine, Task *task, const Workspace *work, const Buffer *to)
+static npr_status unsort(Engine *engine, Task *task, const Workspace *work, Array from,
+                         const Buffer *to)
 {
     Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
     const uint32_t count = count_of(work);
-    LAUNCH(&chain, UNSORT_SHAPES, npr_groups_sharing(&chain, count), INDEX(work), VALUE(count),
-           BUFFER(to));
+    LAUNCH(&chain, UNSORT_SHAPES, npr_groups_sharing(&chain, count), INDEX_WITH(work, from),
+           VALUE(count), BUFFER(to));
     return npr_end_chain(engine);
 }
 

@@ -30,6 +30,16 @@ void npr_launch_space(Chain *chain)
         LAUNCH(chain, OPEN_PLAN, 1, VALUE(chain->work->layout.space), ARRAY(chain, PLAN));
 }
 
+void npr_launch_following(Chain *chain, const DeviceInput *shapes)
+{
+    const uint32_t count = count_of(chain->work);
+    const uint32_t groups = npr_groups_sharing(chain, count);
+    const uint32_t share = (uint32_t)round_up(divide_up(count, groups), MAX_LANES);
+    chain->stage = NPR_STAGE_MARGIN;
+    LAUNCH(chain, FOLLOW_ENTITIES, groups, INPUT(shapes), INDEX(chain->work), VALUE(count),
+           VALUE(share), ARRAY(chain, CURRENT), VALUE(chain->work->layout.margin));
+}
+
 void npr_launch_schedule(Chain *chain, const Task *task)
 {
     for (uint32_t set = 0; set < 1U + has_two_sets(task); set++) {

@@ -14,6 +14,7 @@ enum {
     PARTITION_CHUNKS,
     GATHER_PARTS,
     SCAN_SHARES,
+    SIFT_CHUNKS,
     COUNT_PAIR_CHUNKS,
     SCATTER_PAIR_CHUNKS
 };
@@ -27,6 +28,7 @@ static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
     [PARTITION_CHUNKS] = "partition_chunks",
     [GATHER_PARTS] = "gather_parts",
     [SCAN_SHARES] = "scan_shares",
+    [SIFT_CHUNKS] = "sift_chunks",
     [COUNT_PAIR_CHUNKS] = "count_pair_chunks",
     [SCATTER_PAIR_CHUNKS] = "scatter_pair_chunks",
 };
@@ -85,7 +87,19 @@ static void sort_pass(Chain *chain, PairSort sort, Digit digit)
            BUFFER(sort.counts), BUFFER(sort.spare));
 }
 
+static void sift(Chain *chain, const Task *task, Kept kept)
+{
+    for (uint32_t set = 0; set <= has_two_sets(task); set++) {
+        Pass pass = task->pass;
+        pass.side += set;
+        LAUNCH(chain, SIFT_CHUNKS, chain->tuning->chunks,
+               INDEX_WITH(task->sets[set], ARRAY_CURRENT),
+               INDEX_WITH(task->sets[1 - set], ARRAY_CURRENT), BUFFER(kept.candidates),
+               VALUE(kept.room), VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs));
+    }
+}
+
 extern const unsigned char npr_cpu_program[], npr_cpu_rows[];
 
 const KernelProfile npr_cpu_profile = {npr_cpu_program, npr_cpu_rows, KERNEL_NAMES, build,
-                                       list_rows,       scan,         sort_pass};
+                                       list_rows,       scan,         sort_pass,    sift};

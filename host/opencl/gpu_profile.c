@@ -13,7 +13,8 @@ enum {
     GATHER_SHAPES,
     LIST_ROWS,
     SCAN_ENTITIES,
-    SCAN_IN_TEAMS
+    SCAN_IN_TEAMS,
+    SIFT_PAIRS
 };
 
 static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
@@ -28,6 +29,7 @@ static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
     [LIST_ROWS] = "list_rows",
     [SCAN_ENTITIES] = "scan_entities",
     [SCAN_IN_TEAMS] = "scan_in_teams",
+    [SIFT_PAIRS] = "sift_pairs",
 };
 
 static uint32_t groups_for(const Chain *chain, uint64_t items, uint32_t each)
@@ -126,7 +128,14 @@ static void scan(Chain *chain, const Task *task, const Workspace *own, const Wor
     npr_launch(chain, SCAN_IN_TEAMS, team_groups, arguments);
 }
 
+static void sift(Chain *chain, const Task *task, Kept kept)
+{
+    LAUNCH(chain, SIFT_PAIRS, npr_groups_sharing(chain, kept.room),
+           INDEX_WITH(task->sets[0], ARRAY_CURRENT), INDEX_WITH(task->sets[1], ARRAY_CURRENT),
+           BUFFER(kept.candidates), VALUE(task->pass), BUFFER(task->tally), BUFFER(&task->pairs));
+}
+
 extern const unsigned char npr_gpu_program[], npr_gpu_rows[];
 
 const KernelProfile npr_gpu_profile = {npr_gpu_program, npr_gpu_rows, KERNEL_NAMES, build,
-                                       list_rows,       scan,         sort_pass};
+                                       list_rows,       scan,         sort_pass,    sift};

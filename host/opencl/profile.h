@@ -20,10 +20,11 @@ typedef struct {
         VALUE((input)->offsets), VALUE((input)->strides)
 
 /* The arguments of INDEX_PARAMETERS, in kernels/shared/index.h. */
-#define INDEX(work)                                                                                \
-    BUFFER(&(work)->arrays[ARRAY_PLAN]), BUFFER(&(work)->arrays[ARRAY_SHAPES]),                    \
+#define INDEX_WITH(work, shapes)                                                                   \
+    BUFFER(&(work)->arrays[ARRAY_PLAN]), BUFFER(&(work)->arrays[shapes]),                          \
         VALUE((work)->layout.column), BUFFER(&(work)->arrays[ARRAY_ITEMS]),                        \
         BUFFER(&(work)->arrays[ARRAY_CELLS]), BUFFER(array_in_use(work, ARRAY_TAGS))
+#define INDEX(work) INDEX_WITH(work, ARRAY_SHAPES)
 
 /* A profile numbers its own kernels after these. */
 enum {
@@ -33,6 +34,7 @@ enum {
     WEIGH_LEVELS,
     SCHEDULE_LEVELS,
     UNSORT_SHAPES,
+    FOLLOW_ENTITIES,
     OPEN_EVENTS,
     TRACE_ENTITIES,
     MATCH_CONTACTS,
@@ -44,15 +46,17 @@ enum {
 #define SHARED_KERNEL_NAMES                                                                        \
     [LABEL_ENTITIES] = "label_entities", [OPEN_PLAN] = "open_plan", [PLAN_LEVELS] = "plan_levels", \
     [WEIGH_LEVELS] = "weigh_levels", [SCHEDULE_LEVELS] = "schedule_levels",                        \
-    [UNSORT_SHAPES] = "unsort_shapes", [OPEN_EVENTS] = "open_events",                              \
-    [TRACE_ENTITIES] = "trace_entities", [MATCH_CONTACTS] = "match_contacts",                      \
-    [COUNT_EVENTS] = "count_events", [WRITE_EVENTS] = "write_events"
+    [UNSORT_SHAPES] = "unsort_shapes", [FOLLOW_ENTITIES] = "follow_entities",                      \
+    [OPEN_EVENTS] = "open_events", [TRACE_ENTITIES] = "trace_entities",                            \
+    [MATCH_CONTACTS] = "match_contacts", [COUNT_EVENTS] = "count_events",                          \
+    [WRITE_EVENTS] = "write_events"
 
 /* How many groups share `count` items, at most MAX_SHARES. */
 uint32_t npr_groups_sharing(const Chain *chain, uint64_t count);
 
 void npr_launch_labels(Chain *chain, const DeviceInput *labels);
 void npr_launch_space(Chain *chain);
+void npr_launch_following(Chain *chain, const DeviceInput *shapes);
 void npr_launch_schedule(Chain *chain, const Task *task);
 void npr_launch_events(Chain *chain, const Task *task, const Events *events);
 
@@ -67,6 +71,7 @@ typedef struct {
                  Pass pass);
     /* One stable radix pass over two-word items. */
     void (*sort_pass)(Chain *chain, PairSort sort, Digit digit);
+    void (*sift)(Chain *chain, const Task *task, Kept kept);
 } KernelProfile;
 
 extern const KernelProfile npr_gpu_profile, npr_cpu_profile;

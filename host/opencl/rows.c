@@ -1,11 +1,10 @@
 #include "rows.h"
 
 enum {
-    TRACK_ENTITIES = FIRST_ROW_KERNEL,
+    COPY_ENTITIES = FIRST_ROW_KERNEL,
     TRACK_LABELS,
     PAD_ENTITIES,
     BEGIN_SIFT,
-    SIFT_PAIRS,
     WRITE_MEASURES,
     CLEAR_LISTS,
     COUNT_LISTS,
@@ -14,23 +13,31 @@ enum {
     WRITE_LISTS
 };
 
-const char *const npr_row_kernel_names[] = {"track_entities", "track_labels", "pad_entities",
-                                            "begin_sift",     "sift_pairs",   "write_measures",
-                                            "clear_lists",    "count_lists",  "total_lists",
-                                            "write_offsets",  "write_lists",  NULL};
+const char *const npr_row_kernel_names[] = {"copy_entities",
+                                            "track_labels",
+                                            "pad_entities",
+                                            "begin_sift",
+                                            "write_measures",
+                                            "clear_lists",
+                                            "count_lists",
+                                            "total_lists",
+                                            "write_offsets",
+                                            "write_lists",
+                                            NULL};
 
 void npr_launch_tracking(Chain *chain, const DeviceInput *shapes, const DeviceInput *labels,
                          bool compare)
 {
-    static const Buffer none;
-    const Workspace *work = chain->work;
-    const uint32_t count = count_of(work);
+    const uint32_t count = count_of(chain->work);
     const uint32_t groups = npr_groups_sharing(chain, count);
     chain->stage = NPR_STAGE_MARGIN;
-    LAUNCH(chain, TRACK_ENTITIES, groups, INPUT(shapes), VALUE(count), ARRAY(chain, PLAN),
-           ARRAY(chain, CURRENT), BUFFER(compare ? &work->arrays[ARRAY_PADDED] : &none),
-           VALUE(work->layout.margin));
-    if (compare && work->layout.bytes[ARRAY_TAGS])
+    if (!compare) {
+        LAUNCH(chain, COPY_ENTITIES, groups, INPUT(shapes), VALUE(count), ARRAY(chain, PLAN),
+               ARRAY(chain, BY_ROW));
+        return;
+    }
+    npr_launch_following(chain, shapes);
+    if (chain->work->layout.bytes[ARRAY_TAGS])
         LAUNCH(chain, TRACK_LABELS, groups, INPUT(labels), VALUE(count), ARRAY(chain, PLAN),
                ARRAY(chain, TAGS));
 }
@@ -40,24 +47,21 @@ void npr_launch_padding(Chain *chain)
     const uint32_t count = count_of(chain->work);
     chain->stage = NPR_STAGE_MARGIN;
     LAUNCH(chain, PAD_ENTITIES, npr_groups_sharing(chain, count), VALUE(count), ARRAY(chain, PLAN),
-           ARRAY(chain, CURRENT), ARRAY(chain, PADDED), VALUE(chain->work->layout.margin));
+           ARRAY(chain, BY_ROW), ARRAY(chain, PADDED), VALUE(chain->work->layout.margin));
 }
 
-#define OF_SET(task, set, name) BUFFER(&(task)->sets[set]->arrays[ARRAY_##name])
+#define PLAN_OF(task, set) BUFFER(&(task)->sets[set]->arrays[ARRAY_PLAN])
 
-void npr_launch_sifting(Chain *chain, const Task *task, const Buffer *candidates,
-                        const Buffer *scanned)
+void npr_launch_sifting(Chain *chain, const KernelProfile *profile, const Task *task, Kept kept)
 {
-    LAUNCH(chain, BEGIN_SIFT, 1, OF_SET(task, 0, PLAN), OF_SET(task, 1, PLAN), BUFFER(scanned),
+    LAUNCH(chain, BEGIN_SIFT, 1, PLAN_OF(task, 0), PLAN_OF(task, 1), BUFFER(kept.tally),
            BUFFER(task->tally));
-    LAUNCH(chain, SIFT_PAIRS, npr_groups_sharing(chain, candidates->bytes / sizeof(npr_pair)),
-           OF_SET(task, 0, PLAN), OF_SET(task, 0, CURRENT), OF_SET(task, 1, CURRENT),
-           BUFFER(candidates), VALUE(task->pass), BUFFER(task->tally), BUFFER(&task->pairs));
+    profile->sift(chain, task, kept);
 }
 
 /* The arguments of MEASURE_PARAMETERS and LIST_PARAMETERS, in kernels/rows/kernels.cl. */
 #define MEASURES(task, details)                                                                    \
-    OF_SET(task, 0, PLAN), BUFFER((details)->shapes[0]), BUFFER((details)->shapes[1]),             \
+    PLAN_OF(task, 0), BUFFER((details)->shapes[0]), BUFFER((details)->shapes[1]),                  \
         BUFFER((details)->shifts), BUFFER((details)->distances)
 #define LISTS(layout, task, details)                                                               \
     VALUE(layout), BUFFER((task)->tally), BUFFER((details)->counters), BUFFER((details)->offsets), \

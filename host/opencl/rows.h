@@ -10,8 +10,7 @@ extern const char *const npr_row_kernel_names[];
 void npr_launch_tracking(Chain *chain, const DeviceInput *shapes, const DeviceInput *labels,
                          bool compare);
 void npr_launch_padding(Chain *chain);
-void npr_launch_sifting(Chain *chain, const Task *task, const Buffer *candidates,
-                        const Buffer *scanned);
+void npr_launch_sifting(Chain *chain, const KernelProfile *profile, const Task *task, Kept kept);
 void npr_launch_details(Chain *chain, const KernelProfile *profile, const Task *task,
                         const Details *details);
 

@@ -7,6 +7,7 @@
 #include "../serial/keys.h"
 #include "../serial/order.h"
 #include "../serial/scan.h"
+#include "../serial/sift.h"
 
 FUNCTION Range own_chunk(uint count)
 {
@@ -76,6 +77,14 @@ KERNEL void scan_shares(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint cou
         scan_share(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
                    (Range){begin, begin + SCAN_SHARE}, (Output){pairs, tally, pass});
     }
+}
+
+/* Each index comes with its current shapes. */
+KERNEL void sift_chunks(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), __global const uint *kept,
+                        uint room, Pass pass, __global Tally *tally, __global uint *pairs)
+{
+    sift_share(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), kept, room,
+               own_chunk(tally->sifted), (Output){pairs, tally, pass});
 }
 
 KERNEL void count_pair_chunks(__global const uint *pairs, __global const Tally *tally, Digit digit,

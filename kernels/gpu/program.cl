@@ -10,3 +10,4 @@
 #include "keys.cl"
 #include "sample.cl"
 #include "scan.cl"
+#include "sift.cl"

@@ -2,14 +2,13 @@
  * built only when a margin, lists, shifts or distances are first asked for. */
 #include "../input.cl"
 #include "lists.h"
-#include "margin.h"
-#include "sift.h"
+#include "padding.h"
 
-KERNEL void track_entities(INPUT_PARAMETERS, uint count, __global Plan *plan,
-                           __global Real *current, __global const Real *outer, float margin)
+KERNEL void copy_entities(INPUT_PARAMETERS, uint count, __global const Plan *plan,
+                          __global Real *by_row)
 {
     Input input = INPUT_FROM_PARAMETERS;
-    track_shapes(plan, &input, count, current, outer, margin);
+    copy_shapes(space_of(plan), &input, count, by_row);
 }
 
 KERNEL void track_labels(INPUT_PARAMETERS, uint count, __global Plan *plan,
@@ -31,21 +30,12 @@ KERNEL void begin_sift(__global const Plan *first, __global const Plan *second,
     if (member() == 0) open_sifting(first, second, scanned, tally);
 }
 
-#define PARTNER_PARAMETERS                                                                         \
-    __global const Plan *plan, __global const Real *first, __global const Real *second
-#define PARTNERS_FROM_PARAMETERS ((Partners){space_of(plan), first, second})
-
-KERNEL void sift_pairs(PARTNER_PARAMETERS, __global const Pair *candidates, Pass pass,
-                       __global Tally *tally, __global uint *pairs)
-{
-    __local uint scratch[PREFIX_SCRATCH];
-    sift_candidates(scratch, PARTNERS_FROM_PARAMETERS, candidates, (Output){pairs, tally, pass});
-}
-
-#define MEASURE_PARAMETERS PARTNER_PARAMETERS, __global int *shifts, __global Real *distances
+#define MEASURE_PARAMETERS                                                                         \
+    __global const Plan *plan, __global const Real *first, __global const Real *second,            \
+        __global int *shifts, __global Real *distances
 #define MEASURES_FROM_PARAMETERS                                                                   \
     {                                                                                              \
-        PARTNERS_FROM_PARAMETERS, shifts, distances                                                \
+        {space_of(plan), first, second}, shifts, distances                                         \
     }
 
 KERNEL void write_measures(__global const Tally *tally, __global const Pair *pairs,

@@ -74,13 +74,7 @@ OUTLINED void scan_level(Scanner *scanner, GLOBAL const Level *own, Range positi
 FUNCTION void scan_share(Index own, Index other, Range share, Output output)
 {
     Scanner scanner;
-    scanner.own = own;
-    scanner.other = other;
-    scanner.faces = ANY_FACES;
-    scanner.hits.output = output;
-    scanner.hits.filter = (Filter){output.pass, own.tags, other.tags};
-    scanner.tests = scanner.hits.pairs = 0;
-    scanner.hits.count = scanner.hits.end_slot = scanner.queued = scanner.distant_sweeps = 0;
+    open_scanner(&scanner, own, other, output);
     for (uint32_t k = 0; k < own.plan->level_count; k++) {
         Range part = level_part(&own.plan->levels[k], own.cell_starts, share);
         if (part.begin >= part.end) continue;
@@ -90,8 +84,7 @@ FUNCTION void scan_share(Index own, Index other, Range share, Output output)
                        &other.plan->levels[lowest_bit(targets)]);
         }
     }
-    add_wide(&output.tally->pairs, scanner.hits.pairs);
-    add_wide(&output.tally->tests, scanner.tests);
+    close_scanner(&scanner);
 }
 
 #endif

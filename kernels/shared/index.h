@@ -25,6 +25,15 @@ typedef struct {
 #define INDEX_FROM_PARAMETERS(name)                                                                \
     ((Index){name##_plan, {name##_shapes, name##_column}, name##_items, name##_cells, name##_tags})
 
+FUNCTION Uints rows_at(Index index, uint32_t position)
+{
+#ifdef GPU_PROFILE
+    return index.items[position].y;
+#else
+    return load_uints(index.rows + position);
+#endif
+}
+
 /* Copies some sorted shapes to their rows, each in one piece. */
 FUNCTION void unsort_share(Index index, Range share, GLOBAL Real *by_row)
 {

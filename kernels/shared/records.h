@@ -8,6 +8,7 @@
 #define MAX_COMPONENTS 6 /* Numbers in a shape. */
 #define MAX_LEVELS 32    /* A set of levels is one word. */
 #define MAX_LANES 16     /* Arrays that are read a vector at a time have this much slack. */
+#define RUN_WORDS 3      /* Of a candidate, on a CPU. */
 #define MIN_TABLE_BITS 6
 #define SAMPLE_COLUMNS 5 /* Of numbers as wide as the shapes'. */
 #define MAX_SHARES 1024  /* Of the sorted entities, when descents are weighed; and of events. */
@@ -112,7 +113,7 @@ typedef struct {
     uint32_t level_count;
     uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
     uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
-    uint32_t is_outgrown; /* These two are for a set with a margin: see rows/margin.h. */
+    uint32_t is_outgrown; /* These two are for a set with a margin: see margin.h. */
     uint32_t lacks_room;
     Level levels[MAX_LEVELS];
     uint32_t descent_cost[MAX_LEVELS][MAX_LEVELS]; /* [coarse][fine]: see schedule.h. */
@@ -138,6 +139,7 @@ typedef struct {
     uint32_t capacity; /* Pairs beyond this many are only counted. At most 2^31. */
     uint32_t side;
     uint32_t skip_invalid[2]; /* By set. */
+    uint32_t is_padded;       /* It finds candidates, for a margin. */
     uint32_t partial;         /* Find only the pairs whose i is in [first_row, end_row). */
     uint32_t first_row;
     uint32_t end_row;
@@ -165,6 +167,7 @@ typedef struct {
     uint32_t entries;          /* In the lists. */
 
     WideCount candidates; /* With a margin, how many there are, */
+    WideCount scan_tests; /* how many tests found them, */
     uint32_t sifted;      /* and how many were tested: all or none. */
     uint32_t is_outgrown[2], lacks_room;
 } Tally;

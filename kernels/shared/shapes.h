@@ -24,6 +24,28 @@ FUNCTION Shapes read_rows(const Input *input, uint32_t first, uint32_t step)
     return shapes;
 }
 
+FUNCTION Shapes gather_rows(const Input *input, Uints rows)
+{
+    Shapes shapes;
+    FOR_COMPONENTS (c) {
+        Reals values = splat(0);
+        UNROLLED for (int k = 0; k < LANES; k++) LANE(values, k) =
+            input_value(input, LANE(rows, k), c);
+        shapes.at[c] = values;
+    }
+    return shapes;
+}
+
+/* Components that lie side by side are asked for once. */
+FUNCTION void prefetch_rows(const Input *input, Uints rows)
+{
+    FOR_COMPONENTS (c) {
+        if (c > 0 && input->first[c] == input->first[c - 1] + sizeof(Real)) continue;
+        UNROLLED for (int k = 0; k < LANES; k++)
+            PREFETCH_FOR_READING(input->first[c] + LANE(rows, k) * input->stride[c]);
+    }
+}
+
 /* One row in every lane. */
 FUNCTION Shapes read_row(const Input *input, uint32_t row)
 {
@@ -87,6 +109,12 @@ FUNCTION Shapes read_sorted(Sorted sorted, uint32_t position)
     FOR_COMPONENTS (c)
         shapes.at[c] = load_reals(sorted.values + (size_t)c * sorted.column + position);
     return shapes;
+}
+
+FUNCTION void write_sorted(Sorted sorted, uint32_t position, const Shapes *shapes)
+{
+    FOR_COMPONENTS (c)
+        store_reals(sorted.values + (size_t)c * sorted.column + position, shapes->at[c]);
 }
 
 /* One shape in every lane. */
