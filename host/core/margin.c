@@ -118,7 +118,7 @@ npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
 {
     Storage *storage = &candidates->storage;
     const uint64_t count = wide(tally->candidates);
-    if (tally->is_outgrown[0] || tally->is_outgrown[1]) {
+    if (!tally->lacks_room && (tally->is_outgrown[0] || tally->is_outgrown[1])) {
         /* Another search of a set may have seen this first. */
         for (int set = 0; set < 2; set++) {
             if (tally->is_outgrown[set] && are_current(candidates, task, set))

@@ -113,8 +113,10 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
 
 static npr_status track(Engine *engine, Workspace *work, const Source *source, bool compare)
 {
-    open_plan(work);
-    if (compare) pipeline_for(engine, work)->follow(work, source->columns);
+    if (compare)
+        pipeline_for(engine, work)->follow(work, source->columns);
+    else
+        open_plan(work);
     const double start = npr_now_ms();
     if (compare)
         row_stages_for(work)->compare_labels(work, source->labels);

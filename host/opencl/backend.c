@@ -79,7 +79,7 @@ static npr_status track(Engine *engine, Workspace *work, const Source *source, b
     TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
     TRY(npr_build_rows_program(engine, npr_profile_of(engine), source->form));
     TRY(npr_prepare_input(engine, &chain, source, &shapes, &labels));
-    npr_launch_space(&chain);
+    if (!compare) npr_launch_space(&chain);
     npr_launch_tracking(&chain, &shapes, &labels, compare);
     npr_launch_labels(&chain, &labels);
     return end_update(engine, work, source);

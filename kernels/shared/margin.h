@@ -22,7 +22,7 @@ FUNCTION Mask is_inside(InSpace space, const Shapes *shapes, const Shapes *outer
 {
     Reals offset[DIMS];
     FOR_AXES (axis) offset[axis] = splat(0);
-    if (space) {
+    if (space && are_near(space->near_squared, shapes, outer) != ALL_LANES) {
         const Image image = image_between(space, shapes, outer);
         FOR_AXES (axis) offset[axis] = image.offset[axis];
     }

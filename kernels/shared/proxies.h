@@ -43,9 +43,9 @@ FUNCTION Reals extreme_along(InSpace space, const Shapes *shapes, int k, bool gr
     return along(space, space->normals[k], k, corner);
 }
 
-FUNCTION Shapes proxies_of(InSpace space, Shapes shapes)
+OUTLINED void make_proxies(InSpace space, Shapes *place)
 {
-    if (!space) return shapes;
+    const Shapes shapes = *place;
     const Reals slack = slack_of(space, &shapes);
     Shapes proxies = shapes;
     if (space->is_skewed) {
@@ -66,6 +66,14 @@ FUNCTION Shapes proxies_of(InSpace space, Shapes shapes)
     if (!BOXES)
         proxies.at[RADIUS] =
             greater(shapes.at[RADIUS], splat(MIN_RADIUS)) * splat(space->radius_scale) + slack;
+    *place = proxies;
+}
+
+FUNCTION Shapes proxies_of(InSpace space, Shapes shapes)
+{
+    if (!space) return shapes;
+    Shapes proxies = shapes;
+    make_proxies(space, &proxies);
     return proxies;
 }
 
@@ -83,7 +91,7 @@ FUNCTION Shapes across_faces(InSpace space, Shapes proxies, uint32_t faces)
 }
 
 /* The lanes in which `own` is nearest to `other` across just these faces. */
-FUNCTION Mask nearest_across(InSpace space, const Shapes *own, const Shapes *other, uint32_t faces)
+OUTLINED Mask nearest_across(InSpace space, const Shapes *own, const Shapes *other, uint32_t faces)
 {
     const Shapes from = proxies_of(space, *own);
     const Shapes to = proxies_of(space, *other);

@@ -35,13 +35,13 @@ FUNCTION Mask is_well_formed(const Shapes *shapes)
            ~at_most(radius, splat(-LEAST_NORMAL));
 }
 
-FUNCTION Mask is_within_periods(InSpace space, const Shapes *shapes)
+OUTLINED Mask is_within_periods(InSpace space, Shapes shapes)
 {
     Mask within = ALL_LANES;
     UNROLLED for (int corner = 0; corner <= BOXES * DIMS; corner += DIMS)
     {
         Reals point[DIMS];
-        FOR_AXES (axis) point[axis] = BOXES ? tamed(shapes->at[corner + axis]) : shapes->at[axis];
+        FOR_AXES (axis) point[axis] = BOXES ? tamed(shapes.at[corner + axis]) : shapes.at[axis];
         FOR_AXES (k) {
             Reals periods = along(space, space->duals[k], k, point);
             within &= at_most(magnitude(periods), splat(MAX_PERIODS));
@@ -52,7 +52,7 @@ FUNCTION Mask is_within_periods(InSpace space, const Shapes *shapes)
 
 FUNCTION Mask is_valid(InSpace space, const Shapes *shapes)
 {
-    return is_well_formed(shapes) & (space ? is_within_periods(space, shapes) : ALL_LANES);
+    return is_well_formed(shapes) & (space ? is_within_periods(space, *shapes) : ALL_LANES);
 }
 
 /* Why the invalid shape in a lane is so. */

@@ -205,7 +205,7 @@ END_TEST
 START_TEST(a_wider_list_that_passes_the_memory_limit_is_done_without)
 {
     enum { LIMIT = 4 << 20 };
-    scene s = scene_cloud(SPHERES_3D, 1200, 1); /* All of its pairs take 5.5 MiB. */
+    scene s = scene_cloud(SPHERES_3D, 2400, 1); /* All of its pairs take 2 MiB at the least. */
     finder f = finder_with_limit(LIMIT, (npr_set_options){.margin = 100});
     for (int frame = 0; frame < 3; frame++) {
         expect_frame(&f, &s, SORTED);
