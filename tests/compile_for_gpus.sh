@@ -5,9 +5,9 @@
 set -euo pipefail
 
 root=$(dirname "$0")/..
-program=$root/kernels/gpu/program.cl
 ptxas=${PTXAS:-ptxas}
 work=$(mktemp -d)
+program=$work/both.cl
 trap 'rm -rf "$work"' EXIT
 
 # The gpu column of the tuning table, as defines.
@@ -32,7 +32,7 @@ check_nvidia() {
     compile nvptx64--nvidiacl.bc "$work/k.ptx" -target nvptx64-nvidia-nvcl -march=sm_80 "$@"
     "$ptxas" -arch=sm_90 -v "$work/k.ptx" -o "$work/k.cubin" 2>"$work/log"
     # ptxas may fuse any multiply that does not name its rounding.
-    refuse "$work/k.ptx" '(fma|mad)\..*f32|mul(\.ftz)?\.f32' "a fused multiply-add on NVIDIA"
+    refuse "$work/k.ptx" '(fma|mad)\..*f(32|64)|mul(\.ftz)?\.f(32|64)' "a fused multiply-add on NVIDIA"
     refuse "$work/log" '[1-9][0-9]* bytes (spill|stack)' "a spill on NVIDIA"
     awk '/properties for/ { name = $NF } /Used/ { printf " %s=%s", name, $5 }' "$work/log"
 }
@@ -40,14 +40,18 @@ check_nvidia() {
 check_amd() {
     compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
     # Planning divides, which AMD does with fused steps. Only the scans decide pairs.
-    sed -n '/^scan_\(entities\|in_teams\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
+    sed -n '/^\(scan_entities\|scan_in_teams\|sift_pairs\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
     [ -s "$work/scans.s" ]
-    refuse "$work/scans.s" 'v_fma.*f32' "a fused multiply-add on AMD"
+    refuse "$work/scans.s" 'v_fma.*f(32|64)' "a fused multiply-add on AMD"
     refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
     awk '/^[a-z_]+:/ { name = $1 } /NumVgprs/ { sub(":", "", name); printf " %s=%s", name, $3 }' "$work/k.s"
 }
 
-for form in "-DDIMS="{3,2}" -DBOXES="{0,1}; do
+# Every plain float32 form, and the least and the most that the other options can ask for.
+forms=("-DDIMS="{3,2}" -DBOXES="{0,1}" -DFLOAT64=0 -DANY_SPACE=0"
+    "-DDIMS=3 -DBOXES=0 -DFLOAT64=0 -DANY_SPACE=1" "-DDIMS=3 -DBOXES=1 -DFLOAT64=1 -DANY_SPACE=1")
+printf '#include "%s"\n' "$(realpath "$root")"/kernels/gpu/{program,rows}.cl >"$program"
+for form in "${forms[@]}"; do
     read -ra options <<<"$form $tuning $*"
     printf '%s\n  NVIDIA:' "$form"
     check_nvidia "${options[@]}" -DWARP_PTX=1

@@ -22,7 +22,7 @@ cross_build() {
 part_windows() {
     "$root/build.sh" packages gcc-mingw-w64-x86-64-win32
     cross_build "$root" "$work/windows" -DCMAKE_SYSTEM_NAME=Windows -DNPR_BUILD_TESTS=OFF \
-        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-win32 -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-win32 -DCMAKE_BUILD_TYPE=None -DNPR_VECTOR_VARIANTS=avx2 \
         -DCMAKE_FIND_ROOT_PATH=/usr/x86_64-w64-mingw32 -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
 
     echo "The DLL must export the functions of the headers, and no others."

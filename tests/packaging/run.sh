@@ -33,7 +33,8 @@ needs_shared_library() {
 check_cmake_consumer() {
     local folder=$work/$1-$2
     "$CMAKE" -S "$consumer" -B "$folder" -DWAY="$1" -DLANGUAGE="$2" -DPROGRAM="$3" \
-        -DNEARPAIRS_SOURCE="$source" -DCMAKE_PREFIX_PATH="$prefix" --no-warn-unused-cli
+        -DNEARPAIRS_SOURCE="$source" -DCMAKE_PREFIX_PATH="$prefix" --no-warn-unused-cli \
+        -DNPR_VECTOR_VARIANTS=
     "$CMAKE" --build "$folder"
     expect_output_from "$folder/with_shared"
     expect_output_from "$folder/with_static"
