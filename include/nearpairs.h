@@ -201,7 +201,8 @@ typedef struct npr_shapes {
      * leaves that direction open. In 2D, the third row and column are ignored.
      *
      * Positions may lie outside the cell, up to 2^20 periods from the origin. Every entity's reach
-     * to one like itself (a box's side) must be under half the cell's width. */
+     * to one like itself (a box's side) must be under half the cell's width. docs/simulations.md
+     * has the other limits. */
     double periods[3];
     double lattice[3][3];
 } npr_shapes;
@@ -278,7 +279,8 @@ typedef struct npr_request {
     bool sorted;
     npr_pair *buffer;
     /* In pairs. For NPR_OUTPUT_BUFFER, the room in `buffer`, which may be zero. For
-     * NPR_OUTPUT_GROW and NPR_OUTPUT_DEVICE, room to reserve before the first scan. For
+     * NPR_OUTPUT_GROW and NPR_OUTPUT_DEVICE, room to reserve before the first scan, and twice
+     * that for a margin's candidates. For
      * NPR_OUTPUT_CHUNKS, the largest count of a chunk, where zero means 2^24; a longer list is a
      * chunk of its own. */
     uint64_t capacity;
@@ -327,8 +329,8 @@ NPR_API const char *npr_stage_name(npr_stage stage);
 
 typedef struct npr_result {
     size_t size;
-    /* The number of pairs. It is exact also after NPR_ERROR_CAPACITY, and after NPR_ERROR_MEMORY
-     * when it was the pairs that did not fit. */
+    /* The number of pairs; full lists of one set have two entries for each. It is exact also after
+     * NPR_ERROR_CAPACITY, and after NPR_ERROR_MEMORY when it was the pairs that did not fit. */
     uint64_t count;
     /* All `count` pairs, for NPR_OUTPUT_GROW and NPR_OUTPUT_BUFFER; otherwise, and after an error,
      * NULL. Lists leave them out, unless there is a buffer or a history. The search's own memory is
@@ -395,7 +397,8 @@ typedef struct npr_set_options {
     /* A Verlet skin, for shapes that move little from frame to frame. A search keeps the pairs that
      * are within this distance of touching, and tests only those until some shape has moved or
      * grown by half of it. Then it starts again by itself, as it does when the count, the filters
-     * or the periods change. The pairs are the same with any margin. */
+     * or the periods change. The pairs are the same with any margin in [0, 2^60], and a frame does
+     * without one that would reach half a period or take too much memory. */
     double margin;
 } npr_set_options;
 

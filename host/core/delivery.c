@@ -174,6 +174,10 @@ npr_status npr_begin_delivery(Engine *engine, Delivery *delivery)
     uint64_t least = larger(reserves ? request->capacity : 0, needs_buffers);
 
     npr_status status = npr_storage_open(engine, &delivery->storage);
+    if (status == NPR_OK && reserves) status = reserve(engine, delivery, least, least);
+    if (status == NPR_OK && reserves)
+        status = npr_reserve_candidates(engine, &delivery->task, &delivery->candidates,
+                                        request->capacity);
     if (status == NPR_OK) status = attempt_whole(engine, delivery, least, least);
     if (status == NPR_OK) return NPR_OK;
     delivery->phase = PHASE_IDLE;

@@ -75,6 +75,23 @@ static bool are_current(const Candidates *candidates, const Task *task, int set)
     return candidates->editions[set] == task->sets[set]->padded_edition;
 }
 
+/* The pairs come first. */
+static uint64_t most_candidates(const Engine *engine, const Storage *storage)
+{
+    return npr_storage_most(engine, storage, candidate_needs(engine)) / 4;
+}
+
+npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
+                                  uint64_t pairs)
+{
+    Storage *storage = &candidates->storage;
+    const uint64_t room = kept_in(engine, storage).room;
+    if (!task->sets[0]->padded_edition || 2 * pairs <= room) return NPR_OK;
+    const uint64_t wanted = smaller(2 * pairs, most_candidates(engine, storage));
+    if (wanted > room) candidates->editions[0] = candidates->editions[1] = 0;
+    return npr_storage_reserve(engine, storage, candidate_needs(engine), wanted, wanted);
+}
+
 /* The task keeps its own times, so it is lent to the scan. */
 static npr_status scan_for_candidates(Engine *engine, Task *task, Candidates *candidates)
 {
@@ -127,9 +144,8 @@ npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
         return NPR_OK;
     }
     candidates->editions[0] = candidates->editions[1] = 0;
-    most = smaller(most, npr_storage_most(engine, storage, candidate_needs(engine)) /
-                             4); /* The pairs come first. */
-    if (tally->lacks_room || count > most) return drop_margins(engine, task);
+    if (tally->lacks_room || count > smaller(most, most_candidates(engine, storage)))
+        return drop_margins(engine, task);
     return npr_storage_reserve(engine, storage, candidate_needs(engine), count, count + count / 4);
 }
 

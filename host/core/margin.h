@@ -18,6 +18,11 @@ npr_status npr_track_set(Engine *engine, Workspace *work, const Source *source,
 /* Brings ARRAY_BY_ROW up to date, in one of the task's sets that has a margin. */
 npr_status npr_restore_rows(Engine *engine, Task *task, Workspace *work);
 
+/* If the task has a margin, makes room for the candidates that go with `pairs` pairs, memory
+ * allowing. */
+npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
+                                  uint64_t pairs);
+
 /* Fills the task's pairs and tally: by a scan, or from the candidates if its sets are padded. */
 npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates);
 

@@ -48,7 +48,9 @@ typedef ulong uint64_t;
 #define LOCAL
 #define TABLE static const
 #define PLAIN_POINTER(address) (address)
-#ifdef __GNUC__
+/* Forced inlining would take minutes in a build for debugging. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) &&                \
+    !defined(__SANITIZE_THREAD__)
 #define FUNCTION static inline __attribute__((always_inline, unused))
 #else
 #define FUNCTION static inline
@@ -103,8 +105,10 @@ FUNCTION uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t val
 
 #endif
 
-/* OUTLINED is for a function with hot loops of its own, which would crowd its caller's. */
-#if defined(__GNUC__) || (defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
+/* OUTLINED is for a function with hot loops of its own, which would crowd its caller's, or a long
+ * one that few scenes need. A GPU inlines all. */
+#if (defined(__GNUC__) && !defined(IN_OPENCL)) ||                                                  \
+    (defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
 #define OUTLINED static __attribute__((noinline, unused))
 #define PREFETCH_FOR_WRITING(address) __builtin_prefetch(PLAIN_POINTER(address), 1)
 #define PREFETCH_FOR_READING(address) __builtin_prefetch(PLAIN_POINTER(address), 0)

@@ -49,8 +49,8 @@ FUNCTION Mask first_lanes(uint32_t count)
 FUNCTION Reals splat(Real value)
 {
 #if LANES > 1 && FLOAT64
-    const Half half = value - half_of((Reals){ZEROS}, 0);
-    return ((Halves){.halves = {half, half}}).whole;
+    const Half each = value - half_of((Reals){ZEROS}, 0);
+    return ((Halves){.halves = {each, each}}).whole;
 #else
     return value - (Reals){ZEROS};
 #endif
