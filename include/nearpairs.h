@@ -365,6 +365,7 @@ typedef struct npr_result {
     const uint32_t *neighbours;
     const npr_shift *shifts;
     npr_distances distances;
+    uint64_t entry_count; /* In all lists, unless they came in chunks. */
 
     bool within_margin; /* The pairs came from the wider list of an earlier search. */
 } npr_result;
@@ -418,13 +419,16 @@ NPR_API void npr_set_destroy(npr_set *set);
 NPR_API npr_status npr_set_update(npr_set *set, const npr_shapes *shapes);
 
 /* Writes the set's rows in spatial order, invalid ones last; `rows` has room for one per entity.
- * Shapes that are kept in this order are a little faster to search. */
+ * Shapes that are kept in this order are a little faster to search. With a margin, it is the
+ * order in which the set was when it last started again. */
 NPR_API npr_status npr_set_order(npr_set *set, uint32_t *rows);
 
 /* A set has a grid for each class of sizes. A shape's size is its diameter or its longest side, and
  * it is in the first grid whose `largest_size` is no less. There, its cell on each axis is
  * rint(anchor / cell_size), where the anchor is a centre or a min corner. Without a hint, cells may
- * be far thinner in x than a shape, and a small set may have one enormous cell. */
+ * be far thinner in x than a shape, and a small set may have one enormous cell. The grids see
+ * shapes grown by a margin, halved under NPR_REACH_MAX, and wrapped and unskewed in a periodic
+ * world. */
 typedef struct npr_grid_info {
     size_t size;
     uint64_t entities; /* May be zero. */

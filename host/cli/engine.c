@@ -156,7 +156,9 @@ static bool fail_invalid(const engine *self, const input_frame *item, const npr_
         failure_set(why, STATUS_INPUT, "the id '%s' is repeated, so --events cannot match it",
                     frame_id(data, result->invalid_index));
     else if (result->invalid_reason == NPR_INVALID_REACH)
-        failure_set(why, STATUS_INPUT, "%s", npr_message(self->context));
+        failure_set(why, STATUS_INPUT, "%s; --periodic sets other periods%s",
+                    npr_message(self->context),
+                    data->shapes.dims == 3 ? ", and --dims 2 ignores z" : "");
     else
         failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out", REASONS[reason]);
     failure_locate(why, "frame %" PRIu64 ", row %" PRIu32, data->index, result->invalid_index);

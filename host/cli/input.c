@@ -56,6 +56,8 @@ static bool advance(input_file *file, bool is_wanted, failure *why)
     input_frame *item = &file->item;
     if (!file->frames->next(file->frames, is_wanted, &item->data, why))
         return FAIL_AT(why, "%s", item->name);
+    if (file->bytes.may_be_cut)
+        warn(file, "the last line has no end, so its last number may have been cut short");
     item->is_only_frame = item->data.is_last && item->data.index == 0;
     return true;
 }
@@ -96,9 +98,13 @@ static bool number_ids(input_file *file, failure *why)
 static bool prepare(input_file *file, const options *chosen, bool widen, failure *why)
 {
     frame *data = &file->item.data;
-    if (data->box.lacks_flags && chosen->periodic == PERIODIC_AS_FILE && !file->warned_of_box) {
-        warn(file, "the box has no boundary flags, so it is taken to be open: give --periodic box "
-                   "or --periodic none");
+    const bool lacks_an_edge = box_lacks_an_edge(&data->box, (int)data->shapes.dims);
+    if ((data->box.lacks_flags || lacks_an_edge) && chosen->periodic == PERIODIC_AS_FILE &&
+        !file->warned_of_box) {
+        warn(file, lacks_an_edge ? "a periodic edge has no length, so it is taken to be open: give "
+                                   "--periodic LX,LY,LZ"
+                                 : "the box has no boundary flags, so it is taken to be open: give "
+                                   "--periodic box or --periodic none");
         file->warned_of_box = true;
     }
     data->shapes.reach = chosen->reach;

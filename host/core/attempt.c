@@ -52,9 +52,9 @@ static npr_status describe_pairs(Engine *engine, Delivery *delivery)
             TRY(engine->backend->unsort(engine, task, task->sets[set], ARRAY_SHAPES, copy));
         if (delivery->request.shifts || delivery->request.distances)
             TRY(npr_restore_rows(engine, task, task->sets[set]));
-        details.shapes[set] = details.shapes[1] =
-            copy->bytes ? copy : array_in_use(task->sets[set], ARRAY_BY_ROW);
+        details.shapes[set] = copy->bytes ? copy : array_in_use(task->sets[set], ARRAY_BY_ROW);
     }
+    if (!has_two_sets(task)) details.shapes[1] = details.shapes[0];
     return engine->backend->describe(engine, task, &details);
 }
 

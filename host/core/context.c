@@ -50,6 +50,7 @@ npr_status npr_open_context(npr_context *context, const npr_context_options *giv
     TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
+    context->simd = options.simd;
     context->may_leave_device = options.backend == NPR_BACKEND_AUTO && !options.device && !queue;
     TRY(wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue)
                                               : npr_open_cpu(engine, &options));
@@ -67,8 +68,9 @@ npr_status npr_admit_form(npr_context *context, const Source *source)
                     "%s has no float64: give float32 shapes, or use a context on the C path",
                     engine->info.name);
     }
+    TRY(npr_open_cpu(engine, &(npr_context_options){.simd = context->simd}));
     engine->queue = NULL;
-    return npr_open_cpu(engine, &(npr_context_options){0});
+    return NPR_OK;
 }
 
 /* Options that are wrong still need a context to carry the message. */

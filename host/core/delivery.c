@@ -123,6 +123,7 @@ static npr_status after_fetch(Engine *engine, Delivery *delivery)
 {
     npr_result *result = &delivery->result;
     if (delivery->request.output == NPR_OUTPUT_CHUNKS) {
+        result->entry_count = 0;
         TRY(npr_hand_over(engine, delivery));
         if (has_more_windows(delivery))
             return attempt_window(engine, delivery, delivery->task.pass.end_row);
@@ -174,6 +175,7 @@ npr_status npr_begin_delivery(Engine *engine, Delivery *delivery)
     uint64_t least = larger(reserves ? request->capacity : 0, needs_buffers);
 
     npr_status status = npr_storage_open(engine, &delivery->storage);
+    if (status == NPR_OK) status = npr_restore_margins(engine, &delivery->task);
     if (status == NPR_OK && reserves) status = reserve(engine, delivery, least, least);
     if (status == NPR_OK && reserves)
         status = npr_reserve_candidates(engine, &delivery->task, &delivery->candidates,

@@ -42,6 +42,7 @@ typedef struct {
     uint64_t padded_edition;          /* Differs for every index of padded shapes; else zero. */
     bool is_broken;                   /* Building the index again has failed. */
     bool lacks_rows;                  /* ARRAY_BY_ROW is older than ARRAY_CURRENT. */
+    uint32_t rest;                    /* The updates for which it still does without its margin. */
 } Workspace;
 
 static inline uint32_t count_of(const Workspace *work)

@@ -6,10 +6,6 @@
 #define MAX_WIDTH 0x1p60
 #define MAX_SKEW 1024 /* An edge's length over its width. */
 
-/* Under max(ra, rb), a window is twice the larger proxy's radius, so that one must cover the slack
- * of both: the other's is under this share of the radius, or else makes its proxy the larger. */
-#define MAX_REACH_ALLOWANCE (1.0 / 32)
-
 typedef SPACE_OF(double) WideSpace;
 typedef SPACE_OF(float) NarrowSpace;
 typedef double Vector[3];
@@ -182,11 +178,6 @@ npr_status npr_resolve_space(Engine *engine, const npr_shapes *shapes, Source *s
     TRY(measure_cell(engine, form, edges, &space, &skew));
 
     space.slack = slack_for(form, space.is_skewed, skew);
-    space.radius_scale = 1;
-    if (space.reach_is_max) {
-        space.radius_scale = space.periodic ? (1 + MAX_REACH_ALLOWANCE) / 2 : 0.5;
-        space.slack *= 1 + 1 / (2 * MAX_REACH_ALLOWANCE);
-    }
     pack_space(&space, form, &source->space);
     source->form |= FORM_IN_SPACE;
     return NPR_OK;

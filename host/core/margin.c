@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define REST 16 /* Updates between two tries of a margin that did not fit. */
+
 /* A GPU keeps pairs, and a CPU runs, which it reads a vector at a time. */
 static const Needs *candidate_needs(const Engine *engine)
 {
@@ -54,11 +56,31 @@ static bool is_same_layout(const Layout *a, const Layout *b)
 npr_status npr_track_set(Engine *engine, Workspace *work, const Source *source,
                          const Layout *previous)
 {
-    const bool may_serve =
-        previous && work->padded_edition && is_same_layout(previous, &work->layout);
+    const bool is_as_before = previous && is_same_layout(previous, &work->layout);
+    const bool may_serve = is_as_before && work->padded_edition;
+    work->rest = is_as_before && work->rest && !may_serve ? work->rest - 1 : 0;
     TRY(engine->backend->track(engine, work, source, may_serve));
     work->lacks_rows = may_serve;
-    return may_serve ? NPR_OK : rebuild(engine, NULL, work, true);
+    return may_serve ? NPR_OK : rebuild(engine, NULL, work, !work->rest);
+}
+
+npr_status npr_restore_margins(Engine *engine, Task *task)
+{
+    for (int set = 0; set < 2; set++) {
+        Workspace *work = task->sets[set];
+        if (work->layout.margin > 0 && !work->padded_edition && task->sets[1 - set]->padded_edition)
+            TRY(rebuild(engine, task, work, true));
+    }
+    return NPR_OK;
+}
+
+static bool is_padded(const Task *task)
+{
+    const Workspace *first = task->sets[0];
+    const Workspace *second = task->sets[1];
+    return (first->padded_edition || second->padded_edition) &&
+           (first->padded_edition || !count_of(first)) &&
+           (second->padded_edition || !count_of(second));
 }
 
 static npr_status drop_margins(Engine *engine, Task *task)
@@ -114,7 +136,7 @@ static npr_status scan_for_candidates(Engine *engine, Task *task, Candidates *ca
 
 npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates)
 {
-    if (!task->sets[0]->padded_edition || !task->sets[1]->padded_edition) {
+    if (!is_padded(task)) {
         candidates->are_fresh = true;
         TRY(drop_margins(engine, task));
         return engine->backend->scan(engine, task);
@@ -144,9 +166,11 @@ npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
         return NPR_OK;
     }
     candidates->editions[0] = candidates->editions[1] = 0;
-    if (tally->lacks_room || count > smaller(most, most_candidates(engine, storage)))
-        return drop_margins(engine, task);
-    return npr_storage_reserve(engine, storage, candidate_needs(engine), count, count + count / 4);
+    if (!tally->lacks_room && count <= smaller(most, most_candidates(engine, storage)))
+        return npr_storage_reserve(engine, storage, candidate_needs(engine), count,
+                                   count + count / 4);
+    task->sets[0]->rest = task->sets[1]->rest = REST;
+    return drop_margins(engine, task);
 }
 
 void npr_forget_candidates(const Task *task, Candidates *candidates)

@@ -18,6 +18,9 @@ npr_status npr_track_set(Engine *engine, Workspace *work, const Source *source,
 /* Brings ARRAY_BY_ROW up to date, in one of the task's sets that has a margin. */
 npr_status npr_restore_rows(Engine *engine, Task *task, Workspace *work);
 
+/* Pads a set that has done without its margin, if the task's other set is padded. */
+npr_status npr_restore_margins(Engine *engine, Task *task);
+
 /* If the task has a margin, makes room for the candidates that go with `pairs` pairs, memory
  * allowing. */
 npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
@@ -30,7 +33,7 @@ npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates);
 bool npr_lacks_candidates(const Tally *tally);
 
 /* Removes the cause of that. `most` limits the candidates, as memory does; with more, the sets do
- * without their margin until their next update. */
+ * without their margin for some updates. */
 npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
                                 Candidates *candidates, uint64_t most);
 

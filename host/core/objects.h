@@ -8,6 +8,7 @@ struct npr_context {
     Engine engine;
     bool is_open;
     bool may_leave_device; /* The caller asked for no backend, device or queue. */
+    npr_simd simd;         /* As the caller asked. */
     npr_set *sets;         /* Those not yet destroyed. */
     npr_search *searches;
     npr_history *histories;

@@ -49,16 +49,19 @@ static npr_status refuse_reach(Engine *engine, const Layout *layout, const Overr
 {
     double width = INFINITY;
     float reach = 0;
+    int edge = 0;
     for (int k = 0; k < 3; k++) {
         double own_width = npr_width_of(&layout->space, layout->form, k);
         if (overreach->inverted_reach[k] == UINT32_MAX || own_width >= width) continue;
         width = own_width;
+        edge = k;
         reach = bits_float(~overreach->inverted_reach[k]);
     }
-    return FAIL(engine, NPR_ERROR_ENTITY,
-                "a reach of %g is not under %g, which is half the periodic cell's width of %g: "
-                "entity %" PRIu32 "%s is the first that is too large",
-                reach, width / 2, width, overreach->row, of_set);
+    return FAIL(
+        engine, NPR_ERROR_ENTITY,
+        "a reach of %g is not under %g, which is half the periodic cell's width of %g in %c: "
+        "entity %" PRIu32 "%s is the first that is too large",
+        reach, width / 2, width, "xyz"[edge], overreach -> row, of_set);
 }
 
 static npr_status refuse_entity(Engine *engine, const Task *task, const Tally *tally,
@@ -94,6 +97,7 @@ npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally
     result->count = wide(tally->pairs);
     result->within_margin = within_margin;
     result->tests = wide(tally->tests) + (within_margin ? 0 : wide(tally->scan_tests));
+    result->entry_count = tally->entries;
     result->began_count = tally->began;
     result->ended_count = tally->ended;
     return NPR_OK;

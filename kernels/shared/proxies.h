@@ -43,6 +43,15 @@ FUNCTION Reals extreme_along(InSpace space, const Shapes *shapes, int k, bool gr
     return along(space, space->normals[k], k, corner);
 }
 
+/* Under max(ra, rb), a window is twice the larger proxy's radius, which must then cover the slack
+ * of both. The other's is under a 32nd of this radius, or else makes its own proxy the larger. */
+FUNCTION Reals proxy_radius(InSpace space, Reals radius, Reals slack)
+{
+    radius = greater(radius, splat(MIN_RADIUS));
+    if (!space->reach_is_max) return radius + slack;
+    return radius * splat(space->periodic ? 0.5F + 1.0F / 64 : 0.5F) + slack * 17;
+}
+
 OUTLINED void make_proxies(InSpace space, Shapes *place)
 {
     const Shapes shapes = *place;
@@ -63,9 +72,7 @@ OUTLINED void make_proxies(InSpace space, Shapes *place)
         proxies.at[k] -= slack;
         proxies.at[MAX_CORNER(k)] += slack;
     }
-    if (!BOXES)
-        proxies.at[RADIUS] =
-            greater(shapes.at[RADIUS], splat(MIN_RADIUS)) * splat(space->radius_scale) + slack;
+    if (!BOXES) proxies.at[RADIUS] = proxy_radius(space, shapes.at[RADIUS], slack);
     *place = proxies;
 }
 

@@ -79,11 +79,11 @@ typedef struct {
         Number duals[3][3];   /* Each normal over its width, or zero where the world is open. */   \
         Number normals[3][3]; /* Of unit length. */                                                \
         Number widths[3], inverse_widths[3];                                                       \
-        Number near_squared;        /* Of a distance just under half of the least width. */        \
-        Number slack, radius_scale; /* See proxies.h. */                                           \
+        Number near_squared; /* Of a distance just under half of the least width. */               \
+        Number slack;        /* See proxies.h. */                                                  \
     }
 #define SPACE_FLAGS 4
-#define SPACE_NUMBERS 36
+#define SPACE_NUMBERS 35
 
 /* Room for a space of either type. Zeroed, it is the plain one. */
 typedef struct {

@@ -154,6 +154,32 @@ START_TEST(the_second_set_has_the_same_margin)
 }
 END_TEST
 
+START_TEST(a_static_set_keeps_its_margin_past_empty_and_oversized_frames)
+{
+    finder f = finder_open_on(shared_context(), with_margin);
+    scene s = scene_cloud(SPHERES_3D, COUNT, 1), walls = scene_cloud(SPHERES_3D, COUNT, 2);
+    s.against = &walls;
+    const npr_request request = {.against = finder_add_set(&f, &walls, with_margin)};
+    s.count = 0;
+    expect_frame(&f, &s, request);
+    s.count = COUNT;
+    expect_new_start(&f, &s, request);
+
+    scene_resize(&s, 0, 0x1p62); /* It cannot be padded. */
+    expect_frame(&f, &s, request);
+    scene_resize(&s, 0, 1);
+    for (int frame = 0; frame < 20; frame++) {
+        expect_frame(&f, &s, request);
+        if (frame < 10) ck_assert(!f.result.within_margin && !f.result.ran_again);
+    }
+    ck_assert(f.result.within_margin);
+    npr_set_destroy(request.against);
+    finder_close(&f);
+    scene_free(&s);
+    scene_free(&walls);
+}
+END_TEST
+
 /* A new set may well get the address of the one before it. */
 START_TEST(a_search_may_turn_to_other_sets)
 {
@@ -245,6 +271,7 @@ Suite *margin_changes_suite(void)
     add_for_worlds(small, a_new_count_starts_again, ALL_FORMS);
     add_for_worlds(small, new_filters_start_again, ALL_FORMS);
     tcase_add_test(small, a_new_lattice_reach_or_type_starts_again);
+    tcase_add_test(small, a_static_set_keeps_its_margin_past_empty_and_oversized_frames);
     add_for_worlds(small, an_entity_that_turns_invalid_fails_the_frame, ALL_FORMS);
     add_for_worlds(small, skipped_entities_may_come_and_go, ALL_FORMS);
     add_for_forms(small, growing_to_half_the_period_fails_within_the_margin_too, periodic_forms());

@@ -179,13 +179,19 @@ class TrajectoryTest(CommandTest):
 
     def test_a_cut_anywhere_in_a_frame_names_it(self):
         for write in (dump, xyz):
-            whole = write(DECIMALS[:2])
-            for length in range(1, len(whole) - 1, 2):
+            whole = write(DECIMALS[:5])
+            for length in range(len(whole) - 2, 0, -3):
                 with self.subTest(whole[:length]):
                     content = whole + whole[:length]
                     self.assert_refused(
                         "pairs - --backend cpu", "frame 1", "truncated", input=content
                     )
+
+    def test_a_last_number_that_may_be_whole_is_read_with_a_warning(self):
+        content = "2\nwater\nO 0 0 0.25\nH 0 0 1.5"
+        done = self.run_command("pairs - --backend cpu --radius 1 --json", input=content)
+        self.assertIn('"pairs":1,', done.stdout.replace(" ", ""))
+        self.assertIn("may have been cut short", done.stderr)
 
     def test_a_cut_or_damaged_gzip_stream_is_refused(self):
         for text in (*TWO_FRAMES.values(), lines(SPHERES)):
@@ -206,6 +212,17 @@ class TrajectoryTest(CommandTest):
         numbered = [(k + 1, *row[:3]) for k, row in enumerate(DECIMALS)]
         for content in ("5\n" + lines(numbered), xyz(DECIMALS, ""), xyz(SPHERES, "title")):
             self.assert_refused("pairs - --backend cpu --radius 1", "line 1", input=content)
+
+    def test_a_comment_may_look_like_a_row_or_like_names(self):
+        for comment, species in (("cell 9.0 9.0 9.0", "O"), ("Atom X Y Z", "O"), ("water", "8")):
+            frame = f"2\n{comment}\n{species} 0 0 0\n{species} 1.5 0 0\n"
+            frames = self.json_lines("pairs - --backend cpu --radius 1", input=frame * 2)
+            self.assertEqual([found["pairs"] for found in frames], [1, 1])
+
+    def test_a_periodic_edge_of_no_length_is_warned_of(self):
+        content = '1\npbc="T T T" Properties=species:S:1:pos:R:3\nO 0 0 0\n'
+        done = self.run_command("pairs - --backend cpu --radius 1", input=content)
+        self.assertIn("has no length", done.stderr)
 
     def test_a_species_may_be_a_number(self):
         for content in (

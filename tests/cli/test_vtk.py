@@ -84,7 +84,7 @@ class VtkTest(CommandTest):
             (vtk("ASCII", points()).replace(b"S 6", b"S %d" % 2**63), "rows but holds 6"),
             (vtk("ASCII", points()).replace(b"S 6", b"S 5"), "'10' follows the last value"),
             (vtk("ASCII", points(), RADII).replace(b"S 6", b"S 7"), "row 6 of 7: 'POINT_DATA'"),
-            (vtk("ASCII", ("POINTS 1 {}", "float", [0.25] * 3))[:-2], "truncated inside '0.2'"),
+            (vtk("ASCII", ("POINTS 2 {}", "float", [0.25] * 6))[:-2], "truncated inside '0.2'"),
             (vtk("ASCII", "POINT_DATA 0\nFIELD f 1\nradius 1 0 float", points()), "--radius"),
             (vtk("ASCII"), "ends before its POINTS"),
             (vtk("ASCII", "DIMENSIONS 2 2 2\nORIGIN 0 0 0"), "expected POINTS but found 'ORIGIN'"),

@@ -201,6 +201,8 @@ void audit_finish(audit *a, const npr_result *result)
         ck_assert_msg(!*a->fault, "%s: %s", s->name, a->fault);
         if (has_each_pair_twice(a)) add_reversed_pairs(&expected);
         expect_same(s, &a->entries, &expected, request->sorted);
+        if (request->lists && request->output != NPR_OUTPUT_CHUNKS)
+            ck_assert_uint_eq(result->entry_count, expected.count);
         ck_assert_msg(!request->lists || a->rows == s->count, "%s: only %u lists", s->name,
                       a->rows);
     }

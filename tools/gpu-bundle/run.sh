@@ -81,7 +81,7 @@ part_devices() {
 }
 
 part_tests() {
-    CK_EXCLUDE_TAGS=slow limited nearpairs_tests opencl-gpu
+    NEARPAIRS_TEST_ALL_FORMS=${NEARPAIRS_TEST_ALL_FORMS:-1} CK_EXCLUDE_TAGS=slow limited nearpairs_tests opencl-gpu
 }
 
 part_verify() {

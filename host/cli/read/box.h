@@ -25,4 +25,14 @@ static inline bool box_is_given(const world_box *box)
            box_is_tilted(box);
 }
 
+/* True if the file calls an edge periodic, and gives it no length. */
+static inline bool box_lacks_an_edge(const world_box *box, int dims)
+{
+    for (int k = 0; k < dims; k++) {
+        const double *edge = box->edges[k];
+        if (box->is_periodic[k] && edge[0] == 0 && edge[1] == 0 && edge[2] == 0) return true;
+    }
+    return false;
+}
+
 #endif

@@ -23,6 +23,7 @@ typedef struct byte_stream {
     uint64_t line; /* The number of the latest line, from 1. */
     size_t line_start;
     bool line_is_ended; /* False if the file stops inside the latest line. */
+    bool may_be_cut;    /* Inside its last number: see words.h. */
 
     iconv_t from_utf16; /* NULL for other encodings. */
     char undecoded[4];

@@ -57,15 +57,19 @@ bool word_to_number(span word, double *value, failure *why)
     return true;
 }
 
-bool last_words_check(last_words *seen, const byte_stream *in, span word, failure *why)
+bool last_words_check(last_words *seen, byte_stream *in, span word, failure *why)
 {
+    enum { PATTERN_WORDS = 4 };
     const char *end = word.text + word.length;
     const char *point = memchr(word.text, '.', word.length);
-    size_t decimals = point ? (size_t)(end - point) : SIZE_MAX - word.length;
+    const size_t decimals = point ? (size_t)(end - point) : 0;
+    const bool has_pattern = seen->count >= PATTERN_WORDS && !seen->differ && seen->decimals > 0;
+    const bool is_short = has_pattern && decimals < seen->decimals;
     seen->differ |= seen->count++ > 0 && decimals != seen->decimals;
     seen->decimals = decimals;
-    bool ends_file = !in->line_is_ended && end == in->buffer + in->end;
-    return !ends_file || (seen->count > 1 && !seen->differ && !in->fault) ||
+    if (in->line_is_ended || end != in->buffer + in->end) return true;
+    in->may_be_cut = !has_pattern;
+    return (!is_short && !in->fault) ||
            FAIL(why,
                 "the file may be truncated inside '%.*s', as the line's end is missing: if the "
                 "value is whole, end the line",

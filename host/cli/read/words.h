@@ -18,8 +18,8 @@ bool word_to_count(span word, uint64_t *count);
 
 bool word_to_number(span word, double *value, failure *why);
 
-/* A file that stops with no line end may be whole, or cut inside its last number. It passes for
- * whole only if that word has as many decimals as every one in its place before it. */
+/* A file that stops with no line end may be whole, or cut inside its last number. If the words in
+ * that place all have as many decimals, they tell which. Otherwise the stream notes the doubt. */
 typedef struct last_words {
     uint64_t count;
     size_t decimals;
@@ -27,6 +27,6 @@ typedef struct last_words {
 } last_words;
 
 /* `word` is in the stream's latest line. */
-bool last_words_check(last_words *seen, const byte_stream *in, span word, failure *why);
+bool last_words_check(last_words *seen, byte_stream *in, span word, failure *why);
 
 #endif

@@ -124,7 +124,8 @@ static bool read_header(byte_stream *in, frame_header *header, failure *why)
     if (!stream_line(in, &line) || (!in->line_is_ended && header->count))
         return FAIL(why, "truncated: the file ends before the end of the comment line");
 
-    if (find_value(line, "timestep step frame time", &value)) header_set_label(header, value);
+    if (find_value(line, "timestep step frame time", &value))
+        header_set_label(header, span_trim(value, ","));
     if (find_value(line, "Lattice", &value) && !read_lattice(value, &header->box, why))
         return false;
     if (find_value(line, "pbc", &value) && !read_pbc(value, &header->box, why)) return false;
@@ -144,6 +145,12 @@ static bool are_numbers(const span *words, size_t count)
     return true;
 }
 
+static bool are_x_y_z(const span *names, size_t count)
+{
+    return count == 4 && span_among(names[1], "x") && span_among(names[2], "y") &&
+           span_among(names[3], "z");
+}
+
 /* A table may also have its count on the first line. Then `second` is its names, its first row or
  * a title, and `third` is a row. */
 static bool is_table(span second, span third)
@@ -155,16 +162,16 @@ static bool is_table(span second, span third)
     if (split_at(",;|", row[0], NULL, 0) > 1 || is_one_of(row[0].text[row[0].length - 1], ",;|"))
         return true;
     if (width > MAX_COLUMNS) return false;
-    if (above_width == width &&
-        (names_have_axes(above, width) || are_numbers(above + 1, width - 1)))
-        return true;
+    if (above_width == width && names_have_axes(above, width))
+        return are_numbers(row, 1) || !are_x_y_z(above, width);
     if (!are_numbers(row, 1)) return false;
+    if (above_width == width && are_numbers(above + 1, width - 1)) return true;
 
     /* A species may be an atomic number, or a type under LAMMPS's own comment. */
+    enum { LAST_ELEMENT = 118 };
     uint64_t species = 0;
     if (memmem(second.text, second.length, "Timestep:", strlen("Timestep:"))) return false;
-    return width != 4 || !word_to_count(row[0], &species) || species == 0 ||
-           !memchr(row[1].text, '.', row[1].length);
+    return width != 4 || !word_to_count(row[0], &species) || species == 0 || species > LAST_ELEMENT;
 }
 
 bool xyz_recognise(byte_stream preview)
