@@ -42,8 +42,9 @@ install_missing() {
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     echo "Installing the missing packages: ${missing[*]}"
-    as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive \
+    # apt fails if another is running, so take turns, with a lock on a folder that is always there.
+    as_root flock /var/cache/apt apt-get update -qq
+    as_root flock /var/cache/apt env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 

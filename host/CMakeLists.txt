@@ -32,7 +32,7 @@ file(GLOB sources CONFIGURE_DEPENDS opencl/*.c cpu/backend.c cpu/events.c cpu/or
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-foreach(program IN ITEMS gpu/program gpu/rows cpu/program cpu/rows)
+foreach(program IN ITEMS gpu/common gpu/program gpu/rows cpu/common cpu/program cpu/rows)
     string(REPLACE / _ name npr_${program})
     add_custom_command(OUTPUT ${name}.c
         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${program}.cl"

@@ -1,7 +1,6 @@
 /* Copies the caller's filters and ids into the set. Both profiles use it. */
 #include "input.cl"
 #include "shared/group.h"
-#include "shared/tags.h"
 
 KERNEL void label_entities(INPUT_PARAMETERS, uint count, uint share, __global Tag *tags,
                            __global ulong *ids)

@@ -11,6 +11,16 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC nearpairs_static PkgConfig::CHECK Threads::Threads m)
+foreach(variant IN ITEMS avx2 avx512)
+    if(NOT variant IN_LIST NPR_VECTOR_VARIANTS)
+        string(TOUPPER WITHOUT_${variant} definition)
+        target_compile_definitions(test_support PRIVATE ${definition})
+    endif()
+endforeach()
+if(NPR_SANITIZE) # Most of a test's time would go on the oracle.
+    set_source_files_properties(support/oracle.c support/pair_list.c support/rule.c
+        PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+endif()
 
 file(GLOB stage_sources CONFIGURE_DEPENDS stages/*.c)
 add_library(stage_tests OBJECT ${stage_sources})

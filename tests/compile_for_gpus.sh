@@ -47,10 +47,10 @@ check_amd() {
     awk '/^[a-z_]+:/ { name = $1 } /NumVgprs/ { sub(":", "", name); printf " %s=%s", name, $3 }' "$work/k.s"
 }
 
-# Every plain float32 form, and the least and the most that the other options can ask for.
-forms=("-DDIMS="{3,2}" -DBOXES="{0,1}" -DFLOAT64=0 -DANY_SPACE=0"
-    "-DDIMS=3 -DBOXES=0 -DFLOAT64=0 -DANY_SPACE=1" "-DDIMS=3 -DBOXES=1 -DFLOAT64=1 -DANY_SPACE=1")
-printf '#include "%s"\n' "$(realpath "$root")"/kernels/gpu/{program,rows}.cl >"$program"
+# The forms that matter most, and those that ask for the most registers.
+forms=("-DDIMS=3 -DBOXES="{0,1}" -DFLOAT64=0 -DANY_SPACE=0"
+    "-DDIMS=2 -DBOXES=0 -DFLOAT64=0 -DANY_SPACE=1" "-DDIMS=3 -DBOXES=1 -DFLOAT64=1 -DANY_SPACE=1")
+printf '#include "%s"\n' "$(realpath "$root")"/kernels/gpu/{common,program,rows}.cl >"$program"
 for form in "${forms[@]}"; do
     read -ra options <<<"$form $tuning $*"
     printf '%s\n  NVIDIA:' "$form"

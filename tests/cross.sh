@@ -58,7 +58,7 @@ part_arm() {
         on_arm nearpairs_tests portable
 
     [ -f "$native/CMakeCache.txt" ] || cmake -S "$root" -B "$native"
-    cmake --build "$native" --target nearpairs_static
+    flock "$native" cmake --build "$native" --target nearpairs_static
     cc -std=c11 -ffp-contract=off -I"$root/include" -o "$work/checksums" \
         "$root"/tests/{cross/checksums,support/{scene,extreme_scene,random,memory}}.c \
         "$native/libnearpairs.a" -lm -ldl

@@ -22,7 +22,7 @@ static Form form_for(const Device *device, const Task *task)
         if (count_of(task->sets[set])) return task->sets[set]->layout.form;
     }
     for (Form form = 0; form < FORM_COUNT; form++) {
-        if (device->programs[form].index) return form;
+        if (device->programs[PROGRAM_INDEX][form].program) return form;
     }
     return FORM_3D;
 }

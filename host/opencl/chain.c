@@ -55,7 +55,8 @@ static cl_event *begin_command(const Chain *chain)
 void npr_launch(const Chain *chain, int kernel, uint64_t groups, const Argument *arguments)
 {
     Device *device = chain->device;
-    cl_kernel object = device->programs[chain->form].kernels[kernel];
+    cl_kernel object =
+        program_of(device, kernel / MAX_KERNELS, chain->form)->kernels[kernel % MAX_KERNELS];
     for (cl_uint k = 0; arguments[k].size; k++) {
         if (!CALL(device, clSetKernelArg, object, k, arguments[k].size, arguments[k].value)) return;
     }

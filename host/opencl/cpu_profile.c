@@ -7,19 +7,20 @@
 #define WORKERS_PER_CHUNK 4
 
 enum {
-    SAMPLE_ENTITIES = FIRST_OWN_KERNEL,
+    PLACE_CHUNKS = FIRST_OWN_COMMON_KERNEL,
+    COUNT_PAIR_CHUNKS,
+    SCATTER_PAIR_CHUNKS,
+
+    SAMPLE_ENTITIES = FIRST_OWN_INDEX_KERNEL,
     SAMPLE_GAPS,
     KEY_CHUNKS,
-    PLACE_CHUNKS,
     PARTITION_CHUNKS,
     GATHER_PARTS,
     SCAN_SHARES,
-    SIFT_CHUNKS,
-    COUNT_PAIR_CHUNKS,
-    SCATTER_PAIR_CHUNKS
+    SIFT_CHUNKS
 };
 
-static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
+static const char *const KERNEL_NAMES[KERNEL_NUMBERS] = {
     SHARED_KERNEL_NAMES,
     [SAMPLE_ENTITIES] = "sample_entities",
     [SAMPLE_GAPS] = "sample_gaps",
@@ -99,7 +100,12 @@ static void sift(Chain *chain, const Task *task, Kept kept)
     }
 }
 
-extern const unsigned char npr_cpu_program[], npr_cpu_rows[];
+extern const unsigned char npr_cpu_common[], npr_cpu_program[], npr_cpu_rows[];
 
-const KernelProfile npr_cpu_profile = {npr_cpu_program, npr_cpu_rows, KERNEL_NAMES, build,
-                                       list_rows,       scan,         sort_pass,    sift};
+const KernelProfile npr_cpu_profile = {{npr_cpu_common, npr_cpu_program, npr_cpu_rows},
+                                       KERNEL_NAMES,
+                                       build,
+                                       list_rows,
+                                       scan,
+                                       sort_pass,
+                                       sift};

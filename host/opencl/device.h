@@ -8,14 +8,23 @@
 #include "core/engine.h"
 #include "loader.h"
 
-#define FIRST_ROW_KERNEL 24 /* From here on, kernels are the second program's. */
-#define MAX_KERNELS 36
-#define MAX_TIMED 256 /* Commands in flight beyond these go untimed. */
+#define MAX_KERNELS 16 /* In one program. */
+#define MAX_TIMED 256  /* Commands in flight beyond these go untimed. */
 #define MAX_RETIRED 64
 
-/* The kernels of one form, in two programs that are each built when first needed. */
+/* A profile has three programs, each built when it is first needed: one for all forms, and two for
+ * each form. A kernel's number is its place in its program, after that program's first number. */
+typedef enum { PROGRAM_COMMON, PROGRAM_INDEX, PROGRAM_ROWS, PROGRAM_KINDS } ProgramKind;
+
+enum {
+    FIRST_COMMON_KERNEL = PROGRAM_COMMON * MAX_KERNELS,
+    FIRST_INDEX_KERNEL = PROGRAM_INDEX * MAX_KERNELS,
+    FIRST_ROW_KERNEL = PROGRAM_ROWS * MAX_KERNELS,
+    KERNEL_NUMBERS = PROGRAM_KINDS * MAX_KERNELS
+};
+
 typedef struct {
-    cl_program index, rows;
+    cl_program program;
     cl_kernel kernels[MAX_KERNELS];
 } Program;
 
@@ -39,7 +48,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     char *build_options; /* The caller's. */
-    Program programs[FORM_COUNT];
+    Program programs[PROGRAM_KINDS][FORM_COUNT];
 
     cl_int error;
     const char *failed_call;
@@ -51,6 +60,11 @@ typedef struct {
     Retired retired[MAX_RETIRED];
     uint32_t retired_count;
 } Device;
+
+static inline Program *program_of(Device *device, ProgramKind kind, Form form)
+{
+    return &device->programs[kind][kind == PROGRAM_COMMON ? 0 : form];
+}
 
 /* What the launches of one backend call share. */
 typedef struct {

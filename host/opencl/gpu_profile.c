@@ -4,12 +4,13 @@
 #include "core/numbers.h"
 
 enum {
-    SAMPLE_ENTITIES = FIRST_OWN_KERNEL,
-    SAMPLE_GAPS,
-    KEY_ENTITIES,
-    COUNT_DIGITS,
+    COUNT_DIGITS = FIRST_OWN_COMMON_KERNEL,
     SCAN_COUNTS,
     SCATTER_DIGITS,
+
+    SAMPLE_ENTITIES = FIRST_OWN_INDEX_KERNEL,
+    SAMPLE_GAPS,
+    KEY_ENTITIES,
     GATHER_SHAPES,
     LIST_ROWS,
     SCAN_ENTITIES,
@@ -17,7 +18,7 @@ enum {
     SIFT_PAIRS
 };
 
-static const char *const KERNEL_NAMES[FIRST_ROW_KERNEL + 1] = {
+static const char *const KERNEL_NAMES[KERNEL_NUMBERS] = {
     SHARED_KERNEL_NAMES,
     [SAMPLE_ENTITIES] = "sample_entities",
     [SAMPLE_GAPS] = "sample_gaps",
@@ -135,7 +136,12 @@ static void sift(Chain *chain, const Task *task, Kept kept)
            BUFFER(kept.candidates), VALUE(task->pass), BUFFER(task->tally), BUFFER(&task->pairs));
 }
 
-extern const unsigned char npr_gpu_program[], npr_gpu_rows[];
+extern const unsigned char npr_gpu_common[], npr_gpu_program[], npr_gpu_rows[];
 
-const KernelProfile npr_gpu_profile = {npr_gpu_program, npr_gpu_rows, KERNEL_NAMES, build,
-                                       list_rows,       scan,         sort_pass,    sift};
+const KernelProfile npr_gpu_profile = {{npr_gpu_common, npr_gpu_program, npr_gpu_rows},
+                                       KERNEL_NAMES,
+                                       build,
+                                       list_rows,
+                                       scan,
+                                       sort_pass,
+                                       sift};

@@ -110,8 +110,10 @@ npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, v
 void npr_close_opencl(Engine *engine)
 {
     Device *device = engine->device;
-    for (Form form = 0; form < FORM_COUNT; form++)
-        npr_release_program(device, &device->programs[form]);
+    for (ProgramKind kind = 0; kind < PROGRAM_KINDS; kind++) {
+        for (Form form = 0; form < FORM_COUNT; form++)
+            npr_release_program(device, &device->programs[kind][form]);
+    }
     if (device->queue) device->cl.clReleaseCommandQueue(device->queue);
     if (device->context) device->cl.clReleaseContext(device->context);
     if (device->build_options)

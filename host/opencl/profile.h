@@ -26,30 +26,47 @@ typedef struct {
         BUFFER(&(work)->arrays[ARRAY_CELLS]), BUFFER(array_in_use(work, ARRAY_TAGS))
 #define INDEX(work) INDEX_WITH(work, ARRAY_SHAPES)
 
-/* A profile numbers its own kernels after these. */
+/* The kernels that both profiles have. A profile numbers its own after these. */
 enum {
-    LABEL_ENTITIES,
-    OPEN_PLAN,
-    PLAN_LEVELS,
-    WEIGH_LEVELS,
-    SCHEDULE_LEVELS,
-    UNSORT_SHAPES,
-    FOLLOW_ENTITIES,
+    LABEL_ENTITIES = FIRST_COMMON_KERNEL,
     OPEN_EVENTS,
     TRACE_ENTITIES,
     MATCH_CONTACTS,
     COUNT_EVENTS,
     WRITE_EVENTS,
-    FIRST_OWN_KERNEL
+    FIRST_OWN_COMMON_KERNEL,
+
+    OPEN_PLAN = FIRST_INDEX_KERNEL,
+    PLAN_LEVELS,
+    WEIGH_LEVELS,
+    SCHEDULE_LEVELS,
+    UNSORT_SHAPES,
+    FOLLOW_ENTITIES,
+    FIRST_OWN_INDEX_KERNEL,
+
+    COPY_ENTITIES = FIRST_ROW_KERNEL,
+    TRACK_LABELS,
+    PAD_ENTITIES,
+    BEGIN_SIFT,
+    WRITE_MEASURES,
+    CLEAR_LISTS,
+    COUNT_LISTS,
+    TOTAL_LISTS,
+    WRITE_OFFSETS,
+    WRITE_LISTS
 };
 
 #define SHARED_KERNEL_NAMES                                                                        \
-    [LABEL_ENTITIES] = "label_entities", [OPEN_PLAN] = "open_plan", [PLAN_LEVELS] = "plan_levels", \
-    [WEIGH_LEVELS] = "weigh_levels", [SCHEDULE_LEVELS] = "schedule_levels",                        \
-    [UNSORT_SHAPES] = "unsort_shapes", [FOLLOW_ENTITIES] = "follow_entities",                      \
-    [OPEN_EVENTS] = "open_events", [TRACE_ENTITIES] = "trace_entities",                            \
-    [MATCH_CONTACTS] = "match_contacts", [COUNT_EVENTS] = "count_events",                          \
-    [WRITE_EVENTS] = "write_events"
+    [LABEL_ENTITIES] = "label_entities", [OPEN_EVENTS] = "open_events",                            \
+    [TRACE_ENTITIES] = "trace_entities", [MATCH_CONTACTS] = "match_contacts",                      \
+    [COUNT_EVENTS] = "count_events", [WRITE_EVENTS] = "write_events", [OPEN_PLAN] = "open_plan",   \
+    [PLAN_LEVELS] = "plan_levels", [WEIGH_LEVELS] = "weigh_levels",                                \
+    [SCHEDULE_LEVELS] = "schedule_levels", [UNSORT_SHAPES] = "unsort_shapes",                      \
+    [FOLLOW_ENTITIES] = "follow_entities", [COPY_ENTITIES] = "copy_entities",                      \
+    [TRACK_LABELS] = "track_labels", [PAD_ENTITIES] = "pad_entities", [BEGIN_SIFT] = "begin_sift", \
+    [WRITE_MEASURES] = "write_measures", [CLEAR_LISTS] = "clear_lists",                            \
+    [COUNT_LISTS] = "count_lists", [TOTAL_LISTS] = "total_lists",                                  \
+    [WRITE_OFFSETS] = "write_offsets", [WRITE_LISTS] = "write_lists"
 
 /* How many groups share `count` items, at most MAX_SHARES. */
 uint32_t npr_groups_sharing(const Chain *chain, uint64_t count);
@@ -61,8 +78,8 @@ void npr_launch_schedule(Chain *chain, const Task *task);
 void npr_launch_events(Chain *chain, const Task *task, const Events *events);
 
 typedef struct {
-    const unsigned char *index_source, *rows_source;
-    const char *const *kernel_names; /* By the profile's own numbering; ends with NULL. */
+    const unsigned char *sources[PROGRAM_KINDS];
+    const char *const *kernel_names; /* By number. */
     void (*build)(Chain *chain, const DeviceInput *input);
     /* The array that then holds the sorted rows. */
     const Buffer *(*list_rows)(Chain *chain);
@@ -81,7 +98,8 @@ const KernelProfile *npr_profile_of(const Engine *engine);
 /* Some of the radix passes that sort pairs. Returns the sort with its sides as they are left. */
 PairSort npr_launch_passes(Chain *chain, const KernelProfile *profile, PairSort sort, Range passes);
 
-/* Each builds one of the form's programs, unless it is there. */
+/* The first builds the programs that every search of a form needs, and the second the other one,
+ * unless they are there. */
 npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form);
 npr_status npr_build_rows_program(Engine *engine, const KernelProfile *profile, Form form);
 void npr_release_program(Device *device, Program *program);

@@ -2,36 +2,19 @@
 #include "profile.h"
 
 #include "core/memory.h"
-#include "rows.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define DEFINES_BYTES 512
 
-/* One of a form's programs. */
-typedef struct {
-    const unsigned char *source;
-    const char *const *kernel_names;
-    cl_program *program;
-    cl_kernel *kernels;
-} Unit;
-
-static void release_unit(Device *device, cl_program *program, cl_kernel *kernels, int count)
-{
-    for (int k = 0; k < count; k++) {
-        if (kernels[k]) device->cl.clReleaseKernel(kernels[k]);
-        kernels[k] = NULL;
-    }
-    if (*program) device->cl.clReleaseProgram(*program);
-    *program = NULL;
-}
-
 void npr_release_program(Device *device, Program *program)
 {
-    release_unit(device, &program->index, program->kernels, FIRST_ROW_KERNEL);
-    release_unit(device, &program->rows, program->kernels + FIRST_ROW_KERNEL,
-                 MAX_KERNELS - FIRST_ROW_KERNEL);
+    for (int k = 0; k < MAX_KERNELS; k++) {
+        if (program->kernels[k]) device->cl.clReleaseKernel(program->kernels[k]);
+    }
+    if (program->program) device->cl.clReleaseProgram(program->program);
+    *program = (Program){0};
 }
 
 static void write_options(char *options, size_t size, const Engine *engine, Form form)
@@ -71,63 +54,58 @@ static void append_log(Engine *engine, cl_program program)
     npr_release(engine, log, size);
 }
 
-/* Returns how many kernels it tried to create. */
-static int compile(Device *device, Unit unit, const char *options)
+static void compile(Device *device, const KernelProfile *profile, ProgramKind kind,
+                    const char *options, Program *program)
 {
     cl_int error = CL_SUCCESS;
-    const char *source = (const char *)unit.source;
-    *unit.program = device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
+    const char *source = (const char *)profile->sources[kind];
+    const char *const *names = profile->kernel_names + (size_t)kind * MAX_KERNELS;
+    program->program =
+        device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
     npr_check(device, "clCreateProgramWithSource", error);
-    bool sound = CALL(device, clBuildProgram, *unit.program, 1, &device->id, options, NULL, NULL);
-    int count = 0;
-    for (; sound && unit.kernel_names[count]; count++) {
-        unit.kernels[count] =
-            device->cl.clCreateKernel(*unit.program, unit.kernel_names[count], &error);
+    bool sound =
+        CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
+    for (int k = 0; sound && k < MAX_KERNELS && names[k]; k++) {
+        program->kernels[k] = device->cl.clCreateKernel(program->program, names[k], &error);
         sound = npr_check(device, "clCreateKernel", error);
     }
-    return count;
 }
 
-static npr_status build(Engine *engine, Unit unit, Form form)
+static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKind kind, Form form)
 {
     Device *device = engine->device;
+    Program *program = program_of(device, kind, form);
     size_t size = DEFINES_BYTES + strlen(device->build_options);
     char *options = npr_allocate(engine, size);
     if (!options) return NPR_ERROR_MEMORY;
     write_options(options, size, engine, form);
-    const int kernels = compile(device, unit, options);
+    compile(device, profile, kind, options, program);
     npr_release(engine, options, size);
 
     npr_status status = npr_end_chain(engine);
     if (status == NPR_OK) return NPR_OK;
-    if (*unit.program) append_log(engine, *unit.program);
-    release_unit(device, unit.program, unit.kernels, kernels);
+    if (program->program) append_log(engine, program->program);
+    npr_release_program(device, program);
     return status;
 }
 
-static npr_status build_once(Engine *engine, Unit unit, Form form)
+static npr_status build_once(Engine *engine, const KernelProfile *profile, ProgramKind kind,
+                             Form form)
 {
-    if (*unit.program) return NPR_OK;
-    npr_status status = build(engine, unit, form);
+    if (program_of(engine->device, kind, form)->program) return NPR_OK;
+    npr_status status = build(engine, profile, kind, form);
     if (status != NPR_ERROR_DEVICE || !engine->tuning.warp_ptx) return status;
     engine->tuning.warp_ptx = false; /* Inline PTX is outside the standard, and only a speed-up. */
-    return build(engine, unit, form);
+    return build(engine, profile, kind, form);
 }
 
 npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form)
 {
-    Program *program = &((Device *)engine->device)->programs[form];
-    return build_once(
-        engine,
-        (Unit){profile->index_source, profile->kernel_names, &program->index, program->kernels},
-        form);
+    TRY(build_once(engine, profile, PROGRAM_INDEX, form));
+    return build_once(engine, profile, PROGRAM_COMMON, 0);
 }
 
 npr_status npr_build_rows_program(Engine *engine, const KernelProfile *profile, Form form)
 {
-    Program *program = &((Device *)engine->device)->programs[form];
-    return build_once(engine,
-                      (Unit){profile->rows_source, npr_row_kernel_names, &program->rows,
-                             program->kernels + FIRST_ROW_KERNEL},
-                      form);
+    return build_once(engine, profile, PROGRAM_ROWS, form);
 }

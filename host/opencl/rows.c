@@ -1,30 +1,5 @@
 #include "rows.h"
 
-enum {
-    COPY_ENTITIES = FIRST_ROW_KERNEL,
-    TRACK_LABELS,
-    PAD_ENTITIES,
-    BEGIN_SIFT,
-    WRITE_MEASURES,
-    CLEAR_LISTS,
-    COUNT_LISTS,
-    TOTAL_LISTS,
-    WRITE_OFFSETS,
-    WRITE_LISTS
-};
-
-const char *const npr_row_kernel_names[] = {"copy_entities",
-                                            "track_labels",
-                                            "pad_entities",
-                                            "begin_sift",
-                                            "write_measures",
-                                            "clear_lists",
-                                            "count_lists",
-                                            "total_lists",
-                                            "write_offsets",
-                                            "write_lists",
-                                            NULL};
-
 void npr_launch_tracking(Chain *chain, const DeviceInput *shapes, const DeviceInput *labels,
                          bool compare)
 {

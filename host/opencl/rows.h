@@ -1,11 +1,8 @@
-/* The launches of the second program, whose kernels are in kernels/rows. */
+/* The launches of the kernels in kernels/rows. */
 #ifndef NPR_OPENCL_ROWS_H
 #define NPR_OPENCL_ROWS_H
 
 #include "profile.h"
-
-/* By number, from FIRST_ROW_KERNEL on; ends with NULL. */
-extern const char *const npr_row_kernel_names[];
 
 void npr_launch_tracking(Chain *chain, const DeviceInput *shapes, const DeviceInput *labels,
                          bool compare);

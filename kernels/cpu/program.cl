@@ -1,18 +1,10 @@
 /* The cpu profile: each work-item runs a stage of the C path over its own chunk, part or share. */
-#include "../events/kernels.cl"
-#include "../labels.cl"
 #include "../plan.cl"
 #include "../serial/cells.h"
 #include "../serial/gather.h"
 #include "../serial/keys.h"
-#include "../serial/order.h"
 #include "../serial/scan.h"
 #include "../serial/sift.h"
-
-FUNCTION Range own_chunk(uint count)
-{
-    return chunk_of(count, get_global_id(0), get_global_size(0));
-}
 
 KERNEL void sample_entities(INPUT_PARAMETERS, Frame frame, __global const Plan *plan,
                             __global Real *values)
@@ -38,11 +30,6 @@ KERNEL void key_chunks(INPUT_PARAMETERS, __global const Tag *tags, uint count, P
     Input input = INPUT_FROM_PARAMETERS;
     compute_keys(plan, &input, tags, own_chunk(count), parts, keys,
                  counts + get_global_id(0) * parts.count);
-}
-
-KERNEL void place_chunks(__global uint *counts, uint digits, uint chunks)
-{
-    counts_to_slots(counts, digits, chunks);
 }
 
 KERNEL void partition_chunks(INPUT_PARAMETERS, uint count, Parts parts, __global const uint *keys,
@@ -85,18 +72,4 @@ KERNEL void sift_chunks(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), __global
 {
     sift_share(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), kept, room,
                own_chunk(tally->sifted), (Output){pairs, tally, pass});
-}
-
-KERNEL void count_pair_chunks(__global const uint *pairs, __global const Tally *tally, Digit digit,
-                              __global uint *counts)
-{
-    count_pair_digits(pairs, own_chunk(complete_pairs(tally)), digit,
-                      counts + get_global_id(0) * digit.values);
-}
-
-KERNEL void scatter_pair_chunks(__global const uint *from, __global const Tally *tally, Digit digit,
-                                __global uint *slots, __global uint *to)
-{
-    scatter_pairs(from, own_chunk(complete_pairs(tally)), digit,
-                  slots + get_global_id(0) * digit.values, to);
 }

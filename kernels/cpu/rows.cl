@@ -1,4 +1,4 @@
-/* The cpu profile's second program. */
+/* The cpu profile's program for margins, lists, shifts and distances. */
 #define SCALAR_LANES
 
 #include "../rows/kernels.cl"

@@ -3,8 +3,6 @@
 
 #include "warp.cl"
 
-#include "../events/kernels.cl"
-#include "../labels.cl"
 #include "../plan.cl"
 #include "gather.cl"
 #include "keys.cl"

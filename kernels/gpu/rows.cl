@@ -1,4 +1,4 @@
-/* The gpu profile's second program. */
+/* The gpu profile's program for margins, lists, shifts and distances. */
 #define GPU_PROFILE
 
 #include "warp.cl"

@@ -1,5 +1,5 @@
-/* The kernels that start from rows or pairs. Both profiles have them, in a second program, which is
- * built only when a margin, lists, shifts or distances are first asked for. */
+/* The kernels that start from rows or pairs. Both profiles have them, in a program of their own,
+ * which is built only when a margin, lists, shifts or distances are first asked for. */
 #include "../input.cl"
 #include "lists.h"
 #include "padding.h"

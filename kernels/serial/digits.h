@@ -13,6 +13,13 @@ FUNCTION Range chunk_of(uint32_t count, uint32_t chunk, uint32_t chunks)
     return (Range){min_uint(chunk * length, count), min_uint((chunk + 1) * length, count)};
 }
 
+#ifdef IN_OPENCL
+FUNCTION Range own_chunk(uint count)
+{
+    return chunk_of(count, get_global_id(0), get_global_size(0));
+}
+#endif
+
 /* Turns the counts into the slots at which each chunk's items of each digit begin. */
 FUNCTION void counts_to_slots(GLOBAL uint32_t *counts, uint32_t digits, uint32_t chunks)
 {

@@ -37,8 +37,9 @@ FUNCTION Reals extreme_along(InSpace space, const Shapes *shapes, int k, bool gr
 {
     Reals corner[DIMS];
     FOR_AXES (axis) {
-        bool upper = BOXES && (space->normals[k][axis] < 0) != greatest;
-        corner[axis] = tamed(upper ? shapes->at[MAX_CORNER(axis)] : shapes->at[axis]);
+        const Reals low = tamed(shapes->at[axis]);
+        const Reals high = tamed(shapes->at[MAX_CORNER(axis)]);
+        corner[axis] = (space->normals[k][axis] < 0) != greatest ? high : low;
     }
     return along(space, space->normals[k], k, corner);
 }

@@ -13,7 +13,7 @@ enum { DIGITS = 3 };
 
 static int kernel_named(const Rig *rig, const char *name)
 {
-    int kernel = 0;
+    int kernel = FIRST_COMMON_KERNEL;
     while (strcmp(npr_profile_of(rig->engine)->kernel_names[kernel], name) != 0) kernel++;
     return kernel;
 }

@@ -18,8 +18,10 @@ static npr_context *shared;
 /* Asks the processor, so that a library which wrongly refuses a variant fails its tests. */
 bool configuration_runs_here(const configuration *c)
 {
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(WITHOUT_AVX2)
     if (c->simd == NPR_SIMD_AVX2) return __builtin_cpu_supports("avx2");
+#endif
+#if defined(__x86_64__) && !defined(WITHOUT_AVX512)
     if (c->simd == NPR_SIMD_AVX512)
         return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl");
 #endif

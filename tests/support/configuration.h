@@ -14,7 +14,8 @@ typedef struct configuration {
 /* Ends with an entry that has no name. */
 extern const configuration configurations[];
 
-/* False only for a vector variant that the processor lacks: OpenCL is always expected. */
+/* False only for a vector variant that the processor or the build lacks: OpenCL is always expected.
+ */
 bool configuration_runs_here(const configuration *c);
 
 void configuration_begin(const configuration *c);

@@ -20,7 +20,7 @@ static bool on_gpu_profile(void)
 
 forms plain_forms(void)
 {
-    return runs_every_form() ? ALL_FORMS : ONLY(SPHERES_3D) | ONLY(BOXES_2D);
+    return runs_every_form() ? ALL_FORMS : ONLY(SPHERES_3D);
 }
 
 forms periodic_forms(void)
