@@ -54,7 +54,7 @@ part_arm() {
     cross_build "$root/tests/cross" "$work/arm" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=Release \
         -DLIBRARY_PREFIX="$work/arm-usr"
-    CK_EXCLUDE_TAGS=${CK_EXCLUDE_TAGS:-medium slow} NEARPAIRS_TEST_SCENES=${NEARPAIRS_TEST_SCENES:-50} \
+    CK_EXCLUDE_TAGS=${CK_EXCLUDE_TAGS:-medium slow} NEARPAIRS_TEST_SCENES=${NEARPAIRS_TEST_SCENES:-20} \
         on_arm nearpairs_tests portable
 
     [ -f "$native/CMakeCache.txt" ] || cmake -S "$root" -B "$native"

@@ -234,7 +234,7 @@ npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
                                     .forget = forget,
                                     .drain = drain};
     npr_simd simd = options->simd ? options->simd : widest_variant();
-    while (!options->simd && !PIPELINES[simd][0]) simd--;
+    while (!options->simd && simd > NPR_SIMD_PORTABLE && !PIPELINES[simd][0]) simd--;
     if (simd > widest_variant() || !PIPELINES[simd][0]) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
                     VARIANT_NAMES[simd]);

@@ -27,11 +27,11 @@ typedef struct {
 
 #define LOOKAHEAD 64
 
-/* The pair whose shapes and counters to ask for now, while the k-th is worked on. */
-FUNCTION Pair pair_ahead(GLOBAL const Pair *pairs, size_t k, Range share, size_t distance)
+/* The pairs whose shapes and counters to ask for while the batch at `first` is worked on. */
+FUNCTION GLOBAL const Pair *pairs_ahead(GLOBAL const Pair *pairs, size_t first, Range share,
+                                        size_t distance)
 {
-    PREFETCH_FOR_READING(pairs + k + 2 * BATCH);
-    return pairs[k + distance < share.end ? k + distance : k];
+    return pairs + first + (first + BATCH + distance <= share.end ? distance : 0);
 }
 
 FUNCTION void prefetch_partners(Partners partners, Pair pair)

@@ -45,17 +45,27 @@ FUNCTION void prefetch_counters(const Lists *lists, Pair pair)
         PREFETCH_FOR_WRITING(plane_for(lists, end) + list_of(lists->layout, pair, end));
 }
 
-/* Calls `step(&lists, ...)`. A CPU has a copy of it for the usual case, full lists of all rows. */
+FUNCTION Lists for_all_rows(Lists lists, uint32_t ends)
+{
+    lists.layout.first_row = 0;
+    lists.layout.has_all_rows = true;
+    lists.layout.ends = ends;
+    return lists;
+}
+
+/* Calls `step(&lists, ...)`. A CPU has a copy of it for half lists of all rows, and for full ones.
+ */
 #define SPECIALISED(step, lists, ...)                                                              \
     do {                                                                                           \
-        Lists own = *(lists);                                                                      \
-        if (BATCH > 1 && own.layout.ends == (END_I | END_J) && own.layout.has_all_rows) {          \
-            own.layout = (ListLayout){                                                             \
-                0, own.layout.row_count, true, own.layout.planes, END_I | END_J, false};           \
-            step(&own, __VA_ARGS__);                                                               \
-        } else {                                                                                   \
-            step(&own, __VA_ARGS__);                                                               \
-        }                                                                                          \
+        const Lists any = *(lists);                                                                \
+        const Lists halves = for_all_rows(any, END_I);                                             \
+        const Lists wholes = for_all_rows(any, END_I | END_J);                                     \
+        if (BATCH == 1 || !any.layout.has_all_rows)                                                \
+            step(&any, __VA_ARGS__);                                                               \
+        else if (any.layout.ends == END_I)                                                         \
+            step(&halves, __VA_ARGS__);                                                            \
+        else                                                                                       \
+            step(&wholes, __VA_ARGS__);                                                            \
     } while (0)
 
 FUNCTION bool has_list(ListLayout layout, uint32_t list)
@@ -72,11 +82,14 @@ FUNCTION void clear_counters(const Lists *lists)
     }
 }
 
-FUNCTION void count_share(const Lists *lists, GLOBAL const Pair *pairs, Range share)
+FUNCTION void count_batch(const Lists *lists, GLOBAL const Pair *pairs, uint32_t first, Range share)
 {
-    FOR_MEMBERS (k, share) {
-        prefetch_counters(lists, pair_ahead(pairs, k, share, LOOKAHEAD));
-        const Pair pair = pairs[k];
+    GLOBAL const Pair *ahead = pairs_ahead(pairs, first, share, LOOKAHEAD);
+    const size_t length = batch_length(first, share);
+    for (size_t k = 0; k < length; k++) {
+        PREFETCH_FOR_READING(ahead + k + BATCH);
+        prefetch_counters(lists, ahead[k]);
+        const Pair pair = pairs[first + k];
         FOR_ENDS (end, lists->layout) {
             const uint32_t list = list_of(lists->layout, pair, end);
             if (has_list(lists->layout, list)) advance(plane_for(lists, end) + list);
@@ -86,7 +99,8 @@ FUNCTION void count_share(const Lists *lists, GLOBAL const Pair *pairs, Range sh
 
 FUNCTION void count_entries(const Lists *lists, GLOBAL const Pair *pairs)
 {
-    SPECIALISED(count_share, lists, pairs, own_share(complete_pairs(lists->tally)));
+    const Range share = own_share(complete_pairs(lists->tally));
+    FOR_BATCHES (first, share) SPECIALISED(count_batch, lists, pairs, first, share);
 }
 
 FUNCTION uint32_t length_of(const Lists *lists, uint32_t list)
@@ -170,8 +184,10 @@ FUNCTION void place_batch(const Lists *lists, GLOBAL const Pair *pairs, uint32_t
             slots[k][end - END_I] = slot;
         }
     }
+    GLOBAL const Pair *ahead = pairs_ahead(pairs, first, share, BATCH);
     for (size_t k = 0; k < length; k++) {
-        prefetch_counters(lists, pair_ahead(pairs, first + k, share, BATCH));
+        PREFETCH_FOR_READING(ahead + k + BATCH);
+        prefetch_counters(lists, ahead[k]);
         const Pair pair = pairs[first + k];
         FOR_ENDS (end, lists->layout) {
             const uint32_t slot = slots[k][end - END_I];
@@ -187,7 +203,7 @@ FUNCTION void measure_batch(ListLayout layout, const Measures *measures, GLOBAL 
     const size_t length = batch_length(first, share);
     Measurement found[BATCH];
     for (size_t k = 0; k < length; k++) {
-        prefetch_partners(measures->partners, pair_ahead(pairs, first + k, share, LOOKAHEAD));
+        prefetch_partners(measures->partners, pairs_ahead(pairs, first, share, LOOKAHEAD)[k]);
         found[k] = measure_pair(measures, pairs[first + k]);
         FOR_ENDS (end, layout) prefetch_measurement(measures, slots[k][end - END_I]);
     }

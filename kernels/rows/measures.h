@@ -87,10 +87,12 @@ FUNCTION void put_measurement(const Measures *measures, size_t slot, const Measu
 FUNCTION void measure_pairs(const Measures *measures, GLOBAL const Pair *pairs, uint32_t count)
 {
     const Range share = own_share(count);
-    FOR_MEMBERS (k, share) {
-        prefetch_partners(measures->partners, pair_ahead(pairs, k, share, LOOKAHEAD));
-        const Measurement measurement = measure_pair(measures, pairs[k]);
-        put_measurement(measures, k, &measurement, 1);
+    FOR_BATCHES (first, share) {
+        for (size_t k = 0; k < batch_length(first, share); k++) {
+            prefetch_partners(measures->partners, pairs_ahead(pairs, first, share, LOOKAHEAD)[k]);
+            const Measurement measurement = measure_pair(measures, pairs[first + k]);
+            put_measurement(measures, first + k, &measurement, 1);
+        }
     }
 }
 

@@ -68,8 +68,8 @@ FUNCTION Reals magnitude(Reals values)
 
 FUNCTION Reals choose_reals(Mask mask, Reals chosen, Reals otherwise)
 {
-    const Bits taken = widened(choose(mask, splat_uint(UINT32_MAX), splat_uint(0)));
     if (LANES == 1) return mask ? chosen : otherwise;
+    const Bits taken = widened(choose(mask, splat_uint(UINT32_MAX), splat_uint(0)));
     return as_reals((taken & as_bits(chosen)) | (~taken & as_bits(otherwise)));
 }
 

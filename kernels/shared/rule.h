@@ -48,9 +48,10 @@ FUNCTION Reals reach_of(bool is_max, Reals a, Reals b)
 FUNCTION void separate(const Shapes *a, const Shapes *b, Reals *separation)
 {
     FOR_AXES (axis) {
-        Reals anchors = a->at[axis] - b->at[axis];
+        separation[axis] = a->at[axis] - b->at[axis];
+        if (!BOXES) continue;
         Reals corners = a->at[MAX_CORNER(axis)] - b->at[MAX_CORNER(axis)];
-        separation[axis] = BOXES ? tamed((anchors + corners) * 0.5F) : anchors;
+        separation[axis] = tamed((separation[axis] + corners) * 0.5F);
     }
 }
 
