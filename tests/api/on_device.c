@@ -97,7 +97,10 @@ void expect_output_on_device(const finder *f, const scene *s, npr_request reques
     const uint64_t pairs = summary.written;
     const uint64_t entries = request.lists == NPR_LISTS_FULL && !s->against ? 2 * pairs : pairs;
 
-    npr_result copy = {.count = pairs, .began_count = summary.began, .ended_count = summary.ended};
+    npr_result copy = {.count = pairs,
+                       .entry_count = entries,
+                       .began_count = summary.began,
+                       .ended_count = summary.ended};
     if (!request.lists || request.history)
         copy.pairs = copy_of(&c, out.pairs, pairs * sizeof(npr_pair));
     copy.offsets = copy_of(&c, out.offsets, (s->count + 1) * sizeof(uint64_t));
