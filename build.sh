@@ -65,7 +65,7 @@ run_demo() {
 run_tests() {
     build_with_tests
     ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error \
-        --label-exclude '^ci$' "$@"
+        --label-exclude '^(ci|extended)$' "$@"
 }
 
 # Only the tables go to standard output.

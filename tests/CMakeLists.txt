@@ -1,4 +1,4 @@
-# docs/testing.md describes the tests. Those labelled `ci` are left out of the everyday run.
+# docs/testing.md describes the tests. Those with a label are left out of the everyday run.
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
@@ -61,8 +61,8 @@ if(NOT NPR_SANITIZE)
     add_subdirectory(packaging)
 endif()
 
-# llvmpipe compiles at every launch, so one suite is all that CI has time for.
-add_suite_run(rusticl LABEL ci COMMAND nearpairs_tests opencl-gpu
+# llvmpipe compiles at every launch, so it gets one suite.
+add_suite_run(rusticl LABEL extended COMMAND nearpairs_tests opencl-gpu
     ENVIRONMENT CK_RUN_SUITE=random_scenes CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
         NEARPAIRS_TEST_DEVICE=rusticl)
 
@@ -75,9 +75,15 @@ foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
         set(scenes 300)
     endif()
     add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT "CK_EXCLUDE_TAGS=${later}")
-    if(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
+    if(configuration STREQUAL opencl-gpu)
+        add_suite_run(opencl-gpu-medium LABEL ci COMMAND ${command}
+            ENVIRONMENT CK_INCLUDE_TAGS=medium)
+        set_tests_properties(opencl-gpu-medium PROPERTIES COST 1000)
+        add_suite_run(opencl-gpu-slow LABEL extended COMMAND ${command}
+            ENVIRONMENT CK_INCLUDE_TAGS=slow)
+    elseif(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
         add_suite_run(${configuration}-slow LABEL ci COMMAND ${command}
-            ENVIRONMENT "CK_INCLUDE_TAGS=${later}")
+            ENVIRONMENT CK_INCLUDE_TAGS=slow)
     endif()
     add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
         ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=${scenes} NEARPAIRS_TEST_SEED=2000)

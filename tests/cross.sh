@@ -1,8 +1,9 @@
 #!/bin/bash
 # Usage: cross.sh BUILD_DIR [PART...]
 # On x86-64 Debian, builds the library for Windows, and tests the C path for 64-bit Arm under qemu.
-# The parts are `windows` and `arm`. Arm's checksums are compared with those of the native library
-# in BUILD_DIR, and all else goes to BUILD_DIR/cross. NEARPAIRS_JOBS works as for build.sh.
+# The parts are `windows` and `arm`, by default, and `arm_suites`. `arm` compares checksums with those
+# of the native library in BUILD_DIR, and all else goes to BUILD_DIR/cross.
+# NEARPAIRS_JOBS works as for build.sh.
 # The medium tests take minutes under qemu, so they run only with CK_EXCLUDE_TAGS=slow.
 set -euo pipefail
 
@@ -48,15 +49,22 @@ on_arm() {
     qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$work/arm/$1" "${@:2}"
 }
 
-part_arm() {
+build_for_arm() {
     "$root/build.sh" packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     [ -d "$work/arm-usr" ] || unpack_arm_libraries
     cross_build "$root/tests/cross" "$work/arm" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=Release \
         -DLIBRARY_PREFIX="$work/arm-usr"
+}
+
+part_arm_suites() {
+    build_for_arm
     CK_EXCLUDE_TAGS=${CK_EXCLUDE_TAGS:-medium slow} NEARPAIRS_TEST_SCENES=${NEARPAIRS_TEST_SCENES:-20} \
         on_arm nearpairs_tests portable
+}
 
+part_arm() {
+    build_for_arm
     [ -f "$native/CMakeCache.txt" ] || cmake -S "$root" -B "$native"
     flock "$native" cmake --build "$native" --target nearpairs_static
     cc -std=c11 -ffp-contract=off -I"$root/include" -o "$work/checksums" \

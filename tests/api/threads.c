@@ -35,8 +35,13 @@ START_TEST(contexts_do_not_disturb_each_other)
     worker workers[THREADS] = {0};
     for (uint32_t k = 0; k < THREADS; k++) {
         workers[k].scene = scene_cloud(SPHERES_3D, 2000 + 500 * k, k);
-        ck_assert_int_eq(pthread_create(&workers[k].thread, NULL, work, &workers[k]), 0);
+        /* pocl 3.1 can abort if a kernel first gets a larger launch while another thread runs it.
+         */
+        worker rehearsal = workers[k];
+        if (on_opencl()) work(&rehearsal);
     }
+    for (int k = 0; k < THREADS; k++)
+        ck_assert_int_eq(pthread_create(&workers[k].thread, NULL, work, &workers[k]), 0);
     for (int k = 0; k < THREADS; k++) pthread_join(workers[k].thread, NULL);
 
     for (worker *w = workers; w < workers + THREADS; w++) {

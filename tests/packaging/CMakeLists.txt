@@ -4,4 +4,5 @@ foreach(way IN ITEMS installed add_subdirectory fetch_content)
     set_tests_properties(packaging-${way} PROPERTIES
         ENVIRONMENT "CC=${CMAKE_C_COMPILER};CMAKE=${CMAKE_COMMAND}" TIMEOUT 900)
 endforeach()
-set_tests_properties(packaging-add_subdirectory packaging-fetch_content PROPERTIES LABELS ci)
+set_tests_properties(packaging-add_subdirectory PROPERTIES LABELS ci)
+set_tests_properties(packaging-fetch_content PROPERTIES LABELS extended)
