@@ -79,10 +79,13 @@ foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
         add_suite_run(opencl-gpu-medium LABEL ci COMMAND ${command}
             ENVIRONMENT CK_INCLUDE_TAGS=medium)
         set_tests_properties(opencl-gpu-medium PROPERTIES COST 1000)
-        add_suite_run(opencl-gpu-slow LABEL extended COMMAND ${command}
-            ENVIRONMENT CK_INCLUDE_TAGS=slow)
-    elseif(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
-        add_suite_run(${configuration}-slow LABEL ci COMMAND ${command}
+    endif()
+    set(label extended)
+    if(configuration STREQUAL avx2)
+        set(label ci)
+    endif()
+    if(NOT configuration MATCHES "portable|avx512") # Large counts do not depend on the lanes.
+        add_suite_run(${configuration}-slow LABEL ${label} COMMAND ${command}
             ENVIRONMENT CK_INCLUDE_TAGS=slow)
     endif()
     add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
