@@ -53,9 +53,9 @@ if(NOT NPR_SANITIZE)
         "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind.sh" $<TARGET_FILE:nearpairs_tests> opencl-gpu)
     add_suite_run(oclgrind LABEL ci COMMAND ${command}
         ENVIRONMENT CK_RUN_SUITE=races CK_INCLUDE_TAGS=small)
-    add_suite_run(oclgrind-simulation LABEL ci COMMAND ${command}
-        ENVIRONMENT CK_INCLUDE_TAGS=simulation)
     # Oclgrind calls a buffer uninitialised if the host writes it in pieces, as it does labels.
+    add_suite_run(oclgrind-simulation LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_INCLUDE_TAGS=simulation NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-history LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)

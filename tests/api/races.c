@@ -70,9 +70,10 @@ START_TEST(a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists)
 {
     finder f = finder_open_on(open_context(context_options()), (npr_set_options){.margin = 0.05});
     scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 70, 1);
+    s.groups = scene_labels(&s, 1, 1); /* A margin also watches the filters. */
     npr_request request = everything_about(&s);
     request.capacity = 100;
-    expect_frame(&f, &s, (npr_request){.capacity = request.capacity});
+    expect_frame(&f, &s, (npr_request){.capacity = request.capacity, .distances = true});
     scene_drift(&s, 0.02, 1);
     expect_frame(&f, &s, request);
     ck_assert(f.result.within_margin && !f.result.ran_again);
