@@ -207,6 +207,62 @@ typedef struct npr_shapes {
     double lattice[3][3];
 } npr_shapes;
 
+/* ---- Queries: what to ask of a set ---------------------------------------------------------- */
+
+/* docs/queries.md has the rule that decides each. Rays and frusta need an open world. */
+typedef enum npr_query_kind {
+    NPR_QUERY_SPHERE = 1,    /* The entities that overlap a sphere. */
+    NPR_QUERY_BOX = 2,       /* The entities that overlap a box. */
+    NPR_QUERY_NEAREST = 3,   /* The k nearest centres: nearest first, and ties by row. */
+    NPR_QUERY_RAY = 4,       /* The entities that origin + t * direction meets, for t >= 0. */
+    NPR_QUERY_FIRST_HIT = 5, /* Of those, the one with the least t, and at a tie the lowest row. */
+    NPR_QUERY_FRUSTUM = 6    /* The entities that are not wholly outside any one plane. */
+} npr_query_kind;
+
+/* The range of z / w that a projection keeps. Reversed depth has the same planes. */
+typedef enum npr_depth {
+    NPR_DEPTH_MINUS_ONE_TO_ONE = 0, /* OpenGL. */
+    NPR_DEPTH_ZERO_TO_ONE = 1       /* Direct3D, Vulkan and Metal. */
+} npr_depth;
+
+#define NPR_MAX_PLANES 32
+
+/* A batch of queries of one kind, in host memory. Points are views as in npr_shapes, and a kind
+ * takes only the members that name it. */
+typedef struct npr_queries {
+    size_t size;
+    npr_query_kind kind;
+    uint64_t count; /* At most NPR_MAX_ENTITIES. */
+    uint32_t dims;  /* As the set's, like the type; zero means 3. */
+    npr_type type;
+
+    npr_view points[3];      /* A sphere's centre, the point that is asked about, a ray's origin. */
+    npr_view directions[3];  /* Of rays, of any length up to 2^62. */
+    npr_view min[3], max[3]; /* Of boxes, whose sides may be infinite. */
+    /* A sphere's radius. Optionally, the greatest distance of a nearest centre, or a ray's greatest
+     * t. Each may be infinite. The segment from a to b has the direction b - a, and a limit of 1. */
+    npr_view limits;
+    bool one_limit; /* `limits` points at a single value, which serves every query. */
+    uint32_t k;     /* For NPR_QUERY_NEAREST; at least 1. */
+
+    /* A frustum is `plane_count` planes, one after another. Each is a normal of any length, which
+     * points inwards, and then d: the inside has normal . x + d >= 0. */
+    npr_view planes;
+    uint32_t plane_count; /* From 1 to NPR_MAX_PLANES. */
+    /* Or it is the 16 numbers of a view-projection matrix M, row by row, where a point's clip
+     * coordinates are M * (x, y, z, 1). In 2D, z is zero. */
+    npr_view matrices;
+    bool column_major; /* As OpenGL and GLM keep M, and as DirectXMath keeps its transpose. */
+    npr_depth depth;
+
+    /* Optional, and all uint32_t. A query finds only entities of its group whose category shares a
+     * bit with its mask. By default every bit is set, and the group is 0. */
+    npr_view masks;
+    npr_view groups;
+    npr_view excluded; /* A row that the query does not find, such as the asking entity's. */
+    bool exclude_self; /* In place of `excluded`: query i does not find row i. */
+} npr_queries;
+
 /* ---- Requests and results ------------------------------------------------------------------- */
 
 typedef struct npr_set npr_set;
@@ -296,6 +352,12 @@ typedef struct npr_request {
     npr_lists lists;
     bool shifts;    /* They are zero in an open world. */
     bool distances; /* Only for spheres. */
+    /* In place of the set's own pairs, find the pairs (query, entity), and give them as a list for
+     * each query. The submit copies the queries, and refuses an invalid one with
+     * NPR_ERROR_ARGUMENT. `sorted` puts each list in the order of the rows, except that the nearest
+     * always come nearest first. `distances` are to each centre, or are a ray's t, also in a set of
+     * boxes; box and frustum queries have none. There is no `against`, `history` or `shifts`. */
+    const npr_queries *queries;
 } npr_request;
 
 typedef enum npr_invalid_reason {
@@ -308,13 +370,22 @@ typedef enum npr_invalid_reason {
     NPR_INVALID_REACH = 6   /* Half a period or more. It is never skipped. */
 } npr_invalid_reason;
 
+/* How a set finds its pairs. Every method gives the same ones, and answers queries. */
+typedef enum npr_method {
+    NPR_METHOD_AUTO = 0, /* Chosen at each update: see docs/methods.md. */
+    NPR_METHOD_GRID = 1,
+    NPR_METHOD_BRUTE = 2, /* Tests every pair, for comparison. */
+    NPR_METHOD_TREE = 3,  /* The one that queries use, so they need no index of their own. */
+    NPR_METHOD_SWEEP = 4  /* Only on the C path. */
+} npr_method;
+
 typedef enum npr_stage {
     NPR_STAGE_UPLOAD = 0,   /* Shapes from host memory to the device. */
     NPR_STAGE_PLAN = 1,     /* Size levels, cell widths and who searches whom. */
     NPR_STAGE_KEYS = 2,     /* Validation and cell keys. */
     NPR_STAGE_SORT = 3,     /* The radix sort. */
     NPR_STAGE_GATHER = 4,   /* Shapes into sorted order, and their bounds. */
-    NPR_STAGE_CELLS = 5,    /* Cell starts. On OpenCL they are part of the gather. */
+    NPR_STAGE_CELLS = 5,    /* A tree's nodes, or on the C path a grid's cell starts. */
     NPR_STAGE_SCAN = 6,     /* The neighbour scan, which emits the pairs. */
     NPR_STAGE_ORDER = 7,    /* Sorting the pairs, on request. */
     NPR_STAGE_DOWNLOAD = 8, /* Pairs from the device to host memory. */
@@ -368,6 +439,7 @@ typedef struct npr_result {
     uint64_t entry_count; /* In all lists, unless they came in chunks. */
 
     bool within_margin; /* The pairs came from the wider list of an earlier search. */
+    npr_method method;  /* Of the index that was searched. Never NPR_METHOD_AUTO. */
 } npr_result;
 
 /* Finds the pairs among `shapes`: npr_set_update and npr_search_run in one call, on a set and a
@@ -380,13 +452,6 @@ NPR_API npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes
 NPR_API uint64_t npr_checksum(const npr_pair *pairs, uint64_t count);
 
 /* ---- Sets: shapes and their index ----------------------------------------------------------- */
-
-/* Every method gives the same pairs. */
-typedef enum npr_method {
-    NPR_METHOD_AUTO = 0,
-    NPR_METHOD_GRID = 1,
-    NPR_METHOD_BRUTE = 2 /* Tests every pair, for comparison. */
-} npr_method;
 
 typedef struct npr_set_options {
     size_t size;
@@ -437,8 +502,72 @@ typedef struct npr_grid_info {
 } npr_grid_info;
 
 /* For drawing and debugging: it waits for the device, and later releases may lay grids out in
- * other ways. NPR_ERROR_UNAVAILABLE past the last grid; brute force has none. */
+ * other ways. NPR_ERROR_UNAVAILABLE past the last grid; other methods have none. */
 NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *info);
+
+/* ---- One at a time: single queries and edits, on the C path --------------------------------- */
+
+/* On OpenCL, these calls give NPR_ERROR_UNAVAILABLE. Their numbers are rounded to the set's type,
+ * and in 2D the third of each point is ignored. */
+
+/* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional. */
+typedef struct npr_query {
+    size_t size;
+    npr_query_kind kind;
+    double point[3], direction[3];
+    double min[3], max[3];
+    const double *limit;
+    uint32_t k;
+    const double *planes;
+    uint32_t plane_count;
+    const double *matrix;
+    bool column_major;
+    npr_depth depth;
+    const uint32_t *mask;
+    uint32_t group;
+    const uint32_t *excluded;
+} npr_query;
+
+typedef struct npr_hit {
+    uint32_t row;
+    double distance; /* Zero for box and frustum queries. */
+} npr_hit;
+
+/* Answers one query into `hits`, which has room for `capacity` and may be NULL if that is zero. The
+ * nearest come nearest first, and other hits in any order. `*count` gets the number that there are:
+ * if that is more than fit, `hits` is full and the status is NPR_ERROR_CAPACITY.
+ *
+ * It allocates nothing in a set of NPR_METHOD_TREE without a margin, nor in one that has been
+ * edited. In any other, the first query after an update builds a tree, and allocates until warm. */
+NPR_API npr_status npr_set_query(npr_set *set, const npr_query *query, npr_hit *hits,
+                                 uint64_t capacity, uint64_t *count);
+
+typedef struct npr_filter {
+    uint32_t category, mask, group;
+} npr_filter;
+
+/* One shape, of the kind, dimensions, type and world of the set's last update, which may have had a
+ * count of zero. A set that was never updated takes 3D float32 spheres. */
+typedef struct npr_entity {
+    size_t size;
+    double centre[3], radius;
+    double min[3], max[3];
+    /* Where these are NULL, a move keeps what the entity has, and an insert gives the defaults. */
+    const npr_filter *filter;
+    const uint64_t *id;
+} npr_entity;
+
+/* Edits take amortised constant time, and the next query or search sees them. Rows never shift: a
+ * removed one stays, with an empty list, until an insert takes it again. An update replaces all.
+ *
+ * A failed edit changes nothing: an invalid shape gives NPR_ERROR_ENTITY, a row with no entity
+ * NPR_ERROR_ARGUMENT, and an unfinished search of the set NPR_ERROR_BUSY. */
+NPR_API npr_status npr_set_insert(npr_set *set, const npr_entity *entity, uint32_t *row);
+NPR_API npr_status npr_set_move(npr_set *set, uint32_t row, const npr_entity *entity);
+NPR_API npr_status npr_set_remove(npr_set *set, uint32_t row);
+
+/* The set's rows, removed ones included: one less than the offsets of its lists. */
+NPR_API uint32_t npr_set_rows(const npr_set *set);
 
 /* ---- Searches: reusable output buffers ------------------------------------------------------ */
 
