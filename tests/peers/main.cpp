@@ -27,7 +27,12 @@ bool run_contest(const Contest &contest, const Options &options)
 {
     std::vector<Workload> workloads;
     for (const std::string &scene : options.scenes)
-        workloads.emplace_back(scene, contest.shape, options.count);
+        if (scene_has_shape(scene, contest.shape))
+            workloads.emplace_back(scene, contest.shape, options.count);
+    if (workloads.empty()) {
+        fmt::print(stderr, "The contest '{}' needs a scene of spheres.\n", contest.name);
+        return true;
+    }
     print_heading(contest.title, workloads);
 
     bool sound = true;

@@ -14,11 +14,11 @@ namespace
 
 constexpr uint64_t SEED = 0; // As in `nearpairs bench`.
 
-std::vector<float> spheres_of(const scene *kind, size_t count)
+std::vector<float> rows_of(const scene *kind, size_t count)
 {
     std::unique_ptr<float, decltype(&free)> rows(scene_generate(kind, count, SEED), free);
     if (!rows) throw std::bad_alloc();
-    return {rows.get(), rows.get() + count * (kind->dims + 1)};
+    return {rows.get(), rows.get() + count * scene_row_width(kind)};
 }
 
 std::vector<float> boxes_around(const std::vector<float> &spheres, size_t dims)
@@ -46,13 +46,18 @@ Digest digest_of(const npr_pair *pairs, uint64_t count)
     return {count, npr_checksum(pairs, count)};
 }
 
+bool scene_has_shape(const std::string &scene_name, Shape shape)
+{
+    return shape == Shape::boxes || !scene_named(scene_name.c_str())->boxes;
+}
+
 Workload::Workload(const std::string &scene_name, Shape form, uint32_t entities)
     : name(scene_name), shape(form), count(entities)
 {
     const scene *kind = scene_named(name.c_str());
     dims = kind->dims;
-    rows = spheres_of(kind, count);
-    if (shape == Shape::boxes) rows = boxes_around(rows, dims);
+    rows = rows_of(kind, count);
+    if (shape == Shape::boxes && !kind->boxes) rows = boxes_around(rows, dims);
 
     Finder c_path(Context::on_c_path());
     npr_result result = c_path.find_pairs(view(), NPR_OUTPUT_GROW);

@@ -1,4 +1,4 @@
-// A scene as spheres or as their bounding boxes, with the right answer.
+// A scene as spheres or as boxes, with the right answer.
 #pragma once
 
 #include <nearpairs.h>
@@ -18,6 +18,9 @@ struct Digest {
 Digest digest_of(const npr_pair *pairs, uint64_t count);
 
 enum class Shape { spheres, boxes };
+
+// Spheres can stand as their bounding boxes, but boxes cannot stand as spheres.
+bool scene_has_shape(const std::string &scene_name, Shape shape);
 
 struct Workload {
     std::string name;

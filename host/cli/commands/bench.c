@@ -93,7 +93,10 @@ static void fit_range_to_memory(options *plan)
     uint64_t *limit = &plan->context.memory_limit;
     if (!*limit) *limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
     count_list *sizes = &plan->sizes;
-    size_t row_bytes = 4 * (sizeof(float) + (plan->float64 ? sizeof(double) : 0));
+    size_t width = plan->scene_count ? 0 : SCENE_WIDEST_ROW;
+    for (size_t i = 0; i < plan->scene_count; i++)
+        if (scene_row_width(plan->scenes[i]) > width) width = scene_row_width(plan->scenes[i]);
+    size_t row_bytes = width * (sizeof(float) + (plan->float64 ? sizeof(double) : 0));
     while (sizes->length > 1 && sizes->items[sizes->length - 1] * row_bytes > *limit / 4)
         sizes->length--;
 }

@@ -7,9 +7,13 @@
 #include <string.h>
 
 /* Nine digits read back as the same float32. */
-static bool write_csv(output *file, const float *rows, size_t count, size_t width, failure *why)
+static bool write_csv(output *file, const scene *kind, const float *rows, size_t count,
+                      failure *why)
 {
-    const char *names = width == 3 ? "x,y,r\n" : "x,y,z,r\n";
+    static const char *const NAMES[2][2] = {
+        {"x,y,r\n", "x,y,z,r\n"}, {"xmin,ymin,xmax,ymax\n", "xmin,ymin,zmin,xmax,ymax,zmax\n"}};
+    const char *names = NAMES[kind->boxes][kind->dims == 3];
+    size_t width = scene_row_width(kind);
     if (!output_write(file, names, strlen(names), why)) return false;
     for (size_t k = 0; k < count * width; k++) {
         char cell[32];
@@ -22,8 +26,10 @@ static bool write_csv(output *file, const float *rows, size_t count, size_t widt
     return true;
 }
 
-static bool write_npy(output *file, const float *rows, size_t count, size_t width, failure *why)
+static bool write_npy(output *file, const scene *kind, const float *rows, size_t count,
+                      failure *why)
 {
+    size_t width = scene_row_width(kind);
     return output_npy_header(file, "f4", count, width, why) &&
            output_write(file, rows, count * width * sizeof *rows, why);
 }
@@ -41,8 +47,7 @@ bool command_generate(const options *chosen, failure *why)
     if (!rows) return FAIL_NO_MEMORY(why);
     output file;
     bool ok = output_open(&file, plan.output, why) &&
-              (file.is_npy ? write_npy : write_csv)(&file, rows, plan.sizes.items[0],
-                                                    kind->dims + 1, why) &&
+              (file.is_npy ? write_npy : write_csv)(&file, kind, rows, plan.sizes.items[0], why) &&
               output_commit(&file, why);
     output_discard(&file);
     free(rows);

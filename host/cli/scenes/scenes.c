@@ -107,13 +107,69 @@ static double place_outliers(scene_random *random, float *rows, size_t count)
     return side;
 }
 
+/* Every octave of size is as crowded as the next, and touches it. The pairs of an entity grow with
+ * the count. */
+static double place_growing(scene_random *random, float *rows, size_t count)
+{
+    for (float *row = rows; row < rows + count * 4; row += 4) {
+        double distance = pow(10, 6 * uniform(random));
+        double heading[4];
+        normal_pair(random, heading);
+        normal_pair(random, heading + 2);
+        double length = hypot(hypot(heading[0], heading[1]), heading[2]);
+        for (size_t axis = 0; axis < 3; axis++)
+            row[axis] = (float)(heading[axis] / length * distance);
+        row[3] = (float)(0.035 * distance);
+    }
+    return 0;
+}
+
+static void scatter_box(scene_random *random, float *row, const double *extents, double side)
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        double centre = uniform(random) * side;
+        row[axis] = (float)(centre - extents[axis] / 2);
+        row[3 + axis] = (float)(centre + extents[axis] / 2);
+    }
+}
+
+/* At a density of one, crossing needles make 2/3 * length^2 * thickness pairs each. In a small cube
+ * they are shorter and thicker, and so stay under half of its side, as periods demand. */
+static double place_needles(scene_random *random, float *rows, size_t count)
+{
+    double side = cbrt((double)count);
+    double mean_length = fmin(15, side / 3);
+    double thickness = fmin(3 / (mean_length * mean_length), mean_length / 4);
+    for (size_t i = 0; i < count; i++) {
+        double extents[3] = {thickness, thickness, thickness};
+        size_t axis = random_bits(random) % 3;
+        extents[axis] = mean_length * (2 + 2 * uniform(random)) / 3;
+        scatter_box(random, rows + i * 6, extents, side);
+    }
+    return side;
+}
+
+/* There is one sheet to each unit of z, and half of those that meet in z meet in x and y too. */
+static double place_sheets(scene_random *random, float *rows, size_t count)
+{
+    double side = (double)count;
+    const double extents[3] = {0.45 * side, 0.45 * side, fmin(4, 0.45 * side)};
+    for (size_t i = 0; i < count; i++) scatter_box(random, rows + i * 6, extents, side);
+    return side;
+}
+
 static const scene SCENES[] = {
-    {"gas3d", "uniform, about 1 pair per entity", 3, place_gas},
-    {"fluid3d", "uniform, about 15 pairs per entity", 3, place_fluid},
-    {"crowd2d", "uniform circles, about 3 pairs per entity", 2, place_crowd},
-    {"mixed3d", "radii from 0.1 to 10, filling 30% of a cube", 3, place_mixed},
-    {"clustered3d", "100 Gaussian blobs in a cube 100,000 wide", 3, place_clustered},
-    {"outlier3d", "gas3d with a planet, and one entity at y = -1e19", 3, place_outliers},
+    {"gas3d", "uniform, about 1 pair per entity", 3, place_gas, false},
+    {"fluid3d", "uniform, about 15 pairs per entity", 3, place_fluid, false},
+    {"crowd2d", "uniform circles, about 3 pairs per entity", 2, place_crowd, false},
+    {"mixed3d", "radii from 0.1 to 10, filling 30% of a cube", 3, place_mixed, false},
+    {"clustered3d", "100 Gaussian blobs in a cube 100,000 wide", 3, place_clustered, false},
+    {"outlier3d", "gas3d with a planet, and one entity at y = -1e19", 3, place_outliers, false},
+    {"growing3d", "radius 3.5% of the distance from the origin, over six decades", 3, place_growing,
+     false},
+    {"needles3d", "long thin boxes along every axis, about 2 pairs per entity", 3, place_needles,
+     true},
+    {"sheets3d", "wide boxes that are thin in z, about 2 pairs per entity", 3, place_sheets, true},
 };
 
 const scene *scene_at(size_t index)
@@ -130,10 +186,10 @@ const scene *scene_named(const char *name)
 
 float *scene_generate_in_cube(const scene *kind, size_t count, uint64_t seed, double *side)
 {
-    size_t width = kind->dims + 1;
+    size_t width = scene_row_width(kind);
     float *rows = calloc(count ? count : 1, width * sizeof *rows);
     if (!rows) return NULL;
-    for (size_t i = 0; i < count; i++) rows[i * width + kind->dims] = UNIT_RADIUS;
+    for (size_t i = 0; i < count && !kind->boxes; i++) rows[i * width + kind->dims] = UNIT_RADIUS;
 
     scene_random random = {seed};
     random.state = random_bits(&random) ^ count;
@@ -149,21 +205,26 @@ float *scene_generate(const scene *kind, size_t count, uint64_t seed)
 
 npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count)
 {
-    size_t stride = (kind->dims + 1) * sizeof *rows;
-    return (npr_shapes){
-        .size = sizeof(npr_shapes),
-        .count = count,
-        .dims = kind->dims,
-        .centres = {{.data = rows, .stride = stride}},
-        .radii = {.data = rows, .stride = stride, .offset = kind->dims * sizeof *rows},
-    };
+    npr_shapes shapes = {.size = sizeof shapes, .count = count, .dims = kind->dims};
+    npr_view *front = kind->boxes ? shapes.min : shapes.centres;
+    npr_view *back = kind->boxes ? shapes.max : &shapes.radii;
+    *front = *back = (npr_view){.data = rows, .stride = scene_row_width(kind) * sizeof *rows};
+    back->offset = kind->dims * sizeof *rows;
+    return shapes;
 }
 
 npr_shapes scene_move(const npr_shapes *home, double distance, void *rows)
 {
-    size_t width = home->dims + 1;
+    npr_shapes moved = *home;
+    bool boxes = home->min[0].data != NULL;
+    npr_view *front = boxes ? moved.min : moved.centres;
+    npr_view *back = boxes ? moved.max : &moved.radii;
+    memcpy(rows, front->data, home->count * front->stride);
+    front->data = back->data = rows;
+
+    size_t coordinates = boxes ? 2 * home->dims : home->dims;
+    size_t width = boxes ? coordinates : coordinates + 1;
     scene_random random = {0};
-    memcpy(rows, home->centres[0].data, home->count * home->centres[0].stride);
     for (size_t first = 0; first < home->count * width; first += width) {
         double heading[3] = {0};
         double square = 0;
@@ -171,15 +232,13 @@ npr_shapes scene_move(const npr_shapes *home, double distance, void *rows)
             heading[axis] = uniform(&random) - 0.5;
             square += heading[axis] * heading[axis];
         }
-        for (size_t axis = 0; axis < home->dims; axis++) {
-            double step = heading[axis] * distance / sqrt(square);
+        for (size_t k = 0; k < coordinates; k++) {
+            double step = heading[k < home->dims ? k : k - home->dims] * distance / sqrt(square);
             if (home->type == NPR_FLOAT64)
-                ((double *)rows)[first + axis] += step;
+                ((double *)rows)[first + k] += step;
             else
-                ((float *)rows)[first + axis] += (float)step;
+                ((float *)rows)[first + k] += (float)step;
         }
     }
-    npr_shapes moved = *home;
-    moved.centres[0].data = moved.radii.data = rows;
     return moved;
 }

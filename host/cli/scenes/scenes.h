@@ -1,4 +1,4 @@
-/* Seeded scenes of spheres, shared by the tests, `bench`, `verify` and `generate`. */
+/* Seeded scenes of spheres or boxes, shared by the tests, `bench`, `verify` and `generate`. */
 #ifndef NEARPAIRS_SCENES_H
 #define NEARPAIRS_SCENES_H
 
@@ -11,7 +11,16 @@ typedef struct scene {
     const char *summary;
     uint32_t dims;
     double (*place)(scene_random *random, float *rows, size_t count); /* Returns the cube's side. */
+    bool boxes;
 } scene;
+
+enum { SCENE_WIDEST_ROW = 6 };
+
+/* The values in a row: a centre and a radius, or a min corner and a max corner. */
+static inline size_t scene_row_width(const scene *kind)
+{
+    return kind->boxes ? 2 * kind->dims : kind->dims + 1;
+}
 
 /* The scenes in order, then NULL. */
 const scene *scene_at(size_t index);
@@ -19,11 +28,12 @@ const scene *scene_at(size_t index);
 /* NULL if no scene has this name. */
 const scene *scene_named(const char *name);
 
-/* `count` rows of x y z r, or x y r in 2D, in random order; the caller frees them. The same
- * arguments give the same rows. NULL if memory runs out. */
+/* `count` rows in random order; the caller frees them. The same arguments give the same rows.
+ * NULL if memory runs out. */
 float *scene_generate(const scene *kind, size_t count, uint64_t seed);
 
-/* Also gives the side of the cube or square, at the origin, over which they were scattered. */
+/* Also gives the side of the cube or square, at the origin, over which they were scattered, or
+ * zero if there is none. */
 float *scene_generate_in_cube(const scene *kind, size_t count, uint64_t seed, double *side);
 
 /* A view of the rows that scene_generate returned. */
