@@ -159,17 +159,17 @@ static double place_sheets(scene_random *random, float *rows, size_t count)
 }
 
 static const scene SCENES[] = {
-    {"gas3d", "uniform, about 1 pair per entity", 3, place_gas, false},
-    {"fluid3d", "uniform, about 15 pairs per entity", 3, place_fluid, false},
-    {"crowd2d", "uniform circles, about 3 pairs per entity", 2, place_crowd, false},
-    {"mixed3d", "radii from 0.1 to 10, filling 30% of a cube", 3, place_mixed, false},
-    {"clustered3d", "100 Gaussian blobs in a cube 100,000 wide", 3, place_clustered, false},
-    {"outlier3d", "gas3d with a planet, and one entity at y = -1e19", 3, place_outliers, false},
-    {"growing3d", "radius 3.5% of the distance from the origin, over six decades", 3, place_growing,
-     false},
-    {"needles3d", "long thin boxes along every axis, about 2 pairs per entity", 3, place_needles,
-     true},
-    {"sheets3d", "wide boxes that are thin in z, about 2 pairs per entity", 3, place_sheets, true},
+    {"gas3d", "uniform, about 1 pair per entity", 3, false, place_gas},
+    {"fluid3d", "uniform, about 15 pairs per entity", 3, false, place_fluid},
+    {"crowd2d", "uniform circles, about 3 pairs per entity", 2, false, place_crowd},
+    {"mixed3d", "radii from 0.1 to 10, filling 30% of a cube", 3, false, place_mixed},
+    {"clustered3d", "100 Gaussian blobs in a cube 100,000 wide", 3, false, place_clustered},
+    {"outlier3d", "gas3d with a planet, and one entity at y = -1e19", 3, false, place_outliers},
+    {"growing3d", "radius 3.5% of the distance from the origin, over six decades", 3, false,
+     place_growing},
+    {"needles3d", "long thin boxes along every axis, about 2 pairs per entity", 3, true,
+     place_needles},
+    {"sheets3d", "wide boxes that are thin in z, about 2 pairs per entity", 3, true, place_sheets},
 };
 
 const scene *scene_at(size_t index)

@@ -10,8 +10,8 @@ typedef struct scene {
     const char *name;
     const char *summary;
     uint32_t dims;
-    double (*place)(scene_random *random, float *rows, size_t count); /* Returns the cube's side. */
     bool boxes;
+    double (*place)(scene_random *random, float *rows, size_t count); /* Returns the cube's side. */
 } scene;
 
 enum { SCENE_WIDEST_ROW = 6 };
