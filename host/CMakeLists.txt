@@ -32,7 +32,8 @@ file(GLOB sources CONFIGURE_DEPENDS opencl/*.c cpu/backend.c cpu/events.c cpu/or
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-foreach(program IN ITEMS gpu/common gpu/program gpu/rows cpu/common cpu/program cpu/rows)
+foreach(program IN ITEMS gpu/common gpu/program gpu/rows gpu/tree
+        cpu/common cpu/program cpu/rows cpu/tree)
     string(REPLACE / _ name npr_${program})
     add_custom_command(OUTPUT ${name}.c
         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${program}.cl"
@@ -87,10 +88,12 @@ function(add_part_for_form name source form)
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
+set(no_errno $<$<C_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 foreach(form RANGE 7)
-    add_part_for_form(npr_rows_${form} cpu/rows.c ${form} $<$<C_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
+    add_part_for_form(npr_rows_${form} cpu/rows.c ${form} ${no_errno})
     foreach(variant IN LISTS variants)
         add_part_for_form(npr_${variant}_${form} cpu/pipeline.c ${form} ${${variant}_options})
+        add_part_for_form(npr_${variant}_tree_${form} cpu/tree.c ${form} ${${variant}_options} ${no_errno})
     endforeach()
 endforeach()
 

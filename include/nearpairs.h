@@ -240,7 +240,8 @@ typedef struct npr_queries {
     npr_view directions[3];  /* Of rays, of any length up to 2^62. */
     npr_view min[3], max[3]; /* Of boxes, whose sides may be infinite. */
     /* A sphere's radius. Optionally, the greatest distance of a nearest centre, or a ray's greatest
-     * t. Each may be infinite. The segment from a to b has the direction b - a, and a limit of 1. */
+     * t. Each may be infinite. The segment from a to b has the direction b - a, and a limit of 1.
+     */
     npr_view limits;
     bool one_limit; /* `limits` points at a single value, which serves every query. */
     uint32_t k;     /* For NPR_QUERY_NEAREST; at least 1. */

@@ -8,9 +8,12 @@ static PairSort sort_of(const Engine *engine, const Delivery *delivery)
     const Task *task = &delivery->task;
     const Buffer *stores = delivery->storage.stores;
     const uint64_t rows = larger(larger(count_of(task->sets[0]), count_of(task->sets[1])), 1);
-    return (PairSort){&task->pairs,          &stores[STORE_SPARE],
-                      &stores[STORE_COUNTS], task->tally,
-                      task->pass.capacity,   npr_radix_passes((uint32_t)rows - 1, &engine->tuning)};
+    /* The nearest come in their order, which a sort by query alone keeps. */
+    const Passes passes = is_ranked(task->asking.kind)
+                              ? npr_key_passes(bit_width(count_of(task->sets[0])), &engine->tuning)
+                              : npr_radix_passes((uint32_t)rows - 1, &engine->tuning);
+    return (PairSort){&task->pairs, &stores[STORE_SPARE], &stores[STORE_COUNTS],
+                      task->tally,  task->pass.capacity,  passes};
 }
 
 static npr_status find_events(Engine *engine, Delivery *delivery)
@@ -49,13 +52,19 @@ static npr_status describe_pairs(Engine *engine, Delivery *delivery)
     for (int set = 0; set <= has_two_sets(task); set++) {
         const Buffer *copy = npr_store_in_use(delivery, STORE_SHAPES + set);
         if (copy->bytes)
-            TRY(engine->backend->unsort(engine, task, task->sets[set], ARRAY_SHAPES, copy));
+            TRY(engine->backend->unsort(engine, task->stage_ms, task->sets[set], ARRAY_SHAPES,
+                                        copy));
         if (delivery->request.shifts || delivery->request.distances)
             TRY(npr_restore_rows(engine, task, task->sets[set]));
         details.shapes[set] = copy->bytes ? copy : array_in_use(task->sets[set], ARRAY_BY_ROW);
     }
     if (!has_two_sets(task)) details.shapes[1] = details.shapes[0];
-    return engine->backend->describe(engine, task, &details);
+    if (!has_queries(task) || !delivery->request.distances)
+        return engine->backend->describe(engine, task, &details);
+    Details lists_alone = details;
+    lists_alone.distances = &(Buffer){0};
+    TRY(engine->backend->describe(engine, task, &lists_alone));
+    return engine->backend->measure(engine, task, &details);
 }
 
 npr_status npr_attempt(Engine *engine, Delivery *delivery)

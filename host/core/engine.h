@@ -57,24 +57,46 @@ static inline const Buffer *array_in_use(const Workspace *work, Array array)
     return work->layout.bytes[array] ? &work->arrays[array] : &empty;
 }
 
+static inline Column column_in(const Buffer *buffer, size_t offset, size_t stride)
+{
+    const bool is_on_host = buffer->host && !buffer->handle;
+    return (Column){is_on_host ? (char *)buffer->host + offset : NULL, buffer->handle, offset,
+                    stride};
+}
+
+/* These two are for buffers in the order of the rows. An empty one leaves the columns absent. */
+static inline void point_at_shapes(Source *source, const Buffer *shapes)
+{
+    source->on_device = shapes->handle;
+    for (size_t c = 0; c < components_of(source->form); c++)
+        source->columns[c] =
+            column_in(shapes, c * real_bytes(source->form), shape_bytes(source->form));
+}
+
+static inline void point_at_tags(Source *source, const Buffer *tags)
+{
+    for (size_t k = LABEL_CATEGORY; k <= LABEL_GROUP; k++)
+        source->labels[k] = column_in(tags, k * sizeof(uint32_t), sizeof(Tag));
+}
+
 /* Of an array that holds the set's shapes by row. */
 static inline Source source_in(const Workspace *work, Array array)
 {
-    const Buffer *buffer = &work->arrays[array];
     Source source = {
-        .count = count_of(work), .form = work->layout.form, .on_device = buffer->handle};
-    for (size_t c = 0; c < components_of(source.form); c++) {
-        const size_t offset = c * real_bytes(source.form);
-        source.columns[c] = (Column){buffer->handle ? NULL : (char *)buffer->host + offset,
-                                     buffer->handle, offset, shape_bytes(source.form)};
-    }
+        .count = count_of(work), .form = work->layout.form, .space = work->layout.space};
+    point_at_shapes(&source, &work->arrays[array]);
     return source;
 }
 
-/* One attempt of a search. Within one set, `sets` has that set twice. */
+/* One attempt of a search. Within one set, `sets` has that set twice. For a batch, it has the
+ * queries and then the tree. */
 typedef struct {
     Workspace *sets[2];
     Pass pass;
+    bool walks;      /* In place of a grid's scan, one side looks into the other's tree: */
+    uint32_t looker; /* this one. */
+    Asking asking;
+    uint32_t holes; /* Removed rows, which the indexes hold as invalid entities. */
     Buffer pairs;
     const Buffer *tally;
     double stage_ms[NPR_STAGE_SLOTS];
@@ -84,6 +106,20 @@ static inline bool has_two_sets(const Task *task)
 {
     return task->pass.side != SIDE_WITHIN;
 }
+
+static inline bool has_queries(const Task *task)
+{
+    return task->asking.kind != ASK_PAIRS;
+}
+
+#define MAX_TIERS 10
+
+/* The trees that a single query looks into: see tiers.h. */
+typedef struct {
+    const Workspace *base, *tiers;
+    uint32_t tier_count;
+    const uint8_t *homes; /* NULL if the base has every entity. */
+} Forest;
 
 /* What it takes to sort two-word items, which begin and end in `pairs`. */
 typedef struct {
@@ -131,17 +167,31 @@ typedef struct {
     npr_status (*read)(Engine *engine, double *stage_ms, const Buffer *from, uint64_t offset,
                        uint64_t bytes, void *to);
 
-    /* Every stage from the upload to the cell starts. */
+    /* Only a device has this. `from` is in use until the next fence is reached. */
+    npr_status (*write)(Engine *engine, const Buffer *to, uint64_t bytes, const void *from);
+
+    /* Every stage from the upload to the cell starts or the nodes. */
     npr_status (*build)(Engine *engine, Workspace *work, const Source *source);
-    /* The buffer that will hold the sorted rows. The next call reports any error. */
+    /* The buffer that will hold the sorted rows. NULL if its kernel cannot be built; the next call
+     * reports any other error. */
     const Buffer *(*list_rows)(Engine *engine, Workspace *work);
     npr_status (*scan)(Engine *engine, Task *task);
+    npr_status (*walk)(Engine *engine, Task *task);
     npr_status (*order)(Engine *engine, Task *task, PairSort sort);
     npr_status (*compare)(Engine *engine, Task *task, const Events *events);
     /* Copies ARRAY_SHAPES or ARRAY_CURRENT into the order of the rows. */
-    npr_status (*unsort)(Engine *engine, Task *task, const Workspace *work, Array from,
+    npr_status (*unsort)(Engine *engine, double *stage_ms, const Workspace *work, Array from,
                          const Buffer *to);
     npr_status (*describe)(Engine *engine, Task *task, const Details *details);
+    /* The distances of a batch's lists. */
+    npr_status (*measure)(Engine *engine, Task *task, const Details *details);
+
+    /* Only the C path has these three. The first builds a tree of the rows that its items name. The
+     * second returns the number of hits. The third notes in the plan what is wrong with a shape. */
+    void (*build_tier)(Engine *engine, Workspace *work, const Column *columns);
+    uint64_t (*ask)(Engine *engine, const Forest *forest, Asking asking, const void *record,
+                    npr_hit *hits, uint64_t capacity);
+    void (*admit)(Engine *engine, Form form, Plan *plan, const void *shape, uint32_t row);
 
     /* With a margin, these two replace `build`. The first copies the shapes to ARRAY_BY_ROW or,
      * with `compare`, to ARRAY_CURRENT, checking them against the index. The second indexes

@@ -21,6 +21,7 @@ npr_status npr_set_order(npr_set *set, uint32_t *rows)
     if (count_of(&set->work) == 0) return NPR_OK;
     if (!rows) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the rows");
     const Buffer *list = engine->backend->list_rows(engine, &set->work);
+    if (!list) return NPR_ERROR_DEVICE;
     return read_now(set, list, 0, count_of(&set->work) * sizeof *rows, rows);
 }
 

@@ -8,7 +8,8 @@
 #define MAX_PLANES 8
 #define MAX_SAMPLE 32752 /* The plan counts sampled entities in 16 bits. */
 
-static Frame frame_for(const Source *source, const Tuning *tuning, const npr_set_options *options)
+static Frame frame_for(const Source *source, const Tuning *tuning, const npr_set_options *options,
+                       Method method)
 {
     const uint32_t count = source->count;
     return (Frame){
@@ -16,7 +17,7 @@ static Frame frame_for(const Source *source, const Tuning *tuning, const npr_set
         .sample_count =
             (uint32_t)smaller(round_up((uint64_t)(3 * sqrt(count)), MAX_LANES), MAX_SAMPLE),
         .least_table_bits = (uint32_t)larger(bit_width(count) / 2, MIN_TABLE_BITS),
-        .brute = options->method == NPR_METHOD_BRUTE,
+        .brute = method.kind == NPR_METHOD_BRUTE,
         .has_groups = is_present(&source->labels[LABEL_GROUP]),
         .cell_size = options->cell_size,
         .cell_mates = (float)tuning->cell_mates,
@@ -41,31 +42,72 @@ static uint32_t column_for(uint32_t count)
     return (uint32_t)round_up(count, 1024) + 11 * MAX_LANES;
 }
 
-Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options)
+static void lay_out_grid(Layout *layout, const Tuning *tuning)
+{
+    const uint64_t count = layout->frame.count;
+    uint64_t *bytes = layout->bytes;
+    layout->key_limit = key_limit_for(layout->frame);
+    layout->parts = parts_for(layout->key_limit, tuning);
+    bytes[ARRAY_SAMPLE] = real_bytes(layout->form) * SAMPLE_COLUMNS * layout->frame.sample_count;
+    bytes[ARRAY_CELLS] = WORD * (layout->key_limit + 2);
+    if (tuning->profile == PROFILE_GPU) {
+        bytes[ARRAY_ITEMS] = bytes[ARRAY_SPARE] = WORD * 2 * count;
+    } else {
+        bytes[ARRAY_ITEMS] = WORD * (count + MAX_LANES);
+        bytes[ARRAY_SPARE] = (2 * WORD + shape_bytes(layout->form)) * count;
+    }
+}
+
+/* Bits beyond two of a CPU's passes cost as much as all the rest. */
+static uint32_t key_bits_for(uint32_t count, uint32_t spare_bits)
+{
+    const uint32_t bits = bit_width(count) + spare_bits;
+    return bits > 2 * SERIAL_DIGIT_BITS ? 32 : bits;
+}
+
+/* Nodes are seldom more than one for a hundred entities. */
+static void lay_out_tree(Layout *layout, Method method)
+{
+    const uint32_t count = layout->frame.count;
+    const bool sweeps = method.kind == NPR_METHOD_SWEEP;
+    const uint32_t forks = count / (2 * LEAF_SIZE + 1);
+    uint64_t *bytes = layout->bytes;
+    layout->tree =
+        (TreeFrame){.count = count,
+                    .key_bits = {sweeps ? 32 : key_bits_for(count, 2), key_bits_for(count, 12)},
+                    .rounds = sweeps || !forks ? 1 : MAX_ROUNDS,
+                    .levels = (uint32_t)smaller(forks + 1, MAX_DEPTH),
+                    .node_room = forks + MAX_DEPTH,
+                    .sweep_axis = sweeps ? method.axis : NO_AXIS};
+    bytes[ARRAY_CELLS] = WORD;
+    bytes[ARRAY_ITEMS] = bytes[ARRAY_SPARE] = sizeof(Item) * ((uint64_t)count + MAX_LANES);
+    bytes[ARRAY_HEAD] = sizeof(TreeHead) + WORD * RUN_BOUNDS * (count / LEAF_SIZE + 1);
+    bytes[ARRAY_KEYS] = WORD * layout->tree.rounds * count;
+    bytes[ARRAY_NODES] = (uint64_t)layout->tree.node_room *
+                         NODE_BYTES(dims_of(layout->form), real_bytes(layout->form));
+}
+
+Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options,
+                   Method method)
 {
     const uint64_t count = source->count;
     const uint64_t components = components_of(source->form);
     const uint64_t real = real_bytes(source->form);
-    Layout layout = {
-        .form = source->form, .space = source->space, .frame = frame_for(source, tuning, options)};
+    Layout layout = {.form = source->form,
+                     .method = method.kind,
+                     .space = source->space,
+                     .frame = frame_for(source, tuning, options, method)};
     uint64_t *bytes = layout.bytes;
     bytes[ARRAY_PLAN] = sizeof(Plan);
     if (count == 0) return layout;
-    layout.key_limit = key_limit_for(layout.frame);
     layout.column = column_for(source->count);
-    layout.parts = parts_for(layout.key_limit, tuning);
-
-    bytes[ARRAY_SAMPLE] = real * SAMPLE_COLUMNS * layout.frame.sample_count;
     bytes[ARRAY_COUNTS] = npr_counter_bytes(count, tuning);
-    bytes[ARRAY_CELLS] = WORD * (layout.key_limit + 2);
-    if (tuning->profile == PROFILE_GPU) {
-        bytes[ARRAY_ITEMS] = bytes[ARRAY_SPARE] = WORD * 2 * count;
-        bytes[ARRAY_SHAPES] = real * round_up(components, 4) * count;
-    } else {
-        bytes[ARRAY_ITEMS] = WORD * (count + MAX_LANES);
-        bytes[ARRAY_SPARE] = (2 * WORD + real * components) * count;
-        bytes[ARRAY_SHAPES] = real * components * layout.column;
-    }
+    bytes[ARRAY_SHAPES] = tuning->profile == PROFILE_GPU ? real * round_up(components, 4) * count
+                                                         : real * components * layout.column;
+    if (has_nodes(&layout))
+        lay_out_tree(&layout, method);
+    else
+        lay_out_grid(&layout, tuning);
     layout.margin = (float)options->margin;
     if (layout.margin > 0) {
         bytes[ARRAY_CURRENT] = bytes[ARRAY_SHAPES];
@@ -87,6 +129,23 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
     return layout;
 }
 
+Layout npr_lay_out_tree(const Source *source, const Tuning *tuning)
+{
+    return npr_lay_out(source, tuning, &(npr_set_options){0}, (Method){NPR_METHOD_TREE, 0});
+}
+
+Layout npr_lay_out_queries(Form form, PackedSpace space, uint32_t count, bool is_ordered,
+                           const Tuning *tuning)
+{
+    const Source source = {
+        .count = is_ordered ? count : 0, .form = form, .on_device = true, .space = space};
+    Layout layout = npr_lay_out_tree(&source, tuning);
+    layout.frame.count = count;
+    layout.tree.levels = 0;
+    layout.bytes[ARRAY_SHAPES] = layout.bytes[ARRAY_NODES] = 0;
+    return layout;
+}
+
 Passes npr_radix_passes(uint32_t highest, const Tuning *tuning)
 {
     uint32_t widest =
@@ -94,7 +153,14 @@ Passes npr_radix_passes(uint32_t highest, const Tuning *tuning)
     uint32_t bits = bit_width(highest | 1);
     uint32_t count = 1;
     while (count * widest < bits) count++;
-    return (Passes){count, (uint32_t)divide_up(bits, count)};
+    return (Passes){count, (uint32_t)divide_up(bits, count), false};
+}
+
+Passes npr_key_passes(uint32_t bits, const Tuning *tuning)
+{
+    Passes passes = npr_radix_passes((1U << divide_up(bits, 2)) - 1, tuning);
+    passes.by_halves = true;
+    return passes;
 }
 
 uint64_t npr_counter_bytes(uint64_t count, const Tuning *tuning)

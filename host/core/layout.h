@@ -4,6 +4,7 @@
 #define NPR_LAYOUT_H
 
 #include "source.h"
+#include "tree/records.h"
 #include "tuning.h"
 
 /* The most values of a digit, or parts, that a CPU sorts by at once. */
@@ -12,11 +13,14 @@
 typedef enum {
     ARRAY_PLAN,
     ARRAY_SAMPLE,
-    ARRAY_COUNTS,  /* The sort's counters. */
-    ARRAY_ITEMS,   /* On a GPU, (key, row) items. On a CPU, the keys, and later the sorted rows. */
-    ARRAY_SPARE,   /* On a GPU, the sort's other side, and later the jobs. On a CPU, the records. */
-    ARRAY_CELLS,   /* Cell starts. */
-    ARRAY_SHAPES,  /* In sorted order. */
+    ARRAY_COUNTS, /* The sort's counters. */
+    ARRAY_ITEMS,  /* On a GPU, (key, row) items. On a CPU, the keys, and later the sorted rows. */
+    ARRAY_SPARE,  /* On a GPU, the sort's other side, and later the jobs. On a CPU, the records. */
+    ARRAY_CELLS,  /* Cell starts. */
+    ARRAY_SHAPES, /* In sorted order. */
+    ARRAY_HEAD,   /* A tree's: see kernels/tree. It sorts its items in ARRAY_SPARE. */
+    ARRAY_KEYS,
+    ARRAY_NODES,
     ARRAY_TAGS,    /* By row, as are */
     ARRAY_IDS,     /* these. */
     ARRAY_CURRENT, /* With a margin, the shapes in the index's order, */
@@ -28,7 +32,14 @@ typedef enum {
 } Array;
 
 typedef struct {
+    npr_method kind; /* Not NPR_METHOD_AUTO. */
+    uint32_t axis;   /* Of a sweep. */
+} Method;
+
+typedef struct {
     Form form;
+    npr_method method;
+    TreeFrame tree;
     PackedSpace space;
     Frame frame;
     uint32_t key_limit; /* No plan for this count has a higher key. */
@@ -44,19 +55,38 @@ typedef struct {
         .overreach = NO_OVERREACH, .first_fault = NO_FAULT                                         \
     }
 
-Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options);
+Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options,
+                   Method method);
+
+/* A tree for queries. */
+Layout npr_lay_out_tree(const Source *source, const Tuning *tuning);
+
+/* Queries are put in order as a tree's entities are, or not at all. Their records are not included.
+ */
+Layout npr_lay_out_queries(Form form, PackedSpace space, uint32_t count, bool is_ordered,
+                           const Tuning *tuning);
+
+/* A sweep has them too, for the searches that cannot follow its order. */
+static inline bool has_nodes(const Layout *layout)
+{
+    return layout->method == NPR_METHOD_TREE || layout->method == NPR_METHOD_SWEEP;
+}
 
 /* The fewest radix passes, of equal width, that cover the values up to `highest`. */
 typedef struct {
     uint32_t count, bits;
+    bool by_halves; /* Items are sorted by the two halves of their first word, in place of two
+                       words. */
 } Passes;
 
 Passes npr_radix_passes(uint32_t highest, const Tuning *tuning);
+Passes npr_key_passes(uint32_t bits, const Tuning *tuning);
 
 /* Pairs are sorted by j and then by i. That is an even number of passes, so they end up in the
  * buffer where they began. */
 static inline Digit pair_digit(Passes each_word, uint32_t pass)
 {
+    if (each_word.by_halves) return (Digit){0, pass * each_word.bits, 1U << each_word.bits};
     uint32_t by_j = pass < each_word.count;
     return (Digit){.word = by_j,
                    .shift = (by_j ? pass : pass - each_word.count) * each_word.bits,

@@ -5,6 +5,7 @@
 #include "lattice.h"
 #include "numbers.h"
 #include "report.h"
+#include "tree.h"
 
 #include <string.h>
 
@@ -28,13 +29,12 @@ static Kept kept_in(const Engine *engine, const Storage *storage)
 npr_status npr_restore_rows(Engine *engine, Task *task, Workspace *work)
 {
     if (work->lacks_rows)
-        TRY(engine->backend->unsort(engine, task, work, ARRAY_CURRENT,
+        TRY(engine->backend->unsort(engine, task ? task->stage_ms : NULL, work, ARRAY_CURRENT,
                                     &work->arrays[ARRAY_BY_ROW]));
     work->lacks_rows = false;
     return NPR_OK;
 }
 
-/* `task` may be NULL if the set has its rows. */
 static npr_status rebuild(Engine *engine, Task *task, Workspace *work, bool padded)
 {
     TRY(npr_restore_rows(engine, task, work));
@@ -48,7 +48,8 @@ static npr_status rebuild(Engine *engine, Task *task, Workspace *work, bool padd
 
 static bool is_same_layout(const Layout *a, const Layout *b)
 {
-    return a->form == b->form && a->frame.count == b->frame.count &&
+    return a->form == b->form && a->method == b->method &&
+           a->tree.sweep_axis == b->tree.sweep_axis && a->frame.count == b->frame.count &&
            a->frame.has_groups == b->frame.has_groups && npr_same_space(&a->space, &b->space) &&
            memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
@@ -125,7 +126,7 @@ static npr_status scan_for_candidates(Engine *engine, Task *task, Candidates *ca
     task->pass.capacity = kept.room;
     task->pairs = *kept.candidates;
     task->tally = kept.tally;
-    const npr_status status = engine->backend->scan(engine, task);
+    const npr_status status = npr_scan(engine, task);
     task->pass = own.pass;
     task->pairs = own.pairs;
     task->tally = own.tally;
@@ -139,7 +140,7 @@ npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates)
     if (!is_padded(task)) {
         candidates->are_fresh = true;
         TRY(drop_margins(engine, task));
-        return engine->backend->scan(engine, task);
+        return npr_scan(engine, task);
     }
     if (!are_current(candidates, task, 0) || !are_current(candidates, task, 1))
         TRY(scan_for_candidates(engine, task, candidates));

@@ -3,6 +3,7 @@
 #define NPR_OBJECTS_H
 
 #include "delivery.h"
+#include "edits.h"
 
 struct npr_context {
     Engine engine;
@@ -21,13 +22,19 @@ struct npr_set {
     npr_set *next;
     npr_set_options options;
     enum { SET_NEW, SET_BUILT, SET_FAILED } state;
-    Workspace work;
+    Workspace work;  /* The index for pairs. */
+    Workspace tree;  /* For queries, unless that index is a tree of the shapes themselves. */
+    Workspace *base; /* Whichever of the two answers them, or NULL if neither is up to date. */
+    Edits edits;
+    bool was_asked, was_paired; /* Since the last update. */
+    bool is_for_queries;        /* The last frame that was used at all had only queries. */
 };
 
 struct npr_search {
     npr_context *context;
     npr_search *next;
     Delivery delivery;
+    Workspace asked;     /* The queries of a batch. */
     bool is_uncollected; /* It may have finished, for a later search of its history. */
 };
 
@@ -49,6 +56,18 @@ static inline npr_status check_context(const npr_context *context)
 npr_status npr_check_idle(npr_set *set);
 
 /* Refuses a set whose last update failed, and builds a new one as empty. */
+npr_status npr_check_set(npr_set *set);
+
+/* The same, and brings the index for pairs up to date with the set's edits. */
 npr_status npr_ready_set(npr_set *set);
+
+/* `base` has every entity as it is now, or is NULL. */
+void npr_adopt_base(npr_set *set, Workspace *base);
+
+/* `what` is the subject of the message. */
+npr_status npr_check_c_path(npr_set *set, const char *what);
+
+/* Copies the request's queries, and readies the set's tree. Lists become part of the request. */
+npr_status npr_prepare_batch(npr_search *search, npr_set *set, npr_request *request, Task *task);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "history.h"
 #include "lattice.h"
+#include "workspace.h"
 
 #include <inttypes.h>
 
@@ -93,7 +94,7 @@ npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally
     *result = (npr_result){0};
     name_invalid_entity(task, tally, result);
     if (tally->status == STATUS_ENTITY) return refuse_entity(engine, task, tally, result);
-    result->skipped = tally->skipped;
+    result->skipped = tally->skipped - task->holes;
     result->count = wide(tally->pairs);
     result->within_margin = within_margin;
     result->tests = wide(tally->tests) + (within_margin ? 0 : wide(tally->scan_tests));
@@ -103,12 +104,16 @@ npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally
     return NPR_OK;
 }
 
-static void add_set(const Workspace *work, npr_result *result)
+npr_status npr_check_plan(Engine *engine, const Layout *layout, const Plan *plan, bool skip_invalid)
 {
-    for (int k = 0; k < ARRAY_COUNT; k++) {
-        bool is_copy = k == ARRAY_INPUT || k == ARRAY_STAGING;
-        *(is_copy ? &result->staging_bytes : &result->set_bytes) += work->arrays[k].bytes;
-    }
+    if ((plan->first_fault == NO_FAULT || skip_invalid) && plan->overreach.row == NO_ROW)
+        return NPR_OK;
+    Workspace work = {.layout = *layout};
+    const Task task = {.sets = {&work, &work}, .pass.skip_invalid = {skip_invalid}};
+    const Tally tally = {.status = STATUS_ENTITY,
+                         .faults = {plan->first_fault, NO_FAULT},
+                         .overreach = {plan->overreach, NO_OVERREACH}};
+    return npr_report_tally(engine, &task, &tally, false, &(npr_result){0});
 }
 
 void npr_report_statistics(const Task *task, const npr_history *history, npr_result *result)
@@ -116,10 +121,13 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
     const uint64_t count = count_of(task->sets[0]);
     result->possible_pairs =
         has_two_sets(task) ? count * count_of(task->sets[1]) : count * (count - 1) / 2;
-    for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++)
-        result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage];
-    add_set(task->sets[0], result);
-    if (has_two_sets(task)) add_set(task->sets[1], result);
+    result->method = task->sets[task->walks ? 1 - task->looker : 0]->layout.method;
+    for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++) {
+        result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage] +
+                                  (has_queries(task) ? task->sets[1]->stage_ms[stage] : 0);
+    }
+    npr_report_workspace(task->sets[0], result);
+    if (has_two_sets(task)) npr_report_workspace(task->sets[1], result);
     for (int k = 0; history && k < LEDGERS; k++)
         result->pair_bytes += history->books[k].buffer.bytes;
 }

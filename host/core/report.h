@@ -18,4 +18,8 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
 
 void npr_report_storage(const Storage *storage, npr_result *result);
 
+/* Refuses the entity that a plan on the host names, as a search would. */
+npr_status npr_check_plan(Engine *engine, const Layout *layout, const Plan *plan,
+                          bool skip_invalid);
+
 #endif

@@ -3,6 +3,8 @@
 #include "memory.h"
 #include "objects.h"
 #include "structs.h"
+#include "tree.h"
+#include "workspace.h"
 
 npr_status npr_search_create(npr_context *context, npr_search **search)
 {
@@ -28,7 +30,7 @@ void npr_search_destroy(npr_search *search)
     npr_storage_release(engine, &search->delivery.storage);
     npr_storage_release(engine, &search->delivery.candidates.storage);
     engine->backend->forget(engine, &search->delivery.fence);
-    engine->backend->drain(engine);
+    npr_release_workspace(engine, &search->asked);
     npr_release(engine, search, sizeof *search);
 }
 
@@ -107,8 +109,6 @@ static npr_status check_against(Engine *engine, const npr_set *set, npr_set *aga
 static npr_status check_objects(npr_context *context, npr_set *set, const npr_request *request)
 {
     Engine *engine = &context->engine;
-    if (!set || set->context != context)
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
     TRY(npr_ready_set(set));
     if (request->against) TRY(check_against(engine, set, request->against));
     if (request->distances && is_boxes(set->work.layout.form))
@@ -118,6 +118,21 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
     if (request->history->context != context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "request.history belongs to another context");
     return npr_check_turn(engine, request->history, request->against != NULL);
+}
+
+static npr_status prepare_pairs(npr_set *set, const npr_request *request, Task *task)
+{
+    TRY(check_objects(set->context, set, request));
+    npr_set *second = request->against ? request->against : set;
+    set->was_paired = second->was_paired = true;
+    *task = (Task){
+        .sets = {&set->work, &second->work},
+        .pass = {.side = request->against ? SIDE_FIRST : SIDE_WITHIN,
+                 .wants_both_ends = request->lists == NPR_LISTS_FULL && !request->against,
+                 .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}},
+        .holes = npr_holes_in(&set->edits) + (request->against ? npr_holes_in(&second->edits) : 0)};
+    npr_plan_walk(task, &set->context->engine.tuning);
+    return NPR_OK;
 }
 
 npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *given)
@@ -131,15 +146,11 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
     npr_request request;
     TRY(npr_read_struct(engine, REQUEST, given, &request));
     TRY(check_output(engine, &request));
-    TRY(check_objects(search->context, set, &request));
-
-    npr_set *second = request.against ? request.against : set;
+    if (!set || set->context != search->context)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
+    TRY(request.queries ? npr_prepare_batch(search, set, &request, &delivery->task)
+                        : prepare_pairs(set, &request, &delivery->task));
     delivery->request = request;
-    delivery->task =
-        (Task){.sets = {&set->work, &second->work},
-               .pass = {.side = request.against ? SIDE_FIRST : SIDE_WITHIN,
-                        .wants_both_ends = request.lists == NPR_LISTS_FULL && !request.against,
-                        .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}}};
     if (request.history) npr_begin_turn(request.history, &delivery->turn, delivery);
     TRY(npr_begin_delivery(engine, delivery));
     search->is_uncollected = true;

@@ -1,10 +1,10 @@
-/* Sets: room for a frame's arrays, and the stages that build its index. */
+/* Sets: their lives, and the index of each frame. */
 #include "memory.h"
-#include "numbers.h"
+#include "method.h"
 #include "objects.h"
 #include "structs.h"
+#include "workspace.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -16,9 +16,13 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
     if (!set) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the new set");
     npr_set_options options;
     TRY(npr_read_struct(engine, SET_OPTIONS, given, &options));
-    if ((unsigned)options.method > NPR_METHOD_BRUTE) {
+    if ((unsigned)options.method > NPR_METHOD_SWEEP) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "options.method %d is not an npr_method",
                     (int)options.method);
+    }
+    if (options.method == NPR_METHOD_SWEEP && engine->queue) {
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                    "the sweep needs the C path: create the context with NPR_BACKEND_CPU");
     }
     if (!(options.cell_size >= 0 && options.cell_size < INFINITY))
         return FAIL(engine, NPR_ERROR_ARGUMENT, "options.cell_size is negative or not finite");
@@ -32,16 +36,11 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
     return NPR_OK;
 }
 
-static void release_arrays(Engine *engine, Workspace *work)
-{
-    for (int k = 0; k < ARRAY_COUNT; k++) npr_buffer_release(engine, &work->arrays[k]);
-    engine->backend->drain(engine);
-}
-
 static bool is_using(const npr_search *search, const npr_set *set)
 {
     Workspace *const *sets = search->delivery.task.sets;
-    return search->is_uncollected && (sets[0] == &set->work || sets[1] == &set->work);
+    return search->is_uncollected &&
+           (sets[0] == &set->work || sets[1] == &set->work || sets[1] == &set->tree);
 }
 
 void npr_set_destroy(npr_set *set)
@@ -56,61 +55,10 @@ void npr_set_destroy(npr_set *set)
     npr_set **link = &set->context->sets;
     while (*link != set) link = &(*link)->next;
     *link = set->next;
-    engine->backend->forget(engine, &set->work.fence);
-    release_arrays(engine, &set->work);
+    npr_release_workspace(engine, &set->work);
+    npr_release_workspace(engine, &set->tree);
+    npr_release_edits(engine, &set->edits);
     npr_release(engine, set, sizeof *set);
-}
-
-static npr_status check_room(Engine *engine, const Layout *layout, uint64_t needed, uint64_t room)
-{
-    uint64_t largest = npr_largest_buffer(engine);
-    for (int k = 0; k < ARRAY_COUNT; k++) {
-        if (layout->bytes[k] > largest) {
-            return FAIL(engine, NPR_ERROR_MEMORY,
-                        "%" PRIu32 " entities need a buffer of %" PRIu64
-                        " bytes, and the device's largest is %" PRIu64,
-                        layout->frame.count, layout->bytes[k], largest);
-        }
-    }
-    if (needed <= room) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_MEMORY,
-                "%" PRIu32 " entities need %" PRIu64 " bytes, and %s leaves %" PRIu64,
-                layout->frame.count, needed, npr_memory_bound(engine), room);
-}
-
-static MemoryKind kind_of(Array array)
-{
-    return array == ARRAY_STAGING ? MEMORY_STAGING : MEMORY_WORKING;
-}
-
-/* A set that has grown once will grow again, so it gets an eighth more if memory is plentiful. */
-static npr_status reserve_arrays(Engine *engine, Workspace *work)
-{
-    const uint64_t *bytes = work->layout.bytes;
-    Bytes needed = {{0}};
-    Bytes held = {{0}};
-    bool fits = true;
-    for (Array k = 0; k < ARRAY_COUNT; k++) {
-        needed.of[kind_of(k)] += bytes[k];
-        held.of[kind_of(k)] += work->arrays[k].bytes;
-        fits &= bytes[k] <= work->arrays[k].bytes;
-    }
-    if (fits) return NPR_OK;
-    uint64_t room = npr_memory_left(engine, held, needed.of[MEMORY_STAGING]);
-    TRY(check_room(engine, &work->layout, needed.of[MEMORY_WORKING], room));
-
-    bool plentiful = total_of(needed) + total_of(held) <= room / 4;
-    if (!plentiful && total_of(held)) release_arrays(engine, work);
-    for (Array k = 0; k < ARRAY_COUNT; k++) {
-        Buffer *array = &work->arrays[k];
-        if (bytes[k] <= array->bytes) continue;
-        uint64_t roomy = bytes[k] + (array->bytes ? bytes[k] / 8 : 0);
-        TRY(npr_buffer_resize(engine, array, smaller(roomy, npr_largest_buffer(engine)),
-                              kind_of(k)));
-        /* The host may write to pinned memory only once the queue has mapped it. */
-        if (k == ARRAY_STAGING) TRY(engine->backend->mark(engine, &work->fence));
-    }
-    return NPR_OK;
 }
 
 npr_status npr_check_idle(npr_set *set)
@@ -123,40 +71,74 @@ npr_status npr_check_idle(npr_set *set)
     return NPR_OK;
 }
 
+/* A set that only answers queries needs no other index than their tree. */
+static Method method_for(const npr_set *set, const Source *source)
+{
+    npr_method asked = set->options.method;
+    if (asked == NPR_METHOD_AUTO && set->is_for_queries) asked = NPR_METHOD_TREE;
+    return npr_choose_method(source, asked, set->context->engine.tuning.profile);
+}
+
+/* `follows` is true if the set's index is sound, and of the frame before. */
+static npr_status build_index(npr_set *set, const Source *source, bool follows)
+{
+    Engine *engine = &set->context->engine;
+    Workspace *work = &set->work;
+    const Layout previous = work->layout;
+    if (set->base == work) set->base = NULL;
+    work->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
+    TRY(npr_reserve_workspace(engine, work));
+    memset(work->stage_ms, 0, sizeof work->stage_ms);
+    if (work->layout.margin > 0)
+        return npr_track_set(engine, work, source, follows ? &previous : NULL);
+    work->padded_edition = work->is_broken = work->lacks_rows = false;
+    TRY(engine->backend->build(engine, work, source));
+    if (work->layout.method == NPR_METHOD_TREE) npr_adopt_base(set, work);
+    return NPR_OK;
+}
+
 npr_status npr_set_update(npr_set *set, const npr_shapes *given)
 {
     if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = &set->context->engine;
     TRY(npr_check_idle(set));
-    const Layout previous = set->work.layout;
-    const bool was_built = set->state == SET_BUILT;
+    const bool follows = set->state == SET_BUILT && !set->edits.is_open;
     set->state = SET_FAILED;
+    set->edits.is_open = false;
+    set->base = NULL;
+    if (set->was_asked || set->was_paired) set->is_for_queries = !set->was_paired;
+    set->was_asked = set->was_paired = false;
     npr_shapes shapes;
     Source source;
     TRY(npr_check_struct(engine, SHAPES, given));
     TRY(npr_read_struct(engine, SHAPES, given, &shapes));
     TRY(npr_resolve_shapes(engine, &shapes, &source));
     TRY(npr_admit_form(set->context, &source));
-
-    set->work.layout = npr_lay_out(&source, &engine->tuning, &set->options);
-    TRY(reserve_arrays(engine, &set->work));
-    memset(set->work.stage_ms, 0, sizeof set->work.stage_ms);
-    if (set->work.layout.margin > 0) {
-        TRY(npr_track_set(engine, &set->work, &source, was_built ? &previous : NULL));
-    } else {
-        set->work.padded_edition = set->work.is_broken = set->work.lacks_rows = false;
-        TRY(engine->backend->build(engine, &set->work, &source));
-    }
+    TRY(build_index(set, &source, follows));
     set->state = SET_BUILT;
     return NPR_OK;
 }
 
-npr_status npr_ready_set(npr_set *set)
+npr_status npr_check_set(npr_set *set)
 {
     if (set->state == SET_BUILT) return NPR_OK;
     if (set->state == SET_FAILED)
         return FAIL(&set->context->engine, NPR_ERROR_ARGUMENT, "the set's last update failed");
     npr_status status = npr_set_update(set, &(npr_shapes){.size = sizeof(npr_shapes)});
     if (status != NPR_OK) set->state = SET_NEW;
+    return status;
+}
+
+npr_status npr_ready_set(npr_set *set)
+{
+    TRY(npr_check_set(set));
+    if (!set->edits.is_open || !set->edits.index_is_stale) return NPR_OK;
+    const Source source = npr_edited_source(&set->edits, true);
+    set->is_for_queries = false;
+    const npr_status status = build_index(set, &source, true);
+    if (status == NPR_OK)
+        set->edits.index_is_stale = false;
+    else
+        set->work.padded_edition = 0;
     return status;
 }

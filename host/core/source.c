@@ -10,37 +10,26 @@
 #define MAX_STRIDE (UINT64_C(1) << 32)
 #define MAX_OFFSET (UINT64_C(1) << 62)
 
-static bool is_given(const npr_view *view)
+npr_status npr_resolve_view(Engine *engine, const char *name, const npr_view *view, uint32_t width,
+                            size_t size, Column *columns)
 {
-    return view->data || view->buffer;
-}
-
-static bool any_given(const npr_view *point)
-{
-    return is_given(&point[0]) || is_given(&point[1]) || is_given(&point[2]);
-}
-
-/* Adds the columns of `width` values, of `size` bytes each, that lie side by side. */
-static npr_status resolve_view(Engine *engine, const char *name, const npr_view *view,
-                               uint32_t width, size_t size, Column *columns)
-{
-    if (!is_given(view)) return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s has no data", name);
+    if (!is_given(view)) return FAIL(engine, NPR_ERROR_ARGUMENT, "%s has no data", name);
     if (view->data && view->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.%s has both data and a buffer", name);
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "%s has both data and a buffer", name);
     }
     if (((uintptr_t)view->data | view->stride | view->offset) % size) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes.%s: the address, stride and offset must be multiples of %zu bytes",
-                    name, size);
+                    "%s: the address, stride and offset must be multiples of %zu bytes", name,
+                    size);
     }
     if (view->stride > MAX_STRIDE || view->offset > MAX_OFFSET) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes.%s: the stride or offset is too large, or negative", name);
+                    "%s: the stride or offset is too large, or negative", name);
     }
     if (view->stride && view->stride < width * size) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes.%s: a stride of %zu bytes is less than a value's %zu", name,
-                    view->stride, width * size);
+                    "%s: a stride of %zu bytes is less than a value's %zu", name, view->stride,
+                    width * size);
     }
     for (uint32_t k = 0; k < width; k++) {
         size_t offset = view->offset + k * size;
@@ -52,20 +41,20 @@ static npr_status resolve_view(Engine *engine, const char *name, const npr_view 
     return NPR_OK;
 }
 
-static npr_status resolve_point(Engine *engine, const char *name, const npr_view *views, Form form,
-                                Column *columns)
+npr_status npr_resolve_point(Engine *engine, const char *name, const npr_view *views, Form form,
+                             Column *columns)
 {
     const uint32_t dims = dims_of(form);
     bool separate = is_given(&views[1]) || (dims == 3 && is_given(&views[2]));
-    if (!separate) return resolve_view(engine, name, views, dims, real_bytes(form), columns);
+    if (!separate) return npr_resolve_view(engine, name, views, dims, real_bytes(form), columns);
     for (uint32_t axis = 0; axis < dims; axis++) {
         if (!is_given(&views[axis])) {
             return FAIL(engine, NPR_ERROR_ARGUMENT,
-                        "shapes.%s[%" PRIu32
+                        "%s[%" PRIu32
                         "] has no data: give the first view alone, or one for each axis",
                         name, axis);
         }
-        TRY(resolve_view(engine, name, &views[axis], 1, real_bytes(form), &columns[axis]));
+        TRY(npr_resolve_view(engine, name, &views[axis], 1, real_bytes(form), &columns[axis]));
     }
     return NPR_OK;
 }
@@ -74,12 +63,14 @@ static npr_status resolve_columns(Engine *engine, const npr_shapes *shapes, Sour
 {
     uint32_t dims = dims_of(source->form);
     if (is_boxes(source->form)) {
-        TRY(resolve_point(engine, "min", shapes->min, source->form, source->columns));
-        return resolve_point(engine, "max", shapes->max, source->form, source->columns + dims);
+        TRY(npr_resolve_point(engine, "shapes.min", shapes->min, source->form, source->columns));
+        return npr_resolve_point(engine, "shapes.max", shapes->max, source->form,
+                                 source->columns + dims);
     }
-    TRY(resolve_point(engine, "centres", shapes->centres, source->form, source->columns));
-    TRY(resolve_view(engine, "radii", &shapes->radii, 1, real_bytes(source->form),
-                     source->columns + dims));
+    TRY(npr_resolve_point(engine, "shapes.centres", shapes->centres, source->form,
+                          source->columns));
+    TRY(npr_resolve_view(engine, "shapes.radii", &shapes->radii, 1, real_bytes(source->form),
+                         source->columns + dims));
     if (shapes->one_radius) source->columns[dims].stride = 0;
     return NPR_OK;
 }
@@ -90,24 +81,16 @@ static npr_status resolve_labels(Engine *engine, const npr_shapes *shapes, Colum
         const char *name;
         const npr_view *view;
         uint32_t words;
-    } views[] = {[LABEL_CATEGORY] = {"categories", &shapes->categories, 1},
-                 [LABEL_MASK] = {"masks", &shapes->masks, 1},
-                 [LABEL_GROUP] = {"groups", &shapes->groups, 1},
-                 [LABEL_ID_LOW] = {"ids", &shapes->ids, 2}};
+    } views[] = {[LABEL_CATEGORY] = {"shapes.categories", &shapes->categories, 1},
+                 [LABEL_MASK] = {"shapes.masks", &shapes->masks, 1},
+                 [LABEL_GROUP] = {"shapes.groups", &shapes->groups, 1},
+                 [LABEL_ID_LOW] = {"shapes.ids", &shapes->ids, 2}};
     for (size_t k = 0; k < LENGTH(views); k++) {
         if (is_given(views[k].view))
-            TRY(resolve_view(engine, views[k].name, views[k].view, views[k].words, sizeof(uint32_t),
-                             &labels[k]));
+            TRY(npr_resolve_view(engine, views[k].name, views[k].view, views[k].words,
+                                 sizeof(uint32_t), &labels[k]));
     }
     return NPR_OK;
-}
-
-static bool any_elsewhere(const Column *columns, size_t count, bool on_device)
-{
-    for (size_t k = 0; k < count; k++) {
-        if (on_device ? columns[k].first != NULL : columns[k].buffer != NULL) return true;
-    }
-    return false;
 }
 
 static npr_status check_location(Engine *engine, Source *source)

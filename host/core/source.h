@@ -62,7 +62,47 @@ typedef struct {
     Column labels[LABEL_COUNT]; /* Of 32-bit words. Any may be absent. */
 } Source;
 
+/* Of a column on the host, in the form's type. */
+static inline double number_at(const Column *column, size_t row, Form form)
+{
+    const void *number = column->first + row * column->stride;
+    return form & FORM_FLOAT64 ? *(const double *)number : *(const float *)number;
+}
+
+static inline void put_number(void *numbers, size_t k, double value, Form form)
+{
+    const float narrow = (float)value;
+    if (form & FORM_FLOAT64)
+        memcpy((char *)numbers + k * sizeof value, &value, sizeof value);
+    else
+        memcpy((char *)numbers + k * sizeof narrow, &narrow, sizeof narrow);
+}
+
+static inline bool is_given(const npr_view *view)
+{
+    return view->data || view->buffer;
+}
+
+static inline bool any_given(const npr_view *point)
+{
+    return is_given(&point[0]) || is_given(&point[1]) || is_given(&point[2]);
+}
+
+static inline bool any_elsewhere(const Column *columns, size_t count, bool on_device)
+{
+    for (size_t k = 0; k < count; k++) {
+        if (on_device ? columns[k].first != NULL : columns[k].buffer != NULL) return true;
+    }
+    return false;
+}
+
 struct Engine;
+
+/* Gives the columns of `width` values, of `size` bytes each, that lie side by side. */
+npr_status npr_resolve_view(struct Engine *engine, const char *name, const npr_view *view,
+                            uint32_t width, size_t size, Column *columns);
+npr_status npr_resolve_point(struct Engine *engine, const char *name, const npr_view *views,
+                             Form form, Column *columns);
 
 npr_status npr_resolve_shapes(struct Engine *engine, const npr_shapes *shapes, Source *source);
 

@@ -20,9 +20,12 @@ typedef struct {
 #define CONTEXT_OPTIONS STRUCT_KIND(npr_context_options, build_options)
 #define DEVICE_INFO STRUCT_KIND(npr_device_info, simd)
 #define SHAPES STRUCT_KIND(npr_shapes, lattice)
-#define REQUEST STRUCT_KIND(npr_request, distances)
-#define RESULT STRUCT_KIND(npr_result, within_margin)
+#define REQUEST STRUCT_KIND(npr_request, queries)
+#define RESULT STRUCT_KIND(npr_result, method)
 #define SET_OPTIONS STRUCT_KIND(npr_set_options, margin)
+#define QUERIES STRUCT_KIND(npr_queries, exclude_self)
+#define QUERY STRUCT_KIND(npr_query, excluded)
+#define ENTITY STRUCT_KIND(npr_entity, id)
 #define GRID_INFO STRUCT_KIND(npr_grid_info, cell_size)
 
 /* Refuses NULL, and a size that no release had. `engine` may be NULL. */

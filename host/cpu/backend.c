@@ -17,16 +17,21 @@
 
 extern const Pipeline EACH_FORM(npr_portable_), EACH_FORM(npr_avx2_), EACH_FORM(npr_avx512_);
 
+extern const TreeStages EACH_FORM(npr_portable_tree_), EACH_FORM(npr_avx2_tree_),
+    EACH_FORM(npr_avx512_tree_);
 extern const RowStages EACH_FORM(npr_rows_);
 
 static const RowStages *const ROW_STAGES[FORM_IN_SPACE] = FORMS(rows);
-static const Pipeline *const PIPELINES[NPR_SIMD_AVX512 + 1][FORM_IN_SPACE] = {
-    [NPR_SIMD_PORTABLE] = FORMS(portable),
+static const struct {
+    const Pipeline *pipelines[FORM_IN_SPACE];
+    const TreeStages *trees[FORM_IN_SPACE];
+} VARIANTS[NPR_SIMD_AVX512 + 1] = {
+    [NPR_SIMD_PORTABLE] = {FORMS(portable), FORMS(portable_tree)},
 #ifdef NPR_HAS_AVX2
-    [NPR_SIMD_AVX2] = FORMS(avx2),
+    [NPR_SIMD_AVX2] = {FORMS(avx2), FORMS(avx2_tree)},
 #endif
 #ifdef NPR_HAS_AVX512
-    [NPR_SIMD_AVX512] = FORMS(avx512),
+    [NPR_SIMD_AVX512] = {FORMS(avx512), FORMS(avx512_tree)},
 #endif
 };
 
@@ -48,7 +53,12 @@ static npr_simd widest_variant(void)
 
 static const Pipeline *pipeline_for(const Engine *engine, const Workspace *work)
 {
-    return PIPELINES[engine->info.simd][work->layout.form & ~FORM_IN_SPACE];
+    return VARIANTS[engine->info.simd].pipelines[work->layout.form & ~FORM_IN_SPACE];
+}
+
+static const TreeStages *trees_for(const Engine *engine, Form form)
+{
+    return VARIANTS[engine->info.simd].trees[form & ~FORM_IN_SPACE];
 }
 
 static const RowStages *row_stages_for(const Workspace *work)
@@ -58,7 +68,7 @@ static const RowStages *row_stages_for(const Workspace *work)
 
 static npr_status finish_stage(double *stage_ms, npr_stage stage, double start)
 {
-    stage_ms[stage] += npr_now_ms() - start;
+    if (stage_ms) stage_ms[stage] += npr_now_ms() - start;
     return NPR_OK;
 }
 
@@ -99,6 +109,14 @@ static npr_status label_entities(Workspace *work, const Source *source)
     return finish_stage(work->stage_ms, NPR_STAGE_KEYS, start);
 }
 
+static void build_index(Engine *engine, Workspace *work, const Column *columns)
+{
+    if (has_nodes(&work->layout))
+        trees_for(engine, work->layout.form)->build(work, columns, &engine->tuning);
+    else
+        pipeline_for(engine, work)->build(work, columns);
+}
+
 static npr_status build(Engine *engine, Workspace *work, const Source *source)
 {
     if (source->count == 0) {
@@ -107,7 +125,7 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
     }
     open_plan(work);
     TRY(label_entities(work, source));
-    pipeline_for(engine, work)->build(work, source->columns);
+    build_index(engine, work, source->columns);
     return NPR_OK;
 }
 
@@ -131,8 +149,7 @@ static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
     const double start = npr_now_ms();
     if (padded) row_stages_for(work)->pad(work);
     TRY(finish_stage(work->stage_ms, NPR_STAGE_MARGIN, start));
-    pipeline_for(engine, work)
-        ->build(work, source_in(work, padded ? ARRAY_PADDED : ARRAY_BY_ROW).columns);
+    build_index(engine, work, source_in(work, padded ? ARRAY_PADDED : ARRAY_BY_ROW).columns);
     if (padded) pipeline_for(engine, work)->follow(work, source_in(work, ARRAY_BY_ROW).columns);
     return NPR_OK;
 }
@@ -148,6 +165,32 @@ static npr_status scan(Engine *engine, Task *task)
 {
     pipeline_for(engine, task->sets[0])->scan(task);
     return NPR_OK;
+}
+
+static npr_status walk(Engine *engine, Task *task)
+{
+    const double start = npr_now_ms();
+    trees_for(engine, task->sets[0]->layout.form)->walk(task);
+    return finish_stage(task->stage_ms, NPR_STAGE_SCAN, start);
+}
+
+static npr_status measure(Engine *engine, Task *task, const Details *details)
+{
+    const double start = npr_now_ms();
+    trees_for(engine, task->sets[0]->layout.form)->measure(task, details);
+    return finish_stage(task->stage_ms, NPR_STAGE_LISTS, start);
+}
+
+static uint64_t ask(Engine *engine, const Forest *forest, Asking asking, const void *record,
+                    npr_hit *hits, uint64_t capacity)
+{
+    return trees_for(engine, forest->base->layout.form)
+        ->ask(forest, asking, record, hits, capacity);
+}
+
+static void admit(Engine *engine, Form form, Plan *plan, const void *shape, uint32_t row)
+{
+    trees_for(engine, form)->admit(plan, shape, row);
 }
 
 static npr_status sift(Engine *engine, Task *task, Kept kept)
@@ -174,12 +217,12 @@ static npr_status compare(Engine *engine, Task *task, const Events *events)
     return finish_stage(task->stage_ms, NPR_STAGE_EVENTS, start);
 }
 
-static npr_status unsort(Engine *engine, Task *task, const Workspace *work, Array from,
+static npr_status unsort(Engine *engine, double *stage_ms, const Workspace *work, Array from,
                          const Buffer *to)
 {
     const double start = npr_now_ms();
     pipeline_for(engine, work)->unsort(work, from, to);
-    return finish_stage(task->stage_ms, NPR_STAGE_LISTS, start);
+    return finish_stage(stage_ms, NPR_STAGE_LISTS, start);
 }
 
 static npr_status describe(Engine *engine, Task *task, const Details *details)
@@ -222,10 +265,15 @@ npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
                                     .build = build,
                                     .list_rows = list_rows,
                                     .scan = scan,
+                                    .walk = walk,
                                     .order = order,
                                     .compare = compare,
                                     .unsort = unsort,
                                     .describe = describe,
+                                    .measure = measure,
+                                    .build_tier = build_index,
+                                    .ask = ask,
+                                    .admit = admit,
                                     .track = track,
                                     .rebuild = rebuild,
                                     .sift = sift,
@@ -234,8 +282,8 @@ npr_status npr_open_cpu(Engine *engine, const npr_context_options *options)
                                     .forget = forget,
                                     .drain = drain};
     npr_simd simd = options->simd ? options->simd : widest_variant();
-    while (!options->simd && simd > NPR_SIMD_PORTABLE && !PIPELINES[simd][0]) simd--;
-    if (simd > widest_variant() || !PIPELINES[simd][0]) {
+    while (!options->simd && simd > NPR_SIMD_PORTABLE && !VARIANTS[simd].pipelines[0]) simd--;
+    if (simd > widest_variant() || !VARIANTS[simd].pipelines[0]) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
                     VARIANT_NAMES[simd]);
     }

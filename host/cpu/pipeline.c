@@ -3,6 +3,7 @@
 #include "pipeline.h"
 
 #include "core/system.h"
+#include "indexes.h"
 #include "serial/cells.h"
 #include "serial/gather.h"
 #include "serial/keys.h"
@@ -27,15 +28,6 @@ static void lap(Stopwatch *watch, npr_stage finished)
     double now = npr_now_ms();
     watch->stage_ms[finished] += now - watch->since;
     watch->since = now;
-}
-
-static Index index_of(const Workspace *work)
-{
-    return (Index){work->arrays[ARRAY_PLAN].host,
-                   {work->arrays[ARRAY_SHAPES].host, work->layout.column},
-                   work->arrays[ARRAY_ITEMS].host,
-                   work->arrays[ARRAY_CELLS].host,
-                   array_in_use(work, ARRAY_TAGS)->host};
 }
 
 OUTLINED void plan_frame(Workspace *work, const Input *input)

@@ -5,7 +5,7 @@
 #include "core/engine.h"
 #include "shared/input.h"
 
-/* These are compiled for each instruction set too. */
+/* These two are compiled for each instruction set too. */
 typedef struct {
     void (*build)(Workspace *work, const Column *columns);
     void (*scan)(Task *task);
@@ -14,6 +14,16 @@ typedef struct {
     void (*sift)(Task *task, Kept kept);
 } Pipeline;
 
+typedef struct {
+    void (*build)(Workspace *work, const Column *columns, const Tuning *tuning);
+    void (*walk)(Task *task);
+    void (*measure)(Task *task, const Details *details);
+    uint64_t (*ask)(const Forest *forest, Asking asking, const void *record, npr_hit *hits,
+                    uint64_t capacity);
+    void (*admit)(Plan *plan, const void *shape, uint32_t row);
+} TreeStages;
+
+/* These are not. */
 typedef struct {
     void (*copy)(Workspace *work, const Column *columns);
     void (*compare_labels)(Workspace *work, const Column *columns);

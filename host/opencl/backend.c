@@ -4,6 +4,7 @@
 #include "buffers.h"
 #include "fences.h"
 #include "rows.h"
+#include "tree.h"
 
 const KernelProfile *npr_profile_of(const Engine *engine)
 {
@@ -51,6 +52,25 @@ static npr_status end_update(Engine *engine, Workspace *work, const Source *sour
     return npr_end_chain(engine);
 }
 
+static npr_status write_buffer(Engine *engine, const Buffer *to, uint64_t bytes, const void *from)
+{
+    npr_write(&(Chain){.device = engine->device}, to, 0, (size_t)bytes, from);
+    return npr_end_chain(engine);
+}
+
+static ProgramKind index_program(const Workspace *work)
+{
+    return has_nodes(&work->layout) ? PROGRAM_TREE : PROGRAM_INDEX;
+}
+
+static void launch_index(Engine *engine, Chain *chain, const DeviceInput *shapes)
+{
+    if (has_nodes(&chain->work->layout))
+        npr_launch_tree(chain, npr_profile_of(engine), shapes);
+    else
+        npr_profile_of(engine)->build(chain, shapes);
+}
+
 static npr_status build(Engine *engine, Workspace *work, const Source *source)
 {
     static const Plan empty = EMPTY_PLAN;
@@ -62,11 +82,11 @@ static npr_status build(Engine *engine, Workspace *work, const Source *source)
     }
     DeviceInput shapes;
     DeviceInput labels;
-    TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
+    TRY(npr_build_program(engine, index_program(work), source->form));
     TRY(npr_prepare_input(engine, &chain, source, &shapes, &labels));
     npr_launch_labels(&chain, &labels);
-    npr_launch_space(&chain);
-    npr_profile_of(engine)->build(&chain, &shapes);
+    if (!has_nodes(&work->layout)) npr_launch_space(&chain);
+    launch_index(engine, &chain, &shapes);
     return end_update(engine, work, source);
 }
 
@@ -76,8 +96,9 @@ static npr_status track(Engine *engine, Workspace *work, const Source *source, b
     npr_forget_times(chain.device, work->stage_ms);
     DeviceInput shapes;
     DeviceInput labels;
-    TRY(npr_build_program(engine, npr_profile_of(engine), source->form));
-    TRY(npr_build_rows_program(engine, npr_profile_of(engine), source->form));
+    TRY(npr_build_program(engine, PROGRAM_INDEX, source->form));
+    TRY(npr_build_program(engine, PROGRAM_ROWS, source->form));
+    TRY(npr_build_program(engine, index_program(work), source->form));
     TRY(npr_prepare_input(engine, &chain, source, &shapes, &labels));
     if (!compare) npr_launch_space(&chain);
     npr_launch_tracking(&chain, &shapes, &labels, compare);
@@ -94,7 +115,7 @@ static npr_status rebuild(Engine *engine, Workspace *work, bool padded)
     DeviceInput labels;
     if (padded) npr_launch_padding(&chain);
     TRY(npr_prepare_input(engine, &chain, &indexed, &shapes, &labels));
-    npr_profile_of(engine)->build(&chain, &shapes);
+    launch_index(engine, &chain, &shapes);
     TRY(npr_prepare_input(engine, &chain, &by_row, &shapes, &labels));
     if (padded) npr_launch_following(&chain, &shapes);
     return npr_end_chain(engine);
@@ -104,13 +125,14 @@ static const Buffer *list_rows(Engine *engine, Workspace *work)
 {
     Chain chain = set_chain(engine, work, NPR_STAGE_DOWNLOAD);
     chain.stage_ms = NULL;
+    if (npr_build_program(engine, PROGRAM_INDEX, chain.form) != NPR_OK) return NULL;
     return npr_profile_of(engine)->list_rows(&chain);
 }
 
 static npr_status scan(Engine *engine, Task *task)
 {
     Chain chain = task_chain(engine, task, NPR_STAGE_PLAN);
-    TRY(npr_build_program(engine, npr_profile_of(engine), chain.form));
+    TRY(npr_build_program(engine, PROGRAM_INDEX, chain.form));
     npr_launch_schedule(&chain, task);
     chain.stage = NPR_STAGE_SCAN;
     for (uint32_t set = 0; set < 1U + has_two_sets(task); set++) {
@@ -119,6 +141,21 @@ static npr_status scan(Engine *engine, Task *task)
         if (count_of(task->sets[set]))
             npr_profile_of(engine)->scan(&chain, task, task->sets[set], task->sets[1 - set], pass);
     }
+    return npr_end_chain(engine);
+}
+
+static npr_status walk(Engine *engine, Task *task)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_SCAN);
+    TRY(npr_build_program(engine, PROGRAM_TREE, chain.form));
+    npr_launch_walk(&chain, task);
+    return npr_end_chain(engine);
+}
+
+static npr_status measure(Engine *engine, Task *task, const Details *details)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
+    npr_launch_measuring(&chain, task, details);
     return npr_end_chain(engine);
 }
 
@@ -136,10 +173,12 @@ static npr_status order(Engine *engine, Task *task, PairSort sort)
     return npr_end_chain(engine);
 }
 
-static npr_status unsort(Engine *engine, Task *task, const Workspace *work, Array from,
+static npr_status unsort(Engine *engine, double *stage_ms, const Workspace *work, Array from,
                          const Buffer *to)
 {
-    Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
+    Chain chain = {engine->device, &engine->tuning, work->layout.form,
+                   NULL,           stage_ms,        NPR_STAGE_LISTS};
+    TRY(npr_build_program(engine, PROGRAM_INDEX, chain.form));
     const uint32_t count = count_of(work);
     LAUNCH(&chain, UNSORT_SHAPES, npr_groups_sharing(&chain, count), INDEX_WITH(work, from),
            VALUE(count), BUFFER(to));
@@ -149,7 +188,7 @@ static npr_status unsort(Engine *engine, Task *task, const Workspace *work, Arra
 static npr_status describe(Engine *engine, Task *task, const Details *details)
 {
     Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
-    TRY(npr_build_rows_program(engine, npr_profile_of(engine), chain.form));
+    TRY(npr_build_program(engine, PROGRAM_ROWS, chain.form));
     npr_launch_details(&chain, npr_profile_of(engine), task, details);
     return npr_end_chain(engine);
 }
@@ -165,13 +204,16 @@ const Backend npr_opencl_backend = {
     .allocate = npr_allocate_on_device,
     .release = npr_release_on_device,
     .read = read_buffer,
+    .write = write_buffer,
     .build = build,
     .list_rows = list_rows,
     .scan = scan,
+    .walk = walk,
     .order = order,
     .compare = compare,
     .unsort = unsort,
     .describe = describe,
+    .measure = measure,
     .track = track,
     .rebuild = rebuild,
     .sift = sift,

@@ -100,12 +100,13 @@ static void sift(Chain *chain, const Task *task, Kept kept)
     }
 }
 
-extern const unsigned char npr_cpu_common[], npr_cpu_program[], npr_cpu_rows[];
+extern const unsigned char npr_cpu_common[], npr_cpu_program[], npr_cpu_rows[], npr_cpu_tree[];
 
-const KernelProfile npr_cpu_profile = {{npr_cpu_common, npr_cpu_program, npr_cpu_rows},
-                                       KERNEL_NAMES,
-                                       build,
-                                       list_rows,
-                                       scan,
-                                       sort_pass,
-                                       sift};
+const KernelProfile npr_cpu_profile = {
+    {npr_cpu_common, npr_cpu_program, npr_cpu_rows, npr_cpu_tree},
+    KERNEL_NAMES,
+    build,
+    list_rows,
+    scan,
+    sort_pass,
+    sift};

@@ -9,17 +9,24 @@
 #include "loader.h"
 
 #define MAX_KERNELS 16 /* In one program. */
-#define MAX_TIMED 256  /* Commands in flight beyond these go untimed. */
+#define MAX_TIMED 512  /* Commands in flight beyond these go untimed. */
 #define MAX_RETIRED 64
 
-/* A profile has three programs, each built when it is first needed: one for all forms, and two for
+/* A profile has four programs, each built when it is first needed: one for all forms, and three for
  * each form. A kernel's number is its place in its program, after that program's first number. */
-typedef enum { PROGRAM_COMMON, PROGRAM_INDEX, PROGRAM_ROWS, PROGRAM_KINDS } ProgramKind;
+typedef enum {
+    PROGRAM_COMMON,
+    PROGRAM_INDEX,
+    PROGRAM_ROWS,
+    PROGRAM_TREE,
+    PROGRAM_KINDS
+} ProgramKind;
 
 enum {
     FIRST_COMMON_KERNEL = PROGRAM_COMMON * MAX_KERNELS,
     FIRST_INDEX_KERNEL = PROGRAM_INDEX * MAX_KERNELS,
     FIRST_ROW_KERNEL = PROGRAM_ROWS * MAX_KERNELS,
+    FIRST_TREE_KERNEL = PROGRAM_TREE * MAX_KERNELS,
     KERNEL_NUMBERS = PROGRAM_KINDS * MAX_KERNELS
 };
 

@@ -136,12 +136,13 @@ static void sift(Chain *chain, const Task *task, Kept kept)
            BUFFER(kept.candidates), VALUE(task->pass), BUFFER(task->tally), BUFFER(&task->pairs));
 }
 
-extern const unsigned char npr_gpu_common[], npr_gpu_program[], npr_gpu_rows[];
+extern const unsigned char npr_gpu_common[], npr_gpu_program[], npr_gpu_rows[], npr_gpu_tree[];
 
-const KernelProfile npr_gpu_profile = {{npr_gpu_common, npr_gpu_program, npr_gpu_rows},
-                                       KERNEL_NAMES,
-                                       build,
-                                       list_rows,
-                                       scan,
-                                       sort_pass,
-                                       sift};
+const KernelProfile npr_gpu_profile = {
+    {npr_gpu_common, npr_gpu_program, npr_gpu_rows, npr_gpu_tree},
+    KERNEL_NAMES,
+    build,
+    list_rows,
+    scan,
+    sort_pass,
+    sift};

@@ -53,7 +53,13 @@ enum {
     COUNT_LISTS,
     TOTAL_LISTS,
     WRITE_OFFSETS,
-    WRITE_LISTS
+    WRITE_LISTS,
+
+    BUILD_TREE = FIRST_TREE_KERNEL,
+    OPEN_TALLY,
+    PAIR_BY_TREE,
+    ANSWER_BATCH,
+    MEASURE_ANSWERS
 };
 
 #define SHARED_KERNEL_NAMES                                                                        \
@@ -66,7 +72,9 @@ enum {
     [TRACK_LABELS] = "track_labels", [PAD_ENTITIES] = "pad_entities", [BEGIN_SIFT] = "begin_sift", \
     [WRITE_MEASURES] = "write_measures", [CLEAR_LISTS] = "clear_lists",                            \
     [COUNT_LISTS] = "count_lists", [TOTAL_LISTS] = "total_lists",                                  \
-    [WRITE_OFFSETS] = "write_offsets", [WRITE_LISTS] = "write_lists"
+    [WRITE_OFFSETS] = "write_offsets", [WRITE_LISTS] = "write_lists", [BUILD_TREE] = "build_tree", \
+    [OPEN_TALLY] = "open_tally", [PAIR_BY_TREE] = "pair_by_tree", [ANSWER_BATCH] = "answer_batch", \
+    [MEASURE_ANSWERS] = "measure_lists"
 
 /* How many groups share `count` items, at most MAX_SHARES. */
 uint32_t npr_groups_sharing(const Chain *chain, uint64_t count);
@@ -98,10 +106,8 @@ const KernelProfile *npr_profile_of(const Engine *engine);
 /* Some of the radix passes that sort pairs. Returns the sort with its sides as they are left. */
 PairSort npr_launch_passes(Chain *chain, const KernelProfile *profile, PairSort sort, Range passes);
 
-/* The first builds the programs that every search of a form needs, and the second the other one,
- * unless they are there. */
-npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form);
-npr_status npr_build_rows_program(Engine *engine, const KernelProfile *profile, Form form);
+/* Builds one of a form's programs and the common one, unless they are there. */
+npr_status npr_build_program(Engine *engine, ProgramKind kind, Form form);
 void npr_release_program(Device *device, Program *program);
 
 /* Brings shapes from the host to the workspace, or checks those that are on the device. */

@@ -99,13 +99,8 @@ static npr_status build_once(Engine *engine, const KernelProfile *profile, Progr
     return build(engine, profile, kind, form);
 }
 
-npr_status npr_build_program(Engine *engine, const KernelProfile *profile, Form form)
+npr_status npr_build_program(Engine *engine, ProgramKind kind, Form form)
 {
-    TRY(build_once(engine, profile, PROGRAM_INDEX, form));
-    return build_once(engine, profile, PROGRAM_COMMON, 0);
-}
-
-npr_status npr_build_rows_program(Engine *engine, const KernelProfile *profile, Form form)
-{
-    return build_once(engine, profile, PROGRAM_ROWS, form);
+    TRY(build_once(engine, npr_profile_of(engine), kind, form));
+    return build_once(engine, npr_profile_of(engine), PROGRAM_COMMON, 0);
 }

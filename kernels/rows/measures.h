@@ -2,6 +2,7 @@
 #ifndef NPR_MEASURES_H
 #define NPR_MEASURES_H
 
+#include "../shared/exact.h"
 #include "by_row.h"
 
 /* Either array may be NULL. */
@@ -15,31 +16,6 @@ typedef struct {
     int32_t shift[3];
     Real distance;
 } Measurement;
-
-#if defined(IN_OPENCL) && !FLOAT64
-
-/* True if the root of `square` is above the point half-way from the float `root` to the next. */
-FUNCTION bool root_is_above(uint32_t square, uint32_t root)
-{
-    const uint64_t half_way = 2 * (root & 0x7FFFFF | 0x800000) + 1;
-    const uint32_t shift = (square >> 23) + 152 - 2 * (root >> 23);
-    return (uint64_t)(square & 0x7FFFFF | 0x800000) << shift > half_way * half_way;
-}
-
-/* A device's float roots may be a few ulps out, so integers settle the last bits. */
-FUNCTION float exact_root(float square)
-{
-    uint32_t root = float_bits(square * rsqrt(square));
-    while (root_is_above(float_bits(square), root)) root++;
-    while (!root_is_above(float_bits(square), root - 1)) root--;
-    return bits_float(root);
-}
-
-#elif FLOAT64
-#define exact_root sqrt
-#else
-#define exact_root sqrtf
-#endif
 
 FUNCTION bool has_measures(const Measures *measures)
 {

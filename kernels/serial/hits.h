@@ -5,7 +5,13 @@
 #include "../shared/accept.h"
 #include "../shared/emit.h"
 
+#ifdef GPU_PROFILE
+#define HIT_ROOM 16
+#else
 #define HIT_ROOM 1024
+#endif
+
+#define SIDE_SHIFT MAX_LANES /* A kept run has its side above its mask. */
 
 typedef struct {
     Output output;
@@ -17,6 +23,14 @@ typedef struct {
     uint32_t own[HIT_ROOM + LANES]; /* Both are rows. */
     uint32_t other[HIT_ROOM + LANES];
 } Hits;
+
+FUNCTION void open_hits(Hits *hits, Output output, Filter filter)
+{
+    hits->output = output;
+    hits->filter = filter;
+    hits->same_level = false;
+    hits->pairs = hits->count = hits->end_slot = 0;
+}
 
 FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)
 {
@@ -59,6 +73,25 @@ FUNCTION size_t add_hits(Hits *hits, size_t count, uint32_t own, Mask mask, Uint
     if (count < HIT_ROOM) return count;
     emit_hits(hits, (uint32_t)count);
     return 0;
+}
+
+FUNCTION void add_hit(Hits *hits, uint32_t own, uint32_t other)
+{
+    hits->own[hits->count] = own;
+    hits->other[hits->count] = other;
+    if (++hits->count < HIT_ROOM) return;
+    emit_hits(hits, HIT_ROOM);
+    hits->count = 0;
+}
+
+/* In place of pairs, a scan of padded shapes puts out the runs that hit, for sift.h. Each of their
+ * RUN_WORDS words goes to a plane as long as the capacity. */
+FUNCTION void put_run(Output output, size_t slot, uint32_t owner, uint32_t begin, Mask hits)
+{
+    const size_t room = output.pass.capacity;
+    output.pairs[slot] = owner;
+    output.pairs[room + slot] = begin;
+    output.pairs[2 * room + slot] = hits | output.pass.side << SIDE_SHIFT;
 }
 
 #endif

@@ -8,8 +8,6 @@
 
 #include "vectors.h"
 
-#define SIDE_SHIFT MAX_LANES /* A kept run has its side above its mask. */
-
 /* Puts the runs in `mask` after the first `count`, and returns the new count. */
 FUNCTION uint32_t keep_runs(Runs *runs, uint32_t count, Mask mask, Uints owner, Uints begin,
                             Uints end)
@@ -88,8 +86,6 @@ FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
     scanner->hits.count = count;
 }
 
-/* In place of pairs, a scan of padded shapes puts out the runs that hit, for sift.h. Each of their
- * RUN_WORDS words goes to a plane as long as the capacity. */
 OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
 {
     const Output output = scanner->hits.output;
@@ -97,12 +93,9 @@ OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
     const size_t slot = reserve_pairs(output, hitting);
     const size_t stored = min_uint(hitting, (uint32_t)(room - slot));
     scanner->hits.pairs += hitting;
-    for (size_t k = 0; k < stored; k++) {
-        output.pairs[slot + k] = scanner->hitting.owner[k];
-        output.pairs[room + slot + k] = scanner->hitting.begin[k];
-        output.pairs[2 * room + slot + k] = scanner->hitting.end[k] | output.pass.side
-                                                                          << SIDE_SHIFT;
-    }
+    const Runs *runs = &scanner->hitting;
+    for (size_t k = 0; k < stored; k++)
+        put_run(output, slot + k, runs->owner[k], runs->begin[k], runs->end[k]);
 }
 
 /* Returns how many runs are unfinished. Unless it is NULL, only the lanes in `masks` can hit. */

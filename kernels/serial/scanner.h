@@ -34,10 +34,8 @@ FUNCTION void open_scanner(Scanner *scanner, Index own, Index other, Output outp
     scanner->other = other;
     scanner->tests = scanner->queued = scanner->distant_sweeps = 0;
     scanner->faces = ANY_FACES;
-    scanner->runs_are_short = scanner->hits.same_level = false;
-    scanner->hits.output = output;
-    scanner->hits.filter = (Filter){output.pass, own.tags, other.tags};
-    scanner->hits.pairs = scanner->hits.count = scanner->hits.end_slot = 0;
+    scanner->runs_are_short = false;
+    open_hits(&scanner->hits, output, (Filter){output.pass, own.tags, other.tags});
 }
 
 FUNCTION void close_scanner(const Scanner *scanner)

@@ -162,10 +162,14 @@ FUNCTION uint32_t scramble(uint32_t bits)
     return bits ^ bits >> 16;
 }
 
-/* The index of the lowest set bit. */
+/* The index of the lowest set bit. There must be one. */
 FUNCTION uint32_t lowest_bit(uint32_t bits)
 {
+#ifdef __BMI__
+    return (uint32_t)__builtin_ctz(bits);
+#else
     return count_bits(~bits & (bits - 1));
+#endif
 }
 
 #endif

@@ -37,16 +37,11 @@ FUNCTION Uints key_in_level(GLOBAL const Level *level, const Shapes *shapes, Uin
     return key & level->key_mask;
 }
 
-/* The keys of the input's shapes from `row` on. Notes the first invalid one in the plan. */
+/* The keys of the input's shapes from `row` on. */
 FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row, Uints shift)
 {
     const InSpace space = space_of(plan);
-    Mask waiting = is_valid(space, &shapes);
-    if (waiting != ALL_LANES) {
-        uint32_t lane = lowest_bit(~waiting);
-        shared_min(&plan->first_fault, (row + lane) << 2 | fault_of(&shapes, lane));
-    }
-    if (space) check_reach(plan, space, &shapes, waiting, row);
+    Mask waiting = admit_shapes(plan, &shapes, row);
     shapes = proxies_of(space, shapes);
     Reals size = size_of(&shapes);
     Uints keys = splat_uint(plan->key_count);

@@ -96,11 +96,37 @@ FUNCTION void store_uints(GLOBAL uint32_t *to, Uints values)
 /* The vector at an address in private memory, to read or to assign. */
 #define PRIVATE_LANES(address) (*(UnalignedUints *)(address))
 
+/* Each lane meets the one half a vector away, then a quarter, and so on. */
+#define FOR_HALVES(step) UNROLLED for (int(step) = LANES / 2; (step) > 0; (step) >>= 1)
+
+FUNCTION Uints swapped(Uints values, int step)
+{
+    Uints others = values;
+    UNROLLED for (int k = 0; k < LANES; k++) LANE(others, k) = LANE(values, k ^ step);
+    (void)step;
+    return others;
+}
+
+FUNCTION uint32_t least_uint(Uints values)
+{
+    FOR_HALVES (step) values = lesser_uint(swapped(values, step), values);
+    return LANE(values, 0);
+}
+
 FUNCTION Real least_lane(Reals values)
 {
-    Real least = LANE(values, 0);
-    for (int k = 1; k < LANES; k++) least = least < LANE(values, k) ? least : LANE(values, k);
-    return least;
+#if FLOAT64
+    Real lanes[LANES];
+    *(UnalignedReals *)lanes = values;
+    FOR_HALVES (step) {
+        UNROLLED for (int k = 0; k < step; k++) lanes[k] =
+            lanes[k + step] < lanes[k] ? lanes[k + step] : lanes[k];
+    }
+    return lanes[0];
+#else
+    FOR_HALVES (step) values = lesser(as_reals(swapped(as_bits(values), step)), values);
+    return LANE(values, 0);
+#endif
 }
 
 #endif

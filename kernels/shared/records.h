@@ -19,6 +19,10 @@
 #define FAULT_SIZE 2U
 #define NO_FAULT UINT32_MAX
 
+/* In its first two numbers, a removed row has this NaN. It is invalid, but no fault. */
+#define HOLE_BITS_32 0x7FE5A1C3U
+#define HOLE_BITS_64 0x7FFD3C79B6E5A1C3U
+
 #define NO_ROW UINT32_MAX
 #define NO_SLOT UINT32_MAX
 
@@ -165,6 +169,7 @@ typedef struct {
     Overreach overreach[2];
     uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
     uint32_t entries;          /* In the lists. */
+    uint32_t has_failed;       /* As it was opened. Unlike the status, no scan writes to it. */
 
     WideCount candidates; /* With a margin, how many there are, */
     WideCount scan_tests; /* how many tests found them, */

@@ -21,11 +21,12 @@ typedef struct {
 
 /* The value that the rule sees for a component of a valid shape. It makes the result the same
  * whether or not subnormals are flushed. A centre needs nothing: beside the least reach, a
- * subnormal is lost in rounding either way. */
+ * subnormal is lost in rounding either way. An invalid shape stays invalid. */
 FUNCTION Real canonical(Real value, int component)
 {
     if (BOXES) return real_bits(value) & real_bits(INFINITY) ? value : 0;
-    return component != RADIUS || value > MIN_RADIUS ? value : MIN_RADIUS;
+    if (component != RADIUS || value > MIN_RADIUS) return value;
+    return value > -LEAST_NORMAL ? MIN_RADIUS : value;
 }
 
 FUNCTION Reals sum_of_squares(const Reals *vector)

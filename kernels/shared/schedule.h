@@ -154,6 +154,7 @@ FUNCTION Tally opening_tally(Index first, Index second, Pass pass)
         if (tally.faults[set] != NO_FAULT && !pass.skip_invalid[set]) tally.status = STATUS_ENTITY;
         if (tally.overreach[set].row != NO_ROW) tally.status = STATUS_ENTITY;
     }
+    tally.has_failed = tally.status != STATUS_OK;
     return tally;
 }
 

@@ -96,4 +96,25 @@ FUNCTION void check_reach(GLOBAL Plan *plan, InSpace space, const Shapes *shapes
     }
 }
 
+FUNCTION Mask holes_among(const Shapes *shapes)
+{
+    const RealBits hole = FOR_PRECISION(HOLE_BITS_32, HOLE_BITS_64);
+    const Bits others = (as_bits(shapes->at[0]) ^ hole) | (as_bits(shapes->at[1]) ^ hole);
+    return at_most_uint(low_words(others | others >> (FLOAT64 * 32)), splat_uint(0));
+}
+
+/* The valid ones of the input's shapes from `row` on. Notes the first invalid one in the plan. */
+FUNCTION Mask admit_shapes(GLOBAL Plan *plan, const Shapes *shapes, uint32_t row)
+{
+    const InSpace space = space_of(plan);
+    const Mask valid = is_valid(space, shapes);
+    const Mask faulty = valid == ALL_LANES ? 0 : ALL_LANES & ~(valid | holes_among(shapes));
+    if (faulty) {
+        uint32_t lane = lowest_bit(faulty);
+        shared_min(&plan->first_fault, (row + lane) << 2 | fault_of(shapes, lane));
+    }
+    if (space) check_reach(plan, space, shapes, valid, row);
+    return valid;
+}
+
 #endif

@@ -1,0 +1,200 @@
+/* Checking what a caller asks for, in either of its two forms. */
+#include "queries.h"
+
+#include "lattice.h"
+#include "numbers.h"
+
+#include <inttypes.h>
+
+_Static_assert((int)ASK_SPHERE == NPR_QUERY_SPHERE && (int)ASK_FRUSTUM == NPR_QUERY_FRUSTUM,
+               "kernels take the API's own values");
+
+enum { POINTS = 1, DIRECTIONS = 2, CORNERS = 4, LIMITS = 8, K = 16, FRUSTA = 32 };
+
+static const char *const MEMBER_NAMES[] = {"points",  "directions", "min and max",
+                                           "a limit", "k",          "planes or a matrix"};
+
+static const struct {
+    const char *name;
+    uint32_t needed, optional;
+} KINDS[] = {
+    [NPR_QUERY_SPHERE] = {"a sphere query", POINTS | LIMITS, 0},
+    [NPR_QUERY_BOX] = {"a box query", CORNERS, 0},
+    [NPR_QUERY_NEAREST] = {"a nearest query", POINTS | K, LIMITS},
+    [NPR_QUERY_RAY] = {"a ray", POINTS | DIRECTIONS, LIMITS},
+    [NPR_QUERY_FIRST_HIT] = {"a ray", POINTS | DIRECTIONS, LIMITS},
+    [NPR_QUERY_FRUSTUM] = {"a frustum query", FRUSTA, 0},
+};
+
+/* The members in `implied` count as given where they are needed. */
+static npr_status check_kind(Engine *engine, npr_query_kind kind, uint32_t given, uint32_t implied,
+                             const Layout *set)
+{
+    if (kind < NPR_QUERY_SPHERE || kind > NPR_QUERY_FRUSTUM) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the kind %d is not an npr_query_kind", (int)kind);
+    }
+    const uint32_t missing = KINDS[kind].needed & ~(given | implied);
+    const uint32_t spare = given & ~(KINDS[kind].needed | KINDS[kind].optional);
+    if (missing || spare) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "%s %s %s", KINDS[kind].name,
+                    missing ? "needs" : "does not take",
+                    MEMBER_NAMES[lowest_bit(missing ? missing : spare)]);
+    }
+    if (kind < NPR_QUERY_RAY || !npr_is_periodic(&set->space)) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT,
+                "%s makes no sense in a periodic world, which has no end: give the set no periods",
+                KINDS[kind].name);
+}
+
+static npr_status check_frustum(Engine *engine, const Batch *batch, bool has_planes)
+{
+    const uint32_t planes = batch->asking.plane_count;
+    if (batch->is_matrix && (has_planes || planes))
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "a frustum takes planes or a matrix, but not both");
+    if (has_planes && (planes < 1 || planes > NPR_MAX_PLANES)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "plane_count is %" PRIu32 ", not from 1 to %d",
+                    planes, NPR_MAX_PLANES);
+    }
+    if ((unsigned)batch->depth <= NPR_DEPTH_ZERO_TO_ONE) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "the depth %d is not an npr_depth", (int)batch->depth);
+}
+
+static void complete_asking(Batch *batch)
+{
+    Asking *asking = &batch->asking;
+    const uint32_t dims = dims_of(batch->form);
+    if (asking->kind == ASK_FIRST_HIT) asking->k = 1;
+    if (batch->is_matrix) asking->plane_count = 6;
+    const uint32_t numbers =
+        asking->kind == ASK_FRUSTUM ? asking->plane_count * (dims + 2) : 2 * dims + 2;
+    asking->stride = (uint32_t)(sizeof(QueryHead) + numbers * real_bytes(batch->form));
+    asking->slices = 1;
+}
+
+static npr_status check_form(Engine *engine, const npr_queries *queries, const Layout *set,
+                             Form *form)
+{
+    if (queries->dims == 1 || queries->dims > 3 || (unsigned)queries->type > NPR_FLOAT64) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "queries.dims is not 2 or 3, or queries.type is not an npr_type");
+    }
+    if (queries->count > NPR_MAX_ENTITIES) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "queries.count is %" PRIu64 ", and a batch holds at most %" PRIu64,
+                    queries->count, NPR_MAX_ENTITIES);
+    }
+    *form = (set->form & ~(FORM_3D | FORM_FLOAT64)) | (queries->dims == 2 ? 0 : FORM_3D) |
+            (queries->type == NPR_FLOAT64 ? FORM_FLOAT64 : 0);
+    if (*form == set->form || !set->frame.count) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT,
+                "the queries are %" PRIu32 "D in float%zu, and the set is %" PRIu32 "D in float%zu",
+                dims_of(*form), 8 * real_bytes(*form), dims_of(set->form),
+                8 * real_bytes(set->form));
+}
+
+static npr_status resolve_numbers(Engine *engine, const npr_queries *queries, Batch *batch)
+{
+    const Form form = batch->form;
+    if (queries->kind == NPR_QUERY_FRUSTUM) {
+        Column columns[MAX_QUERY_NUMBERS];
+        TRY(batch->is_matrix ? npr_resolve_view(engine, "queries.matrices", &queries->matrices, 16,
+                                                real_bytes(form), columns)
+                             : npr_resolve_view(engine, "queries.planes", &queries->planes,
+                                                queries->plane_count * (dims_of(form) + 1),
+                                                real_bytes(form), columns));
+        batch->first[0] = columns[0];
+        return NPR_OK;
+    }
+    if (queries->kind == NPR_QUERY_BOX) {
+        TRY(npr_resolve_point(engine, "queries.min", queries->min, form, batch->first));
+        return npr_resolve_point(engine, "queries.max", queries->max, form, batch->second);
+    }
+    TRY(npr_resolve_point(engine, "queries.points", queries->points, form, batch->first));
+    if (is_ray(queries->kind))
+        TRY(npr_resolve_point(engine, "queries.directions", queries->directions, form,
+                              batch->second));
+    if (is_given(&queries->limits) || queries->one_limit)
+        TRY(npr_resolve_view(engine, "queries.limits", &queries->limits, 1, real_bytes(form),
+                             &batch->limit));
+    if (queries->one_limit) batch->limit.stride = 0;
+    return NPR_OK;
+}
+
+static npr_status resolve_labels(Engine *engine, const npr_queries *queries, Batch *batch)
+{
+    const char *const names[] = {"queries.masks", "queries.groups", "queries.excluded"};
+    const npr_view *const views[] = {&queries->masks, &queries->groups, &queries->excluded};
+    if (queries->exclude_self && is_given(&queries->excluded))
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "queries: give excluded or exclude_self, not both");
+    for (int k = 0; k < QUERY_LABELS; k++) {
+        if (is_given(views[k]))
+            TRY(npr_resolve_view(engine, names[k], views[k], 1, sizeof(uint32_t),
+                                 &batch->labels[k]));
+    }
+    return NPR_OK;
+}
+
+npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const Layout *set,
+                               Batch *batch)
+{
+    const bool has_planes = is_given(&queries->planes);
+    *batch = (Batch){.asking = {.kind = queries->kind,
+                                .count = (uint32_t)queries->count,
+                                .k = queries->k,
+                                .plane_count = queries->plane_count},
+                     .exclude_self = queries->exclude_self,
+                     .is_matrix = is_given(&queries->matrices),
+                     .column_major = queries->column_major,
+                     .depth = queries->depth};
+    const uint32_t given = (any_given(queries->points) ? POINTS : 0) |
+                           (any_given(queries->directions) ? DIRECTIONS : 0) |
+                           (any_given(queries->min) || any_given(queries->max) ? CORNERS : 0) |
+                           (is_given(&queries->limits) ? LIMITS : 0) | (queries->k ? K : 0) |
+                           (has_planes || batch->is_matrix ? FRUSTA : 0);
+    TRY(check_kind(engine, queries->kind, given, queries->count ? 0 : ~(uint32_t)K, set));
+    TRY(check_form(engine, queries, set, &batch->form));
+    TRY(check_frustum(engine, batch, has_planes));
+    batch->given_form = batch->form;
+    complete_asking(batch);
+    if (queries->count == 0) return NPR_OK;
+    TRY(resolve_numbers(engine, queries, batch));
+    TRY(resolve_labels(engine, queries, batch));
+    if (any_elsewhere(batch->first, 3, false) || any_elsewhere(batch->second, 3, false) ||
+        any_elsewhere(&batch->limit, 1, false) || any_elsewhere(batch->labels, QUERY_LABELS, false))
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "queries must be in host memory, not in a buffer");
+    return NPR_OK;
+}
+
+static Column column_at(const void *value)
+{
+    return (Column){.first = value};
+}
+
+npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layout *set,
+                             Batch *batch)
+{
+    const bool is_box = query->kind == NPR_QUERY_BOX;
+    *batch = (Batch){
+        .asking = {.kind = query->kind,
+                   .count = 1,
+                   .k = query->k,
+                   .plane_count = query->plane_count},
+        .form = set->form,
+        .given_form = FORM_FLOAT64,
+        .limit = column_at(query->limit),
+        .labels = {column_at(query->mask), column_at(&query->group), column_at(query->excluded)},
+        .is_matrix = query->matrix != NULL,
+        .column_major = query->column_major,
+        .depth = query->depth};
+    const uint32_t given = (query->limit ? LIMITS : 0) | (query->k ? K : 0) |
+                           (query->planes || query->matrix ? FRUSTA : 0);
+    TRY(check_kind(engine, query->kind, given, POINTS | DIRECTIONS | CORNERS, set));
+    TRY(check_frustum(engine, batch, query->planes != NULL));
+    complete_asking(batch);
+    for (int axis = 0; axis < 3; axis++) {
+        batch->first[axis] = column_at(is_box ? &query->min[axis] : &query->point[axis]);
+        batch->second[axis] = column_at(is_box ? &query->max[axis] : &query->direction[axis]);
+    }
+    if (given & FRUSTA) batch->first[0] = column_at(query->matrix ? query->matrix : query->planes);
+    return NPR_OK;
+}

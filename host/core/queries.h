@@ -1,0 +1,33 @@
+/* From the caller's queries to the records that a walk reads: see kernels/tree/records.h. */
+#ifndef NPR_QUERIES_H
+#define NPR_QUERIES_H
+
+#include "engine.h"
+
+#define MAX_QUERY_NUMBERS (NPR_MAX_PLANES * 5)
+
+enum { QUERY_MASK, QUERY_GROUP, QUERY_EXCLUDED, QUERY_LABELS };
+
+/* Checked queries, as columns on the host. */
+typedef struct {
+    Asking asking;
+    Form form;       /* Of the records. */
+    Form given_form; /* Its type is that of the columns. */
+    Column first[3]; /* Points or min corners. For frusta, the first has all the numbers. */
+    Column second[3];
+    Column limit;
+    Column labels[QUERY_LABELS];
+    bool exclude_self, is_matrix, column_major;
+    npr_depth depth;
+} Batch;
+
+/* `set` is the layout of the set that is asked. The batch points into the caller's memory. */
+npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const Layout *set,
+                               Batch *batch);
+npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layout *set,
+                             Batch *batch);
+
+/* `records` has room for all, at the batch's stride. Refuses the first that is invalid. */
+npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records);
+
+#endif

@@ -1,0 +1,111 @@
+/* A probe is what looks into a tree: an entity that seeks its pairs, or a query. */
+#ifndef NPR_PROBE_H
+#define NPR_PROBE_H
+
+#include "../shared/exact.h"
+#include "../tree/boxes.h"
+
+/* Under this, a result could depend on whether subnormals are flushed. */
+#define TINY (4 * MIN_RADIUS * MIN_RADIUS)
+
+#define DIRECTION(axis) (DIMS + (axis))
+#define GREATEST_T (2 * DIMS)
+#define PLANE_NUMBERS (DIMS + 2)
+
+typedef struct {
+    Real at[2 * DIMS + 1];      /* A shape, or a query's numbers. */
+    Real low[DIMS], high[DIMS]; /* Its box, in the tree's coordinates. */
+    Real inverse[DIMS];         /* Of a ray's direction, roughly. */
+    GLOBAL const Real *planes;
+    uint32_t plane_count;
+    uint32_t row, position; /* Its own. */
+    uint32_t mask, group, excluded;
+    Range positions; /* Where it looks. */
+    bool is_wide;    /* It may meet an image that is not the rule's. */
+} Probe;
+
+FUNCTION Real zeroed(Real value)
+{
+    return value > -TINY && value < TINY ? 0 : value;
+}
+
+FUNCTION Real min_real(Real a, Real b)
+{
+    return a < b ? a : b;
+}
+
+FUNCTION Real max_real(Real a, Real b)
+{
+    return a > b ? a : b;
+}
+
+FUNCTION Real abs_real(Real value)
+{
+    return max_real(value, -value);
+}
+
+FUNCTION Real tamed_real(Real value)
+{
+    return max_real(min_real(value, TAME_LIMIT), -TAME_LIMIT);
+}
+
+FUNCTION Real dot_of(const Real *a, const Real *b)
+{
+    const Real sum = a[0] * b[0] + a[1] * b[1];
+    return DIMS == 3 ? sum + a[DIMS - 1] * b[DIMS - 1] : sum;
+}
+
+/* Turns the probe's box to the normals of a periodic cell, and grows it as a proxy grows. */
+OUTLINED void enter_space(InSpace space, Probe *probe)
+{
+    Real low[DIMS];
+    Real high[DIMS];
+    Real distance = 0;
+    FOR_AXES (axis) {
+        low[axis] = tamed_real(probe->low[axis]);
+        high[axis] = tamed_real(probe->high[axis]);
+        if (has_axis(space->touched, axis))
+            distance = max_real(max_real(-low[axis], high[axis]), distance);
+    }
+    FOR_AXES (k) {
+        Real from = 0;
+        Real to = 0;
+        FOR_AXES (axis) {
+            const Real share = space->normals[k][axis];
+            from += min_real(share * low[axis], share * high[axis]);
+            to += max_real(share * low[axis], share * high[axis]);
+        }
+        const bool is_own_axis = !space->is_skewed && !has_axis(space->periodic, k);
+        probe->low[k] = (is_own_axis ? probe->low[k] : from) - distance * space->slack;
+        probe->high[k] = (is_own_axis ? probe->high[k] : to) + distance * space->slack;
+        probe->is_wide |= has_axis(space->periodic, k) &&
+                          (space->reach_is_max || to - from > 0.49F * space->widths[k]);
+    }
+}
+
+FUNCTION void open_query(Probe *probe, uint32_t kind, InSpace space, Asking asking,
+                         GLOBAL const char *queries, uint32_t row)
+{
+    GLOBAL const QueryHead *head =
+        (GLOBAL const QueryHead *)(queries + (size_t)row * asking.stride);
+    GLOBAL const Real *numbers = (GLOBAL const Real *)(head + 1);
+    probe->row = row;
+    probe->mask = head->mask;
+    probe->group = head->group;
+    probe->excluded = head->excluded;
+    probe->planes = numbers;
+    probe->plane_count = asking.plane_count;
+    probe->is_wide = false;
+    if (kind == ASK_FRUSTUM) return;
+    UNROLLED for (int k = 0; k <= GREATEST_T; k++) probe->at[k] = numbers[k];
+    const Real reach = kind == ASK_SPHERE ? numbers[RADIUS] * INFLATION : 0;
+    FOR_AXES (axis) {
+        probe->low[axis] = numbers[axis] - reach;
+        probe->high[axis] = kind == ASK_BOX ? numbers[DIMS + axis] : numbers[axis] + reach;
+        const Real direction = numbers[DIRECTION(axis)];
+        probe->inverse[axis] = is_ray(kind) && direction != 0 ? 1 / direction : 0;
+    }
+    if (space && space->periodic) enter_space(space, probe);
+}
+
+#endif

@@ -1,0 +1,138 @@
+/* The rules for spheres, boxes and nearest points (docs/queries.md), and their bounds for a node.
+ */
+#ifndef NPR_RANGES_H
+#define NPR_RANGES_H
+
+#include "probe.h"
+
+FUNCTION Mask may_touch(InSpace space, const Probe *probe, const Boxes *boxes)
+{
+    Mask touching = ALL_LANES;
+    FOR_AXES (k) {
+        if (is_periodic_on(space, k)) {
+            const Reals gap = periodic_gap(space, k, boxes->low[k], boxes->high[k], probe->low[k],
+                                           probe->high[k]);
+            touching &= ~at_most(splat(TINY), gap);
+        } else {
+            touching &= at_most(boxes->low[k], splat(probe->high[k])) &
+                        at_most(splat(probe->low[k]), boxes->high[k]);
+        }
+    }
+    return touching;
+}
+
+FUNCTION Reals zeroed_squares(Reals squares)
+{
+    return choose_reals(at_most(splat(TINY), squares), squares, splat(0));
+}
+
+/* No centre in a box has a lower measure. In an open world, every step is monotonic. */
+FUNCTION Reals least_squares(InSpace space, const Probe *probe, const Boxes *boxes, Reals inset)
+{
+    Reals gaps[DIMS];
+    Reals widest = splat(0);
+    FOR_AXES (k) {
+        const Reals low = boxes->low[k] + inset;
+        const Reals high = boxes->high[k] - inset;
+        gaps[k] = is_periodic_on(space, k)
+                      ? periodic_gap(space, k, low, high, probe->low[k], probe->high[k])
+                      : greater(low - splat(probe->high[k]), splat(probe->low[k]) - high);
+        gaps[k] = greater(gaps[k], splat(0));
+        widest = greater(gaps[k], widest);
+    }
+    if (!space) return zeroed_squares(sum_of_squares(gaps));
+    const Reals squares = space->is_skewed ? widest * widest : sum_of_squares(gaps);
+    return zeroed_squares(squares * (1 - 0x1p-18F));
+}
+
+typedef struct {
+    Mask overlapping; /* For a sphere or a box. */
+    Reals squares;    /* Of the distance between centres. */
+} Meeting;
+
+FUNCTION Reals gap_between(Reals point, Reals low, Reals high)
+{
+    return greater(greater(low - point, point - high), splat(0));
+}
+
+/* With the entities moved by `offset`, unless that is NULL. */
+FUNCTION Meeting meet_at(uint32_t kind, const Probe *probe, const Shapes *shapes,
+                         const Reals *separation, const Reals *offset)
+{
+    Reals apart[DIMS];
+    Reals gaps[DIMS];
+    Mask touching = ALL_LANES;
+    FOR_AXES (axis) {
+        const Reals low = offset ? shapes->at[axis] + offset[axis] : shapes->at[axis];
+        const Reals high =
+            offset ? shapes->at[MAX_CORNER(axis)] + offset[axis] : shapes->at[MAX_CORNER(axis)];
+        const Reals own_low = splat(probe->at[axis]);
+        const Reals own_high = splat(probe->at[DIMS + axis]);
+        apart[axis] = offset ? separation[axis] - offset[axis] : separation[axis];
+        gaps[axis] = BOXES ? gap_between(own_low, low, high) : gap_between(low, own_low, own_high);
+        if (BOXES) touching &= at_most(own_low, high) & at_most(low, own_high);
+    }
+    const Reals squares = sum_of_squares(apart);
+    const Reals own_radius = splat(probe->at[RADIUS]);
+    if (!BOXES || kind != ASK_BOX) {
+        const bool is_mixed = BOXES || kind == ASK_BOX;
+        const Reals reach = BOXES      ? own_radius
+                            : is_mixed ? shapes->at[RADIUS]
+                                       : own_radius + shapes->at[RADIUS];
+        touching = at_most(is_mixed ? sum_of_squares(gaps) : squares, reach * reach);
+    }
+    return (Meeting){touching, zeroed_squares(lesser(squares, splat(INFINITY)))};
+}
+
+FUNCTION void separate_from(uint32_t kind, const Probe *probe, const Shapes *shapes,
+                            Reals *separation)
+{
+    FOR_AXES (axis) {
+        const Real centre =
+            kind == ASK_BOX ? (probe->at[axis] + probe->at[DIMS + axis]) * 0.5F : probe->at[axis];
+        separation[axis] = splat(centre) - centre_of(shapes, axis);
+    }
+}
+
+/* Beyond half a width, the rule's image in a skewed cell need not be the nearest. Its neighbours
+ * are tried if the probe is wide, or if such a distance could be within `worst`. */
+OUTLINED void meet_in_space(uint32_t kind, InSpace space, const Probe *probe, const Shapes *shapes,
+                            Real worst, Meeting *meeting)
+{
+    Reals separation[DIMS];
+    Reals tame[DIMS];
+    separate_from(kind, probe, shapes, separation);
+    FOR_AXES (axis) tame[axis] = tamed(separation[axis]);
+    const Image image = nearest_image(space, tame);
+    *meeting = meet_at(kind, probe, shapes, separation, image.offset);
+    const bool is_far = worst > space->near_squared &&
+                        at_most(meeting->squares, splat(space->near_squared)) != ALL_LANES;
+    if (!space->is_skewed || !(is_far || (probe->is_wide && kind != ASK_NEAREST))) return;
+    for (int neighbour = 0; neighbour < (DIMS == 3 ? 27 : 9); neighbour++) {
+        Reals periods[DIMS];
+        Reals offset[DIMS];
+        const int steps[3] = {neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1};
+        FOR_AXES (k) periods[k] = image.periods[k] + splat((Real)steps[k]);
+        FOR_AXES (axis) offset[axis] = along(space, space->edges_by_axis[axis], axis, periods);
+        const Meeting other = meet_at(kind, probe, shapes, separation, offset);
+        meeting->overlapping |= other.overlapping;
+        meeting->squares = lesser(other.squares, meeting->squares);
+    }
+}
+
+/* Squares above `worst` may come out too large. */
+FUNCTION Meeting meet(uint32_t kind, InSpace space, const Probe *probe, const Shapes *shapes,
+                      Real worst)
+{
+    if (space && space->periodic) {
+        const Shapes copy = *shapes;
+        Meeting meeting;
+        meet_in_space(kind, space, probe, &copy, worst, &meeting);
+        return meeting;
+    }
+    Reals separation[DIMS];
+    separate_from(kind, probe, shapes, separation);
+    return meet_at(kind, probe, shapes, separation, 0);
+}
+
+#endif

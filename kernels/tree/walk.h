@@ -1,0 +1,151 @@
+/* Finding all that some probes meet in a tree.
+ *
+ * On a CPU, a team of probes shares one stack of nodes and one queue of leaves. So nothing branches
+ * on what a test finds, and one probe's tests fill the waits of another's. */
+#ifndef NPR_TREE_WALK_H
+#define NPR_TREE_WALK_H
+
+#include "walker.h"
+
+#ifdef GPU_PROFILE
+#define TEAM 1
+#define LEAF_ROOM 1
+#else
+#define TEAM 16
+#define LEAF_ROOM 128
+#endif
+
+#define PROBE_SHIFT 28 /* On the stack, a node has its probe's number above it. */
+#define LEAF_SLOTS (LEAF_ROOM + FANOUT + LANES)
+
+typedef struct {
+    uint32_t count;
+    uint32_t probe[LEAF_SLOTS], begin[LEAF_SLOTS], end[LEAF_SLOTS];
+} Leaves;
+
+/* For a margin, in the form that the profile's sift reads. */
+FUNCTION void keep_candidates(Walker *walker, const Probe *probe, uint32_t position, Uints rows,
+                              Mask hits)
+{
+    const Output output = walker->hits.output;
+#ifdef GPU_PROFILE
+    if (!accept_hit(walker->hits.filter, probe->row, rows, false)) return;
+#endif
+    const size_t room = output.pass.capacity;
+    const size_t slot = reserve_pairs(output, 1);
+    walker->hits.pairs++;
+    if (slot == room) return;
+#ifdef GPU_PROFILE
+    const uint2 positions = (uint2)(probe->position, position);
+    ((GLOBAL uint2 *)output.pairs)[slot] =
+        output.pass.side == SIDE_SECOND ? positions.yx : positions;
+#else
+    (void)rows;
+    put_run(output, slot, probe->position, position, hits);
+#endif
+}
+
+FUNCTION Mask hits_among(uint32_t kind, InSpace space, const Probe *probe, const Shapes *shapes,
+                         Mask lanes)
+{
+    if (kind == ASK_PAIRS) {
+        Shapes own;
+        FOR_COMPONENTS (c) own.at[c] = splat(probe->at[c]);
+        return lanes & overlap(space, &own, shapes);
+    }
+    if (kind == ASK_FRUSTUM) return lanes & are_seen(probe, shapes);
+    if (kind != ASK_RAY) return lanes & meet(kind, space, probe, shapes, 0).overlapping;
+    const Real limit = probe->at[GREATEST_T];
+    return at_most(cast_ray(probe, shapes, lanes, limit), splat(limit));
+}
+
+OUTLINED void tell_hits(Walker *walker, uint32_t kind, const Tree *tree, const Probe *probe,
+                        uint32_t position, Mask hits)
+{
+    const Shapes shapes = read_sorted(tree->index.sorted, position);
+    const Uints rows = rows_at(tree->index, position);
+    const Reals measures =
+        kind == ASK_BOX || kind == ASK_FRUSTUM
+            ? splat(0)
+            : measures_of(kind, space_of(tree->index.plan), probe, &shapes, hits, INFINITY);
+    for (; hits; hits &= hits - 1)
+        tell(walker, LANE(rows, lowest_bit(hits)), LANE(measures, lowest_bit(hits)));
+}
+
+FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Tree *tree,
+                          const Probe *probes, Leaves *leaves)
+{
+    size_t count = walker->hits.count;
+    uint64_t tests = 0;
+    for (uint32_t k = 0; k < leaves->count; k++) {
+        const Probe *probe = &probes[TEAM > 1 ? leaves->probe[k] : 0];
+        const uint32_t end = min_uint(leaves->end[k], probe->positions.end);
+        uint32_t position = max_uint(leaves->begin[k], probe->positions.begin);
+        tests += end - position;
+        do {
+            const Shapes shapes = read_sorted(tree->index.sorted, position);
+            const Uints rows = rows_at(tree->index, position);
+            Mask hits = hits_among(kind, space, probe, &shapes, first_lanes(end - position));
+            if (kind != ASK_PAIRS) hits = allowed_entities(tree, probe, rows, hits);
+            if (kind == ASK_PAIRS && walker->hits.output.pass.is_padded) {
+                if (hits) keep_candidates(walker, probe, position, rows, hits);
+            } else if (kind != ASK_PAIRS && has_listener(walker)) {
+                if (hits) tell_hits(walker, kind, tree, probe, position, hits);
+            } else if (LANES > 1 || hits) {
+                count = add_hits(&walker->hits, count, probe->row, hits, rows);
+            }
+        } while ((position += LANES) < end);
+    }
+    walker->hits.count = count;
+    walker->tests += tests;
+    leaves->count = 0;
+}
+
+FUNCTION Mask children_met(uint32_t kind, InSpace space, const Probe *probe,
+                           GLOBAL const Node *node, uint32_t first)
+{
+    const Boxes boxes = boxes_in(node, first);
+    Reals entry;
+    if (kind == ASK_RAY) return may_enter(probe, &boxes, &entry);
+    return kind == ASK_FRUSTUM ? may_be_seen(probe, &boxes) : may_touch(space, probe, &boxes);
+}
+
+FUNCTION void walk_tree(Walker *walker, uint32_t kind, InSpace space, const Tree *tree,
+                        const Probe *probes, uint32_t probe_count)
+{
+    uint32_t stack[MAX_DEPTH * TEAM * FANOUT + LANES];
+    uint32_t top = 0;
+    Leaves leaves;
+    leaves.count = 0;
+    for (uint32_t k = 0; k < probe_count; k++) {
+        stack[top] = k << PROBE_SHIFT;
+        top += may_find(tree, &probes[k]);
+    }
+    while (top) {
+        uint32_t visits[TEAM];
+        const uint32_t visit_count = min_uint(top, TEAM);
+        top -= visit_count;
+        for (uint32_t k = 0; k < visit_count; k++) visits[k] = stack[top + k];
+        for (uint32_t k = 0; k < visit_count; k++) {
+            const uint32_t number = TEAM > 1 ? visits[k] >> PROBE_SHIFT : 0;
+            GLOBAL const Node *node = &tree->nodes[visits[k] & ((1U << PROBE_SHIFT) - 1)];
+            FOR_CHILDREN (first, node) {
+                const Mask met = allowed_children(tree, &probes[number], node, first) &
+                                 children_met(kind, space, &probes[number], node, first);
+                const Mask inner = met & node->inner >> first;
+                const Mask outer = met & ~inner;
+                if (LANES == 1 && !met) continue;
+                pack(stack + top, inner, load_uints(node->child + first) | number << PROBE_SHIFT);
+                top += count_bits(inner);
+                PRIVATE_LANES(leaves.probe + leaves.count) = splat_uint(number);
+                pack(leaves.begin + leaves.count, outer, load_uints(node->begin + first));
+                pack(leaves.end + leaves.count, outer, load_uints(node->end + first));
+                leaves.count += count_bits(outer);
+            }
+            if (leaves.count >= LEAF_ROOM || (!top && k + 1 == visit_count))
+                test_leaves(walker, kind, space, tree, probes, &leaves);
+        }
+    }
+}
+
+#endif
