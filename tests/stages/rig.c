@@ -16,7 +16,7 @@ void rig_open(Rig *rig)
     *rig = (Rig){.engine = engine, .work.layout.form = FORM_3D};
     if (!on_opencl()) return;
     rig->chain = (Chain){engine->device, &engine->tuning, FORM_3D, .work = &rig->work};
-    expect_ok(rig, npr_build_program(engine, npr_profile_of(engine), FORM_3D));
+    expect_ok(rig, npr_build_program(engine, PROGRAM_INDEX, FORM_3D));
 }
 
 Buffer rig_put(Rig *rig, const uint32_t *words, size_t count)
