@@ -18,15 +18,18 @@ add_executable(nearpairs_peers
     context.cpp
     main.cpp
     options.cpp
+    queries.cpp
     table.cpp
     trial.cpp
     workload.cpp
     systems/bullet_grid.cpp
     systems/bullet_lbvh.cpp
     systems/bullet_opencl.cpp
+    systems/bullet_rays.cpp
     systems/bullet_tree.cpp
     systems/cgal.cpp
     systems/nanoflann.cpp
+    systems/nanoflann_queries.cpp
     systems/nearpairs.cpp)
 target_include_directories(nearpairs_peers PRIVATE .)
 target_include_directories(nearpairs_peers SYSTEM PRIVATE "${CGAL_HEADERS}")

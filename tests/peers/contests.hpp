@@ -18,6 +18,7 @@ struct Contest {
     std::string title;
     Shape shape;
     std::vector<Entrant> entrants; // Ratios are to the first.
+    std::optional<npr_query_kind> query_kind = {};
 };
 
 extern const std::vector<Contest> CONTESTS;

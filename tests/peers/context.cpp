@@ -44,15 +44,25 @@ void Context::check(npr_status status) const
     if (status != NPR_OK) throw std::runtime_error(npr_message(get()));
 }
 
-Finder::Finder(Context owner) : context(std::move(owner))
+Finder::Finder(Context owner, npr_method method) : context(std::move(owner))
 {
-    context.check(npr_set_create(context.get(), nullptr, &set));
+    npr_set_options options = {.size = sizeof options, .method = method};
+    context.check(npr_set_create(context.get(), &options, &set));
     context.check(npr_search_create(context.get(), &search));
 }
 
 npr_result Finder::find_pairs(const npr_shapes &shapes, npr_output output)
 {
-    npr_request request = {.size = sizeof request, .output = output};
+    return update_and_run(shapes, {.size = sizeof(npr_request), .output = output});
+}
+
+npr_result Finder::answer(const npr_shapes &shapes, const npr_queries &queries)
+{
+    return update_and_run(shapes, {.size = sizeof(npr_request), .queries = &queries});
+}
+
+npr_result Finder::update_and_run(const npr_shapes &shapes, const npr_request &request)
+{
     npr_result result = {.size = sizeof result};
     context.check(npr_set_update(set, &shapes));
     context.check(npr_search_run(search, set, &request, &result));

@@ -28,12 +28,15 @@ class Context
 class Finder
 {
   public:
-    explicit Finder(Context owner);
+    explicit Finder(Context owner, npr_method method = NPR_METHOD_AUTO);
 
     npr_result find_pairs(const npr_shapes &shapes, npr_output output);
+    npr_result answer(const npr_shapes &shapes, const npr_queries &queries);
     cl_mem device_pairs() const;
 
   private:
+    npr_result update_and_run(const npr_shapes &shapes, const npr_request &request);
+
     Context context;
     npr_set *set = nullptr;
     npr_search *search = nullptr;

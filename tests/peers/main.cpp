@@ -28,7 +28,7 @@ bool run_contest(const Contest &contest, const Options &options)
     std::vector<Workload> workloads;
     for (const std::string &scene : options.scenes)
         if (scene_has_shape(scene, contest.shape))
-            workloads.emplace_back(scene, contest.shape, options.count);
+            workloads.emplace_back(scene, contest.shape, contest.query_kind, options.count);
     if (workloads.empty()) {
         fmt::print(stderr, "The contest '{}' needs a scene of spheres.\n", contest.name);
         return true;

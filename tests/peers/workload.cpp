@@ -46,19 +46,39 @@ Digest digest_of(const npr_pair *pairs, uint64_t count)
     return {count, npr_checksum(pairs, count)};
 }
 
+Digest digest_of_lists(const npr_result &result, uint32_t queries)
+{
+    Digest digest = {.count = result.offsets[queries]};
+    for (uint32_t query = 0; query < queries; query++)
+        for (uint64_t k = result.offsets[query]; k < result.offsets[query + 1]; k++) {
+            npr_pair pair = {query, result.neighbours[k]};
+            digest.checksum += npr_checksum(&pair, 1);
+        }
+    return digest;
+}
+
 bool scene_has_shape(const std::string &scene_name, Shape shape)
 {
     return shape == Shape::boxes || !scene_named(scene_name.c_str())->boxes;
 }
 
-Workload::Workload(const std::string &scene_name, Shape form, uint32_t entities)
-    : name(scene_name), shape(form), count(entities)
+Workload::Workload(const std::string &scene_name, Shape form, std::optional<npr_query_kind> asked,
+                   uint32_t entities)
+    : name(scene_name), shape(form), count(entities), query_kind(asked)
 {
     const scene *kind = scene_named(name.c_str());
     dims = kind->dims;
     rows = rows_of(kind, count);
+    if (query_kind) queries = queries_beside(rows, dims);
+    if (shape == Shape::points)
+        for (size_t at = dims; at < rows.size(); at += row_width()) rows[at] = 0;
     if (shape == Shape::boxes && !kind->boxes) rows = boxes_around(rows, dims);
 
+    if (query_kind) {
+        Finder tree(Context::on_c_path(), NPR_METHOD_TREE);
+        expected = digest_of_lists(tree.answer(view(), query_view()), count);
+        return;
+    }
     Finder c_path(Context::on_c_path());
     npr_result result = c_path.find_pairs(view(), NPR_OUTPUT_GROW);
     expected = digest_of(result.pairs, result.count);
@@ -66,7 +86,7 @@ Workload::Workload(const std::string &scene_name, Shape form, uint32_t entities)
 
 size_t Workload::row_width() const
 {
-    return shape == Shape::spheres ? dims + 1 : 2 * dims;
+    return shape == Shape::boxes ? 2 * dims : dims + 1;
 }
 
 const float *Workload::row(size_t index) const
@@ -80,7 +100,7 @@ npr_shapes Workload::view() const
     npr_view front = {.data = rows.data(), .stride = stride};
     npr_view back = {.data = rows.data(), .stride = stride, .offset = dims * sizeof(float)};
     npr_shapes shapes = {.size = sizeof shapes, .count = count, .dims = dims};
-    if (shape == Shape::spheres) {
+    if (shape != Shape::boxes) {
         shapes.centres[0] = front;
         shapes.radii = back;
     } else {
@@ -88,4 +108,9 @@ npr_shapes Workload::view() const
         shapes.max[0] = back;
     }
     return shapes;
+}
+
+npr_queries Workload::query_view() const
+{
+    return view_of(queries, query_kind.value(), dims);
 }

@@ -1,8 +1,9 @@
-// A scene as spheres or as boxes, with the right answer.
+// A scene as spheres or as boxes, perhaps with queries, and with the right answer.
 #pragma once
 
-#include <nearpairs.h>
+#include "queries.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,13 @@ struct Digest {
 
 Digest digest_of(const npr_pair *pairs, uint64_t count);
 
-enum class Shape { spheres, boxes };
+// Of the pairs (query, entity).
+Digest digest_of_lists(const npr_result &result, uint32_t queries);
 
-// Spheres can stand as their bounding boxes, but boxes cannot stand as spheres.
+// Points are spheres with a radius of zero.
+enum class Shape { spheres, points, boxes };
+
+// Spheres can stand as their centres or their bounding boxes, but boxes only as themselves.
 bool scene_has_shape(const std::string &scene_name, Shape shape);
 
 struct Workload {
@@ -28,11 +33,15 @@ struct Workload {
     uint32_t dims;
     uint32_t count;
     std::vector<float> rows; // A centre and a radius, or a min corner and a max corner.
-    Digest expected;         // From the C path.
+    std::optional<npr_query_kind> query_kind; // Without one, the task is the scene's own pairs.
+    std::vector<Query> queries;
+    Digest expected; // From the C path.
 
-    Workload(const std::string &scene_name, Shape form, uint32_t entities);
+    Workload(const std::string &scene_name, Shape form, std::optional<npr_query_kind> asked,
+             uint32_t entities);
 
     size_t row_width() const;
     const float *row(size_t index) const;
     npr_shapes view() const;
+    npr_queries query_view() const;
 };

@@ -1,4 +1,4 @@
-// nearpairs with its default options.
+// nearpairs with its default options, except that a set for queries is a tree.
 #include "queue.hpp"
 #include "system.hpp"
 
@@ -66,7 +66,38 @@ class ResidentBoxes : public System
     uint64_t count = 0;
 };
 
+class Queries : public System
+{
+  public:
+    explicit Queries(const Workload &workload)
+        : finder(Context::on_c_path(), NPR_METHOD_TREE), shapes(workload.view()),
+          queries(workload.query_view())
+    {
+    }
+
+    void find_pairs() override
+    {
+        result = finder.answer(shapes, queries);
+    }
+
+    Digest digest() override
+    {
+        return digest_of_lists(result, queries.count);
+    }
+
+  private:
+    Finder finder;
+    npr_shapes shapes;
+    npr_queries queries;
+    npr_result result = {};
+};
+
 } // namespace
+
+std::unique_ptr<System> make_nearpairs_queries(const Workload &workload, const std::string &)
+{
+    return std::make_unique<Queries>(workload);
+}
 
 std::unique_ptr<System> make_nearpairs_c_path(const Workload &workload, const std::string &)
 {

@@ -34,6 +34,11 @@ class ListingSystem : public System
         pairs.push_back({std::min(a, b), std::max(a, b)});
     }
 
+    void report_answer(uint32_t query, uint32_t row)
+    {
+        pairs.push_back({query, row});
+    }
+
     std::vector<npr_pair> pairs;
 };
 
@@ -43,9 +48,13 @@ using SystemMaker = std::unique_ptr<System>(const Workload &workload, const std:
 SystemMaker make_nearpairs_c_path;
 SystemMaker make_nearpairs_opencl;
 SystemMaker make_nearpairs_resident;
+SystemMaker make_nearpairs_queries;
 SystemMaker make_bullet_grid;
 SystemMaker make_bullet_lbvh;
 SystemMaker make_bullet_tree_rebuilt;
 SystemMaker make_bullet_tree_kept;
+SystemMaker make_bullet_rays;
+SystemMaker make_bullet_rays_clipped;
 SystemMaker make_cgal;
 SystemMaker make_nanoflann;
+SystemMaker make_nanoflann_queries;
