@@ -1,60 +1,6 @@
 /* A caller's allocator: it may fail at any point, gets everything back, and rests once warm. */
 #include "suites.h"
 
-typedef struct ledger {
-    uint64_t calls;
-    uint64_t failing_call; /* Counted from 1; zero means none. */
-    int64_t live_blocks, live_bytes;
-} ledger;
-
-static ledger books;
-
-/* Fills the memory, so that the library cannot rely on finding zeroes. */
-static void *allocate(void *user, size_t bytes, size_t alignment)
-{
-    ledger *l = user;
-    if (++l->calls == l->failing_call) return NULL;
-    ck_assert(alignment > 0 && alignment <= 4096 && (alignment & (alignment - 1)) == 0);
-    void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-    ck_assert_ptr_nonnull(memory);
-    l->live_blocks++;
-    l->live_bytes += (int64_t)bytes;
-    return memset(memory, 0xa5, bytes);
-}
-
-static void release(void *user, void *memory, size_t bytes)
-{
-    ledger *l = user;
-    l->live_blocks--;
-    l->live_bytes -= (int64_t)bytes;
-    free(memory);
-}
-
-static npr_context_options counted_options(void)
-{
-    books = (ledger){0};
-    npr_context_options options = context_options();
-    options.allocator = (npr_allocator){allocate, release, &books};
-    return options;
-}
-
-static void destroy_without_leaks(npr_context *context)
-{
-    npr_context_destroy(context);
-    ck_assert_int_eq(books.live_blocks, 0);
-    ck_assert_int_eq(books.live_bytes, 0);
-}
-
-/* True if the planned failure happened, in which case it must have been reported. */
-static bool failure_was_reported(const npr_context *context, npr_status status)
-{
-    bool failed = books.calls >= books.failing_call;
-    books.failing_call = 0;
-    expect_status(context, status, failed ? NPR_ERROR_MEMORY : NPR_OK);
-    if (failed) ck_assert_str_ne(npr_message(context), "");
-    return failed;
-}
-
 START_TEST(creating_a_context_survives_each_failure)
 {
     uint64_t call = 0;
@@ -69,12 +15,6 @@ START_TEST(creating_a_context_survives_each_failure)
     ck_assert_uint_gt(call, 1);
 }
 END_TEST
-
-static bool ignore_chunk(void *user, const npr_chunk *chunk)
-{
-    (void)user, (void)chunk;
-    return true;
-}
 
 static const npr_request requests[] = {
     {.output = NPR_OUTPUT_GROW},

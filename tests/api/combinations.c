@@ -12,36 +12,10 @@ typedef struct trial {
     uint32_t split;
     bool two_sets, has_groups, has_masks, has_ids;
     npr_set_options options;
+    npr_method other_method;
     npr_request request;
     contacts previous;
 } trial;
-
-static scene choose_scene(rng *random, int world, uint64_t seed)
-{
-    const form kind = form_of(world);
-    if (world < PERIODIC) return scene_extreme(kind, seed);
-    const npr_reach reach = !has_boxes(kind) && one_in(random, 3) ? NPR_REACH_MAX : NPR_REACH_SUM;
-    if (reach == NPR_REACH_MAX && one_in(random, 3))
-        return scene_extreme_with_reach(kind, reach, seed);
-    return scene_extreme_periodic(kind, reach, seed);
-}
-
-/* Near the size of some entity, or else zero. */
-static double choose_length(rng *random, const scene *s)
-{
-    const double radius = scene_radius(s, random_below(random, s->count));
-    const double length = radius * exp2(random_real(random, -6, 2));
-    return length < 0x1p60 ? length : 0;
-}
-
-static npr_set_options choose_options(rng *random, const scene *s)
-{
-    npr_set_options options = {.skip_invalid = one_in(random, 4)};
-    if (one_in(random, 8)) options.method = NPR_METHOD_BRUTE;
-    if (one_in(random, 8)) options.cell_size = (float)(4 * choose_length(random, s));
-    if (one_in(random, 2)) options.margin = choose_length(random, s);
-    return options;
-}
 
 static npr_request choose_request(rng *random, const scene *s)
 {
@@ -60,13 +34,13 @@ static trial choose_trial(int world, uint64_t seed)
 {
     trial t = {.random = {~seed * 2 * PERIODIC + world}, .seed = seed};
     t.whole = choose_scene(&t.random, world, seed);
-    if (t.whole.count > 200) t.whole.count = 200;
     t.two_sets = one_in(&t.random, 3);
     t.split = t.two_sets ? random_below(&t.random, t.whole.count + 1) : t.whole.count;
     t.has_groups = one_in(&t.random, 4);
     t.has_masks = one_in(&t.random, 4);
     t.has_ids = one_in(&t.random, 2);
     t.options = choose_options(&t.random, &t.whole);
+    t.other_method = choose_method(&t.random, &t.whole);
     t.request = choose_request(&t.random, &t.whole);
     return t;
 }
@@ -119,11 +93,13 @@ static void expect_trial_frame(trial *t, finder *f, int frame)
     scene s = labelled_part(t, &whole, 0, t->split);
     scene other = labelled_part(t, &whole, t->split, whole.count - t->split);
     if (t->two_sets) {
+        npr_set_options options = t->options;
+        options.method = t->other_method;
         s.against = &other;
         if (t->request.against)
             finder_update(f, t->request.against, &other);
         else
-            t->request.against = finder_add_set(f, &other, t->options);
+            t->request.against = finder_add_set(f, &other, options);
     }
     expect_output(t, f, &s);
     scene_free(&whole);

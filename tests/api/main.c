@@ -52,6 +52,14 @@ static Suite *(*const suites[])(void) = {
     margins_suite,
     margin_changes_suite,
     combinations_suite,
+    methods_suite,
+    query_cases_suite,
+    query_batches_suite,
+    query_arguments_suite,
+    query_combinations_suite,
+    single_queries_suite,
+    edits_suite,
+    edit_sequences_suite,
 };
 
 static bool passes(const configuration *c)

@@ -129,3 +129,24 @@ void expect_frame_on_device(finder *f, const scene *s, npr_request request, cont
     ck_assert(!r->pairs && !r->offsets && !r->neighbours && !r->shifts && !r->distances.float32);
     expect_output_on_device(f, s, request, previous);
 }
+
+uint64_t expect_batch_on_device(finder *f, const scene *s, const batch *b, npr_request request)
+{
+    request.output = NPR_OUTPUT_DEVICE;
+    expect_status(f->context, finder_ask(f, s, b, request), NPR_OK);
+    const npr_result *r = &f->result;
+    ck_assert(!r->pairs && !r->offsets && !r->neighbours && !r->distances.float32);
+    const npr_cl_output out = output_of(f);
+    copies c = {.queue = npr_cl_queue(f->context), .after = out.done};
+    const npr_cl_summary summary = summary_in(c.queue, &out);
+    ck_assert(summary.status == NPR_OK && summary.needed == r->count &&
+              summary.written == r->count);
+
+    npr_result copy = {.count = r->count, .entry_count = r->count};
+    copy.offsets = copy_of(&c, out.offsets, (b->count + 1) * sizeof(uint64_t));
+    copy.neighbours = copy_of(&c, out.neighbours, r->count * sizeof(uint32_t));
+    copy.distances.float32 = copy_of(&c, out.distances, r->count * scene_value_bytes(s));
+    expect_answers(s, b, request, &copy);
+    for (int k = 0; k < c.count; k++) free(c.arrays[k]);
+    return r->count;
+}

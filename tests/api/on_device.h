@@ -28,4 +28,7 @@ void expect_output_on_device(const finder *f, const scene *s, npr_request reques
 /* The same, after running a frame whose shapes are on the device too. */
 void expect_frame_on_device(finder *f, const scene *s, npr_request request, contacts *previous);
 
+/* expect_batch for NPR_OUTPUT_DEVICE. */
+uint64_t expect_batch_on_device(finder *f, const scene *s, const batch *b, npr_request request);
+
 #endif

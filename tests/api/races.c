@@ -83,6 +83,25 @@ START_TEST(a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists)
 }
 END_TEST
 
+/* The set's own tree finds its pairs, and answers a batch of each kind. */
+START_TEST(a_tree_finds_pairs_and_answers_queries)
+{
+    npr_context *context = open_context(context_options());
+    finder f = finder_open_on(context, (npr_set_options){.method = NPR_METHOD_TREE});
+    scene s = scene_cloud(SPHERES_3D, 140, 1);
+    expect_frame(&f, &s, (npr_request){.capacity = 1000});
+    for (int kind = LAST_KIND; kind >= FIRST_KIND; kind--) {
+        batch b = plain_batch(&s, kind, 6, 1);
+        npr_request request = all_about(&b);
+        request.capacity = 1000;
+        ck_assert_uint_gt(expect_batch(&f, &s, &b, request), 0);
+        batch_free(&b);
+    }
+    npr_context_destroy(context);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *races_suite(void)
 {
     Suite *suite = suite_create("races");
@@ -91,9 +110,12 @@ Suite *races_suite(void)
     tcase_add_test(small, a_cell_is_crowded);
     tcase_add_test(small, a_giant_and_an_invalid_box_are_among_small_ones);
     tcase_add_test(small, brute_force_spans_two_groups);
-    TCase *simulation = add_group(suite, "simulation");
-    if (context_options().kernels == NPR_KERNELS_GPU)
+    TCase *simulation = add_group(suite, "simulation"), *tree = add_group(suite, "tree");
+    if (on_gpu_profile()) {
         tcase_set_tags(simulation, "simulation medium");
+        tcase_set_tags(tree, "tree medium");
+    }
+    tcase_add_test(tree, a_tree_finds_pairs_and_answers_queries);
     tcase_add_test(simulation, a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists);
     tcase_add_test(add_group(suite, "history"), two_filtered_sets_have_a_history);
     return suite;

@@ -45,5 +45,13 @@ Suite *device_lists_suite(void);
 Suite *margins_suite(void);
 Suite *margin_changes_suite(void);
 Suite *combinations_suite(void);
+Suite *methods_suite(void);
+Suite *query_cases_suite(void);
+Suite *query_batches_suite(void);
+Suite *query_arguments_suite(void);
+Suite *query_combinations_suite(void);
+Suite *single_queries_suite(void);
+Suite *edits_suite(void);
+Suite *edit_sequences_suite(void);
 
 #endif

@@ -2,12 +2,6 @@
  * leaks, and the next frame works or says that the device is lost. */
 #include "faults.h"
 
-static bool ignore_chunk(void *user, const npr_chunk *chunk)
-{
-    (void)user, (void)chunk;
-    return true;
-}
-
 static const npr_request requests[] = {
     {.output = NPR_OUTPUT_GROW, .sorted = true},
     {.output = NPR_OUTPUT_CHUNKS, .capacity = 1000, .on_chunk = ignore_chunk},
@@ -49,7 +43,7 @@ START_TEST(creating_a_context_survives_each_failure)
         plan_failure(++call);
         npr_status status = npr_context_create(&options, &context);
         failed = failure_was_handled(context, status);
-        destroy_without_leaks(context);
+        destroy_releasing_all(context);
     }
     ck_assert_msg(call > 1, "the layer saw no call: is it named in OPENCL_LAYERS?");
 }
@@ -68,7 +62,7 @@ static bool frame_fails_and_recovers(npr_context **context, const scene *s, npr_
     if (status == NPR_OK && !request.on_chunk) expect_result(s, request, &f.result);
 
     if (status == NPR_ERROR_DEVICE_LOST) {
-        destroy_without_leaks(*context);
+        destroy_releasing_all(*context);
         *context = open_context(context_options());
         return failed;
     }
@@ -86,7 +80,7 @@ START_TEST(a_frame_survives_each_failure)
     uint64_t call = 1;
     while (frame_fails_and_recovers(&context, &s, requests[_i], call)) call++;
     ck_assert_uint_gt(call, 10);
-    destroy_without_leaks(context);
+    destroy_releasing_all(context);
     scene_free(&s);
 }
 END_TEST
@@ -110,7 +104,7 @@ START_TEST(a_history_survives_each_failure)
     }
     ck_assert_uint_gt(call, 100);
     free(previous.items);
-    destroy_without_leaks(f.context);
+    destroy_releasing_all(f.context);
 }
 END_TEST
 
@@ -131,7 +125,34 @@ START_TEST(a_margin_survives_each_failure)
     }
     ck_assert_uint_gt(call, 10);
     ck_assert_int_eq(f.result.within_margin, !_i);
-    destroy_without_leaks(f.context);
+    destroy_releasing_all(f.context);
+    scene_free(&s);
+}
+END_TEST
+
+/* The set is a grid, so each batch also builds a tree. */
+START_TEST(a_batch_survives_each_failure)
+{
+    finder f = finder_with_tuning(NULL);
+    scene s = scene_cloud(SPHERES_3D, 40, 1);
+    batch b = plain_batch(&s, NPR_QUERY_NEAREST, 10, 1);
+    finder_update(&f, f.set, &s);
+    expect_batch(&f, &s, &b, all_about(&b));
+    uint64_t call = 0;
+    for (bool failed = true; failed;) {
+        scene_drift(&s, 0.01, ++call);
+        finder_update(&f, f.set, &s);
+        plan_failure(call);
+        npr_status status = finder_ask(&f, &s, &b, all_about(&b));
+        failed = failure_was_handled(f.context, status);
+        if (status == NPR_OK)
+            expect_answers(&s, &b, all_about(&b), &f.result);
+        else
+            expect_batch(&f, &s, &b, all_about(&b));
+    }
+    ck_assert_uint_gt(call, 10);
+    destroy_releasing_all(f.context);
+    batch_free(&b);
     scene_free(&s);
 }
 END_TEST
@@ -143,7 +164,7 @@ START_TEST(building_kernels_survives_each_failure)
     for (uint64_t call = 1; call <= 8; call++) {
         npr_context *context = open_context(context_options());
         ck_assert(frame_fails_and_recovers(&context, &s, SORTED, call));
-        destroy_without_leaks(context);
+        destroy_releasing_all(context);
     }
     scene_free(&s);
 }
@@ -163,7 +184,7 @@ START_TEST(warm_frames_create_no_buffer_and_keep_no_object)
         ck_assert_int_le(layer.references, warm.references);
         scene_free(&s);
     }
-    destroy_without_leaks(f.context);
+    destroy_releasing_all(f.context);
     scene_free(&dense);
 }
 END_TEST
@@ -177,6 +198,7 @@ Suite *failing_calls_suite(void)
     tcase_add_loop_test(small, a_frame_survives_each_failure, 0, LENGTH(requests));
     tcase_add_test(small, a_history_survives_each_failure);
     tcase_add_loop_test(small, a_margin_survives_each_failure, 0, 2);
+    tcase_add_test(small, a_batch_survives_each_failure);
     tcase_add_test(small, warm_frames_create_no_buffer_and_keep_no_object);
     return suite;
 }

@@ -8,7 +8,7 @@
 Suite *failing_calls_suite(void);
 Suite *without_float64_suite(void);
 
-static inline void destroy_without_leaks(npr_context *context)
+static inline void destroy_releasing_all(npr_context *context)
 {
     npr_context_destroy(context);
     int64_t leaked = layer.references;

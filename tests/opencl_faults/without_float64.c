@@ -41,7 +41,7 @@ static void expect_refusal_and_then_float32(finder *f)
     ck_assert_ptr_nonnull(strstr(npr_message(f->context), "64"));
     expect_frame(f, &single, SORTED);
     ck_assert_int_eq(describe(f->context).backend, NPR_BACKEND_OPENCL);
-    destroy_without_leaks(f->context);
+    destroy_releasing_all(f->context);
 }
 
 START_TEST(auto_moves_to_the_c_path_with_the_objects_that_it_has)
@@ -55,7 +55,7 @@ START_TEST(auto_moves_to_the_c_path_with_the_objects_that_it_has)
     const npr_device_info info = describe(f.context);
     ck_assert(info.backend == NPR_BACKEND_CPU && !info.is_gpu && info.has_float64);
     expect_frame(&other, &single, SORTED);
-    destroy_without_leaks(f.context);
+    destroy_releasing_all(f.context);
 }
 END_TEST
 

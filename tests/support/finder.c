@@ -1,7 +1,10 @@
 #include "finder.h"
 
 #include "configuration.h"
+#include "forms.h"
 #include "oracle.h"
+
+enum { LARGEST_SWEPT_COUNT = 5000 };
 
 finder finder_open(void)
 {
@@ -20,6 +23,11 @@ finder finder_open_on(npr_context *context, npr_set_options options)
 finder finder_with_margin(double margin)
 {
     return finder_open_on(shared_context(), (npr_set_options){.margin = margin});
+}
+
+finder finder_with_method(npr_method method)
+{
+    return finder_open_on(shared_context(), (npr_set_options){.method = method});
 }
 
 void finder_close(finder *f)
@@ -83,6 +91,12 @@ npr_request everything_about(const scene *s)
         .sorted = true, .lists = NPR_LISTS_FULL, .shifts = true, .distances = !s->boxes};
 }
 
+bool ignore_chunk(void *user, const npr_chunk *chunk)
+{
+    (void)user, (void)chunk;
+    return true;
+}
+
 static bool append(void *list, const npr_chunk *chunk)
 {
     pair_list_append(list, chunk->pairs, chunk->count);
@@ -126,10 +140,27 @@ void expect_invalid(finder *f, const scene *s, uint32_t row, npr_invalid_reason 
     ck_assert_ptr_null(f->result.pairs);
 }
 
+/* The oracle takes far longer than a search, so it is asked only to name a difference. */
+static void expect_method_to_agree(const scene *s, npr_method method, const npr_result *right)
+{
+    finder f = finder_with_method(method);
+    expect_status(f.context, finder_run(&f, s, ANY_ORDER), NPR_OK);
+    ck_assert_int_eq(f.result.method, method);
+    if (f.result.count != right->count ||
+        npr_checksum(f.result.pairs, f.result.count) != npr_checksum(right->pairs, right->count))
+        expect_result(s, ANY_ORDER, &f.result);
+    finder_close(&f);
+}
+
 npr_result expect_scene(scene s)
 {
     finder f = finder_open();
     expect_frame(&f, &s, ANY_ORDER);
+    /* The gpu profile's tree is too slow to compile for the small tests. */
+    if (tree_runs_in(world_of(&s)) && !on_gpu_profile())
+        expect_method_to_agree(&s, NPR_METHOD_TREE, &f.result);
+    if (!on_opencl() && s.count <= LARGEST_SWEPT_COUNT)
+        expect_method_to_agree(&s, NPR_METHOD_SWEEP, &f.result);
     finder_close(&f);
     scene_free(&s);
     f.result.pairs = NULL;

@@ -7,6 +7,7 @@
 #include "scene.h"
 
 #include <check.h>
+#include <string.h>
 
 #define ANY_ORDER ((npr_request){.sorted = false})
 #define SORTED ((npr_request){.sorted = true})
@@ -18,6 +19,14 @@
         npr_status actual_ = (call);                                                               \
         ck_assert_msg(actual_ == (expected), "%s gave status %d, not %s: %.1500s", #call, actual_, \
                       #expected, npr_message(context));                                            \
+    } while (0)
+
+/* Likewise, and the message must hold `words`. */
+#define expect_error(context, call, expected, words)                                               \
+    do {                                                                                           \
+        expect_status(context, call, expected);                                                    \
+        ck_assert_msg(strstr(npr_message(context), words), "no '%s' in: %.1500s", words,           \
+                      npr_message(context));                                                       \
     } while (0)
 
 typedef struct finder {
@@ -36,6 +45,8 @@ finder finder_open_on(npr_context *context, npr_set_options options);
 void finder_close(finder *f);
 
 finder finder_with_margin(double margin);
+
+finder finder_with_method(npr_method method);
 
 /* With a context of its own, which the caller destroys. */
 finder finder_with_tuning(const char *tuning);
@@ -59,6 +70,8 @@ npr_status finder_run(finder *f, const scene *s, npr_request request);
 /* Sorted full lists with shifts and, for spheres, distances. */
 npr_request everything_about(const scene *s);
 
+bool ignore_chunk(void *user, const npr_chunk *chunk);
+
 /* A request whose chunks are appended to `list`. */
 npr_request chunks_to(pair_list *list, uint64_t capacity, bool sorted);
 
@@ -71,7 +84,8 @@ void expect_frame_across_faces(finder *f, const scene *s, npr_request request);
 /* Runs a frame, which must fail because of this entity. */
 void expect_invalid(finder *f, const scene *s, uint32_t row, npr_invalid_reason reason);
 
-/* expect_frame with a new set and search. Frees the scene. The result's `pairs` is NULL. */
+/* expect_frame with a new set and search, whose result is returned without its `pairs`. The tree
+ * and the sweep must agree, where they are quick to try. Frees the scene. */
 npr_result expect_scene(scene s);
 
 #endif

@@ -15,6 +15,8 @@ typedef unsigned forms;
 
 enum { FLOAT64_FORMS = 0xf0, SPHERE_FORMS = 0x55, BOX_FORMS = 0xaa, ALL_FORMS = 0xff };
 
+bool on_gpu_profile(void);
+
 /* For an open world with NPR_REACH_SUM. */
 forms plain_forms(void);
 
@@ -35,8 +37,25 @@ static inline form form_of(int world)
 /* Runs a test once for each world that has one of the forms and is run here, as `_i`. */
 void add_for_worlds(TCase *group, const TTest *test, forms chosen);
 
+/* The tree and the queries are one more program for each world, so OpenCL runs them in two. */
+forms tree_worlds(void);
+
+bool tree_runs_in(int world);
+
+/* As add_for_worlds, in those. */
+void add_for_tree_worlds(TCase *group, const TTest *test, forms chosen);
+
+/* The same, without the periodic ones. */
+void add_for_tree_forms(TCase *group, const TTest *test, forms chosen);
+
+/* Whose kernels search the scene. */
+int world_of(const scene *s);
+
 /* A cloud. A periodic one has a triclinic cell, and most of its entities lie outside it. */
 scene scene_in_world(int world, uint32_t count, uint64_t seed);
+
+/* The same with an orthogonal cell, where the oracle is far quicker to answer a query. */
+scene scene_in_plain_world(int world, uint32_t count);
 
 /* A group for small tests that need more than the plain float32 kernels. It counts as medium for
  * the gpu profile, whose kernels are the slowest to compile. */

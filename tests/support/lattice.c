@@ -48,3 +48,10 @@ lattice lattice_of(const scene *s)
     }
     return l;
 }
+
+bool lattice_is_triclinic(const lattice *l)
+{
+    for (int k = 0; k < 3; k++)
+        if (l->edges[k][(k + 1) % 3] != 0 || l->edges[k][(k + 2) % 3] != 0) return true;
+    return false;
+}

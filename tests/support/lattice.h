@@ -14,4 +14,7 @@ typedef struct lattice {
 
 lattice lattice_of(const scene *s);
 
+/* Whether some edge does not lie along its own axis. */
+bool lattice_is_triclinic(const lattice *l);
+
 #endif

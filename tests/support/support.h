@@ -2,17 +2,23 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
+#include "asking.h"
+#include "camera.h"
+#include "choices.h"
 #include "configuration.h"
 #include "contacts.h"
+#include "editor.h"
 #include "extreme_periodic_scene.h"
 #include "extreme_scene.h"
 #include "finder.h"
 #include "forms.h"
 #include "groups.h"
+#include "ledger.h"
 #include "memory.h"
 #include "oracle.h"
 #include "periodic_scene.h"
 #include "random.h"
+#include "random_batch.h"
 
 #include <check.h>
 #include <float.h>

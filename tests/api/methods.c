@@ -1,0 +1,133 @@
+/* Scenes that are hard for a tree or a sweep. `combinations` mixes the methods with every option,
+ * and expect_scene tries them on most scenes of the other suites. */
+#include "suites.h"
+
+static npr_method last_method(void)
+{
+    return on_opencl() ? NPR_METHOD_TREE : NPR_METHOD_SWEEP;
+}
+
+/* The tree must answer queries about the scene too. Frees it. */
+static void expect_every_method(scene s)
+{
+    for (npr_method method = NPR_METHOD_TREE; method <= last_method(); method++) {
+        finder f = finder_with_method(method);
+        expect_frame(&f, &s, ANY_ORDER);
+        ck_assert_int_eq(f.result.method, method);
+        ck_assert_uint_gt(f.result.count, 0);
+        rng random = {method};
+        batch b = random_batch(&random, &s, random_kind(&random, &s), 6);
+        expect_batch(&f, &s, &b, all_about(&b));
+        batch_free(&b);
+        finder_close(&f);
+    }
+    scene_free(&s);
+}
+
+START_TEST(many_entities_share_a_key)
+{
+    scene s = scene_in_plain_world(_i, 300);
+    for (uint32_t i = 3; i < s.count; i++)
+        if (i % 5 < 3) scene_copy_row(&s, i, &s, i % 5);
+    expect_every_method(s);
+}
+END_TEST
+
+/* Each is half the size of the last, and half as far from the origin. */
+START_TEST(clusters_nest_deeper_than_a_key_has_bits)
+{
+    scene s = scene_in_plain_world(_i, 320);
+    rng random = {1};
+    for (uint32_t i = 0; i < s.count; i++) {
+        const double scale = ldexp(1, -(int)(i % 40));
+        double centre[3];
+        for (int axis = 0; axis < 3; axis++) centre[axis] = scale * random_real(&random, 1, 2);
+        scene_place(&s, i, centre, scale / 4);
+    }
+    expect_every_method(s);
+}
+END_TEST
+
+START_TEST(counts_cross_the_sizes_of_leaves_and_nodes)
+{
+    static const uint32_t counts[] = {0, 1, 2, 7, 8, 9, 15, 16, 17, 63, 64, 65, 129, 257, 0, 33};
+    for (npr_method method = NPR_METHOD_TREE; method <= last_method(); method++) {
+        finder f = finder_with_method(method);
+        for (size_t k = 0; k < LENGTH(counts); k++) {
+            scene s = scene_in_plain_world(_i, counts[k]);
+            expect_frame(&f, &s, k % 2 ? SORTED : ANY_ORDER);
+            scene_free(&s);
+        }
+        finder_close(&f);
+    }
+}
+END_TEST
+
+START_TEST(sets_of_any_two_methods_meet)
+{
+    scene s = scene_in_plain_world(_i, 150), other = scene_in_plain_world(_i, 90);
+    s.against = &other;
+    for (npr_method first = NPR_METHOD_GRID; first <= last_method(); first++) {
+        for (npr_method second = NPR_METHOD_GRID; second <= last_method(); second++) {
+            finder f = finder_with_method(first);
+            npr_set *against = finder_add_set(&f, &other, (npr_set_options){.method = second});
+            expect_frame(&f, &s, (npr_request){.against = against});
+            ck_assert_uint_gt(f.result.count, 0);
+            npr_set_destroy(against);
+            finder_close(&f);
+        }
+    }
+    scene_free(&s);
+    scene_free(&other);
+}
+END_TEST
+
+/* Brute force makes 10,000 tests an entity at this count. */
+static void expect_few_tests(npr_method method, scene s)
+{
+    finder f = finder_with_method(method);
+    expect_frame(&f, &s, ANY_ORDER);
+    ck_assert_int_ne(f.result.method, NPR_METHOD_AUTO);
+    ck_assert_uint_lt(f.result.tests, 300 * (s.count + f.result.count));
+    finder_close(&f);
+    scene_free(&s);
+}
+
+START_TEST(an_outlier_does_not_flatten_the_tree)
+{
+    scene s = scene_cloud(SPHERES_3D, 20000, 1);
+    scene_move(&s, 0, 1, -1e19);
+    expect_few_tests(NPR_METHOD_TREE, s);
+}
+END_TEST
+
+START_TEST(the_sweep_finds_the_long_axis)
+{
+    float extent[3] = {0};
+    extent[_i] = 20000;
+    expect_few_tests(NPR_METHOD_SWEEP, scene_block(SPHERES_3D, 20000, extent, 1));
+}
+END_TEST
+
+START_TEST(the_automatic_choice_copes_with_needles)
+{
+    scene s = scene_block(BOXES_3D, 20000, (float[3]){200, 200, 200}, 1);
+    for (uint32_t i = 0; i < s.count; i++)
+        scene_set(&s, i, 3 + i % 3, scene_get(&s, i, i % 3) + 80);
+    expect_few_tests(NPR_METHOD_AUTO, s);
+}
+END_TEST
+
+Suite *methods_suite(void)
+{
+    Suite *suite = suite_create("methods");
+    TCase *small = add_small_group(suite), *medium = add_group(suite, "medium");
+    add_for_tree_worlds(small, many_entities_share_a_key, ALL_FORMS);
+    add_for_tree_worlds(small, clusters_nest_deeper_than_a_key_has_bits, ALL_FORMS);
+    add_for_tree_worlds(small, counts_cross_the_sizes_of_leaves_and_nodes, ALL_FORMS);
+    add_for_tree_worlds(small, sets_of_any_two_methods_meet, ALL_FORMS);
+    tcase_add_test(medium, an_outlier_does_not_flatten_the_tree);
+    add_for_tree_forms(medium, the_automatic_choice_copes_with_needles, ONLY(BOXES_3D));
+    if (!on_opencl()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);
+    return suite;
+}

@@ -1,0 +1,28 @@
+/* The rules of docs/queries.md, stated apart from the library and sharing no code with it. */
+#ifndef TESTS_QUERY_RULE_H
+#define TESTS_QUERY_RULE_H
+
+#include "batch.h"
+#include "rule.h"
+
+/* A query as the rules see it: rounded, flushed, and with its planes scaled. In 2D, z is zero. */
+typedef struct question {
+    npr_query_kind kind;
+    double point[3], direction[3], min[3], max[3], limit;
+    uint32_t plane_count;
+    double planes[NPR_MAX_PLANES][4], normal_lengths[NPR_MAX_PLANES];
+    bool tries_neighbours; /* Of the nearest image. */
+} question;
+
+typedef struct verdict {
+    bool found;
+    double rank; /* What orders the nearest, or a ray's hits. */
+    double distance;
+} verdict;
+
+question question_of(const scene *s, const batch *b, const query *q);
+
+/* The entity must be valid. Filters, k and "first" are left to the caller. */
+verdict query_rule_judge(const rule *r, const question *q, const shape *entity);
+
+#endif
