@@ -6,6 +6,7 @@ endfunction()
 
 add_example(bouncing)
 add_example(elastic_grains ${NPR_SYSTEM_LIBRARIES})
+add_example(turret)
 
 find_package(Threads)
 if(CMAKE_USE_PTHREADS_INIT)
