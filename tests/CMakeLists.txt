@@ -19,6 +19,7 @@ foreach(variant IN ITEMS avx2 avx512)
 endforeach()
 if(NPR_SANITIZE) # Most of a test's time would go on the oracle.
     set_source_files_properties(support/oracle.c support/pair_list.c support/rule.c
+        support/query_oracle.c support/query_rule.c
         PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 endif()
 
@@ -58,6 +59,8 @@ if(NOT NPR_SANITIZE)
         ENVIRONMENT CK_INCLUDE_TAGS=simulation NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-history LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
+    add_suite_run(oclgrind-tree LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_INCLUDE_TAGS=tree NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)
 endif()
 
@@ -105,7 +108,7 @@ if(NPR_BUILD_PEERS)
     add_subdirectory(peers)
 endif()
 
-foreach(example IN ITEMS bouncing elastic_grains worker_thread on_device)
+foreach(example IN ITEMS bouncing elastic_grains turret worker_thread on_device)
     if(TARGET ${example})
         add_test(NAME example-${example} COMMAND ${example})
     endif()

@@ -65,7 +65,8 @@ END_TEST
 
 START_TEST(sets_of_any_two_methods_meet)
 {
-    scene s = scene_in_plain_world(_i, 150), other = scene_in_plain_world(_i, 90);
+    scene s = scene_in_plain_world(_i, 150), other = scene_slice(&s, 30, 90);
+    scene_drift(&other, 0.3, 1);
     s.against = &other;
     for (npr_method first = NPR_METHOD_GRID; first <= last_method(); first++) {
         for (npr_method second = NPR_METHOD_GRID; second <= last_method(); second++) {

@@ -165,7 +165,7 @@ START_TEST(a_query_tests_few_entities)
 }
 END_TEST
 
-START_TEST(a_batch_survives_each_failed_allocation_and_then_makes_none)
+START_TEST(a_batch_survives_each_failed_allocation)
 {
     scene s = scene_cloud(SPHERES_3D, 100, 1);
     batch b = plain_batch(&s, NPR_QUERY_NEAREST, 20, 1);
@@ -177,14 +177,30 @@ START_TEST(a_batch_survives_each_failed_allocation_and_then_makes_none)
         books.failing_call = books.calls + ++call;
         failed = failure_was_reported(context, finder_ask(&f, &s, &b, all_about(&b)));
         expect_batch(&f, &s, &b, all_about(&b));
-        const uint64_t calls = books.calls;
-        finder_update(&f, f.set, &s);
-        expect_batch(&f, &s, &b, all_about(&b));
-        if (!failed) ck_assert_uint_eq(books.calls, calls);
         finder_close(&f);
     }
     ck_assert_uint_gt(call, 2);
     destroy_without_leaks(context);
+    batch_free(&b);
+    scene_free(&s);
+}
+END_TEST
+
+/* The second update learns that the set is only asked, and makes a tree its index. */
+START_TEST(warm_batches_allocate_nothing)
+{
+    scene s = scene_cloud(SPHERES_3D, 100, 1);
+    batch b = plain_batch(&s, NPR_QUERY_NEAREST, 20, 1);
+    finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
+    uint64_t calls = 0;
+    for (int frame = 0; frame < 5; frame++) {
+        if (frame == 2) calls = books.calls;
+        finder_update(&f, f.set, &s);
+        expect_batch(&f, &s, &b, all_about(&b));
+        scene_drift(&s, 0.1, frame);
+    }
+    ck_assert_uint_eq(books.calls, calls);
+    destroy_without_leaks(f.context);
     batch_free(&b);
     scene_free(&s);
 }
@@ -203,7 +219,8 @@ Suite *query_batches_suite(void)
     add_for_tree_worlds(medium, a_deep_tree_answers, ALL_FORMS);
     tcase_add_loop_test(medium, a_few_queries_find_nearly_everything, 0, 2);
     tcase_add_test(medium, a_query_tests_few_entities);
-    tcase_add_test(medium, a_batch_survives_each_failed_allocation_and_then_makes_none);
+    tcase_add_test(medium, a_batch_survives_each_failed_allocation);
+    tcase_add_test(medium, warm_batches_allocate_nothing);
     add_for_tree_forms(add_group(suite, "slow"), many_queries_ask_a_deep_tree, ONLY(SPHERES_3D));
     return suite;
 }

@@ -1,6 +1,6 @@
 /* Every kind of query with every option, chosen by a seed. Most queries are within ulps of touching
  * some entity. NEARPAIRS_TEST_SCENES and NEARPAIRS_TEST_SEED work as for `properties`, with one
- * scene here for each ten there. A failure names its seed. */
+ * scene here for each five there. A failure names its seed. */
 #include "on_device.h"
 
 enum { MOST_QUERIES = 16 };
@@ -72,7 +72,7 @@ static uint64_t expect_trial(int world, uint64_t seed)
 START_TEST(any_batch_gives_the_oracles_answers)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 1000);
-    const uint64_t scenes = 1 + setting("NEARPAIRS_TEST_SCENES", 250) / 10;
+    const uint64_t scenes = 1 + setting("NEARPAIRS_TEST_SCENES", 250) / 5;
     uint64_t count = 0;
     for (uint64_t seed = first; seed - first < scenes; seed++) count += expect_trial(_i, seed);
     if (scenes >= 10) ck_assert_uint_gt(count, scenes);

@@ -53,6 +53,53 @@ static npr_status print_checksums(npr_context *context, const scene *s)
     return NPR_OK;
 }
 
+/* Each entity but the last asks from its own place, and a ray's direction is the next one's. */
+static npr_status print_answers(npr_search *search, npr_set *set, const scene *s,
+                                npr_query_kind kind)
+{
+    const npr_shapes shapes = scene_shapes(s);
+    npr_queries queries = {.size = sizeof queries,
+                           .kind = kind,
+                           .count = s->count - 1,
+                           .dims = s->dims,
+                           .type = shapes.type,
+                           .points = {s->boxes ? shapes.min[0] : shapes.centres[0]},
+                           .k = kind == NPR_QUERY_NEAREST ? 4 : 0};
+    if (kind == NPR_QUERY_RAY) {
+        queries.directions[0] = queries.points[0];
+        queries.directions[0].offset += queries.points[0].stride;
+    }
+    const npr_request request = {
+        .size = sizeof request, .sorted = true, .distances = true, .queries = &queries};
+    npr_result result = {.size = sizeof result};
+    const npr_status status = npr_search_run(search, set, &request, &result);
+    if (status != NPR_OK) return status;
+    printf(", kind %d: rows %016" PRIx64 ", distances %016" PRIx64, kind,
+           hash(result.neighbours, result.count * sizeof(uint32_t)),
+           hash(result.distances.float32, result.count * scene_value_bytes(s)));
+    return NPR_OK;
+}
+
+/* The context keeps the set and the search until it is destroyed. */
+static npr_status print_tree_checksums(npr_context *context, const scene *s)
+{
+    const npr_set_options options = {.size = sizeof options, .method = NPR_METHOD_TREE};
+    const npr_shapes shapes = scene_shapes(s);
+    npr_set *set = NULL;
+    npr_search *search = NULL;
+    npr_result result = {.size = sizeof result};
+    npr_status status = npr_set_create(context, &options, &set);
+    if (status == NPR_OK) status = npr_search_create(context, &search);
+    if (status == NPR_OK) status = npr_set_update(set, &shapes);
+    if (status == NPR_OK) status = npr_search_run(search, set, NULL, &result);
+    if (status != NPR_OK) return status;
+    printf("%s in a tree: checksum %016" PRIx64, s->name, npr_checksum(result.pairs, result.count));
+    status = print_answers(search, set, s, NPR_QUERY_NEAREST);
+    if (status == NPR_OK) status = print_answers(search, set, s, NPR_QUERY_RAY);
+    putchar('\n');
+    return status;
+}
+
 int main(void)
 {
     npr_context_options options = {.size = sizeof options, .backend = NPR_BACKEND_CPU};
@@ -61,6 +108,12 @@ int main(void)
     for (uint32_t k = 0; k < SCENES * FORMS && status == NPR_OK; k++) {
         scene s = nth_scene(k % FORMS, k / FORMS);
         status = print_checksums(context, &s);
+        scene_free(&s);
+    }
+    for (form kind = 0; kind < (form)FORMS && status == NPR_OK; kind++) {
+        scene s = scene_block(kind, 500, (float[3]){30, 30, 3}, 1);
+        scene_scale(&s, 1.1);
+        status = print_tree_checksums(context, &s);
         scene_free(&s);
     }
     if (status != NPR_OK) fprintf(stderr, "%s\n", npr_message(context));
