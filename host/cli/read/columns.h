@@ -7,9 +7,9 @@
 
 #define NO_COLUMN SIZE_MAX
 
-enum { MAX_COLUMNS = 1024, MAX_VALUES = 6 };
+enum { MAX_COLUMNS = 1024, MAX_VALUES = 16 };
 
-/* What follows the first point in a row's values. */
+/* What follows the first point in a row's values. Rays and matrices have SIZE_GIVEN. */
 typedef enum size_kind { SIZE_GIVEN, SIZE_RADIUS, SIZE_DIAMETER, SIZE_MAX_CORNER } size_kind;
 
 typedef struct column_map {

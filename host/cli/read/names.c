@@ -10,10 +10,12 @@ static const char UNITS[] = "m mm cm dm km um µm μm nm pm Å angstrom angstrom
 
 /* In lower case and without punctuation, best first. '*' stands for an axis's letter and '#' for
  * its number. */
-static const struct {
+typedef struct role_names {
     column_role role;
     const char *spellings;
-} NAMES[] = {
+} role_names;
+
+static const role_names NAMES[] = {
     {ROLE_X, "* pos* position* points# *pos *position pos# position# coord* *coord coordinate* "
              "*coordinate coordinates# centre* center* *centre *center c* *0 *1 *2"},
     {ROLE_MIN_X, "*min min* *lo lo* lower*"},
@@ -22,6 +24,15 @@ static const struct {
     {ROLE_DIAMETER, "diameter d diam particlediameter"},
     {ROLE_ID, "id particleid particleidentifier atomid"},
     {ROLE_FRAME, "frame fr frameid step timestep t time"},
+};
+
+/* For rays these come first, so that t is not the frame. */
+static const role_names RAY_NAMES[] = {
+    {ROLE_X, "o* origin* *origin origin# orig* org* rayorigin* start*"},
+    {ROLE_DIRECTION_X,
+     "d* dir* direction* *dir *direction dir# direction# raydir* raydirection* v*"},
+    {ROLE_GREATEST_T, "tmax maxt greatestt tfar far limit maxdistance maxdist maxlength length "
+                      "range distance t"},
 };
 
 span unit_without_brackets(span text)
@@ -67,31 +78,53 @@ static bool spells(span spelling, size_t axis, span name)
     return matched == spelling.length;
 }
 
-column_name name_parse(span text)
+static column_name look_up(span text, const role_names *known, size_t count)
 {
-    enum { LONGEST_NAME = 80 };
-    if (text.length > LONGEST_NAME) return (column_name){ROLE_NONE, 0, span_of("")};
     span unit = take_unit(&text);
-    for (size_t k = 0; k < COUNT_OF(NAMES); k++) {
-        size_t axes = NAMES[k].role < ROLE_RADIUS ? 3 : 1;
-        const char *at = NAMES[k].spellings;
+    for (size_t k = 0; k < count; k++) {
+        size_t axes = known[k].role < ROLE_RADIUS ? 3 : 1;
+        const char *at = known[k].spellings;
         for (size_t rank = 0; *at; rank++) {
             span spelling = {at, strcspn(at, " ")};
             for (size_t axis = 0; axis < axes; axis++)
                 if (spells(spelling, axis, text))
-                    return (column_name){(column_role)(NAMES[k].role + axis), rank, unit};
+                    return (column_name){(column_role)(known[k].role + axis), rank, unit};
             at += spelling.length + (at[spelling.length] == ' ');
         }
     }
     return (column_name){ROLE_NONE, 0, unit};
 }
 
-bool names_have_axes(const span *names, size_t count)
+/* Such as m00, M11, vp_15 or m[3][2], whose digits are its rank. */
+static column_name parse_element(span text)
+{
+    column_name name = {span_among(text, "m") ? ROLE_ELEMENT : ROLE_NONE, 0, span_of("")};
+    for (size_t i = 1; i < text.length && isalpha((unsigned char)text.text[0]); i++) {
+        if (!isdigit((unsigned char)text.text[i])) continue;
+        name.role = ROLE_ELEMENT;
+        name.rank = 10 * name.rank + (size_t)(text.text[i] - '0');
+    }
+    return name;
+}
+
+column_name name_parse(span text, row_kind rows)
+{
+    enum { LONGEST_NAME = 80 };
+    column_name name = {ROLE_NONE, 0, span_of("")};
+    if (text.length > LONGEST_NAME) return name;
+    if (rows == ROWS_OF_MATRICES) name = parse_element(text);
+    if (rows == ROWS_OF_RAYS) name = look_up(text, RAY_NAMES, COUNT_OF(RAY_NAMES));
+    return name.role == ROLE_NONE ? look_up(text, NAMES, COUNT_OF(NAMES)) : name;
+}
+
+bool names_are_usable(const span *names, size_t count, row_kind rows)
 {
     bool seen[3] = {false};
+    size_t elements = 0;
     for (size_t i = 0; i < count; i++) {
-        column_role role = name_parse(names[i]).role;
+        column_role role = name_parse(names[i], rows).role;
         if (role < ROLE_RADIUS) seen[role % 3] = true;
+        elements += role == ROLE_ELEMENT;
     }
-    return seen[0] && seen[1];
+    return rows == ROWS_OF_MATRICES ? elements >= 4 : seen[0] && seen[1];
 }

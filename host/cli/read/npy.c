@@ -11,6 +11,7 @@ typedef struct npy_array {
     binary_type type;
     bool fortran_order;
     uint64_t rows, columns;
+    bool is_stack; /* Of shape (N, 4, 4): each matrix is a row of 16. */
     span data;
 } npy_array;
 
@@ -37,38 +38,47 @@ static bool parse_type(const char *text, npy_array *array, failure *why)
     return true;
 }
 
-static bool parse_shape(const char *text, npy_array *array, failure *why)
+/* A query may also be saved alone, with one axis. */
+static bool parse_shape(const char *text, const read_options *options, npy_array *array,
+                        failure *why)
 {
     if (*text != '(') return FAIL(why, "the .npy header has no 'shape'");
-    uint64_t *extents[] = {&array->rows, &array->columns};
+    uint64_t extents[3] = {0};
     const char *at = text + 1 + strspn(text + 1, " ");
     size_t found = 0;
-    for (; found < 2 && isdigit((unsigned char)*at); found++) {
+    for (; found < 3 && isdigit((unsigned char)*at); found++) {
         char *end = NULL;
-        *extents[found] = strtoull(at, &end, 10);
+        extents[found] = strtoull(at, &end, 10);
         at = end + strspn(end, "L, ");
     }
     span shape = {text, strcspn(text, ")")};
-    if (found != 2 || *at != ')')
-        return FAIL(why, "the array's shape is %.*s): it needs two axes, with one entity a row",
-                    EXCERPT(shape));
+    const char *noun = options->are_queries ? "query" : "entity";
+    bool is_alone = options->are_queries && found == 1;
+    array->is_stack = options->rows == ROWS_OF_MATRICES && extents[1] == 4 && extents[2] == 4;
+    if ((found != 2 && !is_alone && !array->is_stack) || *at != ')')
+        return FAIL(why, "the array's shape is %.*s): it needs two axes, with one %s a row%s",
+                    EXCERPT(shape), noun,
+                    options->rows == ROWS_OF_MATRICES ? ", or the shape (N, 4, 4)" : "");
+    array->rows = is_alone ? 1 : extents[0];
+    array->columns = array->is_stack ? 16 : extents[found - 1];
     if (array->columns == 0 || array->columns > MAX_COLUMNS)
-        return FAIL(why, "the array's shape is %.*s): it needs one entity a row, of 2 to %d values",
-                    EXCERPT(shape), MAX_COLUMNS);
+        return FAIL(why, "the array's shape is %.*s): it needs one %s a row, of 2 to %d values",
+                    EXCERPT(shape), noun, MAX_COLUMNS);
     return true;
 }
 
-static bool parse_dictionary(const char *header, npy_array *array, failure *why)
+static bool parse_dictionary(const char *header, const read_options *options, npy_array *array,
+                             failure *why)
 {
     span order = span_of(value_of(header, "fortran_order"));
     array->fortran_order = span_starts(order, "True");
     if (!array->fortran_order && !span_starts(order, "False"))
         return FAIL(why, "the .npy header has no 'fortran_order'");
     return parse_type(value_of(header, "descr"), array, why) &&
-           parse_shape(value_of(header, "shape"), array, why);
+           parse_shape(value_of(header, "shape"), options, array, why);
 }
 
-static bool parse_header(span file, npy_array *array, failure *why)
+static bool parse_header(span file, const read_options *options, npy_array *array, failure *why)
 {
     enum { VERSION_AT = 6, LENGTH_AT = 8, SHORTEST = 12 };
     if (file.length < SHORTEST) return FAIL(why, "truncated inside the .npy header");
@@ -82,7 +92,7 @@ static bool parse_header(span file, npy_array *array, failure *why)
 
     char *header = strndup(rest.text, length);
     if (!header) return FAIL_NO_MEMORY(why);
-    bool ok = parse_dictionary(header, array, why);
+    bool ok = parse_dictionary(header, options, array, why);
     free(header);
     return ok;
 }
@@ -101,6 +111,7 @@ static bool check_length(const npy_array *array, failure *why)
 
 static long double element(const npy_array *array, size_t row, size_t column)
 {
+    if (array->is_stack && array->fortran_order) column = column % 4 * 4 + column / 4;
     size_t index =
         array->fortran_order ? column * array->rows + row : row * array->columns + column;
     return binary_value(array->data.text + index * array->type.bytes, array->type);
@@ -125,7 +136,8 @@ static bool fill_table(byte_stream *in, const read_options *options, table *rows
 {
     npy_array array = {0};
     span file = stream_bytes(in, SIZE_MAX);
-    if (!stream_check(in, why) || !parse_header(file, &array, why) || !check_length(&array, why) ||
+    if (!stream_check(in, why) || !parse_header(file, options, &array, why) ||
+        !check_length(&array, why) ||
         !columns_choose(&(column_header){.width = array.columns}, options, &rows->columns, why))
         return false;
     if (binary_is_single(array.type)) rows->type = NPR_FLOAT32;

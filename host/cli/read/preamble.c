@@ -5,6 +5,7 @@
 
 typedef struct scan {
     preamble *found;
+    const read_options *options;
     bool names_are_final; /* They stand on a line of their own, and fit the rows. */
     bool body_started;    /* `found->body` is at a line that looks like a row. */
     size_t full_rows;
@@ -28,12 +29,12 @@ static void rejoin_units(record *names)
     names->count = names->filled = kept;
 }
 
-static bool split_names(span text, char delimiter, record *names)
+static bool split_names(span text, char delimiter, row_kind rows, record *names)
 {
     text_cursor cursor = cursor_over(text);
     if (!record_next(&cursor, delimiter, names) || names->count > MAX_COLUMNS) return false;
     if (delimiter == ' ') rejoin_units(names);
-    return names_have_axes(names->fields, names->filled);
+    return names_are_usable(names->fields, names->filled, rows);
 }
 
 static bool fits_rows(const dialect *format, const record *names)
@@ -61,7 +62,7 @@ static bool take_names(scan *state, const record *row)
     span text = row->is_comment ? without_label(row->text) : row->text;
     record names;
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-        if (!split_names(text, *delimiter, &names)) continue;
+        if (!split_names(text, *delimiter, state->options->rows, &names)) continue;
         if (!fits_rows(&found->format, &names)) {
             if (!row->is_comment) note_unusable_names(state, row);
             continue;
@@ -121,7 +122,7 @@ static void scan_lines(scan *state, text_cursor cursor)
         if (row.is_comment) {
             if (!state->names_are_final && !state->body_started) take_names(state, &row);
         } else if (take_names(state, &row)) {
-            *state = (scan){.found = found, .names_are_final = true};
+            *state = (scan){.found = found, .options = state->options, .names_are_final = true};
             found->units.filled = 0;
         } else if (is_unit_row(&row)) {
             found->units = row;
@@ -138,8 +139,11 @@ static bool starts_with_column_numbers(const preamble *found)
     text_cursor cursor = found->body;
     record row;
     if (!record_next(&cursor, found->format.delimiter, &row) || row.filled < 3) return false;
-    for (size_t i = 0; i < record_width(&row); i++)
-        if (row.fields[i].length != 1 || (size_t)(row.fields[i].text[0] - '0') != i) return false;
+    for (size_t i = 0; i < record_width(&row); i++) {
+        char digits[24];
+        snprintf(digits, sizeof digits, "%zu", i);
+        if (!span_equals(row.fields[i], span_of(digits))) return false;
+    }
     return true;
 }
 
@@ -158,7 +162,7 @@ static bool second_row_has_decimals(const preamble *found)
     return count_fields(&row, has_decimal_mark) > 0;
 }
 
-static bool check_unnamed(const scan *state, bool names_given, failure *why)
+static bool check_unnamed(const scan *state, failure *why)
 {
     const preamble *found = state->found;
     if (!found->format.votes)
@@ -166,27 +170,30 @@ static bool check_unnamed(const scan *state, bool names_given, failure *why)
                     "there are no rows of numbers: each row needs 2 to %d, separated by "
                     "commas, semicolons, tabs or spaces",
                     MAX_COLUMNS);
-    if (state->unusable_line && !names_given)
+    if (state->unusable_line && !state->options->columns)
         return FAIL(why,
-                    "line %u: '%.*s' does not name the %zu columns below it with an x and a y "
-                    "among them: name them with --columns",
-                    state->unusable_line, EXCERPT(state->unusable_names), found->format.width);
+                    "line %u: '%.*s' does not name the %zu columns below it with %s "
+                    "among them: name them with %s",
+                    state->unusable_line, EXCERPT(state->unusable_names), found->format.width,
+                    state->options->rows == ROWS_OF_MATRICES ? "elements such as m00"
+                                                             : "an x and a y",
+                    columns_option(state->options));
     if (found->may_be_column_numbers && second_row_has_decimals(found))
         return FAIL(why,
-                    "line %u: this could be column numbers or an entity: delete it, or "
+                    "line %u: this could be column numbers or a row: delete it, or "
                     "write its 0 as 0.0",
                     found->body.line);
     return true;
 }
 
-bool preamble_read(span text, bool names_given, preamble *out, failure *why)
+bool preamble_read(span text, const read_options *options, preamble *out, failure *why)
 {
     *out = (preamble){.format = dialect_detect(text)};
-    scan state = {.found = out};
+    scan state = {.found = out, .options = options};
     scan_lines(&state, cursor_over(text));
     if (!out->names.filled) {
         out->may_be_column_numbers = starts_with_column_numbers(out);
-        return check_unnamed(&state, names_given, why);
+        return check_unnamed(&state, why);
     }
     out->format.width = out->names.filled;
     if (out->format.indent && out->names.fields[0].length) out->format.indent = 0;

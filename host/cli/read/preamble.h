@@ -12,7 +12,7 @@ typedef struct preamble {
     bool may_be_column_numbers; /* The first row is 0,1,2,... and is read as an entity. */
 } preamble;
 
-/* With `names_given`, names that cannot be understood are no error. */
-bool preamble_read(span text, bool names_given, preamble *out, failure *why);
+/* Where the options list the columns, names that cannot be understood are no error. */
+bool preamble_read(span text, const read_options *options, preamble *out, failure *why);
 
 #endif

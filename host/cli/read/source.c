@@ -21,8 +21,10 @@ source *source_open(byte_stream *in, const read_options *options, failure *why)
     if (npy_recognise(stream_preview(in))) return npy_open(in, options, why);
     for (size_t k = 0; k < COUNT_OF(SPHERE_FORMATS); k++) {
         if (!SPHERE_FORMATS[k].recognise(stream_preview(in))) continue;
-        if (!options->boxes) return SPHERE_FORMATS[k].open(in, options, why);
-        (void)FAIL(why, "%s files hold centres, not --boxes", SPHERE_FORMATS[k].name);
+        if (!options->boxes && options->rows == ROWS_OF_SHAPES)
+            return SPHERE_FORMATS[k].open(in, options, why);
+        (void)FAIL(why, "%s files hold centres, not %s", SPHERE_FORMATS[k].name,
+                   options->are_queries ? "boxes, rays or matrices" : "--boxes");
         return NULL;
     }
     return text_open(in, options, why);

@@ -4,6 +4,7 @@
 #define NEARPAIRS_SOURCE_H
 
 #include "box.h"
+#include "names.h"
 #include "stream.h"
 
 #include <nearpairs.h>
@@ -16,7 +17,19 @@ typedef struct read_options {
     bool has_radius;
     bool allow_missing; /* An empty cell is a NaN, in place of an error. */
     double radius;
+    row_kind rows;
+    bool are_queries; /* Other options describe such a file, and messages name those. */
 } read_options;
+
+static inline const char *columns_option(const read_options *options)
+{
+    return options->are_queries ? "--query-columns" : "--columns";
+}
+
+static inline const char *radius_options(const read_options *options)
+{
+    return options->are_queries ? "--within" : "--radius or --cutoff";
+}
 
 enum { LONGEST_ID = 255, LABEL_BYTES = 48, WARNING_BYTES = 200 };
 
@@ -33,7 +46,8 @@ typedef struct frame {
     uint64_t index;
     bool is_last;
     char label[LABEL_BYTES]; /* What the file calls this frame; empty if the file has no frames. */
-    npr_shapes shapes;       /* In an open world, whatever `box` says. */
+    /* In an open world, whatever `box` says. Rays and matrices are the rows of `centres[0]`. */
+    npr_shapes shapes;
     world_box box;
     const row_origin *origins; /* One for each entity, or NULL. */
     const char *id_text;       /* NULL if the file has no ids. */

@@ -58,7 +58,8 @@ static bool read_number(text_reader *reader, const record *row, size_t column, d
     number parsed;
     if (number_parse(text, &parsed)) {
         *value = parsed.value;
-        if (!parsed.mark && column != reader->rows->columns.frame && fabs(*value) >= 100)
+        if (!parsed.mark && column != reader->rows->columns.frame && fabs(*value) >= 100 &&
+            isfinite(*value))
             reader->has_whole_hundreds = true;
         return check_mark(reader, text, parsed.mark, row->start.line, why);
     }
@@ -67,7 +68,8 @@ static bool read_number(text_reader *reader, const record *row, size_t column, d
                     column + 1, EXCERPT(text));
     *value = NAN;
     return reader->options->allow_missing ||
-           FAIL(why, "column %zu has no value; --skip-invalid leaves such rows out", column + 1);
+           FAIL(why, "column %zu has no value%s", column + 1,
+                reader->options->are_queries ? "" : "; --skip-invalid leaves such rows out");
 }
 
 /* Of the digits before the exponent. Rounding to an integer always lowers it. */
@@ -186,10 +188,10 @@ static bool fill_table(byte_stream *in, const read_options *options, table *rows
                          "but gzip, and save a workbook as CSV");
 
     text_reader reader = {.options = options, .rows = rows};
-    if (!preamble_read(text, options->columns != NULL, &reader.head, why)) return false;
+    if (!preamble_read(text, options, &reader.head, why)) return false;
     if (reader.head.may_be_column_numbers)
         snprintf(rows->base.warning, WARNING_BYTES,
-                 "line %u is read as an entity, but could be column numbers: if so delete it, "
+                 "line %u is read as a row, but could be column numbers: if so delete it, "
                  "and if not write its 0 as 0.0",
                  reader.head.body.line);
     return choose_columns(&reader, why) && read_rows(&reader, text, why);

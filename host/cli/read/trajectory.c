@@ -63,7 +63,8 @@ static bool choose_columns(trajectory *self, failure *why)
                         &map, why))
         return false;
     if (map.frame != NO_COLUMN)
-        return FAIL(why, "--columns: the file has frames of its own, so no column is the frame");
+        return FAIL(why, "%s: the file has frames of its own, so no column is the frame",
+                    columns_option(&options));
     if (self->has_columns && (map.id == NO_COLUMN) != (before->id == NO_COLUMN))
         return FAIL(why, "some frames have ids and others have none: choose one with --frame");
     if (self->has_columns && !self->is_flat && map.dims != before->dims)

@@ -213,8 +213,8 @@ static bool add_rows(const vtk_reader *reader, table *rows, failure *why)
     const read_options *options = reader->options;
     bool has_sizes = reader->size != SIZE_GIVEN;
     if (!has_sizes && !options->has_radius)
-        return FAIL(why, "no array of point data named radius or diameter was found: give --radius "
-                         "or --cutoff");
+        return FAIL(why, "no array of point data named radius or diameter was found: give %s",
+                    radius_options(options));
     uint32_t dims = options->dims ? options->dims : 3;
     rows->columns = (column_map){.dims = dims,
                                  .size = reader->size,
@@ -235,7 +235,8 @@ static bool add_rows(const vtk_reader *reader, table *rows, failure *why)
 
 static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
-    if (options->columns) return FAIL(why, "a VTK file has no columns for --columns to name");
+    if (options->columns)
+        return FAIL(why, "a VTK file has no columns for %s to name", columns_option(options));
     vtk_reader reader = {.cursor = {.in = in, .rest = span_of("")}, .options = options};
     bool is_read = read_header(&reader, why) && read_sections(&reader, why);
     if (!is_read) {

@@ -162,7 +162,7 @@ static bool is_table(span second, span third)
     if (split_at(",;|", row[0], NULL, 0) > 1 || is_one_of(row[0].text[row[0].length - 1], ",;|"))
         return true;
     if (width > MAX_COLUMNS) return false;
-    if (above_width == width && names_have_axes(above, width))
+    if (above_width == width && names_are_usable(above, width, ROWS_OF_SHAPES))
         return are_numbers(row, 1) || !are_x_y_z(above, width);
     if (!are_numbers(row, 1)) return false;
     if (above_width == width && are_numbers(above + 1, width - 1)) return true;
