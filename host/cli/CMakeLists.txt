@@ -43,6 +43,7 @@ add_library(nearpairs_commands STATIC
     input.c
     options.c
     pair_sets.c
+    queries.c
     report.c
     shapes.c
     values.c
@@ -63,6 +64,7 @@ add_library(nearpairs_commands STATIC
     commands/devices.c
     commands/generate.c
     commands/pairs.c
+    commands/query.c
     commands/report.c
     commands/verify.c
     opencl/loader.c

@@ -6,16 +6,30 @@
 
 #include <inttypes.h>
 
+static bool lists_sweep(const options *chosen)
+{
+    return chosen->methods & 1U << NPR_METHOD_SWEEP;
+}
+
 engine_choice engine_as_chosen(const options *chosen)
 {
     /* The C path has no kernels, so a profile asks for OpenCL unless a backend is named. */
     npr_backend backend = chosen->context.backend;
     if (backend == NPR_BACKEND_AUTO && chosen->context.kernels != NPR_KERNELS_AUTO)
         backend = NPR_BACKEND_OPENCL;
+    if (backend == NPR_BACKEND_AUTO && !chosen->context.device && lists_sweep(chosen))
+        backend = NPR_BACKEND_CPU;
     return (engine_choice){.backend = backend,
                            .named_device = chosen->context.device,
                            .method = chosen->set.method,
                            .tuning = chosen->context.tuning};
+}
+
+bool engine_check_method(const options *chosen, failure *why)
+{
+    return !lists_sweep(chosen) || engine_as_chosen(chosen).backend == NPR_BACKEND_CPU ||
+           FAIL(why, "--method sweep runs only on the C path, but --backend, --device or --kernels "
+                     "asks for OpenCL");
 }
 
 engine_choice engine_c_path(const options *chosen)
@@ -178,6 +192,7 @@ static bool check_search(const engine *self, const input_frame *item, npr_status
                          const npr_result *result, failure *why)
 {
     if (status == NPR_STOPPED) return false;
+    if (status == NPR_ERROR_ARGUMENT) return check_frame(self, input_first(item), status, why);
     if (status != NPR_ERROR_ENTITY) return check_frame(self, item, status, why);
     return fail_invalid(self, result->invalid_is_against ? input_second(item) : item, result, why);
 }
@@ -232,6 +247,11 @@ json_t *json_add_margin(json_t *object, const options *chosen, bool within_margi
 {
     if (chosen->set.margin == 0) return object;
     return json_merged(object, json_pack("{sb}", "within_margin", within_margin));
+}
+
+json_t *json_add_method(json_t *object, npr_method method)
+{
+    return json_merged(object, json_pack("{ss}", "method", METHOD_NAMES[method]));
 }
 
 json_t *json_add_world(json_t *object, const input_frame *item)

@@ -31,8 +31,11 @@ typedef struct engine {
     char title[192];      /* For people. */
 } engine;
 
-/* What the options ask for. */
+/* What the options ask for. With a sweep, a backend that is left open becomes the C path. */
 engine_choice engine_as_chosen(const options *chosen);
+
+/* Fails if the options ask for both a sweep and OpenCL. */
+bool engine_check_method(const options *chosen, failure *why);
 
 /* The same, but on the C path. */
 engine_choice engine_c_path(const options *chosen);
@@ -66,6 +69,9 @@ json_t *json_add_device(json_t *object, const npr_device_info *info);
 
 /* Likewise with the platform, the driver, the compute units and the memory. */
 json_t *json_add_hardware(json_t *object, const npr_device_info *info);
+
+/* Likewise with `method`: the one that the search used. */
+json_t *json_add_method(json_t *object, npr_method method);
 
 /* Likewise with `type` and `periodic`. */
 json_t *json_add_world(json_t *object, const input_frame *item);

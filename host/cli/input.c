@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include "id_table.h"
+#include "queries.h"
 #include "report.h"
 #include "values.h"
 #include "world.h"
@@ -64,7 +65,9 @@ static bool advance(input_file *file, bool is_wanted, failure *why)
 
 static bool check_match(const input_frame *first, const input_frame *second, failure *why)
 {
-    static const char RULE[] = "--against takes one frame, or the same frames as the first file";
+    const char *rule = first->against
+                           ? "--against takes one frame, or the same frames as the first file"
+                           : "queries have one frame, or the same frames as the entities";
     const frame *a = &first->data;
     const frame *b = &second->data;
     if (second->is_only_frame) return true;
@@ -72,10 +75,10 @@ static bool check_match(const input_frame *first, const input_frame *second, fai
         return FAIL(why, "%s has %" PRIu64 " %s, but %s has more: %s",
                     (a->is_last ? first : second)->name, a->index + 1,
                     by_count(a->index + 1, "frame", "frames"), (a->is_last ? second : first)->name,
-                    RULE);
+                    rule);
     return strcmp(a->label, b->label) == 0 ||
            FAIL(why, "frame %" PRIu64 " is labelled %s in %s, but %s in %s: %s", a->index, a->label,
-                first->name, b->label, second->name, RULE);
+                first->name, b->label, second->name, rule);
 }
 
 /* A second file of one frame stays at that frame, so its first is always wanted. */
@@ -112,9 +115,23 @@ static bool prepare(input_file *file, const options *chosen, bool widen, failure
            (!chosen->events || number_ids(file, why));
 }
 
+/* The world is that of the entities alone. */
+static bool prepare_with_queries(input_file *entities, input_file *queries, const options *chosen,
+                                 failure *why)
+{
+    frame *data = &entities->item.data;
+    npr_shapes *rows = &queries->item.data.shapes;
+    bool widen = chosen->float64 || data->shapes.type != rows->type;
+    return prepare(entities, chosen, widen, why) &&
+           (!widen || shapes_widen(rows, &chosen->read.radius, &queries->widened, why)) &&
+           (world_apply(chosen, data, NULL, why) ||
+            FAIL_AT(why, "%s: frame %" PRIu64, entities->item.name, data->index));
+}
+
 /* Gives the frames what the options ask for, and the same type and periods. */
 static bool prepare_both(input_file *first, input_file *second, const options *chosen, failure *why)
 {
+    if (first->item.queries) return prepare_with_queries(first, second, chosen, why);
     frame *a = &first->item.data;
     frame *b = second->frames ? &second->item.data : NULL;
     if (b && a->shapes.dims != b->shapes.dims)
@@ -148,12 +165,16 @@ static bool visit_frames(input_file *first, input_file *second, const options *c
 bool input_visit_file(const options *chosen, frame_visitor visit, void *user, failure *why)
 {
     if (!chosen->operand) return FAIL(why, "name a file to read, or - for standard input");
-    if (chosen->against && strcmp(chosen->operand, "-") == 0 && strcmp(chosen->against, "-") == 0)
+    const char *queries = chosen->query.file;
+    const char *second_path = queries ? queries : chosen->against;
+    if (second_path && strcmp(chosen->operand, "-") == 0 && strcmp(second_path, "-") == 0)
         return FAIL(why, "only one of the two files can be standard input");
     input_file second = {0};
-    input_file first = {.item.against = chosen->against ? &second.item : NULL};
+    input_file first = {.item = {.against = chosen->against ? &second.item : NULL,
+                                 .queries = queries ? &second.item : NULL}};
+    read_options second_how = queries ? queries_read_options(chosen) : chosen->read;
     bool ok = open_file(&first, chosen->operand, &chosen->read, why) &&
-              (!chosen->against || open_file(&second, chosen->against, &chosen->read, why)) &&
+              (!second_path || open_file(&second, second_path, &second_how, why)) &&
               visit_frames(&first, &second, chosen, visit, user, why);
     close_file(&first);
     close_file(&second);
@@ -183,7 +204,7 @@ bool input_visit(const options *chosen, frame_visitor visit, void *user, failure
         return FAIL(why, "give the file '%s' or --scene, --n and --seed, not both",
                     chosen->operand);
     if (chosen->operand) return input_visit_file(chosen, visit, user, why);
-    if (chosen->given & GROUP_INPUT)
+    if (chosen->given & GROUP_INPUT || chosen->against)
         return FAIL(why, "options such as --radius and --dims describe a file, and none is named");
 
     options plan = *chosen;

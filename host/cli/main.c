@@ -14,17 +14,23 @@ typedef struct command {
     bool (*run)(const options *chosen, failure *why);
 } command;
 
-enum { FILE_GROUPS = GROUP_INPUT | GROUP_WORLD | GROUP_EVENTS | GROUP_ENGINE | GROUP_JSON };
+enum {
+    FILE_GROUPS = GROUP_INPUT | GROUP_WORLD | GROUP_ENGINE | GROUP_JSON,
+    PAIR_GROUPS = FILE_GROUPS | GROUP_PAIRING
+};
 
 static const command COMMANDS[] = {
     {"pairs", "FILE", "Find the overlapping pairs of every frame",
      "particles.csv --radius 0.5 -o pairs.csv",
-     FILE_GROUPS | GROUP_RESULT | GROUP_COLUMNS | GROUP_OUTPUT, command_pairs},
+     PAIR_GROUPS | GROUP_RESULT | GROUP_SHIFTS | GROUP_DISTANCES | GROUP_OUTPUT, command_pairs},
+    {"query", "FILE", "Answer range, nearest, ray or frustum queries, as pairs (query, entity)",
+     "crowd.csv --radius 0.3 --nearest 8 --points asking.csv -o near.csv",
+     FILE_GROUPS | GROUP_QUERY | GROUP_RESULT | GROUP_DISTANCES | GROUP_OUTPUT, command_query},
     {"verify", "[FILE]", "Run the C path and every device, and compare the pair sets",
-     "--scene gas3d --n 1M", FILE_GROUPS | GROUP_SCENE | GROUP_SIZE, command_verify},
+     "--scene gas3d --n 1M", PAIR_GROUPS | GROUP_SCENE | GROUP_SIZE, command_verify},
     {"bench", "[FILE]", "Time frames, on a file or on built-in scenes",
      "--scene gas3d,fluid3d --n 10k,100k,1M",
-     FILE_GROUPS | GROUP_SCENE | GROUP_SIZE | GROUP_RESULT | GROUP_TIMING | GROUP_OUTPUT |
+     PAIR_GROUPS | GROUP_SCENE | GROUP_SIZE | GROUP_RESULT | GROUP_TIMING | GROUP_OUTPUT |
          GROUP_PLOT,
      command_bench},
     {"report", "FILE", "Summarise, tabulate or draw the saved lines of 'bench --json'",
@@ -67,7 +73,7 @@ static bool run_command(const command *which, int argc, char **argv, failure *wh
 {
     options chosen;
     if (!options_parse(argc, argv, which->groups, &chosen, why)) return false;
-    const char *inputs[] = {chosen.operand, chosen.against};
+    const char *inputs[] = {chosen.operand, chosen.against, chosen.query.file};
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         if (inputs[i] && chosen.output && is_same_file(inputs[i], chosen.output))
             return FAIL(why, "-o %s would overwrite the input", chosen.output);

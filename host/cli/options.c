@@ -7,6 +7,18 @@
 #include <strings.h>
 
 typedef enum option_id {
+    OPTION_IN_SPHERES,
+    OPTION_IN_BOXES,
+    OPTION_NEAREST,
+    OPTION_POINTS,
+    OPTION_RAYS,
+    OPTION_FIRST_HIT,
+    OPTION_FRUSTA,
+    OPTION_WITHIN,
+    OPTION_EXCLUDE_SELF,
+    OPTION_DEPTH,
+    OPTION_COLUMN_MAJOR,
+    OPTION_QUERY_COLUMNS,
     OPTION_RADIUS,
     OPTION_CUTOFF,
     OPTION_BOXES,
@@ -55,6 +67,25 @@ static const struct {
     option_group group;
     const char *help;
 } OPTIONS[] = {
+    [OPTION_IN_SPHERES] = {"in-spheres", "Q", GROUP_QUERY,
+                           "what overlaps each row of Q: centre, radius"},
+    [OPTION_IN_BOXES] = {"in-boxes", "Q", GROUP_QUERY,
+                         "what overlaps each row: min corner, max corner"},
+    [OPTION_NEAREST] = {"nearest", "K", GROUP_QUERY, "the K nearest centres to each of --points"},
+    [OPTION_POINTS] = {"points", "Q", GROUP_QUERY, "the points for --nearest"},
+    [OPTION_RAYS] = {"rays", "Q", GROUP_QUERY,
+                     "what each row hits: origin, direction[, greatest t]"},
+    [OPTION_FIRST_HIT] = {"first-hit", "", GROUP_QUERY, "only what each ray hits first"},
+    [OPTION_FRUSTA] = {"frusta", "Q", GROUP_QUERY, "what each 4x4 view-projection matrix can see"},
+    [OPTION_WITHIN] = {"within", "R", GROUP_QUERY,
+                       "how far --nearest looks, or all --in-spheres reach"},
+    [OPTION_EXCLUDE_SELF] = {"exclude-self", "", GROUP_QUERY, "query i does not find entity i"},
+    [OPTION_DEPTH] = {"depth", "-1..1|0..1", GROUP_QUERY,
+                      "as in OpenGL (default), or Direct3D and Vulkan"},
+    [OPTION_COLUMN_MAJOR] = {"column-major", "", GROUP_QUERY,
+                             "matrices are written column by column"},
+    [OPTION_QUERY_COLUMNS] = {"query-columns", "A,B,...", GROUP_QUERY,
+                              "--columns for Q, also with dx dy dz tmax, or m"},
     [OPTION_RADIUS] = {"radius", "R", GROUP_INPUT, "one radius for all"},
     [OPTION_CUTOFF] = {"cutoff", "D", GROUP_INPUT, "pair centres up to D apart"},
     [OPTION_BOXES] = {"boxes", "", GROUP_INPUT, "rows are the min corner, then the max corner"},
@@ -64,14 +95,16 @@ static const struct {
     [OPTION_FRAME] = {"frame", "K", GROUP_INPUT, "only the K-th frame, from 0"},
     [OPTION_SKIP_INVALID] = {"skip-invalid", "", GROUP_INPUT,
                              "leave invalid entities out and count them"},
-    [OPTION_AGAINST] = {"against", "FILE2", GROUP_INPUT, "only pairs of i in FILE and j in FILE2"},
+    [OPTION_AGAINST] = {"against", "FILE2", GROUP_PAIRING,
+                        "only pairs of i in FILE and j in FILE2"},
     [OPTION_PERIODIC] = {"periodic", "LX,LY[,LZ]", GROUP_WORLD,
                          "periods (0 is open), none, or box for the input's own"},
-    [OPTION_REACH] = {"reach", "sum|max", GROUP_WORLD, "pair within ra + rb, or within the larger"},
+    [OPTION_REACH] = {"reach", "sum|max", GROUP_PAIRING,
+                      "pair within ra + rb, or within the larger"},
     [OPTION_FLOAT64] = {"float64", "", GROUP_WORLD, "widen a float32 scene or file"},
-    [OPTION_MARGIN] = {"margin", "M", GROUP_WORLD,
+    [OPTION_MARGIN] = {"margin", "M", GROUP_PAIRING,
                        "keep pairs within M of touching for later frames"},
-    [OPTION_EVENTS] = {"events", "", GROUP_EVENTS,
+    [OPTION_EVENTS] = {"events", "", GROUP_PAIRING,
                        "also the pairs that began and ended, matched by id"},
     [OPTION_SCENE] = {"scene", "NAME,...", GROUP_SCENE,
                       "built-in scenes in place of a file, or all"},
@@ -91,9 +124,9 @@ static const struct {
     [OPTION_LISTS] = {"lists", "half|full", GROUP_TIMING, "find neighbour lists in place of pairs"},
     [OPTION_COUNT] = {"count", "", GROUP_RESULT, "count the pairs without storing them"},
     [OPTION_SORTED] = {"sorted", "", GROUP_RESULT, "order the pairs by i, then j"},
-    [OPTION_SHIFTS] = {"shifts", "", GROUP_COLUMNS, "add the periodic image of j to the CSV"},
-    [OPTION_DISTANCES] = {"distances", "", GROUP_COLUMNS,
-                          "add the distance between centres to the CSV"},
+    [OPTION_SHIFTS] = {"shifts", "", GROUP_SHIFTS, "add the periodic image of j to the CSV"},
+    [OPTION_DISTANCES] = {"distances", "", GROUP_DISTANCES,
+                          "add the centres' distance, or a ray's t, to the CSV"},
     [OPTION_OUTPUT] = {"output", "FILE", GROUP_OUTPUT,
                        "(or -o) write FILE.npy, or CSV; - is stdout"},
     [OPTION_PLOT] = {"plot", "FILE", GROUP_PLOT, "draw FILE.png or FILE.svg with gnuplot"},
@@ -104,7 +137,8 @@ static const struct {
     [OPTION_KERNELS] = {"kernels", "auto|gpu|cpu", GROUP_ENGINE, "the OpenCL kernel profile"},
     [OPTION_SIMD] = {"simd", "VARIANT", GROUP_ENGINE,
                      "the C path's: auto, avx512, avx2 or portable"},
-    [OPTION_METHOD] = {"method", "auto|grid|brute", GROUP_ENGINE, "same pairs, different work"},
+    [OPTION_METHOD] = {"method", "METHOD", GROUP_ENGINE,
+                       "auto, grid, tree, sweep (C path only) or brute"},
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", GROUP_ENGINE,
                              "the most that the search holds, such as 500M or 2G"},
     [OPTION_TUNING] = {"tuning", "NAME=VALUE,...", GROUP_ENGINE,
@@ -127,14 +161,27 @@ static bool add_tuning(const char *text, options *out, failure *why)
     return true;
 }
 
+static bool set_queries(option_id id, npr_query_kind kind, const char *file, query_options *out,
+                        failure *why)
+{
+    if (out->file)
+        return FAIL(why, "a run takes one file of queries, and --%s has named it", out->option);
+    out->file = file;
+    out->option = OPTIONS[id].name;
+    out->kind = kind;
+    return true;
+}
+
 /* The options whose value is one of a few words. */
 static bool apply_choice(option_id id, const char *text, options *out, failure *why)
 {
     static const char *const DIMS_NAMES[] = {"2", "3", NULL};
+    static const char *const DEPTH_NAMES[] = {"-1..1", "0..1", NULL};
     const char *const *names[] = {
-        [OPTION_DIMS] = DIMS_NAMES,       [OPTION_REACH] = REACH_NAMES,
-        [OPTION_LISTS] = LISTS_NAMES,     [OPTION_BACKEND] = BACKEND_NAMES,
-        [OPTION_KERNELS] = KERNELS_NAMES, [OPTION_SIMD] = SIMD_NAMES};
+        [OPTION_DEPTH] = DEPTH_NAMES,     [OPTION_DIMS] = DIMS_NAMES,
+        [OPTION_REACH] = REACH_NAMES,     [OPTION_LISTS] = LISTS_NAMES,
+        [OPTION_BACKEND] = BACKEND_NAMES, [OPTION_KERNELS] = KERNELS_NAMES,
+        [OPTION_SIMD] = SIMD_NAMES};
     unsigned choice = 0;
     if (!value_choice(text, names[id], &choice, why)) return false;
     if (id == OPTION_DIMS) out->read.dims = 2 + choice;
@@ -143,6 +190,8 @@ static bool apply_choice(option_id id, const char *text, options *out, failure *
     if (id == OPTION_BACKEND) out->context.backend = (npr_backend)choice;
     if (id == OPTION_KERNELS) out->context.kernels = (npr_kernels)choice;
     if (id == OPTION_SIMD) out->context.simd = (npr_simd)choice;
+    if (id == OPTION_DEPTH) out->query.depth = (npr_depth)choice;
+    out->query.has_depth |= id == OPTION_DEPTH;
     out->has_backend |= id == OPTION_BACKEND;
     return true;
 }
@@ -152,6 +201,12 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     static const char *const TRANSFERS_NAMES[] = {"with", "without", NULL};
     // clang-format off
     switch (id) {
+    case OPTION_IN_SPHERES:   return set_queries(id, NPR_QUERY_SPHERE, text, &out->query, why);
+    case OPTION_IN_BOXES:     return set_queries(id, NPR_QUERY_BOX, text, &out->query, why);
+    case OPTION_POINTS:       return set_queries(id, NPR_QUERY_NEAREST, text, &out->query, why);
+    case OPTION_RAYS:         return set_queries(id, NPR_QUERY_RAY, text, &out->query, why);
+    case OPTION_FRUSTA:       return set_queries(id, NPR_QUERY_FRUSTUM, text, &out->query, why);
+    case OPTION_NEAREST:      return value_count(text, 1, UINT32_MAX, &out->query.nearest, why);
     case OPTION_RADIUS:       return set_radius(text, false, out, why);
     case OPTION_CUTOFF:       return set_radius(text, true, out, why);
     case OPTION_SCENE:        return value_scenes(text, out, why);
@@ -183,11 +238,19 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_PLOT:         out->plot = text; break;
     case OPTION_SWEEP:        out->sweep = true; break;
     case OPTION_RESIDENT:     out->transfers |= 1U << TRANSFERS_WITHOUT; break;
+    case OPTION_FIRST_HIT:    out->query.first_hit = true; break;
+    case OPTION_EXCLUDE_SELF: out->query.exclude_self = true; break;
+    case OPTION_COLUMN_MAJOR: out->query.column_major = true; break;
+    case OPTION_QUERY_COLUMNS: out->query.columns = text; break;
     case OPTION_HELP:         break;
     // clang-format on
     case OPTION_FRAME:
         out->has_frame = true;
         return value_count(text, 0, UINT32_MAX, &out->frame, why);
+    case OPTION_WITHIN:
+        out->query.has_within = true;
+        return value_length(text, &out->query.within, why);
+    case OPTION_DEPTH:
     case OPTION_DIMS:
     case OPTION_REACH:
     case OPTION_LISTS:
@@ -210,10 +273,13 @@ static bool check_combinations(const options *chosen, unsigned groups, failure *
         return FAIL(why, "only 'bench' takes several methods or tunings");
     if (chosen->read.boxes && chosen->read.has_radius)
         return FAIL(why, "--boxes have no --radius or --cutoff");
-    if (chosen->read.boxes && (chosen->reach == NPR_REACH_MAX || chosen->distances))
+    bool measures_pairs = chosen->distances && !(groups & GROUP_QUERY);
+    if (chosen->read.boxes && (chosen->reach == NPR_REACH_MAX || measures_pairs))
         return FAIL(why, "--reach max and --distances are for spheres, not --boxes");
-    if (chosen->given & GROUP_COLUMNS && (!chosen->output || has_extension(chosen->output, ".npy")))
-        return FAIL(why, "--shifts and --distances are columns of CSV: give -o OUT.csv or -o -");
+    if ((chosen->shifts || chosen->distances) &&
+        (!chosen->output || has_extension(chosen->output, ".npy")))
+        return FAIL(why, "%s are columns of CSV: give -o OUT.csv or -o -",
+                    chosen->shifts ? "--shifts" : "--distances");
     if (chosen->count_only && chosen->lists)
         return FAIL(why, "--count stores no pairs, so it makes no --lists");
     if (chosen->move > 0 && chosen->drift > 0) return FAIL(why, "give --move or --drift, not both");

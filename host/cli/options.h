@@ -18,10 +18,12 @@ typedef enum option_group {
     GROUP_TIMING = 64,
     GROUP_JSON = 128,
     GROUP_PLOT = 256,
-    GROUP_EVENTS = 512,
+    GROUP_PAIRING = 512,
     GROUP_WORLD = 1024,
-    GROUP_COLUMNS = 2048,
-    GROUP_HELP = 4096
+    GROUP_SHIFTS = 2048,
+    GROUP_DISTANCES = 4096,
+    GROUP_QUERY = 8192,
+    GROUP_HELP = 16384
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
@@ -34,12 +36,24 @@ typedef struct count_list {
     size_t length;
 } count_list;
 
+typedef struct query_options {
+    const char *file;    /* NULL except in `query`. */
+    const char *option;  /* The one that named the file, without its dashes. */
+    npr_query_kind kind; /* By that option, so never NPR_QUERY_FIRST_HIT. */
+    const char *columns;
+    uint64_t nearest;
+    double within;
+    npr_depth depth;
+    bool has_within, has_depth, column_major, first_hit, exclude_self;
+} query_options;
+
 typedef struct options {
     const char *operand; /* The file, or the scene of `generate`; may be NULL. */
     const char *against; /* The second file, or NULL. */
     unsigned given;      /* The groups of the options that were given. */
     bool has_frame, has_backend, has_size_range, has_cutoff;
     read_options read;
+    query_options query;
     uint64_t frame;
     periodic_choice periodic;
     double periods[3];

@@ -10,10 +10,22 @@
 const char *const BACKEND_NAMES[] = {"auto", "cpu", "opencl", NULL};
 const char *const KERNELS_NAMES[] = {"auto", "gpu", "cpu", NULL};
 const char *const SIMD_NAMES[] = {"auto", "portable", "avx2", "avx512", NULL};
-const char *const METHOD_NAMES[] = {"auto", "grid", "brute", NULL};
+const char *const METHOD_NAMES[] = {"auto", "grid", "brute", "tree", "sweep", NULL};
 const char *const REACH_NAMES[] = {"sum", "max", NULL};
 const char *const LISTS_NAMES[] = {"none", "half", "full", NULL};
 const char *const TYPE_NAMES[] = {"float32", "float64", NULL};
+
+phrase method_names(unsigned methods)
+{
+    phrase out = {""};
+    for (unsigned method = 0; METHOD_NAMES[method]; method++) {
+        size_t used = strlen(out.text);
+        if (methods & 1U << method)
+            snprintf(out.text + used, sizeof out.text - used, "%s%s", used ? ", " : "",
+                     METHOD_NAMES[method]);
+    }
+    return out;
+}
 
 static void list_choice(failure *why, size_t index, const char *name)
 {

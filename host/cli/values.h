@@ -3,6 +3,7 @@
 #define NEARPAIRS_VALUES_H
 
 #include "options.h"
+#include "report.h"
 
 /* The words for the library's enums, by value, each ending in NULL. */
 extern const char *const BACKEND_NAMES[];
@@ -12,6 +13,9 @@ extern const char *const METHOD_NAMES[];
 extern const char *const REACH_NAMES[];
 extern const char *const LISTS_NAMES[];
 extern const char *const TYPE_NAMES[];
+
+/* Such as "grid, tree", from a bit for each. */
+phrase method_names(unsigned methods);
 
 bool value_choice(const char *text, const char *const *names, unsigned *index, failure *why);
 

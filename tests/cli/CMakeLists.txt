@@ -4,6 +4,12 @@ if(NOT TARGET nearpairs_cli)
     return()
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+# Debian's NumPy serves only Debian's Python, which need not be the first on the PATH.
+execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import numpy"
+    RESULT_VARIABLE lacks_numpy ERROR_QUIET)
+if(lacks_numpy AND EXISTS /usr/bin/python3)
+    set(Python3_EXECUTABLE /usr/bin/python3)
+endif()
 enable_language(CXX) # To link the readers.
 
 add_executable(nearpairs_lossy lossy.c "${PROJECT_SOURCE_DIR}/host/cli/main.c")
@@ -20,7 +26,7 @@ target_compile_options(fuzz_reader PRIVATE ${NPR_WARNINGS})
 
 set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
 foreach(subject IN ITEMS bench verify report pairs against events output text npy scenes usage
-        worlds trajectories vtk)
+        worlds trajectories vtk query query_files)
     add_suite_run(cli-${subject} ENVIRONMENT ${environment}
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()

@@ -32,6 +32,12 @@ class PairsTest(CommandTest):
             self.assertEqual((frame["entities"], frame["pairs"]), (6, 2))
             self.assertEqual(frame["checksum"], CHECKSUM)
 
+    def test_every_method_finds_the_same_pairs_and_is_named(self):
+        for method in ("grid", "tree", "sweep", "brute"):
+            line = f"pairs - --backend cpu --method {method}"
+            (frame,) = self.json_lines(line, input=as_text(SPHERES))
+            self.assertEqual((frame["method"], frame["checksum"]), (method, CHECKSUM))
+
     def test_the_summary_gives_the_count_and_the_checksum(self):
         summary = self.output("pairs - --backend cpu", input=as_text(SPHERES))
         self.assertIn("2 pairs among 6 spheres", summary)

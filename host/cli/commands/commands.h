@@ -5,6 +5,7 @@
 #include "options.h"
 
 bool command_pairs(const options *chosen, failure *why);
+bool command_query(const options *chosen, failure *why);
 bool command_verify(const options *chosen, failure *why);
 bool command_bench(const options *chosen, failure *why);
 bool command_report(const options *chosen, failure *why);

@@ -1,8 +1,10 @@
 /* Pairs arrive in chunks, so a result may be larger than memory. Only events need a frame's pairs
- * all at once. */
+ * all at once. The answers to queries come as lists, and are written as pairs. */
 #include "commands.h"
 #include "engine.h"
+#include "queries.h"
 #include "report.h"
+#include "values.h"
 #include "world.h"
 #include "write/pairs_csv.h"
 
@@ -10,7 +12,8 @@
 
 typedef struct tally {
     uint64_t frames, entities, skipped, pairs, tests, possible_pairs;
-    uint64_t against_entities, began, ended, periodic_frames, frames_within_margin;
+    uint64_t against_entities, queries, began, ended, periodic_frames, frames_within_margin;
+    unsigned methods; /* A bit for each that some frame used. */
     double ms;
 } tally;
 
@@ -19,7 +22,9 @@ typedef struct pairs_job {
     engine finder;
     output file;
     FILE *summary; /* Standard error when the pairs take standard output. */
-    const char *name, *noun, *against_name;
+    const char *name, *noun, *against_name, *queries_name;
+    query_batch batch;
+    const npr_queries *queries; /* Those of `batch`, or NULL without any. */
     tally total;
     uint64_t checksum; /* Of the latest frame. */
 } pairs_job;
@@ -43,13 +48,37 @@ static bool write_pairs(chunk_sink *sink, const npr_chunk *chunk)
     return pairs_csv_rows(sink->file, sink->item, chunk, sink->previous_slots, sink->why);
 }
 
+static bool take_pairs(chunk_sink *sink, const npr_chunk *chunk)
+{
+    sink->pairs += chunk->count;
+    sink->checksum += npr_checksum(chunk->pairs, chunk->count);
+    return write_pairs(sink, chunk);
+}
+
+static bool take_lists(chunk_sink *sink, const npr_chunk *lists)
+{
+    npr_pair pairs[4096];
+    uint32_t row = 0;
+    for (uint64_t k = 0; k < lists->count;) {
+        npr_chunk piece = {.pairs = pairs};
+        if (lists->distances.float32 && sink->item->data.shapes.type == NPR_FLOAT32)
+            piece.distances.float32 = lists->distances.float32 + k;
+        else if (lists->distances.float64)
+            piece.distances.float64 = lists->distances.float64 + k;
+        for (; k < lists->count && piece.count < COUNT_OF(pairs); k++) {
+            while (lists->offsets[row + 1] <= k) row++;
+            pairs[piece.count++] = (npr_pair){lists->first_row + row, lists->neighbours[k]};
+        }
+        if (!take_pairs(sink, &piece)) return false;
+    }
+    return true;
+}
+
 static bool take_chunk(void *user, const npr_chunk *chunk)
 {
     chunk_sink *sink = user;
     double began = now_ms();
-    sink->pairs += chunk->count;
-    sink->checksum += npr_checksum(chunk->pairs, chunk->count);
-    bool ok = write_pairs(sink, chunk);
+    bool ok = chunk->offsets ? take_lists(sink, chunk) : take_pairs(sink, chunk);
     if (sink->file->stream != stdout)
         progress_show("frame %" PRIu64 ": %s pairs", sink->item->data.index,
                       grouped(sink->pairs).text);
@@ -75,8 +104,10 @@ static bool begin_npy(pairs_job *job, const input_frame *item, failure *why)
     if (!item->data.is_last)
         return FAIL(why, "%s has several frames, but .npy holds one: give --frame K, or write CSV",
                     item->name);
-    npr_request counting = {
-        .size = sizeof counting, .output = NPR_OUTPUT_COUNT, .against = job->finder.against};
+    npr_request counting = {.size = sizeof counting,
+                            .output = NPR_OUTPUT_COUNT,
+                            .against = job->finder.against,
+                            .queries = job->queries};
     npr_result result = {0};
     return (job->file.target || (engine_run(&job->finder, item, &counting, &result, why) &&
                                  engine_forget(&job->finder, why))) &&
@@ -116,6 +147,9 @@ static bool print_json(const pairs_job *job, const input_frame *item, const npr_
     line = json_add_events(json_add_against(line, item), job->chosen, result->began_count,
                            result->ended_count);
     line = json_add_margin(json_add_world(line, item), job->chosen, result->within_margin);
+    if (job->queries)
+        line = json_merged(line, json_pack("{sI}", "queries", (json_int_t)job->queries->count));
+    line = json_add_method(line, result->method);
     return report_json(job->summary, json_add_device(line, &job->finder.info), why);
 }
 
@@ -124,9 +158,14 @@ static void print_summary(const pairs_job *job)
     const tally *total = &job->total;
     FILE *to = job->summary;
     progress_clear();
-    fprintf(to, "%s: %s %s %s %s %s", job->name, grouped(total->pairs).text,
-            by_count(total->pairs, "pair", "pairs"), job->against_name ? "between" : "among",
-            grouped(total->entities).text, job->noun);
+    fprintf(to, "%s: %s %s ", job->name, grouped(total->pairs).text,
+            by_count(total->pairs, "pair", "pairs"));
+    if (job->queries_name)
+        fprintf(to, "between %s %s of %s and", grouped(total->queries).text,
+                by_count(total->queries, "query", "queries"), job->queries_name);
+    else
+        fputs(job->against_name ? "between" : "among", to);
+    fprintf(to, " %s %s", grouped(total->entities).text, job->noun);
     if (job->against_name)
         fprintf(to, " and %s of %s", grouped(total->against_entities).text, job->against_name);
     if (total->frames > 1) fprintf(to, " in %s frames", grouped(total->frames).text);
@@ -140,6 +179,7 @@ static void print_summary(const pairs_job *job)
     if (job->chosen->set.margin > 0)
         fprintf(to, "\n  margin    %s %s within it", grouped(total->frames_within_margin).text,
                 by_count(total->frames_within_margin, "frame stayed", "frames stayed"));
+    fprintf(to, "\n  method    %s", method_names(total->methods).text);
     fprintf(to, "\n  time      %.1f ms on %s\n", total->ms, job->finder.title);
     fprintf(to, "  tests     %s, where brute force makes %s\n", grouped(total->tests).text,
             grouped(total->possible_pairs).text);
@@ -150,6 +190,7 @@ static void print_summary(const pairs_job *job)
 static void add_frame(tally *total, const input_frame *item, const npr_result *result, double ms)
 {
     total->frames++;
+    total->methods |= 1U << result->method;
     total->periodic_frames += world_is_periodic(&item->data.shapes);
     total->frames_within_margin += result->within_margin;
     total->entities += item->data.shapes.count;
@@ -163,9 +204,19 @@ static void add_frame(tally *total, const input_frame *item, const npr_result *r
     total->ms += ms;
 }
 
+static bool prepare_queries(pairs_job *job, const input_frame *item, failure *why)
+{
+    if (!queries_describe(item, job->chosen, &job->batch, why)) return false;
+    job->queries = &job->batch.queries;
+    job->queries_name = item->queries->name;
+    job->total.queries += job->queries->count;
+    return true;
+}
+
 static bool find_pairs(void *user, const input_frame *item, failure *why)
 {
     pairs_job *job = user;
+    if (item->queries && !prepare_queries(job, item, why)) return false;
     if (job->total.frames == 0 && !begin_output(job, item, why)) return false;
     job->name = item->name;
     if (item->against) job->against_name = item->against->name;
@@ -175,6 +226,7 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
     chunk_sink sink = {.file = &job->file, .chosen = chosen, .item = item, .why = why};
     npr_request request =
         engine_request(&job->finder, chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_CHUNKS);
+    request.queries = job->queries;
     request.sorted = chosen->sorted;
     request.shifts = chosen->shifts;
     request.distances = chosen->distances;
@@ -196,7 +248,7 @@ bool command_pairs(const options *chosen, failure *why)
 {
     pairs_job job = {.chosen = chosen, .summary = stdout};
     engine_choice choice = engine_as_chosen(chosen);
-    bool ok = engine_open(&job.finder, &choice, chosen, why) &&
+    bool ok = engine_check_method(chosen, why) && engine_open(&job.finder, &choice, chosen, why) &&
               input_visit_file(chosen, find_pairs, &job, why) && finish_output(&job, why);
     if (ok && !chosen->json) print_summary(&job);
     output_discard(&job.file);

@@ -14,7 +14,8 @@ bool pairs_csv_header(output *file, const input_frame *first, const options *cho
         first->data.shapes.dims == 2 ? ",shift_x,shift_y" : ",shift_x,shift_y,shift_z";
     char header[96];
     snprintf(header, sizeof header, "i,j%s%s%s%s%s%s\n",
-             *first->data.label ? ",frame,frame_label" : "", first->data.id_text ? ",id_i" : "",
+             *first->data.label ? ",frame,frame_label" : "",
+             input_first(first)->data.id_text ? ",id_i" : "",
              input_second(first)->data.id_text ? ",id_j" : "", chosen->events ? ",event" : "",
              chosen->shifts ? shifts : "", chosen->distances ? ",distance" : "");
     return output_write(file, header, strlen(header), why);
@@ -68,9 +69,9 @@ bool pairs_csv_rows(output *file, const input_frame *item, const npr_chunk *chun
 {
     const npr_pair *pairs = chunk->pairs;
     const uint64_t count = chunk->count;
-    const frame *first = &item->data;
+    const frame *first = &input_first(item)->data;
     const frame *second = &input_second(item)->data;
-    frame_cells cells = cells_of(first);
+    frame_cells cells = cells_of(&item->data);
     char block[BLOCK_BYTES + LONGEST_ROW];
     for (uint64_t k = 0; k < count;) {
         char *to = block;
