@@ -46,7 +46,8 @@ class BenchTest(CommandTest):
         device = self.json_lines("devices")[1]
         results = self.json_lines(f"{GAS} --sweep --n 500 -o out.csv")
         self.assertEqual(len(set(column(results, "checksum"))), 1)
-        ran = {(r["device"], r["method"], r["resident"], r["compute_units"]) for r in results}
+        fields = ("device", "requested_method", "resident", "compute_units")
+        ran = {tuple(result[field] for field in fields) for result in results}
         units = device["compute_units"]
         for resident in (False, True):
             for method, cores in (("auto", 1), ("auto", units), ("brute", units)):
@@ -81,6 +82,17 @@ class BenchTest(CommandTest):
     def test_brute_force_in_a_list_stops_at_small_sizes(self):
         results = self.json_lines(f"{GAS} --backend cpu --n 100,40k --method grid,brute")
         self.assertEqual(column(results, "method"), ["grid", "brute", "grid"])
+
+    def test_each_method_is_reported_as_asked_for_and_as_used(self):
+        results = self.json_lines(f"{GAS} --n 500 --backend auto --method auto,tree,sweep")
+        self.assertEqual(column(results, "requested_method"), ["auto", "tree", "sweep"])
+        self.assertIn(results[0]["method"], ("grid", "tree", "sweep", "brute"))
+        self.assertEqual(column(results, "method")[1:], ["tree", "sweep"])
+
+    def test_devices_sit_out_a_sweep(self):
+        results = self.json_lines(f"{GAS} --n 500 --method grid,sweep")
+        ran = {(result["backend"], result["method"]) for result in results}
+        self.assertEqual(ran, {("cpu", "grid"), ("opencl", "grid"), ("cpu", "sweep")})
 
     def test_a_range_steps_by_ones_and_threes(self):
         results = self.json_lines(f"{GAS} --backend cpu --n 50..2k")

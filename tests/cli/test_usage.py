@@ -27,6 +27,22 @@ MISTAKES = {
     "bench --move 1 --drift 1": "not both",
     "pairs a --resident": "does not take --resident",
     "pairs a --method grid,brute": "only 'bench'",
+    "pairs a --method sweep --backend opencl": "only on the C path",
+    "pairs a --method sweep --device 0": "only on the C path",
+    "bench --n 5 --method grid,sweep --backend opencl": "only on the C path",
+    "bench --n 5 --method sweep --resident": "no --method sweep",
+    "query a": "give the queries",
+    "query a --points q": "needs --nearest K",
+    "query a --nearest 3": "needs --points Q",
+    "query a --nearest 0 --points q": "from 1 to",
+    "query a --nearest 3 --rays q": "takes --points, not --rays",
+    "query a --rays q --frusta r": "one file of queries",
+    "query a --in-boxes q --first-hit": "is for --rays",
+    "query a --rays q --within 1": "--within is for",
+    "query a --rays q --depth 0..1": "for --frusta",
+    "query a --frusta q --distances -o -": "--frusta has no --distances",
+    "query a --rays q --against b": "does not take --against",
+    "query - --rays - --backend cpu": "only one of the two",
     "generate gas3d --n 5": "-o FILE",
     "bench --scene soup": "gas3d, fluid3d",
     "bench --n 1,000,000": "write a million as 1M",
@@ -47,7 +63,7 @@ class UsageTest(CommandTest):
 
     def test_each_command_has_help(self):
         overview = self.output("--help")
-        for name in ("pairs", "verify", "bench", "report", "generate", "devices"):
+        for name in ("pairs", "query", "verify", "bench", "report", "generate", "devices"):
             self.assertIn(f"\n  {name} ", overview)
             self.assertIn(f"Usage: nearpairs {name} ", self.output(f"{name} --help"))
 

@@ -12,8 +12,10 @@ class VerifyTest(CommandTest):
         for result in results:
             self.assertEqual((result["agrees"], result["checksum"]), (True, CHECKSUM))
 
-    def test_a_scene_agrees(self):
-        self.assertIn("identical", self.output("verify --scene gas3d --n 1000"))
+    def test_a_swept_scene_agrees_with_the_method_that_a_device_chooses(self):
+        summary = self.output("verify --scene gas3d --n 1000 --method sweep")
+        self.assertIn("identical", summary)
+        self.assertEqual(summary.count(", sweep\n"), 1)
 
     def test_a_lost_pair_is_named_and_exits_with_1(self):
         rows = as_text(SPHERES[:5])

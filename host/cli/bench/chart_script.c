@@ -112,7 +112,7 @@ static void begin_chart(FILE *script, const scene_results *part, const char *sub
 
 static bool is_brute_force(const json_t *result)
 {
-    return strcmp(result_text(result, "method"), "brute") == 0;
+    return strcmp(result_text(result, "requested_method"), "brute") == 0;
 }
 
 /* The first result of each setup stands for its line. NULL for the others. */

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-#define TASK "scene entities against method events async type periodic reach lists margin drift"
+#define TASK                                                                                       \
+    "scene entities against requested_method events async type periodic reach lists margin drift"
 
 static bool is_c_path(const json_t *result)
 {

@@ -67,7 +67,7 @@ static json_t *describe_setup(const measurement *taken)
         "frame", (json_int_t)taken->item->data.index,
         "entities", (json_int_t)taken->item->data.shapes.count,
         "setup", json_name(name),
-        "method", METHOD_NAMES[which->choice.method],
+        "requested_method", METHOD_NAMES[which->choice.method],
         "resident", which->resident,
         "events", taken->chosen->events,
         "async", taken->chosen->async,
@@ -82,6 +82,7 @@ static json_t *describe_setup(const measurement *taken)
         "processor", processor_name());
     // clang-format on
     free(name);
+    fields = json_add_method(fields, taken->fastest.method);
     fields = json_add_against(json_add_world(fields, taken->item), taken->item);
     return json_add_hardware(json_add_device(fields, &taken->info), &taken->info);
 }

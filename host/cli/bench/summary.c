@@ -68,6 +68,8 @@ void summary_print_result(FILE *to, const json_t *results, size_t index)
                                      "scene entities against checksum"))
         print_heading(to, result);
     fprintf(to, "  %s\n", result_text(result, "setup"));
+    if (*result_text(result, "method"))
+        fprintf(to, "    method  %s\n", result_text(result, "method"));
     fprintf(to, "    time    %.3f ms best, %.3f median, %.3f mean of %zu; %.1f cold\n",
             result_number(result, "min_ms"), result_number(result, "median_ms"),
             result_number(result, "mean_ms"), json_array_size(json_object_get(result, "frame_ms")),
@@ -122,7 +124,7 @@ static void print_section(FILE *to, const char *title, const json_t *results,
 void summary_print_findings(FILE *to, const json_t *results)
 {
     print_section(to,
-                  "Faster than the C path with the same method, among the sizes timed:", results,
+                  "Faster than the C path with the same --method, among the sizes timed:", results,
                   is_last_comparison, print_overtaking);
     print_section(to, "The fastest tunings:", results, is_best_tuning, print_best_tuning);
 }

@@ -20,6 +20,7 @@ static bool probe(target *self, const options *chosen, failure *why)
 {
     engine finder;
     self->choice.tuning = NULL;
+    self->choice.method = NPR_METHOD_AUTO;
     progress_show("measuring the copy bandwidth");
     bool ok = engine_open(&finder, &self->choice, chosen, why) &&
               bandwidth_measure(&finder, &self->copy_bytes_per_second, why);
@@ -33,7 +34,9 @@ bool sweep_plan(sweep *self, const options *chosen, npr_type type, failure *why)
     engine_choice choices[MAX_LIST] = {engine_as_chosen(chosen)};
     *self = (sweep){.chosen = chosen, .target_count = 1};
     bool lacks_device = choices[0].backend == NPR_BACKEND_OPENCL && npr_device_count() == 0;
-    if (!chosen->has_backend && !chosen->context.device && !lacks_device)
+    bool only_sweeps = chosen->methods == 1U << NPR_METHOD_SWEEP;
+    if (!engine_check_method(chosen, why)) return false;
+    if (!chosen->has_backend && !chosen->context.device && !lacks_device && !only_sweeps)
         self->target_count = engine_list_all(chosen, type, choices);
     for (size_t i = 0; i < self->target_count; i++) {
         self->targets[i].choice = choices[i];
@@ -47,9 +50,10 @@ bool sweep_plan(sweep *self, const options *chosen, npr_type type, failure *why)
     }
     bool has_device = self->targets[self->target_count - 1].info.backend == NPR_BACKEND_OPENCL;
     if (has_device || chosen->transfers != 1U << TRANSFERS_WITHOUT) return true;
-    return FAIL_WITH(why,
-                     chosen->context.backend == NPR_BACKEND_CPU ? STATUS_INPUT : STATUS_RESOURCE,
-                     "--resident needs an OpenCL device");
+    bool is_c_path_by_choice = engine_as_chosen(chosen).backend == NPR_BACKEND_CPU;
+    return FAIL_WITH(why, is_c_path_by_choice ? STATUS_INPUT : STATUS_RESOURCE,
+                     "--resident needs an OpenCL device%s",
+                     only_sweeps ? ", which has no --method sweep" : "");
 }
 
 static bool is_c_path(const setup *which)
@@ -114,6 +118,7 @@ bool sweep_visit(const sweep *self, uint64_t entities, setup_visitor visit, void
         for (size_t i = 0; methods & 1U << method && i < self->target_count; i++) {
             setup which = {.hardware = &self->targets[i], .choice = self->targets[i].choice};
             which.choice.method = (npr_method)method;
+            if (method == NPR_METHOD_SWEEP && !is_c_path(&which)) continue;
             if (!each_core_count(&job, which, why)) return false;
         }
     return true;

@@ -1,9 +1,10 @@
 /* The C path is the reference, and each device's pairs and events are compared with it one by
- * one. */
+ * one. Devices have no sweep, so against it they choose their own method. */
 #include "commands.h"
 #include "engine.h"
 #include "pair_sets.h"
 #include "report.h"
+#include "values.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,12 +17,14 @@ typedef struct outcome {
     uint64_t pairs, checksum, missing, extra;
     uint64_t began, ended, wrong_events;
     bool within_margin;
+    npr_method method;
     double ms;
 } outcome;
 
 typedef struct contender {
     engine finder;
     outcome total;               /* Over the frames of one file or scene. */
+    unsigned methods;            /* A bit for each that some frame used. */
     char first_fault[80];        /* Empty while its pairs agree. */
     uint64_t first_wrong_events; /* A frame. */
 } contender;
@@ -54,6 +57,8 @@ static bool open_contenders(verify_job *job, npr_type type, failure *why)
     }
     if (job->count == 1)
         return FAIL_WITH(why, STATUS_RESOURCE, "no device is left to compare the C path with");
+    for (size_t i = 1; i < job->count; i++)
+        if (choices[i].method == NPR_METHOD_SWEEP) choices[i].method = NPR_METHOD_AUTO;
     for (size_t i = 0; i < job->count; i++)
         if (!engine_open(&job->contenders[i].finder, &choices[i], chosen, why)) return false;
     return true;
@@ -76,6 +81,7 @@ static bool find_set(engine *finder, const input_frame *item, bool warm_up, find
     out->pairs = result.count;
     out->checksum = npr_checksum(result.pairs, result.count);
     out->within_margin = result.within_margin;
+    out->method = result.method;
     out->began = result.began_count;
     out->ended = result.ended_count;
     ok = pair_set_from(result.pairs, result.count, &found->pairs) &&
@@ -120,6 +126,7 @@ static bool record_outcome(verify_job *job, contender *who, const input_frame *i
     who->total.began += out->began;
     who->total.ended += out->ended;
     who->total.wrong_events += out->wrong_events;
+    who->methods |= 1U << out->method;
     who->total.ms += out->ms;
     if (!job->chosen->json) return true;
     json_t *line = json_pack(
@@ -131,6 +138,7 @@ static bool record_outcome(verify_job *job, contender *who, const input_frame *i
     line = json_add_margin(json_add_world(line, item), job->chosen, out->within_margin);
     if (job->chosen->events)
         line = json_merged(line, json_pack("{sI}", "wrong_events", (json_int_t)out->wrong_events));
+    line = json_add_method(line, out->method);
     return report_json(stdout, json_add_device(line, &who->finder.info), why);
 }
 
@@ -144,8 +152,9 @@ static void print_summary(const verify_job *job, const input_frame *item)
     printf("\n  %13s  %-16s  %11s\n", "pairs", "checksum", "time");
     bool agree = true;
     for (const contender *who = job->contenders; who < job->contenders + job->count; who++) {
-        printf("  %13s  %s  %8.1f ms  %s\n", grouped(who->total.pairs).text,
-               checksum_digits(who->total.checksum).text, who->total.ms, who->finder.title);
+        printf("  %13s  %s  %8.1f ms  %s, %s\n", grouped(who->total.pairs).text,
+               checksum_digits(who->total.checksum).text, who->total.ms, who->finder.title,
+               method_names(who->methods).text);
         if (job->chosen->events)
             printf("  %13s  %s began, %s ended\n", "", grouped(who->total.began).text,
                    grouped(who->total.ended).text);
