@@ -29,7 +29,7 @@ Options parse_options(int argc, char **argv)
     add_list(app, "--scene", options.scenes, "Scenes, with commas between; all by default");
     add_list(app, "--contest", options.contests, "Tables, with commas between; all by default");
     app.option_defaults()->always_capture_default();
-    app.add_option("--n", options.count, "Entities in each scene")
+    app.add_option("--n", options.count, "Entities in each scene, and queries")
         ->check(CLI::Range(uint64_t{2}, NPR_MAX_ENTITIES));
     app.add_option("--device", options.device, "The OpenCL device, by index or part of its name");
     app.add_option("--frames", options.frames, "Timed frames, after one that is not")
