@@ -26,16 +26,16 @@ OUTLINED void walk_for_any(Walker *walker, uint32_t kind, const Tree *tree, cons
     if (kind != ASK_PAIRS) walk_tree(walker, kind, space_of(tree->index.plan), tree, probes, count);
 }
 
-OUTLINED void find_nearest(Walker *walker, const Tree *trees, uint32_t tree_count,
-                           const Probe *probe, uint32_t wanted)
+OUTLINED void find_nearest(Walker *walker, uint32_t wanted, const Tree *trees, uint32_t tree_count,
+                           const Probe *probes, uint32_t count)
 {
-    find_best(walker, ASK_NEAREST, 0, trees, tree_count, probe, wanted);
+    find_best(walker, ASK_NEAREST, wanted, 0, trees, tree_count, probes, count);
 }
 
-OUTLINED void find_any_best(Walker *walker, uint32_t kind, InSpace space, const Tree *trees,
-                            uint32_t tree_count, const Probe *probe, uint32_t wanted)
+OUTLINED void find_any_best(Walker *walker, Asking asking, InSpace space, const Tree *trees,
+                            uint32_t tree_count, const Probe *probes, uint32_t count)
 {
-    find_best(walker, kind, space, trees, tree_count, probe, wanted);
+    find_best(walker, asking.kind, asking.k, space, trees, tree_count, probes, count);
 }
 
 /* The trees are of one space, and hold each entity once between them. */
@@ -43,12 +43,10 @@ FUNCTION void answer_probes(Walker *walker, Asking asking, InSpace space, const 
                             uint32_t tree_count, const Probe *probes, uint32_t count)
 {
     const bool is_plain = TEAM > 1 && !space;
-    for (uint32_t k = 0; k < count && is_ranked(asking.kind); k++) {
-        if (is_plain && asking.kind == ASK_NEAREST)
-            find_nearest(walker, trees, tree_count, &probes[k], asking.k);
-        else
-            find_any_best(walker, asking.kind, space, trees, tree_count, &probes[k], asking.k);
-    }
+    if (is_plain && asking.kind == ASK_NEAREST)
+        find_nearest(walker, asking.k, trees, tree_count, probes, count);
+    else if (is_ranked(asking.kind))
+        find_any_best(walker, asking, space, trees, tree_count, probes, count);
     for (uint32_t k = 0; k < tree_count && !is_ranked(asking.kind); k++) {
         if (is_plain && asking.kind == ASK_SPHERE)
             walk_for_spheres(walker, &trees[k], probes, count);

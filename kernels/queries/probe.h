@@ -13,9 +13,10 @@
 #define PLANE_NUMBERS (DIMS + 2)
 
 typedef struct {
-    Real at[2 * DIMS + 1];      /* A shape, or a query's numbers. */
-    Real low[DIMS], high[DIMS]; /* Its box, in the tree's coordinates. */
-    Real inverse[DIMS];         /* Of a ray's direction, roughly. */
+    Real at[2 * DIMS + 1];       /* A shape, or a query's numbers. */
+    Real low[DIMS], high[DIMS];  /* Its box, in the tree's coordinates. */
+    Real inverse[DIMS];          /* Of a ray's direction, roughly. */
+    Real squared_length, length; /* Of that direction. */
     GLOBAL const Real *planes;
     uint32_t plane_count;
     uint32_t row, position; /* Its own. */
@@ -24,9 +25,16 @@ typedef struct {
     bool is_wide;    /* It may meet an image that is not the rule's. */
 } Probe;
 
-FUNCTION Real zeroed(Real value)
+/* The z of the rules. */
+FUNCTION Reals zeroed(Reals values)
 {
-    return value > -TINY && value < TINY ? 0 : value;
+    return choose_reals(at_most(splat(TINY), magnitude(values)), values, splat(0));
+}
+
+/* The same, and zero for what is negative. */
+FUNCTION Reals at_least_tiny(Reals values)
+{
+    return choose_reals(at_most(splat(TINY), values), values, splat(0));
 }
 
 FUNCTION Real min_real(Real a, Real b)
@@ -104,6 +112,10 @@ FUNCTION void open_query(Probe *probe, uint32_t kind, InSpace space, Asking aski
         probe->high[axis] = kind == ASK_BOX ? numbers[DIMS + axis] : numbers[axis] + reach;
         const Real direction = numbers[DIRECTION(axis)];
         probe->inverse[axis] = is_ray(kind) && direction != 0 ? 1 / direction : 0;
+    }
+    if (!BOXES && is_ray(kind)) {
+        probe->squared_length = dot_of(probe->at + DIMS, probe->at + DIMS);
+        probe->length = exact_root(probe->squared_length);
     }
     if (space && space->periodic) enter_space(space, probe);
 }

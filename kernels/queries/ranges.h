@@ -21,11 +21,6 @@ FUNCTION Mask may_touch(InSpace space, const Probe *probe, const Boxes *boxes)
     return touching;
 }
 
-FUNCTION Reals zeroed_squares(Reals squares)
-{
-    return choose_reals(at_most(splat(TINY), squares), squares, splat(0));
-}
-
 /* No centre in a box has a lower measure. In an open world, every step is monotonic. */
 FUNCTION Reals least_squares(InSpace space, const Probe *probe, const Boxes *boxes, Reals inset)
 {
@@ -40,9 +35,9 @@ FUNCTION Reals least_squares(InSpace space, const Probe *probe, const Boxes *box
         gaps[k] = greater(gaps[k], splat(0));
         widest = greater(gaps[k], widest);
     }
-    if (!space) return zeroed_squares(sum_of_squares(gaps));
+    if (!space) return at_least_tiny(sum_of_squares(gaps));
     const Reals squares = space->is_skewed ? widest * widest : sum_of_squares(gaps);
-    return zeroed_squares(squares * (1 - 0x1p-18F));
+    return at_least_tiny(squares * (1 - 0x1p-18F));
 }
 
 typedef struct {
@@ -81,7 +76,7 @@ FUNCTION Meeting meet_at(uint32_t kind, const Probe *probe, const Shapes *shapes
                                        : own_radius + shapes->at[RADIUS];
         touching = at_most(is_mixed ? sum_of_squares(gaps) : squares, reach * reach);
     }
-    return (Meeting){touching, zeroed_squares(lesser(squares, splat(INFINITY)))};
+    return (Meeting){touching, at_least_tiny(lesser(squares, splat(INFINITY)))};
 }
 
 FUNCTION void separate_from(uint32_t kind, const Probe *probe, const Shapes *shapes,

@@ -1,161 +1,206 @@
-/* Finding the best k entities: the nearest to a point, or the first on a ray. They are ranked by
- * their measure and then their row. The walk takes a node's most promising child first, and skips
- * any that cannot beat the worst so far. */
+/* Finding the best k entities: the nearest to a point, or the first on a ray. The walk takes a
+ * node's most promising child first, and skips any that cannot beat the worst so far.
+ *
+ * Each step of such a walk waits for the one before. So on a CPU a team of probes walks together:
+ * they queue for each kind of step, and nothing branches on what a step finds. */
 #ifndef NPR_RANKED_H
 #define NPR_RANKED_H
 
 #include "../tree/walker.h"
-
-#define BEST_ROOM 32 /* A larger k takes more walks, each for those after the last one's. */
-
-typedef struct {
-    Real measure;
-    uint32_t row;
-} Rank;
-
-typedef struct {
-    uint32_t count, wanted;
-    Rank least; /* That this walk takes. */
-    Rank worst; /* To beat: the limit, until there are enough. */
-    Real measures[BEST_ROOM];
-    uint32_t rows[BEST_ROOM];
-} Best;
-
-FUNCTION Mask rank_before(Reals measures, Uints rows, Rank rank)
-{
-    return at_most(measures, splat(rank.measure)) &
-           ~(at_most(splat(rank.measure), measures) & at_most_uint(splat_uint(rank.row), rows));
-}
-
-FUNCTION bool precedes(Rank rank, Real measure, uint32_t row)
-{
-    return rank.measure < measure || (rank.measure == measure && rank.row < row);
-}
-
-FUNCTION void offer(Best *best, Rank rank)
-{
-    if (!precedes(rank, best->worst.measure, best->worst.row)) return;
-    best->count += best->count < best->wanted;
-    uint32_t k = best->count - 1;
-    for (; k > 0 && precedes(rank, best->measures[k - 1], best->rows[k - 1]); k--) {
-        best->measures[k] = best->measures[k - 1];
-        best->rows[k] = best->rows[k - 1];
-    }
-    best->measures[k] = rank.measure;
-    best->rows[k] = rank.row;
-    if (best->count == best->wanted)
-        best->worst = (Rank){best->measures[best->count - 1], best->rows[best->count - 1]};
-}
-
-FUNCTION void rank_leaf(Best *best, uint32_t kind, InSpace space, const Tree *tree,
-                        const Probe *probe, Range leaf)
-{
-    for (uint32_t position = leaf.begin; position < leaf.end; position += LANES) {
-        const Shapes shapes = read_sorted(tree->index.sorted, position);
-        const Uints rows = rows_at(tree->index, position);
-        Mask lanes = first_lanes(leaf.end - position);
-        const Reals measures = measures_of(kind, space, probe, &shapes, lanes, best->worst.measure);
-        lanes &=
-            rank_before(measures, rows, best->worst) & ~rank_before(measures, rows, best->least);
-        for (lanes = allowed_entities(tree, probe, rows, lanes); lanes; lanes &= lanes - 1)
-            offer(best, (Rank){LANE(measures, lowest_bit(lanes)), LANE(rows, lowest_bit(lanes))});
-    }
-}
+#include "best.h"
 
 /* A node on the way down. */
 typedef struct {
-    Real bounds[FANOUT]; /* No entity of a child has a lower measure. */
     uint32_t node;
     Mask left;
 } Visit;
 
-FUNCTION void begin_visit(Visit *visit, uint32_t kind, InSpace space, const Tree *tree,
-                          const Probe *probe, uint32_t number)
+/* One probe's walk. */
+typedef struct {
+    Best best;
+    Reals bounds[MAX_DEPTH][FANOUT / LANES]; /* No entity of a child has a lower measure. */
+    Reals measures;                          /* Of the entities that it tested last. */
+    Uints rows;
+    Rank least; /* That this walk takes. */
+    Range leaf; /* What is left of it. */
+    uint32_t next_node, depth;
+    Visit visits[MAX_DEPTH];
+} Seeker;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t places; /* How many entities each probe seeks in this walk. */
+    const Probe *probes;
+    Seeker *seekers;
+} Team;
+
+#define MEMBER(number) (TEAM > 1 ? (number) : 0)
+
+FUNCTION void enter_node(Team team, uint32_t member, InSpace space, const Tree *tree)
 {
-    GLOBAL const Node *node = &tree->nodes[number];
+    const Probe *probe = &team.probes[member];
+    Seeker *seeker = &team.seekers[member];
+    Visit *visit = &seeker->visits[seeker->depth++];
+    GLOBAL const Node *node = &tree->nodes[seeker->next_node];
     Mask left = 0;
     FOR_CHILDREN (first, node) {
         const Boxes boxes = boxes_in(node, first);
-        Mask allowed = allowed_children(tree, probe, node, first);
+        Mask allowed = first_lanes(node->count - first) & filter_children(tree, probe, node, first);
         Reals bounds;
-        if (is_ray(kind))
+        if (is_ray(team.kind))
             allowed &= may_enter(probe, &boxes, &bounds);
         else
             bounds = least_squares(space, probe, &boxes, load_reals(node->inset + first));
-        *(UnalignedReals *)(visit->bounds + first) = bounds;
+        seeker->bounds[seeker->depth - 1][first / LANES] = bounds;
         left |= allowed << first;
     }
-    visit->node = number;
+    visit->node = seeker->next_node;
     visit->left = left;
 }
 
-/* The most promising child that is left and could beat `worst`, or NO_SLOT. */
-FUNCTION uint32_t next_child(const Visit *visit, GLOBAL const Node *node, Rank worst)
+/* Tests the leaf's next vector of entities, and returns those that are worth offering. */
+FUNCTION Mask read_leaf(Team team, uint32_t member, InSpace space, const Tree *tree)
 {
+    const Probe *probe = &team.probes[member];
+    Seeker *seeker = &team.seekers[member];
+    const Rank worst = rank_at(&seeker->best, team.places - 1);
+    const Shapes shapes = read_sorted(tree->index.sorted, seeker->leaf.begin);
+    const Uints rows = rows_at(tree->index, seeker->leaf.begin);
+    const Mask lanes = first_lanes(seeker->leaf.end - seeker->leaf.begin);
+    const Reals measures = measures_of(team.kind, space, probe, &shapes, lanes, worst.measure);
+    seeker->measures = measures;
+    seeker->rows = rows;
+    seeker->leaf.begin += LANES;
+    const Mask worthy =
+        lanes & rank_before(measures, rows, worst) & ~rank_before(measures, rows, seeker->least);
+    return allowed_entities(tree, probe, rows, worthy);
+}
+
+#define STREAMS (TEAM > 1 ? 4 : 1)
+
+/* Each offer is a member and a lane. Those to one member wait for each other, so the list is read
+ * in several places by turns. */
+FUNCTION void make_offers(Team team, const uint32_t *offers, uint32_t count)
+{
+    const uint32_t length = (count + STREAMS - 1) / STREAMS;
+    for (uint32_t turn = 0; turn < length * STREAMS; turn++) {
+        const uint32_t k = turn % STREAMS * length + turn / STREAMS;
+        if (k >= count) continue;
+        Seeker *seeker = &team.seekers[MEMBER(offers[k] / LANES)];
+        offer(&seeker->best, team.places,
+              rank_among(&seeker->measures, &seeker->rows, offers[k] % LANES));
+    }
+}
+
+enum { TO_ENTER, TO_READ, TO_CHOOSE, TO_REST };
+
+/* Takes the most promising child that is left and could beat the worst, or else goes up. Returns
+ * the queue for its next step. */
+FUNCTION uint32_t choose_child(Team team, uint32_t member, const Tree *tree, uint64_t *tests)
+{
+    Seeker *seeker = &team.seekers[member];
+    const Rank worst = rank_at(&seeker->best, team.places - 1);
+    Visit *visit = &seeker->visits[seeker->depth - 1];
+    GLOBAL const Node *node = &tree->nodes[visit->node];
     Uints least = splat_uint(NO_SLOT);
+    Mask left = 0;
     FOR_CHILDREN (first, node) {
-        const Reals bounds = *(const UnalignedReals *)(visit->bounds + first);
+        const Reals bounds = seeker->bounds[seeker->depth - 1][first / LANES];
         const Mask worthy =
             visit->left >> first & rank_before(bounds, load_uints(node->least_row + first), worst);
         const Uints codes = (float_codes(bounds) & ~(FANOUT - 1U)) | (first + lane_numbers());
         least = lesser_uint(choose(worthy, codes, least), least);
+        left |= worthy << first;
     }
-    const uint32_t code = least_uint(least);
-    return code == NO_SLOT ? NO_SLOT : code % FANOUT;
+    const uint32_t k = least_uint(least) % FANOUT;
+    const uint32_t is_inner = (left & node->inner) >> k & 1;
+    const uint32_t is_leaf = (left & ~node->inner) >> k & 1;
+    visit->left = left & ~(1U << k);
+    seeker->depth -= !visit->left;
+    seeker->next_node = node->child[k];
+    seeker->leaf = (Range){node->begin[k], node->end[k]};
+    *tests += is_leaf * (node->end[k] - node->begin[k]);
+    return is_leaf * TO_READ + !(is_inner | is_leaf) * (TO_CHOOSE + !seeker->depth);
 }
 
+/* A queue of members is a mask, with a bit for each. */
+#define FOR_QUEUED(left, queue) for (uint32_t(left) = (queue); (left); (left) &= (left)-1)
+
 /* Returns how many entities it tested. */
-FUNCTION uint32_t rank_tree(Best *best, uint32_t kind, InSpace space, const Tree *tree,
-                            const Probe *probe)
+FUNCTION uint64_t rank_tree(Team team, Mask members, InSpace space, const Tree *tree)
 {
-    Visit visits[MAX_DEPTH];
-    uint32_t depth = 0;
-    uint32_t tests = 0;
-    for (uint32_t entered = 0; entered != NO_SLOT || depth;) {
-        if (entered != NO_SLOT) begin_visit(&visits[depth++], kind, space, tree, probe, entered);
-        entered = NO_SLOT;
-        Visit *visit = &visits[depth - 1];
-        GLOBAL const Node *node = &tree->nodes[visit->node];
-        const uint32_t k = next_child(visit, node, best->worst);
-        if (k == NO_SLOT) {
-            depth--;
-            continue;
+    uint64_t tests = 0;
+    Mask entering = 0;
+    Mask reading = 0;
+    Mask choosing = 0;
+    FOR_QUEUED (left, members) {
+        const uint32_t member = MEMBER(lowest_bit(left));
+        team.seekers[member].next_node = team.seekers[member].depth = 0;
+        entering |= (Mask)may_find(tree, &team.probes[member]) << member;
+    }
+    while (entering | reading | choosing) {
+        FOR_QUEUED (left, entering) enter_node(team, MEMBER(lowest_bit(left)), space, tree);
+        choosing |= entering;
+        entering = 0;
+
+        uint32_t offers[TEAM * LANES];
+        uint32_t offer_count = 0;
+        FOR_QUEUED (left, reading) {
+            const uint32_t member = MEMBER(lowest_bit(left));
+            const Seeker *seeker = &team.seekers[member];
+            const Mask worthy = read_leaf(team, member, space, tree);
+            const Mask is_read = seeker->leaf.begin >= seeker->leaf.end;
+            pack(offers + offer_count, worthy, member * LANES + lane_numbers());
+            offer_count += count_bits(worthy);
+            reading ^= is_read << member;
+            choosing |= (is_read & (seeker->depth > 0)) << member;
         }
-        visit->left &= ~(1U << k);
-        if (node->inner >> k & 1) {
-            entered = node->child[k];
-            continue;
+        make_offers(team, offers, offer_count);
+
+        FOR_QUEUED (left, choosing) {
+            const uint32_t member = MEMBER(lowest_bit(left));
+            const uint32_t queue = choose_child(team, member, tree, &tests);
+            entering |= (Mask)(queue == TO_ENTER) << member;
+            reading |= (Mask)(queue == TO_READ) << member;
+            choosing ^= (Mask)(queue != TO_CHOOSE) << member;
         }
-        rank_leaf(best, kind, space, tree, probe, (Range){node->begin[k], node->end[k]});
-        tests += node->end[k] - node->begin[k];
     }
     return tests;
 }
 
-/* Gives the walker the best `wanted` of all the trees, the best first. */
-FUNCTION void find_best(Walker *walker, uint32_t kind, InSpace space, const Tree *trees,
-                        uint32_t tree_count, const Probe *probe, uint32_t wanted)
+/* Gives the walker the best `wanted` of all the trees for each probe, the best first. More than
+ * BEST_ROOM take more walks, each for those after the last one's. */
+FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace space,
+                        const Tree *trees, uint32_t tree_count, const Probe *probes, uint32_t count)
 {
-    const Real limit = is_ray(kind) ? probe->at[GREATEST_T] : probe->at[RADIUS] * probe->at[RADIUS];
-    Best best;
-    best.least = (Rank){0, 0};
-    do {
-        best.count = 0;
-        best.wanted = min_uint(wanted, BEST_ROOM);
-        best.worst = (Rank){limit, NO_ROW};
-        for (uint32_t k = 0; k < tree_count; k++) {
-            if (may_find(&trees[k], probe))
-                walker->tests += rank_tree(&best, kind, space, &trees[k], probe);
+    Seeker seekers[TEAM];
+    Mask members = (1U << count) - 1;
+    FOR_QUEUED (left, members) seekers[MEMBER(lowest_bit(left))].least = (Rank){0, 0};
+    for (; wanted && members; wanted -= min_uint(wanted, BEST_ROOM)) {
+        const Team team = {kind, min_uint(wanted, BEST_ROOM), probes, seekers};
+        FOR_QUEUED (left, members) {
+            const Real *at = probes[MEMBER(lowest_bit(left))].at;
+            clear_best(&seekers[MEMBER(lowest_bit(left))].best, team.places,
+                       is_ray(team.kind) ? at[GREATEST_T] : at[RADIUS] * at[RADIUS]);
         }
-        for (uint32_t k = 0; k < best.count; k++) {
-            if (has_listener(walker))
-                tell(walker, best.rows[k], best.measures[k]);
-            else
-                add_hit(&walker->hits, probe->row, best.rows[k]);
+        for (uint32_t k = 0; k < tree_count; k++)
+            walker->tests += rank_tree(team, members, space, &trees[k]);
+        FOR_QUEUED (left, members) {
+            const uint32_t member = MEMBER(lowest_bit(left));
+            const Best *best = &seekers[member].best;
+            for (uint32_t k = 0; k < team.places; k++) {
+                const Rank rank = rank_at(best, k);
+                if (rank.row == NO_ROW) break;
+                if (has_listener(walker))
+                    tell(walker, rank.row, rank.measure);
+                else
+                    add_hit(&walker->hits, probes[member].row, rank.row);
+            }
+            const Rank last = rank_at(best, team.places - 1);
+            seekers[member].least = (Rank){last.measure, last.row + 1};
+            members ^= (Mask)(last.row == NO_ROW) << member;
         }
-        best.least = (Rank){best.worst.measure, best.worst.row + 1};
-        wanted -= best.count;
-    } while (wanted && best.count == best.wanted);
+    }
 }
 
 #endif

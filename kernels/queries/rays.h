@@ -41,68 +41,62 @@ FUNCTION Mask may_enter(const Probe *probe, const Boxes *boxes, Reals *entry)
 
 #define MISSED ((Real)INFINITY)
 
-FUNCTION Real enter_box(const Probe *probe, const Real *box)
+FUNCTION Reals enter_boxes(const Probe *probe, const Shapes *boxes, Mask lanes)
 {
-    Real in = 0;
-    Real out = INFINITY;
+    Reals in = splat(0);
+    Reals out = splat(INFINITY);
     FOR_AXES (axis) {
-        const Real origin = probe->at[axis];
+        const Reals origin = splat(probe->at[axis]);
+        const Reals low = boxes->at[axis];
+        const Reals high = boxes->at[MAX_CORNER(axis)];
         const Real direction = probe->at[DIRECTION(axis)];
         if (direction == 0) {
-            if (origin < box[axis] || origin > box[MAX_CORNER(axis)]) return MISSED;
+            lanes &= at_most(low, origin) & at_most(origin, high);
             continue;
         }
-        const Real a = zeroed(exact_quotient(zeroed(box[axis] - origin), direction));
-        const Real b = zeroed(exact_quotient(zeroed(box[MAX_CORNER(axis)] - origin), direction));
-        in = max_real(min_real(a, b), in);
-        out = min_real(max_real(a, b), out);
+        const Reals a = zeroed(exact_quotients(zeroed(low - origin), direction, lanes));
+        const Reals b = zeroed(exact_quotients(zeroed(high - origin), direction, lanes));
+        in = greater(lesser(a, b), in);
+        out = lesser(greater(a, b), out);
     }
-    return in <= out ? in : MISSED;
+    return choose_reals(lanes & at_most(in, out), in, splat(MISSED));
 }
 
 /* By way of the nearest point on the line, which keeps small distant spheres precise. */
-FUNCTION Real enter_sphere(const Probe *probe, const Real *sphere)
+FUNCTION Reals enter_spheres(const Probe *probe, const Shapes *spheres, Mask lanes)
 {
-    const Real squared_radius = sphere[RADIUS] * sphere[RADIUS];
-    Real direction[DIMS];
-    Real apart[DIMS];
+    const Reals squared_radius = spheres->at[RADIUS] * spheres->at[RADIUS];
+    Reals apart[DIMS];
+    Reals ahead = splat(0);
     FOR_AXES (axis) {
-        direction[axis] = probe->at[DIRECTION(axis)];
-        apart[axis] = sphere[axis] - probe->at[axis];
+        apart[axis] = spheres->at[axis] - splat(probe->at[axis]);
+        ahead += apart[axis] * splat(probe->at[DIRECTION(axis)]);
     }
-    if (dot_of(apart, apart) <= squared_radius) return 0;
-    const Real ahead = zeroed(dot_of(apart, direction));
-    if (!(ahead > 0)) return MISSED;
-    const Real squared_length = dot_of(direction, direction);
-    const Real nearest = zeroed(exact_quotient(ahead, squared_length));
-    FOR_AXES (axis) apart[axis] -= nearest * direction[axis];
-    if (!(dot_of(apart, apart) <= squared_radius)) return MISSED;
-    const Real half_chord = exact_root(zeroed(squared_radius - dot_of(apart, apart)));
-    const Real before = zeroed(exact_quotient(half_chord, exact_root(squared_length)));
-    return max_real(zeroed(nearest - before), 0);
+    const Mask inside = lanes & at_most(sum_of_squares(apart), squared_radius);
+    lanes &= ~inside & at_most(splat(TINY), ahead);
+    const Reals nearest = zeroed(exact_quotients(ahead, probe->squared_length, lanes));
+    FOR_AXES (axis) apart[axis] -= nearest * splat(probe->at[DIRECTION(axis)]);
+    const Reals squared_miss = sum_of_squares(apart);
+    lanes &= at_most(squared_miss, squared_radius);
+    const Reals half_chord = exact_roots(at_least_tiny(squared_radius - squared_miss), lanes);
+    const Reals before = at_least_tiny(exact_quotients(half_chord, probe->length, lanes));
+    return choose_reals(lanes | inside,
+                        choose_reals(lanes, at_least_tiny(nearest - before), splat(0)),
+                        splat(MISSED));
 }
 
-/* Where the ray meets the shapes in `lanes`. Elsewhere it is MISSED, which is past every limit. */
-FUNCTION Reals enter_shapes(const Probe *probe, const Shapes *shapes, Mask lanes)
-{
-    Reals entries = splat(MISSED);
-    for (; lanes; lanes &= lanes - 1) {
-        const uint32_t lane = lowest_bit(lanes);
-        Real shape[COMPONENTS];
-        FOR_COMPONENTS (c) shape[c] = LANE(shapes->at[c], lane);
-        const Real entry = BOXES ? enter_box(probe, shape) : enter_sphere(probe, shape);
-        entries = choose_reals(1U << lane, splat(entry), entries);
-    }
-    return entries;
-}
-
-/* The same, but it skips the shapes that are certainly met after `worst`, or not at all. */
+/* Where the ray meets the shapes in `lanes`. Elsewhere it is MISSED, which is past every limit, as
+ * it may also be for a shape that is met after `worst`. */
 FUNCTION Reals cast_ray(const Probe *probe, const Shapes *shapes, Mask lanes, Real worst)
 {
-    const Boxes boxes = boxes_of(0, shapes);
-    Reals entry;
-    lanes &= may_enter(probe, &boxes, &entry);
-    return enter_shapes(probe, shapes, lanes & at_most(entry, splat(worst)));
+    if (SETTLES_BITS) {
+        const Boxes boxes = boxes_of(0, shapes);
+        Reals entry;
+        lanes &= may_enter(probe, &boxes, &entry);
+        lanes &= at_most(entry, splat(worst));
+        if (!lanes) return splat(MISSED);
+    }
+    return BOXES ? enter_boxes(probe, shapes, lanes) : enter_spheres(probe, shapes, lanes);
 }
 
 #endif

@@ -3,9 +3,11 @@
 #ifndef NPR_EXACT_H
 #define NPR_EXACT_H
 
-#include "reals.h"
+#include "lanes.h"
 
 #if defined(IN_OPENCL) && !FLOAT64
+
+#define SETTLES_BITS true
 
 FUNCTION uint64_t significand_of(uint32_t bits)
 {
@@ -46,14 +48,40 @@ FUNCTION float exact_quotient(float dividend, float divisor)
     return bits_float(sign | (((uint32_t)(exponent - 1) << 23) + (halves + 1) / 2));
 }
 
+/* These two leave the other lanes as they come. */
+FUNCTION Reals exact_roots(Reals squares, Mask lanes)
+{
+    for (; lanes; lanes &= lanes - 1)
+        LANE(squares, lowest_bit(lanes)) = exact_root(LANE(squares, lowest_bit(lanes)));
+    return squares;
+}
+
+FUNCTION Reals exact_quotients(Reals dividends, Real divisor, Mask lanes)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        LANE(dividends, lowest_bit(lanes)) =
+            exact_quotient(LANE(dividends, lowest_bit(lanes)), divisor);
+    }
+    return dividends;
+}
+
 #else
+
+#define SETTLES_BITS false
 
 #if FLOAT64
 #define exact_root sqrt
 #else
 #define exact_root sqrtf
 #endif
-#define exact_quotient(dividend, divisor) ((dividend) / (divisor))
+#define exact_quotients(dividends, divisor, lanes) ((dividends) / splat(divisor))
+
+FUNCTION Reals exact_roots(Reals squares, Mask lanes)
+{
+    (void)lanes;
+    for (int k = 0; k < LANES; k++) LANE(squares, k) = exact_root(LANE(squares, k));
+    return squares;
+}
 
 #endif
 

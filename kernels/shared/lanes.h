@@ -69,8 +69,12 @@ FUNCTION Reals magnitude(Reals values)
 FUNCTION Reals choose_reals(Mask mask, Reals chosen, Reals otherwise)
 {
     if (LANES == 1) return mask ? chosen : otherwise;
+#if !FLOAT64
+    return as_reals(choose(mask, as_bits(chosen), as_bits(otherwise)));
+#else
     const Bits taken = widened(choose(mask, splat_uint(UINT32_MAX), splat_uint(0)));
     return as_reals((taken & as_bits(chosen)) | (~taken & as_bits(otherwise)));
+#endif
 }
 
 FUNCTION Reals load_reals(GLOBAL const Real *from)

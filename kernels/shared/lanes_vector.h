@@ -35,49 +35,70 @@ FUNCTION Uints blend(Ints condition, Uints chosen, Uints otherwise)
     return ((Uints)condition & chosen) | (~(Uints)condition & otherwise);
 }
 
+enum { REALS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
+
+/* Clang makes one instruction of each blend below. GCC has to be given its name. */
+#if !defined(__clang__) && LANES == 16
+#define ON_REALS(name, a, b) __builtin_ia32_##name##512_mask(a, b, b, ALL_LANES, CURRENT_ROUNDING)
+#define ON_UINTS(name, a, b)                                                                       \
+    __builtin_ia32_##name##512_mask((Ints)(a), (Ints)(b), (Ints)(b), ALL_LANES)
+#elif !defined(__clang__) && LANES == 8
+#define ON_REALS(name, a, b) __builtin_ia32_##name##256(a, b)
+#define ON_UINTS(name, a, b) __builtin_ia32_##name##256((Ints)(a), (Ints)(b))
+#elif !defined(__clang__) && defined(__SSE2__)
+#define ON_REALS(name, a, b) __builtin_ia32_##name(a, b)
+#endif
+
 #if !FLOAT64
 
 FUNCTION Reals lesser(Reals a, Reals b)
 {
+#ifdef ON_REALS
+    return ON_REALS(minps, a, b);
+#else
     return (Reals)blend(a < b, (Uints)a, (Uints)b);
+#endif
 }
 
 FUNCTION Reals greater(Reals a, Reals b)
 {
+#ifdef ON_REALS
+    return ON_REALS(maxps, a, b);
+#else
     return (Reals)blend(a > b, (Uints)a, (Uints)b);
+#endif
 }
 
 #endif
 
-/* Clang makes one instruction of the blend, and GCC of the loop. */
 FUNCTION Uints lesser_uint(Uints a, Uints b)
 {
-#ifdef __clang__
-    return blend(a < b, a, b);
+#ifdef ON_UINTS
+    return (Uints)ON_UINTS(pminud, a, b);
 #else
-    for (int k = 0; k < LANES; k++) a[k] = min_uint(a[k], b[k]);
-    return a;
+    return blend(a < b, a, b);
 #endif
 }
 
 FUNCTION Uints greater_uint(Uints a, Uints b)
 {
-#ifdef __clang__
-    return blend(a > b, a, b);
+#ifdef ON_UINTS
+    return (Uints)ON_UINTS(pmaxud, a, b);
 #else
-    for (int k = 0; k < LANES; k++) a[k] = max_uint(a[k], b[k]);
-    return a;
+    return blend(a > b, a, b);
 #endif
 }
 
 FUNCTION Uints choose(Mask mask, Uints chosen, Uints otherwise)
 {
+#if defined(ON_UINTS) && LANES == 16
+    return (Uints)__builtin_ia32_blendmd_512_mask((Ints)otherwise, (Ints)chosen, (uint16_t)mask);
+#else
     return blend((((1U + (Uints){ZEROS}) << lane_numbers()) & mask) != 0U, chosen, otherwise);
+#endif
 }
 
 #if LANES == 16
-
-enum { REALS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
 
 #if !FLOAT64
 FUNCTION Mask at_most(Reals a, Reals b)

@@ -7,13 +7,7 @@
 
 #include "walker.h"
 
-#ifdef GPU_PROFILE
-#define TEAM 1
-#define LEAF_ROOM 1
-#else
-#define TEAM 16
-#define LEAF_ROOM 128
-#endif
+#define LEAF_ROOM (TEAM > 1 ? 128 : 1)
 
 #define PROBE_SHIFT 28 /* On the stack, a node has its probe's number above it. */
 #define LEAF_SLOTS (LEAF_ROOM + FANOUT + LANES)
@@ -101,6 +95,13 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Tr
     leaves->count = 0;
 }
 
+/* A child that is not there ends at zero. */
+FUNCTION Mask children_in(Range positions, GLOBAL const Node *node, uint32_t first)
+{
+    return ~at_most_uint(load_uints(node->end + first), splat_uint(positions.begin)) &
+           ~at_most_uint(splat_uint(positions.end), load_uints(node->begin + first));
+}
+
 FUNCTION Mask children_met(uint32_t kind, InSpace space, const Probe *probe,
                            GLOBAL const Node *node, uint32_t first)
 {
@@ -130,7 +131,8 @@ FUNCTION void walk_tree(Walker *walker, uint32_t kind, InSpace space, const Tree
             const uint32_t number = TEAM > 1 ? visits[k] >> PROBE_SHIFT : 0;
             GLOBAL const Node *node = &tree->nodes[visits[k] & ((1U << PROBE_SHIFT) - 1)];
             FOR_CHILDREN (first, node) {
-                const Mask met = allowed_children(tree, &probes[number], node, first) &
+                const Mask met = children_in(probes[number].positions, node, first) &
+                                 filter_children(tree, &probes[number], node, first) &
                                  children_met(kind, space, &probes[number], node, first);
                 const Mask inner = met & node->inner >> first;
                 const Mask outer = met & ~inner;

@@ -8,6 +8,13 @@
 #include "../queries/rays.h"
 #include "../serial/hits.h"
 
+/* The probes that one worker takes at a time. */
+#ifdef GPU_PROFILE
+#define TEAM 1
+#else
+#define TEAM 16
+#endif
+
 typedef struct {
     Index index;
     GLOBAL const Node *nodes;
@@ -62,17 +69,13 @@ FUNCTION bool may_find(const Tree *tree, const Probe *probe)
            (tree->index.tags || (probe->mask && !probe->group));
 }
 
-/* The children from `first` that the probe's positions and filters allow. */
-FUNCTION Mask allowed_children(const Tree *tree, const Probe *probe, GLOBAL const Node *node,
-                               uint32_t first)
+/* The children from `first` that the probe's filters allow. */
+FUNCTION Mask filter_children(const Tree *tree, const Probe *probe, GLOBAL const Node *node,
+                              uint32_t first)
 {
-    Mask allowed =
-        ~at_most_uint(load_uints(node->end + first), splat_uint(probe->positions.begin)) &
-        ~at_most_uint(splat_uint(probe->positions.end), load_uints(node->begin + first));
-    if (!tree->index.tags) return allowed & ALL_LANES;
+    if (!tree->index.tags) return ALL_LANES;
     const Uints group = splat_uint(probe->group);
-    return allowed &
-           at_most_uint(splat_uint(1), load_uints(node->categories + first) & probe->mask) &
+    return at_most_uint(splat_uint(1), load_uints(node->categories + first) & probe->mask) &
            at_most_uint(load_uints(node->least_group + first), group) &
            at_most_uint(group, load_uints(node->greatest_group + first));
 }
