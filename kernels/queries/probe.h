@@ -8,6 +8,8 @@
 /* Under this, a result could depend on whether subnormals are flushed. */
 #define TINY (4 * MIN_RADIUS * MIN_RADIUS)
 
+#define FINE_ROUNDING 0x1p-11F /* Of a periodic cell's width. */
+
 #define DIRECTION(axis) (DIMS + (axis))
 #define GREATEST_T (2 * DIMS)
 #define PLANE_NUMBERS (DIMS + 2)
@@ -87,7 +89,8 @@ OUTLINED void enter_space(InSpace space, Probe *probe)
         probe->low[k] = (is_own_axis ? probe->low[k] : from) - distance * space->slack;
         probe->high[k] = (is_own_axis ? probe->high[k] : to) + distance * space->slack;
         probe->is_wide |= has_axis(space->periodic, k) &&
-                          (space->reach_is_max || to - from > 0.49F * space->widths[k]);
+                          (to - from > 0.49F * space->widths[k] ||
+                           distance * space->slack > FINE_ROUNDING * space->widths[k]);
     }
 }
 

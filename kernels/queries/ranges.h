@@ -89,8 +89,27 @@ FUNCTION void separate_from(uint32_t kind, const Probe *probe, const Shapes *sha
     }
 }
 
-/* Beyond half a width, the rule's image in a skewed cell need not be the nearest. Its neighbours
- * are tried if the probe is wide, or if such a distance could be within `worst`. */
+/* As `rounded`, at any magnitude: a query may be anywhere. */
+FUNCTION Reals whole(Reals values)
+{
+    const Reals small =
+        choose_reals(at_most(magnitude(values), splat(ALL_WHOLE)), splat(ALL_WHOLE), splat(0));
+    const Reals bias = choose_reals(at_most(splat(0), values), small, -small);
+    return (values + bias) - bias;
+}
+
+/* In a skewed cell, an image next to the rule's is at least half a width away, less rounding. True
+ * if that could be near enough to overlap, or to be the least distance and within `worst`. */
+FUNCTION bool needs_neighbours(uint32_t kind, InSpace space, const Probe *probe,
+                               const Shapes *shapes, Real worst, Reals squares)
+{
+    const Reals near = splat(space->near_squared);
+    const Reals rounding = slack_of(space, shapes) * (1 / FINE_ROUNDING);
+    return probe->is_wide || (space->reach_is_max && kind != ASK_NEAREST) ||
+           at_most(near, rounding * rounding) ||
+           (worst > space->near_squared && at_most(squares, near) != ALL_LANES);
+}
+
 OUTLINED void meet_in_space(uint32_t kind, InSpace space, const Probe *probe, const Shapes *shapes,
                             Real worst, Meeting *meeting)
 {
@@ -98,18 +117,18 @@ OUTLINED void meet_in_space(uint32_t kind, InSpace space, const Probe *probe, co
     Reals tame[DIMS];
     separate_from(kind, probe, shapes, separation);
     FOR_AXES (axis) tame[axis] = tamed(separation[axis]);
-    const Image image = nearest_image(space, tame);
+    Image image;
+    FOR_AXES (k) image.periods[k] = whole(along(space, space->duals[k], k, tame));
+    place_image(space, &image);
     *meeting = meet_at(kind, probe, shapes, separation, image.offset);
-    const bool is_far = worst > space->near_squared &&
-                        at_most(meeting->squares, splat(space->near_squared)) != ALL_LANES;
-    if (!space->is_skewed || !(is_far || (probe->is_wide && kind != ASK_NEAREST))) return;
+    if (!space->is_skewed || !needs_neighbours(kind, space, probe, shapes, worst, meeting->squares))
+        return;
     for (int neighbour = 0; neighbour < (DIMS == 3 ? 27 : 9); neighbour++) {
-        Reals periods[DIMS];
-        Reals offset[DIMS];
         const int steps[3] = {neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1};
-        FOR_AXES (k) periods[k] = image.periods[k] + splat((Real)steps[k]);
-        FOR_AXES (axis) offset[axis] = along(space, space->edges_by_axis[axis], axis, periods);
-        const Meeting other = meet_at(kind, probe, shapes, separation, offset);
+        Image next;
+        FOR_AXES (k) next.periods[k] = image.periods[k] + splat((Real)steps[k]);
+        place_image(space, &next);
+        const Meeting other = meet_at(kind, probe, shapes, separation, next.offset);
         meeting->overlapping |= other.overlapping;
         meeting->squares = lesser(other.squares, meeting->squares);
     }

@@ -53,13 +53,18 @@ typedef struct {
     Reals periods[DIMS], offset[DIMS];
 } Image;
 
+FUNCTION void place_image(InSpace space, Image *image)
+{
+    FOR_AXES (axis)
+        image->offset[axis] = along(space, space->edges_by_axis[axis], axis, image->periods);
+}
+
 /* Boxes' separations are tamed. */
 FUNCTION Image nearest_image(InSpace space, const Reals *separation)
 {
     Image image;
     FOR_AXES (k) image.periods[k] = rounded(along(space, space->duals[k], k, separation));
-    FOR_AXES (axis)
-        image.offset[axis] = along(space, space->edges_by_axis[axis], axis, image.periods);
+    place_image(space, &image);
     return image;
 }
 
