@@ -174,7 +174,7 @@ START_TEST(a_failed_allocation_loses_nothing)
 }
 END_TEST
 
-/* Check records every assertion that passes, so the loop makes none. */
+/* Check records every assertion that passes, so a move makes none. */
 START_TEST(a_million_moves_allocate_nothing)
 {
     npr_context *context = open_context(counted_options());

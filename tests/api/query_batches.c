@@ -179,7 +179,7 @@ START_TEST(a_batch_survives_each_failed_allocation)
         expect_batch(&f, &s, &b, all_about(&b));
         finder_close(&f);
     }
-    ck_assert_uint_gt(call, 2);
+    ck_assert_uint_gt(call, on_opencl() ? 1 : 2); /* A device holds the other buffers. */
     destroy_without_leaks(context);
     batch_free(&b);
     scene_free(&s);

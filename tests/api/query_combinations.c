@@ -83,5 +83,8 @@ Suite *query_combinations_suite(void)
 {
     Suite *suite = suite_create("query_combinations");
     add_for_tree_worlds(add_small_group(suite), any_batch_gives_the_oracles_answers, ALL_FORMS);
+    const forms more = ONLY(BOXES_3D) | ONLY(SPHERES_2D_FLOAT64) | ONLY(PERIODIC + SPHERES_3D);
+    add_for_forms(add_group(suite, "slow"), any_batch_gives_the_oracles_answers,
+                  more & ~tree_worlds());
     return suite;
 }

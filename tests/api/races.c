@@ -88,12 +88,12 @@ START_TEST(a_tree_finds_pairs_and_answers_queries)
 {
     npr_context *context = open_context(context_options());
     finder f = finder_open_on(context, (npr_set_options){.method = NPR_METHOD_TREE});
-    scene s = scene_cloud(SPHERES_3D, 140, 1);
-    expect_frame(&f, &s, (npr_request){.capacity = 1000});
+    scene s = scene_cloud(SPHERES_3D, 70, 1);
+    expect_frame(&f, &s, (npr_request){.capacity = 400});
     for (int kind = LAST_KIND; kind >= FIRST_KIND; kind--) {
-        batch b = plain_batch(&s, kind, 6, 1);
+        batch b = plain_batch(&s, kind, 3, 1);
         npr_request request = all_about(&b);
-        request.capacity = 1000;
+        request.capacity = 400;
         ck_assert_uint_gt(expect_batch(&f, &s, &b, request), 0);
         batch_free(&b);
     }

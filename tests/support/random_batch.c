@@ -128,7 +128,7 @@ static void make_sphere(maker *m, query *q)
 static void make_box(maker *m, query *q)
 {
     const shape e = some_image(m);
-    double unit[3], corner[3];
+    double unit[3], corner[3] = {0};
     random_direction(m->random, m->scene->dims, unit);
     outermost(m, &e, unit, 0, corner);
     for (uint32_t axis = 0; axis < m->scene->dims; axis++) {
@@ -160,7 +160,7 @@ static void make_ray(maker *m, query *q)
 {
     const uint32_t dims = m->scene->dims;
     const shape e = some_entity(m);
-    double normal[3], unit[3], target[3];
+    double normal[3], unit[3], target[3] = {0};
     random_direction(m->random, dims, normal);
     random_direction(m->random, dims, unit);
     outermost(m, &e, normal, 0, target);
