@@ -89,11 +89,13 @@ function(add_part_for_form name source form)
 endfunction()
 
 set(no_errno $<$<C_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
+set(no_clones $<$<C_COMPILER_ID:GNU>:-fno-ipa-cp-clone>) # They add a third to the build, and no speed.
 foreach(form RANGE 7)
     add_part_for_form(npr_rows_${form} cpu/rows.c ${form} ${no_errno})
     foreach(variant IN LISTS variants)
         add_part_for_form(npr_${variant}_${form} cpu/pipeline.c ${form} ${${variant}_options})
-        add_part_for_form(npr_${variant}_tree_${form} cpu/tree.c ${form} ${${variant}_options} ${no_errno})
+        add_part_for_form(npr_${variant}_tree_${form} cpu/tree.c ${form} ${${variant}_options}
+            ${no_errno} ${no_clones})
     endforeach()
 endforeach()
 

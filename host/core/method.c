@@ -6,31 +6,40 @@
 
 #include <math.h>
 
-#define LEAST_SAMPLE 32
+#define LEAST_SAMPLE 16
 #define MOST_SAMPLE 512
 #define LEAST_EVIDENCE 6 /* Sampled pairs. Fewer could be chance. */
+#define LEAF_CROWD 25    /* The entities in the space that a leaf's centres spread over. */
 
-/* For each entity, in the time of one test. */
-#define GRID_COST 100.0
-#define SWEEP_COST 200.0
-#define TREE_COST 600.0
-#define TREE_TESTS_PER_PAIR 6.0
+/* In the time of one of a grid's tests. docs/methods.md has the scenes that they were fitted to. */
+typedef struct {
+    double per_entity, per_test;
+} Cost;
 
+static const Cost COSTS[] = {
+    [NPR_METHOD_GRID] = {120, 1}, [NPR_METHOD_SWEEP] = {170, 1.8}, [NPR_METHOD_TREE] = {350, 4.7}};
+
+/* In 2D, the third axis is all zeros. */
 typedef struct {
     uint32_t count;
-    double low[3][MOST_SAMPLE], high[3][MOST_SAMPLE], size[MOST_SAMPLE];
+    double weight; /* Turns a number of its pairs into pairs for each entity of the whole. */
+    double low[3][MOST_SAMPLE], high[3][MOST_SAMPLE];
+    double size[MOST_SAMPLE]; /* The longest side. */
+    double aspect[3];         /* The most that a box's side on each axis is of its size. */
 } Sample;
 
 static void draw_sample(const Source *source, Sample *sample)
 {
     const uint32_t dims = dims_of(source->form);
-    sample->count = (uint32_t)smaller(larger((uint64_t)sqrt(source->count), LEAST_SAMPLE),
+    const bool boxes = is_boxes(source->form);
+    sample->count = (uint32_t)smaller(larger((uint64_t)sqrt(source->count) / 2, LEAST_SAMPLE),
                                       smaller(source->count, MOST_SAMPLE));
+    sample->weight = source->count / ((double)sample->count * (sample->count - 1));
+    sample->aspect[0] = sample->aspect[1] = sample->aspect[2] = 0;
     for (uint32_t k = 0; k < sample->count; k++) {
         const size_t row = ((uint64_t)scramble((k + 1) * GOLDEN) * source->count) >> 32;
-        sample->size[k] = 0;
+        sample->size[k] = sample->low[2][k] = sample->high[2][k] = 0;
         for (uint32_t axis = 0; axis < dims; axis++) {
-            const bool boxes = is_boxes(source->form);
             const double anchor = number_at(&source->columns[axis], row, source->form);
             const double other =
                 number_at(&source->columns[dims + (boxes ? axis : 0)], row, source->form);
@@ -38,16 +47,23 @@ static void draw_sample(const Source *source, Sample *sample)
             sample->high[axis][k] = boxes ? other : anchor + other;
             sample->size[k] = fmax(sample->high[axis][k] - sample->low[axis][k], sample->size[k]);
         }
+        for (uint32_t axis = 0; axis < dims; axis++) {
+            const double side = sample->high[axis][k] - sample->low[axis][k];
+            sample->aspect[axis] = fmax(side / sample->size[k], sample->aspect[axis]);
+        }
     }
 }
 
-/* Of the sample's pairs. */
+/* Of the sample's pairs. A pair's size is the larger box's. */
 typedef struct {
     uint32_t overlapping, overlapping_on[3];
-    uint32_t in_cell_reach; /* Apart by no more than the longer one's longest side, on any axis. */
+    uint32_t close; /* With corners no more than its size apart on any axis. */
+    uint32_t
+        in_window; /* Of a grid, whose cells are thin in x, and as wide as the size in y and z. */
 } Counts;
 
-static Counts count_pairs(const Sample *sample, uint32_t dims)
+/* Boxes count as overlapping across a gap of `growth` times their size. */
+static Counts count_pairs(const Sample *sample, double growth)
 {
     Counts counts = {0};
     for (uint32_t a = 0; a < sample->count; a++) {
@@ -55,45 +71,64 @@ static Counts count_pairs(const Sample *sample, uint32_t dims)
             const double size =
                 sample->size[a] > sample->size[b] ? sample->size[a] : sample->size[b];
             bool overlaps = true;
-            bool is_far = false;
-            for (uint32_t axis = 0; axis < dims; axis++) {
+            bool is_close = true;
+            bool in_window = true;
+            for (uint32_t axis = 0; axis < 3; axis++) {
                 const double *low = sample->low[axis];
                 const double *high = sample->high[axis];
-                const bool on_axis = (low[a] <= high[b]) & (low[b] <= high[a]);
+                const double apart = fabs(low[a] - low[b]);
+                const double side = (high[a] - low[a] + high[b] - low[b]) / 2;
+                const bool on_axis =
+                    (low[a] <= high[b] + growth * size) & (low[b] <= high[a] + growth * size);
                 counts.overlapping_on[axis] += on_axis;
                 overlaps &= on_axis;
-                is_far |= fabs(low[a] - low[b]) > size;
+                is_close &= apart <= size;
+                in_window &= axis ? 2 * apart <= side + (sample->aspect[axis] + 1) * size : on_axis;
             }
             counts.overlapping += overlaps;
-            counts.in_cell_reach += !is_far;
+            counts.close += is_close;
+            counts.in_window += in_window;
         }
     }
     return counts;
 }
 
+static double cost_of(npr_method method, const Sample *sample, uint32_t tests)
+{
+    return COSTS[method].per_entity + COSTS[method].per_test * sample->weight * tests;
+}
+
+/* A probe tests every leaf that it meets, so boxes act as if grown by the side of a leaf. */
+static uint32_t tests_by_tree(const Sample *sample, Counts counts, uint32_t dims)
+{
+    const double within_a_size = 2 * sample->weight * (counts.close + 1) / (1U << dims);
+    return count_pairs(sample, pow(LEAF_CROWD / within_a_size, 1.0 / dims) / 2).overlapping;
+}
+
 Method npr_choose_method(const Source *source, npr_method asked, Profile profile)
 {
     const bool is_open = asked == NPR_METHOD_AUTO;
-    const Method settled = {is_open ? NPR_METHOD_GRID : asked, 0};
+    Method best = {is_open ? NPR_METHOD_GRID : asked, 0};
     const bool needs_sample = asked == NPR_METHOD_SWEEP || (is_open && is_boxes(source->form));
-    if (!needs_sample || source->on_device || source->count < 2) return settled;
+    if (!needs_sample || source->on_device || source->count < 2) return best;
     const uint32_t dims = dims_of(source->form);
     Sample sample;
     draw_sample(source, &sample);
-    const Counts counts = count_pairs(&sample, dims);
+    const Counts counts = count_pairs(&sample, 0);
     Method sweep = {NPR_METHOD_SWEEP, 0};
     for (uint32_t axis = 1; axis < dims; axis++) {
         if (counts.overlapping_on[axis] < counts.overlapping_on[sweep.axis]) sweep.axis = axis;
     }
     if (!is_open) return sweep;
-    if (counts.in_cell_reach - counts.overlapping < LEAST_EVIDENCE) return settled;
+    if (counts.in_window < LEAST_EVIDENCE) return best;
 
-    /* From the sample's pairs to the pairs of one entity. A window is 1.5 times the reach in y and
-     * z. */
-    const double scale = source->count / ((double)sample.count * (sample.count - 1));
-    const double by_grid = GRID_COST + scale * counts.in_cell_reach * (dims == 3 ? 2.25 : 1.5);
-    const double by_tree = TREE_COST + scale * counts.overlapping * TREE_TESTS_PER_PAIR;
-    const double by_sweep = SWEEP_COST + scale * counts.overlapping_on[sweep.axis];
-    if (profile == PROFILE_C_PATH && by_sweep < fmin(by_grid, by_tree)) return sweep;
-    return by_tree < by_grid ? (Method){NPR_METHOD_TREE, 0} : settled;
+    double least = cost_of(NPR_METHOD_GRID, &sample, counts.in_window);
+    const double by_sweep = cost_of(NPR_METHOD_SWEEP, &sample, counts.overlapping_on[sweep.axis]);
+    if (profile == PROFILE_C_PATH && by_sweep < least) {
+        least = by_sweep;
+        best = sweep;
+    }
+    if (cost_of(NPR_METHOD_TREE, &sample, counts.overlapping) >= least) return best;
+    const double by_tree = cost_of(NPR_METHOD_TREE, &sample, tests_by_tree(&sample, counts, dims));
+    return by_tree < least ? (Method){NPR_METHOD_TREE, 0} : best;
 }

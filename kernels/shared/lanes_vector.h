@@ -39,7 +39,7 @@ enum { REALS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
 
 /* Clang makes one instruction of each blend below. GCC has to be given its name. */
 #if !defined(__clang__) && LANES == 16
-#define ON_REALS(name, a, b) __builtin_ia32_##name##512_mask(a, b, b, ALL_LANES, CURRENT_ROUNDING)
+#define ON_REALS(name, a, b) __builtin_ia32_##name##512_mask(a, b, b, -1, CURRENT_ROUNDING)
 #define ON_UINTS(name, a, b)                                                                       \
     __builtin_ia32_##name##512_mask((Ints)(a), (Ints)(b), (Ints)(b), ALL_LANES)
 #elif !defined(__clang__) && LANES == 8

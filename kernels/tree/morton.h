@@ -53,7 +53,7 @@ typedef struct {
     uint32_t least_group, group_drop, group_shift;
 } Recipe;
 
-FUNCTION Recipe recipe_for(GLOBAL const uint32_t *bounds, uint32_t bits)
+FUNCTION Recipe recipe_for(GLOBAL const uint32_t *bounds, const Traits *origin, uint32_t bits)
 {
     Recipe recipe;
     recipe.least_group = bounds[LEAST_WORD(TRAITS)];
@@ -72,6 +72,15 @@ FUNCTION Recipe recipe_for(GLOBAL const uint32_t *bounds, uint32_t bits)
         if (t >= DIMS && widest > LEAST_WIDTH) widths[t] = min_float(widths[t], 2 * widest);
         recipe.cells_per_unit[t] = (float)(1U << TRAIT_BITS) / widths[t];
         recipe.bits_of[t] = 0;
+    }
+    /* Where every box is long, halving that axis parts few of them. */
+    const float finest = widest / (float)(1U << bits / DIMS);
+    for (int axis = 0; BOXES && axis < DIMS; axis++) {
+        const int side = TRAITS - DIMS + axis;
+        const float least_side = max_float(recipe.low[side] + (float)LANE(origin->at[side], 0), 0);
+        const float worth = max_float(finest / (finest + least_side), 0x1p-20F);
+        widths[axis] *= worth;
+        widths[side] *= worth;
     }
     for (uint32_t bit = recipe.group_shift; bit-- > 0;) {
         widest = 0;

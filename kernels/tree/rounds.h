@@ -166,7 +166,7 @@ OUTLINED void key_run(const Build *build, const Input *input, uint32_t round, Ra
     /* A block is aligned, so that two keys part at the bit where their cells do. */
     const uint32_t block = smeared((run.end - run.begin) << spread_of(build)) >> 2;
     const uint32_t base = round ? ((run.begin << spread_of(build)) + block) & ~block : 0;
-    const Recipe recipe = recipe_for(bounds_of_run(build, run.begin),
+    const Recipe recipe = recipe_for(bounds_of_run(build, run.begin), &origin,
                                      round ? count_bits(block) : build->frame.key_bits[0]);
     for (uint32_t position = part.begin; position < part.end; position += LANES) {
         const Uints rows = rows_from(build, position, part.end);
