@@ -7,7 +7,6 @@ set -euo pipefail
 root=$(dirname "$0")/..
 ptxas=${PTXAS:-ptxas}
 work=$(mktemp -d)
-program=$work/both.cl
 trap 'rm -rf "$work"' EXIT
 
 # The gpu column of the tuning table, as defines.
@@ -33,29 +32,42 @@ check_nvidia() {
     "$ptxas" -arch=sm_90 -v "$work/k.ptx" -o "$work/k.cubin" 2>"$work/log"
     # ptxas may fuse any multiply that does not name its rounding.
     refuse "$work/k.ptx" '(fma|mad)\..*f(32|64)|mul(\.ftz)?\.f(32|64)' "a fused multiply-add on NVIDIA"
-    refuse "$work/log" '[1-9][0-9]* bytes (spill|stack)' "a spill on NVIDIA"
+    refuse "$work/log" '[1-9][0-9]* bytes spill' "a spill on NVIDIA"
+    $has_stacks || refuse "$work/log" '[1-9][0-9]* bytes stack' "a stack frame on NVIDIA"
     awk '/properties for/ { name = $NF } /Used/ { printf " %s=%s", name, $5 }' "$work/log"
 }
 
 check_amd() {
     compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
-    # Planning divides, which AMD does with fused steps. Only the scans decide pairs.
-    sed -n '/^\(scan_entities\|scan_in_teams\|sift_pairs\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
+    # Plans and rays divide, which AMD does with fused steps. Only these kernels decide pairs.
+    sed -n '/^\(scan_entities\|scan_in_teams\|sift_pairs\|pair_by_tree\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
     [ -s "$work/scans.s" ]
     refuse "$work/scans.s" 'v_fma.*f(32|64)' "a fused multiply-add on AMD"
-    refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
+    $has_stacks || refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
     awk '/^[a-z_]+:/ { name = $1 } /NumVgprs/ { sub(":", "", name); printf " %s=%s", name, $3 }' "$work/k.s"
+}
+
+# check_forms FORM...
+check_forms() {
+    for form in "$@"; do
+        read -ra options <<<"$form $tuning $extra_options"
+        printf '%s\n  NVIDIA:' "$form"
+        check_nvidia "${options[@]}" -DWARP_PTX=1
+        printf '\n  AMD:'
+        check_amd "${options[@]}" -DWARP_PTX=0
+        echo
+    done
 }
 
 # The forms that matter most, and those that ask for the most registers.
 forms=("-DDIMS=3 -DBOXES="{0,1}" -DFLOAT64=0 -DANY_SPACE=0"
     "-DDIMS=2 -DBOXES=0 -DFLOAT64=0 -DANY_SPACE=1" "-DDIMS=3 -DBOXES=1 -DFLOAT64=1 -DANY_SPACE=1")
+extra_options=$*
+
+program=$work/grid.cl has_stacks=false
 printf '#include "%s"\n' "$(realpath "$root")"/kernels/gpu/{common,program,rows}.cl >"$program"
-for form in "${forms[@]}"; do
-    read -ra options <<<"$form $tuning $*"
-    printf '%s\n  NVIDIA:' "$form"
-    check_nvidia "${options[@]}" -DWARP_PTX=1
-    printf '\n  AMD:'
-    check_amd "${options[@]}" -DWARP_PTX=0
-    echo
-done
+check_forms "${forms[@]}"
+
+# A walk keeps the nodes that it has yet to visit in private memory.
+program=$root/kernels/gpu/tree.cl has_stacks=true
+check_forms "${forms[0]}" "${forms[3]}"
