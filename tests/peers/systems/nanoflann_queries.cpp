@@ -1,4 +1,4 @@
-// nanoflann's radius and nearest searches, one for each query in the order given.
+// nanoflann's radius and nearest searches, one for each query.
 #include "kd_tree.hpp"
 #include "system.hpp"
 
@@ -35,10 +35,13 @@ struct Nearest {
     }
 };
 
+// A query lies beside the entity of its own row, so the tree's order is a spatial one for it too.
+enum class Order { given, of_tree };
+
 template <int Dims> class NanoflannQueries : public ListingSystem
 {
   public:
-    explicit NanoflannQueries(const Workload &given) : workload(given)
+    NanoflannQueries(const Workload &given, Order asked) : workload(given), order(asked)
     {
     }
 
@@ -47,7 +50,8 @@ template <int Dims> class NanoflannQueries : public ListingSystem
         pairs.clear();
         Spheres<Dims> points{workload.rows.data(), workload.count};
         KdTree<Dims> tree(Dims, points, {LEAF_SIZE});
-        for (uint32_t index = 0; index < workload.queries.size(); index++) {
+        for (uint32_t turn = 0; turn < workload.queries.size(); turn++) {
+            uint32_t index = order == Order::given ? turn : tree.vAcc[turn];
             if (workload.query_kind == NPR_QUERY_NEAREST)
                 search_nearest(tree, index);
             else
@@ -75,12 +79,24 @@ template <int Dims> class NanoflannQueries : public ListingSystem
     }
 
     const Workload &workload;
+    Order order;
 };
+
+std::unique_ptr<System> make_in_order(const Workload &workload, Order order)
+{
+    if (workload.dims == 2) return std::make_unique<NanoflannQueries<2>>(workload, order);
+    return std::make_unique<NanoflannQueries<3>>(workload, order);
+}
 
 } // namespace
 
 std::unique_ptr<System> make_nanoflann_queries(const Workload &workload, const std::string &)
 {
-    if (workload.dims == 2) return std::make_unique<NanoflannQueries<2>>(workload);
-    return std::make_unique<NanoflannQueries<3>>(workload);
+    return make_in_order(workload, Order::given);
+}
+
+std::unique_ptr<System> make_nanoflann_queries_ordered(const Workload &workload,
+                                                       const std::string &)
+{
+    return make_in_order(workload, Order::of_tree);
 }

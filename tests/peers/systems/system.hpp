@@ -58,3 +58,4 @@ SystemMaker make_bullet_rays_clipped;
 SystemMaker make_cgal;
 SystemMaker make_nanoflann;
 SystemMaker make_nanoflann_queries;
+SystemMaker make_nanoflann_queries_ordered;
