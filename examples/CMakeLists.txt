@@ -15,7 +15,8 @@ endif()
 
 # By its full name, the loader needs no development package.
 find_library(NPR_OPENCL_LOADER libOpenCL.so.1)
-if(NPR_OPENCL_LOADER)
+find_path(NPR_OPENCL_INCLUDE_DIR CL/cl.h)
+if(NPR_OPENCL_LOADER AND NPR_OPENCL_INCLUDE_DIR)
     add_example(on_device "${NPR_OPENCL_LOADER}")
     target_include_directories(on_device SYSTEM PRIVATE "${NPR_OPENCL_INCLUDE_DIR}")
     target_compile_definitions(on_device PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -1,13 +1,8 @@
 # The library. The static and the shared form are made of the same objects.
 
-# Apple's OpenCL framework has no cl_icd.h, so Khronos's headers are needed there too.
-find_path(NPR_OPENCL_INCLUDE_DIR CL/cl_icd.h DOC "The folder of Khronos's OpenCL headers" REQUIRED)
-
 add_library(nearpairs_internal INTERFACE)
 target_include_directories(nearpairs_internal INTERFACE
     . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/kernels")
-target_include_directories(nearpairs_internal SYSTEM INTERFACE "${NPR_OPENCL_INCLUDE_DIR}")
-target_compile_definitions(nearpairs_internal INTERFACE CL_TARGET_OPENCL_VERSION=120)
 target_compile_options(nearpairs_internal INTERFACE ${NPR_WARNINGS})
 
 function(add_library_part name)
@@ -43,10 +38,6 @@ foreach(program IN ITEMS gpu/common gpu/program gpu/rows gpu/tree
 endforeach()
 add_library_part(nearpairs_backends ${sources})
 set(objects $<TARGET_OBJECTS:nearpairs_backends>)
-if(MINGW)
-    # It brings in all of Direct3D, which would take most of the build's time.
-    target_precompile_headers(nearpairs_backends PRIVATE <CL/cl_icd.h>)
-endif()
 
 # cpu/backend.c asks the processor for these same extensions.
 set(variants portable)

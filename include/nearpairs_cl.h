@@ -10,7 +10,9 @@
 
 #include "nearpairs.h"
 
-#ifdef __APPLE__
+#if defined(CL_SUCCESS)
+/* OpenCL is declared already, perhaps by a loader's own header. */
+#elif defined(__APPLE__)
 #include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>

@@ -32,6 +32,9 @@ add_executable(nearpairs_tests ${suite_sources})
 target_compile_definitions(nearpairs_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(nearpairs_tests PRIVATE stage_tests test_support -l:libOpenCL.so.1)
 
+add_library(opencl_api OBJECT opencl_api.c)
+target_compile_options(opencl_api PRIVATE -Werror)
+
 add_executable(without_opencl without_opencl.c)
 target_link_libraries(without_opencl PRIVATE test_support)
 

@@ -15,7 +15,7 @@ shift
 
 # cross_build SOURCE_DIR BUILD_DIR OPTION...
 cross_build() {
-    cmake -S "$1" -B "$2" -DNPR_WERROR=ON -DNPR_OPENCL_INCLUDE_DIR="$work/include" "${@:3}"
+    cmake -S "$1" -B "$2" -DNPR_WERROR=ON "${@:3}"
     cmake --build "$2"
 }
 
@@ -52,6 +52,8 @@ on_arm() {
 build_for_arm() {
     "$root/build.sh" packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     [ -d "$work/arm-usr" ] || unpack_arm_libraries
+    # The OpenCL headers suit any system, unlike the others in their folder.
+    ln -sfn /usr/include/CL "$work/arm-usr/include/CL"
     cross_build "$root/tests/cross" "$work/arm" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=Release \
         -DLIBRARY_PREFIX="$work/arm-usr"
@@ -76,9 +78,6 @@ part_arm() {
 }
 
 "$root/build.sh" packages gcc libc6-dev make cmake opencl-c-headers
-# The OpenCL headers suit any system, unlike the others in their folder.
-mkdir -p "$work/include"
-ln -sfn /usr/include/CL "$work/include/CL"
 
 [ $# -gt 0 ] || set -- windows arm
 for part in "$@"; do "part_$part"; done

@@ -1,6 +1,6 @@
 /* The functions of nearpairs_cl.h. */
-#include "nearpairs_cl.h"
 #include "objects.h"
+#include "opencl/loader.h"
 #include "outputs.h"
 #include "structs.h"
 

@@ -76,8 +76,8 @@ static size_t upload_all(const Chain *chain, Columns all, size_t offset, DeviceI
         if (!column->first) continue;
         for (uint32_t k = 0; k < width; k++) {
             input->buffers[first + k] = chain->work->arrays[ARRAY_INPUT].handle;
-            input->offsets.s[first + k] = offset + k * all.size;
-            input->strides.s[first + k] = column->stride ? width * all.size : 0;
+            input->offsets[first + k] = offset + k * all.size;
+            input->strides[first + k] = column->stride ? width * all.size : 0;
         }
         offset = upload_rows(chain, column, width * all.size,
                              column->stride ? count_of(chain->work) : 1, offset);
@@ -125,8 +125,8 @@ static npr_status point_at(Engine *engine, Columns all, uint32_t rows, DeviceInp
         if (!columns[c].buffer) continue;
         TRY(check_column(engine, &columns[c], all.size, rows));
         input->buffers[c] = columns[c].buffer;
-        input->offsets.s[c] = columns[c].offset;
-        input->strides.s[c] = columns[c].stride;
+        input->offsets[c] = columns[c].offset;
+        input->strides[c] = columns[c].stride;
     }
     return NPR_OK;
 }

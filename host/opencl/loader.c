@@ -5,50 +5,12 @@
 
 #include <string.h>
 
-#define ENTRY(name)                                                                                \
-    {                                                                                              \
-#name, offsetof(OpenCL, name)                                                              \
-    }
+#define ENTRY(result, name, ...) {#name, offsetof(OpenCL, name)},
 
 static const struct {
     const char *name;
     size_t offset;
-} FUNCTIONS[] = {
-    ENTRY(clGetPlatformIDs),
-    ENTRY(clGetPlatformInfo),
-    ENTRY(clGetDeviceIDs),
-    ENTRY(clGetDeviceInfo),
-    ENTRY(clCreateContext),
-    ENTRY(clRetainContext),
-    ENTRY(clReleaseContext),
-    ENTRY(clCreateCommandQueue),
-    ENTRY(clRetainCommandQueue),
-    ENTRY(clReleaseCommandQueue),
-    ENTRY(clGetCommandQueueInfo),
-    ENTRY(clCreateBuffer),
-    ENTRY(clReleaseMemObject),
-    ENTRY(clGetMemObjectInfo),
-    ENTRY(clCreateProgramWithSource),
-    ENTRY(clBuildProgram),
-    ENTRY(clGetProgramBuildInfo),
-    ENTRY(clReleaseProgram),
-    ENTRY(clCreateKernel),
-    ENTRY(clSetKernelArg),
-    ENTRY(clReleaseKernel),
-    ENTRY(clEnqueueNDRangeKernel),
-    ENTRY(clEnqueueReadBuffer),
-    ENTRY(clEnqueueWriteBuffer),
-    ENTRY(clEnqueueMapBuffer),
-    ENTRY(clEnqueueUnmapMemObject),
-    ENTRY(clEnqueueMarkerWithWaitList),
-    ENTRY(clEnqueueBarrierWithWaitList),
-    ENTRY(clWaitForEvents),
-    ENTRY(clGetEventInfo),
-    ENTRY(clGetEventProfilingInfo),
-    ENTRY(clReleaseEvent),
-    ENTRY(clFlush),
-    ENTRY(clFinish),
-};
+} FUNCTIONS[] = {OPENCL_FUNCTIONS(ENTRY)};
 
 bool npr_load_opencl(OpenCL *cl)
 {

@@ -2,11 +2,8 @@
 #ifndef NPR_LOADER_H
 #define NPR_LOADER_H
 
-#include <CL/cl_icd.h>
-#include <stdbool.h>
-
-/* Only the functions that the library calls are filled in. */
-typedef cl_icd_dispatch OpenCL;
+#include "api.h"
+#include "nearpairs_cl.h"
 
 bool npr_load_opencl(OpenCL *cl);
 

@@ -7,7 +7,7 @@
 /* The arguments of INPUT_PARAMETERS, in kernels/input.cl. */
 typedef struct {
     cl_mem buffers[MAX_COMPONENTS];
-    cl_ulong8 offsets, strides;
+    cl_ulong offsets[8], strides[8]; /* A kernel takes each as a ulong8. */
 } DeviceInput;
 
 #define INPUT_BUFFER(input, c)                                                                     \

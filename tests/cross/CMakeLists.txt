@@ -16,6 +16,7 @@ target_link_libraries(test_support PUBLIC nearpairs_static nearpairs_internal ch
 file(GLOB suite_sources CONFIGURE_DEPENDS ../api/*.c ../stages/*.c)
 add_executable(nearpairs_tests ${suite_sources})
 target_link_libraries(nearpairs_tests PRIVATE test_support -l:libOpenCL.so.1)
+target_compile_definitions(nearpairs_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # The suites spend their time in the library and the oracle, so they are not worth optimising.
 target_compile_options(nearpairs_tests PRIVATE -O0)
 
