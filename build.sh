@@ -9,8 +9,8 @@ jobs=${NEARPAIRS_JOBS:-$(nproc)}
 mapfile -t command_packages <"$root/host/cli/packages.txt"
 demo_packages=(gcc libc6-dev make cmake pkgconf opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
     "${command_packages[@]}")
-mapfile -t command_test_packages <"$root/tests/cli/packages.txt"
-test_packages=("${demo_packages[@]}" g++ check oclgrind "${command_test_packages[@]}")
+mapfile -t test_packages <"$root/tests/packages.txt"
+test_packages+=("${demo_packages[@]}")
 
 usage() {
     cat <<'END'
@@ -19,6 +19,7 @@ Usage: ./build.sh TASK
   demo               find the pairs of a million spheres on the C path and on OpenCL, and compare
   test [OPTION...]   run the everyday tests; options go to ctest
   peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
+  python-peers [...] time the Python package beside SciPy, vesin and Warp
   bundle [FOLDER]    pack the command and the tests for a machine that has only a GPU driver
   packages NAME...   install those of these Debian packages that are missing
 
@@ -80,6 +81,18 @@ run_peers() {
     "$build/tests/peers/nearpairs_peers" "$@"
 }
 
+run_python_peers() {
+    {
+        build_with_tests
+        python3 -m venv "$build/peers-venv"
+        for peer in scipy vesin warp-lang; do
+            "$build/peers-venv/bin/pip" install --quiet $peer || echo "Going on without $peer"
+        done
+    } >&2
+    PYTHONPATH=$build/python "$build/peers-venv/bin/python" -B "$root/tests/peers/from_python.py" \
+        "$build/nearpairs" "$@"
+}
+
 pack_bundle() {
     build_with_tests
     "$root/tools/gpu-bundle/pack.sh" "$build" "${1:-$build/gpu-bundle}"
@@ -89,6 +102,7 @@ case ${1:-} in
 demo) run_demo ;;
 test) run_tests "${@:2}" ;;
 peers) run_peers "${@:2}" ;;
+python-peers) run_python_peers "${@:2}" ;;
 bundle) pack_bundle "${@:2}" ;;
 packages) install_missing "${@:2}" ;;
 -h | --help) usage ;;

@@ -3,6 +3,14 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 find_package(Threads REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+# Debian's packages serve only Debian's Python, which need not be the first on the PATH.
+execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import numpy, pytest, scipy"
+    RESULT_VARIABLE lacks_packages ERROR_QUIET)
+if(lacks_packages AND EXISTS /usr/bin/python3)
+    set(Python3_EXECUTABLE /usr/bin/python3)
+endif()
+set(NPR_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real files, and their expected.tsv")
 
 configure_file(environment.cmake.in environment.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/environment.cmake")
@@ -65,6 +73,7 @@ if(NOT NPR_SANITIZE)
     add_suite_run(oclgrind-tree LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=tree NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)
+    add_subdirectory(python)
 endif()
 
 # llvmpipe compiles at every launch, so it gets one suite.

@@ -3,13 +3,6 @@
 if(NOT TARGET nearpairs_cli)
     return()
 endif()
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-# Debian's NumPy serves only Debian's Python, which need not be the first on the PATH.
-execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import numpy"
-    RESULT_VARIABLE lacks_numpy ERROR_QUIET)
-if(lacks_numpy AND EXISTS /usr/bin/python3)
-    set(Python3_EXECUTABLE /usr/bin/python3)
-endif()
 enable_language(CXX) # To link the readers.
 
 add_executable(nearpairs_lossy lossy.c "${PROJECT_SOURCE_DIR}/host/cli/main.c")
@@ -31,6 +24,5 @@ foreach(subject IN ITEMS bench verify report pairs against events output text np
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()
 
-set(NPR_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real files, and their expected.tsv")
 add_suite_run(cli-real-files LABEL ci ENVIRONMENT ${environment} "NEARPAIRS_DATA=${NPR_DATA}"
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_real_files.py")

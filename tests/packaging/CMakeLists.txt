@@ -6,3 +6,12 @@ foreach(way IN ITEMS installed add_subdirectory fetch_content)
 endforeach()
 set_tests_properties(packaging-add_subdirectory PROPERTIES LABELS ci)
 set_tests_properties(packaging-fetch_content PROPERTIES LABELS extended)
+
+function(add_pip_test way label)
+    add_suite_run(pip-${way} LABEL ${label} ENVIRONMENT "PYTHON=${Python3_EXECUTABLE}"
+        COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/pip.sh" ${way} "${PROJECT_SOURCE_DIR}" ${ARGN})
+endfunction()
+add_pip_test(folder extended)
+add_pip_test(git extended)
+add_pip_test(wheel ci --config-settings=cmake.build-type=Debug
+    --config-settings=cmake.define.NPR_VECTOR_VARIANTS=)

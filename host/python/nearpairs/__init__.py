@@ -1,0 +1,14 @@
+"""Every overlapping pair among millions of spheres or boxes, on a GPU or on one CPU thread.
+
+`pairs` and `neighbours` do one frame in one call. An `Index` keeps its memory from frame to frame,
+reports the contacts that began and ended, and answers range, nearest, ray and frustum queries.
+"""
+
+from ._index import Index
+from ._native import library as _library
+from ._once import neighbours, pairs
+from ._results import Contacts, Hits, Neighbours
+from ._shapes import Boxes, Spheres
+
+__all__ = ["Boxes", "Contacts", "Hits", "Index", "Neighbours", "Spheres", "neighbours", "pairs"]
+__version__: str = _library.npr_version().decode()

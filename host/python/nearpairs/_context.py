@@ -1,0 +1,146 @@
+"""The library's objects: who owns them, and what becomes of them in a fork."""
+
+import os
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from ctypes import byref, c_void_p
+from typing import ClassVar
+
+from . import _native
+from ._native import library
+
+_ERRORS: dict[int, type[Exception]] = {
+    _native.ERROR_ARGUMENT: ValueError,
+    _native.ERROR_ENTITY: ValueError,
+    _native.ERROR_MEMORY: MemoryError,
+}
+
+_AFTER_FORK = (
+    "OpenCL does not work after a fork, and the parent process has used it: ask for "
+    "backend='cpu', or start processes with the 'spawn' method"
+)
+
+
+def option(name: str, value: str, choices: dict[str, int]) -> int:
+    """The library's number for a word."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} is {value!r}, not one of {', '.join(map(repr, choices))}")
+    return choices[value]
+
+
+class Context:
+    """An npr_context. Idle ones are kept, since OpenCL takes long to build its kernels."""
+
+    _idle: ClassVar[dict[tuple[str, str | None], list["Context"]]] = {}
+    _opencl_process: ClassVar[int | None] = None  # The one that started the driver's threads.
+
+    def __init__(self, backend: str, device: str | None) -> None:
+        self._key = (backend, device)
+        self._is_lost = False
+        self.handle = c_void_p()
+        options = _native.ContextOptions(
+            backend=_native.BACKENDS[backend], device=None if device is None else device.encode()
+        )
+        try:
+            self.check(library.npr_context_create(byref(options), byref(self.handle)))
+        except BaseException:
+            library.npr_context_destroy(self.handle)
+            raise
+
+    @classmethod
+    def _opencl_is_orphaned(cls) -> bool:
+        return cls._opencl_process not in (None, os.getpid())
+
+    @classmethod
+    def borrow(cls, backend: str, device: str | int | None) -> "Context":
+        """A context that is the caller's alone until it is given back."""
+        option("backend", backend, _native.BACKENDS)
+        name = None if device is None else str(device)
+        if backend != "cpu" and not cls._opencl_is_orphaned():
+            cls._opencl_process = os.getpid()
+        elif backend == "auto" and name is None:
+            backend = "cpu"
+        elif backend != "cpu":
+            raise RuntimeError(_AFTER_FORK)
+        try:
+            return cls._idle.get((backend, name), []).pop()
+        except IndexError:
+            return cls(backend, name)
+
+    def give_back(self) -> None:
+        """Its objects must be destroyed first."""
+        if self._is_lost:
+            library.npr_context_destroy(self.handle)
+        else:
+            self._idle.setdefault(self._key, []).append(self)
+
+    @property
+    def is_opencl(self) -> bool:
+        """False on the C path."""
+        return library.npr_cl_queue(self.handle) is not None
+
+    @property
+    def is_orphaned(self) -> bool:
+        """True if any call that reaches its device would hang."""
+        return self._opencl_is_orphaned() and self.is_opencl
+
+    def check(self, status: int) -> None:
+        """Raises the library's message, unless the status is NPR_OK."""
+        self._is_lost |= status == _native.ERROR_DEVICE_LOST
+        if status:
+            message = library.npr_message(self.handle).decode(errors="replace")
+            raise _ERRORS.get(status, RuntimeError)(message)
+
+
+class Objects:
+    """Two sets, a search and a history, on a borrowed context. Use them only inside `turn`."""
+
+    def __init__(self, backend: str, device: str | int | None, options: _native.SetOptions) -> None:
+        self.context = context = Context.borrow(backend, device)
+        handles = self.first, self.second, self.search, self.history = [
+            c_void_p() for _ in range(4)
+        ]
+        self._lock = threading.Lock()
+        self._process = os.getpid()
+        self._release = weakref.finalize(self, self._collect, self._lock, context, *handles)
+        self._release.atexit = False  # A daemon thread may still be searching.
+        for handle in self.first, self.second:
+            context.check(library.npr_set_create(context.handle, byref(options), byref(handle)))
+        context.check(library.npr_search_create(context.handle, byref(self.search)))
+        context.check(library.npr_history_create(context.handle, byref(self.history)))
+
+    @classmethod
+    def _collect(cls, lock: threading.Lock, context: Context, *handles: c_void_p) -> None:
+        # With its owner gone, the lock is held only if a fork cut a thread's turn short.
+        if not (context.is_orphaned or lock.locked()):
+            cls._destroy(context, *handles)
+
+    @staticmethod
+    def _destroy(context: Context, *handles: c_void_p) -> None:
+        first, second, search, history = handles
+        library.npr_search_destroy(search)
+        library.npr_history_destroy(history)
+        library.npr_set_destroy(first)
+        library.npr_set_destroy(second)
+        context.give_back()
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Waits for other threads, and refuses to go on where a call would crash or hang."""
+        if self._process != os.getpid() and self._lock.locked():
+            raise RuntimeError("another thread was using this index when the process forked")
+        self._process = os.getpid()
+        with self._lock:
+            if not self._release.alive:
+                raise ValueError("the index is closed")
+            if self.context.is_orphaned:
+                raise RuntimeError(_AFTER_FORK)
+            yield
+
+    def close(self) -> None:
+        """Waits for another thread's turn. It may be called again."""
+        with suppress(ValueError, RuntimeError), self.turn():
+            self._release.detach()
+            self._destroy(self.context, self.first, self.second, self.search, self.history)

@@ -1,0 +1,281 @@
+"""The reusable object, which every search goes through."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import byref, pointer
+from dataclasses import replace
+from typing import Any, Literal, Self, Unpack
+
+from numpy.typing import ArrayLike
+
+from . import _native, _results
+from ._arrays import Rows
+from ._context import Objects, option
+from ._native import Request, Result, library
+from ._queries import Batch, Filters
+from ._results import Contacts, Hits, Neighbours
+from ._shapes import Layout, Settings, Shapes
+
+Backend = Literal["auto", "cpu", "opencl"]
+Method = Literal["auto", "grid", "tree", "sweep", "brute"]
+Reach = Literal["sum", "max"]
+Depth = Literal["minus_one_to_one", "zero_to_one"]
+
+
+class Index:
+    """Shapes and their index, which keeps its memory from frame to frame.
+
+    Args:
+        shapes: The first frame: an (N, 2) or (N, 3) array of centres, `Spheres` or `Boxes`.
+            Arithmetic is in float32 if the coordinates are, and otherwise in float64.
+        cutoff: Two centres pair if they are no farther apart than this.
+        radius: In place of `cutoff`: one number, or one for each centre. Touching counts.
+        against: A second set. Pairs are then (row of `shapes`, row of `against`), and no others.
+        periodic: One length, one for each axis, or a matrix whose rows are the cell's edges.
+            A zero leaves that direction open.
+        reach: Spheres pair within the "sum" of their radii, or within their "max".
+        margin: A Verlet skin, for shapes that move little. It changes speed, never results.
+        method: The kind of index. Every one gives the same results.
+        backend: "cpu" is one thread. "auto" is a GPU if there is one, and otherwise "cpu".
+        device: An OpenCL device, by number or part of its name. Naming one selects OpenCL.
+        skip_invalid: Leave out shapes with a NaN or a negative size, in place of failing.
+
+    Bad input raises ValueError. An invalid shape is reported by the search, not by the update.
+    Threads may share an index, and then take turns.
+    """
+
+    def __init__(
+        self,
+        shapes: Shapes | None = None,
+        cutoff: float | None = None,
+        *,
+        radius: ArrayLike | None = None,
+        against: Shapes | None = None,
+        periodic: ArrayLike | None = None,
+        reach: Reach = "sum",
+        margin: float = 0.0,
+        method: Method = "auto",
+        backend: Backend = "auto",
+        device: str | int | None = None,
+        skip_invalid: bool = False,
+    ) -> None:
+        option("reach", reach, _native.REACHES)
+        options = _native.SetOptions(
+            method=option("method", method, _native.METHODS),
+            skip_invalid=bool(skip_invalid),
+            margin=margin,
+        )
+        self._settings = Settings(cutoff, radius, against, periodic, reach)
+        self._objects = Objects(backend, device, options)
+        self._layout: Layout | None = None
+        if shapes is not None:
+            self.update(shapes)
+
+    def update(
+        self,
+        shapes: Shapes,
+        cutoff: float | None = None,
+        *,
+        radius: ArrayLike | None = None,
+        against: Shapes | None = None,
+        periodic: ArrayLike | None = None,
+    ) -> Self:
+        """Replaces the shapes, whose number may change. Their arrays are free again on return.
+
+        The other arguments are for this frame. Where they are left out, the constructor's apply.
+        """
+        settings = self._settings
+        if cutoff is not None or radius is not None:
+            settings = replace(settings, cutoff=cutoff, radius=radius)
+        if against is not None:
+            settings = replace(settings, against=against)
+        if periodic is not None:
+            settings = replace(settings, periodic=periodic)
+        objects = self._objects
+        with objects.turn():
+            self._layout = None  # After a failure, no search may answer from the frame before.
+            layout, sets = settings.view(shapes)
+            for handle, (struct, _) in zip((objects.first, objects.second), sets, strict=False):
+                objects.context.check(library.npr_set_update(handle, byref(struct)))
+            self._layout = layout
+        return self
+
+    @property
+    def backend(self) -> Backend:
+        """Where the work runs: "cpu" or "opencl"."""
+        with self._objects.turn():
+            return "opencl" if self._objects.context.is_opencl else "cpu"
+
+    def close(self) -> None:
+        """Frees its memory now, as leaving a `with` block does. Earlier results stay valid."""
+        self._objects.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def pairs(self, *, sorted: bool = False) -> Rows:
+        """A (P, 2) array of rows, with i < j in one set. `sorted` orders them by i and then j."""
+        with self._frame() as layout:
+            return _results.pairs_in(self._find(layout, sorted=sorted))
+
+    def count(self) -> int:
+        """The number of pairs, which are not stored."""
+        with self._frame() as layout:
+            return int(self._find(layout, output=_native.OUTPUT_COUNT).count)
+
+    def neighbours(
+        self,
+        *,
+        full: bool = True,
+        distances: bool = False,
+        shifts: bool = False,
+        sorted: bool = False,
+    ) -> Neighbours:
+        """A list for each row. The pair (i, j) is in the list of i and, if `full`, in that of j.
+
+        `distances` are between the centres of spheres. With `shifts`, i meets the image of j at
+        `centres[j] + shift @ edges`. `sorted` orders each list.
+        """
+        lists = _native.LISTS_FULL if full else _native.LISTS_HALF
+        with self._frame() as layout:
+            found = self._find(
+                layout, lists=lists, distances=distances, shifts=shifts, sorted=sorted
+            )
+            shape = (layout.counts[0], layout.counts[-1])
+            return _results.neighbours_in(found, shape, layout, distances, shifts)
+
+    def contacts(self, *, sorted: bool = False) -> Contacts:
+        """The pairs, and those that began and ended since this was last called."""
+        with self._frame() as layout:
+            found = self._find(layout, history=self._objects.history, sorted=sorted)
+            return _results.contacts_in(found)
+
+    def in_spheres(
+        self,
+        centres: ArrayLike,
+        radius: ArrayLike,
+        *,
+        distances: bool = False,
+        sorted: bool = False,
+        **filters: Unpack[Filters],
+    ) -> Neighbours:
+        """For each sphere, the shapes that overlap it. Their own radii count too."""
+        with self._frame() as layout:
+            batch = Batch.at(_native.QUERY_SPHERE, layout, filters, points=centres)
+            batch.limit("radius", radius)
+            return self._answer(layout, batch, distances, sorted)
+
+    def in_boxes(
+        self, min: ArrayLike, max: ArrayLike, *, sorted: bool = False, **filters: Unpack[Filters]
+    ) -> Neighbours:
+        """For each box, the shapes that overlap it."""
+        with self._frame() as layout:
+            batch = Batch.at(_native.QUERY_BOX, layout, filters, min=min, max=max)
+            return self._answer(layout, batch, sorted=sorted)
+
+    def nearest(
+        self,
+        points: ArrayLike,
+        k: int = 1,
+        *,
+        within: ArrayLike | None = None,
+        **filters: Unpack[Filters],
+    ) -> Hits:
+        """(Q, k) arrays of the nearest centres: nearest first, and ties by row."""
+        with self._frame() as layout:
+            batch = Batch.at(_native.QUERY_NEAREST, layout, filters, points=points)
+            batch.limit("within", within)
+            batch.keep_nearest(k)
+            return _results.hits_in(self._answer(layout, batch, distances=True), k)
+
+    def on_rays(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        within: ArrayLike | None = None,
+        sorted: bool = False,
+        **filters: Unpack[Filters],
+    ) -> Neighbours:
+        """For each ray, the shapes at `origin + t * direction` for some t from 0 to `within`.
+
+        The distances are the least such t.
+        """
+        with self._frame() as layout:
+            kind = _native.QUERY_RAY
+            batch = Batch.at(kind, layout, filters, points=origins, directions=directions)
+            batch.limit("within", within)
+            return self._answer(layout, batch, distances=True, sorted=sorted)
+
+    def first_hits(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        within: ArrayLike | None = None,
+        **filters: Unpack[Filters],
+    ) -> Hits:
+        """(Q,) arrays of the first shape on each ray, as in `on_rays`, and ties by row."""
+        with self._frame() as layout:
+            kind = _native.QUERY_FIRST_HIT
+            batch = Batch.at(kind, layout, filters, points=origins, directions=directions)
+            batch.limit("within", within)
+            hits = _results.hits_in(self._answer(layout, batch, distances=True), 1)
+            return Hits(hits.distances[:, 0], hits.indices[:, 0])
+
+    def inside_planes(
+        self, planes: ArrayLike, *, sorted: bool = False, **filters: Unpack[Filters]
+    ) -> Neighbours:
+        """For each frustum, the shapes that are not wholly outside any one of its planes.
+
+        `planes` is (Q, P, dims + 1): a normal and then d, with `normal @ x + d >= 0` inside.
+        """
+        with self._frame() as layout:
+            return self._answer(layout, Batch.of_planes(planes, layout, filters), sorted=sorted)
+
+    def in_view(
+        self,
+        matrices: ArrayLike,
+        *,
+        depth: Depth = "minus_one_to_one",
+        sorted: bool = False,
+        **filters: Unpack[Filters],
+    ) -> Neighbours:
+        """As `inside_planes`, from (Q, 4, 4) view-projection matrices.
+
+        A point's clip coordinates are `matrix @ (x, y, z, 1)`, and `depth` is the range of z / w.
+        """
+        with self._frame() as layout:
+            batch = Batch.of_matrices(matrices, depth, layout, filters)
+            return self._answer(layout, batch, sorted=sorted)
+
+    @contextmanager
+    def _frame(self) -> Iterator[Layout]:
+        """A turn at the last update's shapes. A result must be copied before it ends."""
+        with self._objects.turn():
+            if self._layout is None:
+                raise ValueError("the index has no shapes: it needs an update that succeeds")
+            yield self._layout
+
+    def _run(self, request: Request) -> Result:
+        objects, result = self._objects, Result()
+        objects.context.check(
+            library.npr_search_run(objects.search, objects.first, byref(request), byref(result))
+        )
+        return result
+
+    def _find(self, layout: Layout, **members: Any) -> Result:
+        if not layout.has_size:
+            raise ValueError("points need a cutoff or a radius to have pairs")
+        against = self._objects.second if len(layout.counts) == 2 else None
+        return self._run(Request(against=against, **members))
+
+    def _answer(
+        self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False
+    ) -> Neighbours:
+        request = Request(queries=pointer(batch.struct), distances=distances, sorted=sorted)
+        shape = (batch.struct.count, layout.counts[0])
+        return _results.neighbours_in(self._run(request), shape, layout, distances, shifts=False)

@@ -1,0 +1,156 @@
+"""nearpairs.h, as ctypes sees it. Every call through a CDLL releases the GIL."""
+
+import ctypes
+from collections.abc import Sequence
+from ctypes import (
+    c_bool,
+    c_char_p,
+    c_double,
+    c_float,
+    c_int,
+    c_size_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
+from importlib.resources import files
+from typing import Any, ClassVar
+
+BACKENDS = {"auto": 0, "cpu": 1, "opencl": 2}
+METHODS = {"auto": 0, "grid": 1, "brute": 2, "tree": 3, "sweep": 4}
+REACHES = {"sum": 0, "max": 1}
+DEPTHS = {"minus_one_to_one": 0, "zero_to_one": 1}
+QUERY_SPHERE, QUERY_BOX, QUERY_NEAREST, QUERY_RAY, QUERY_FIRST_HIT, QUERY_FRUSTUM = range(1, 7)
+LISTS_HALF, LISTS_FULL = 1, 2
+OUTPUT_COUNT = 1
+NO_SLOT = 2**32 - 1
+MAX_ENTITIES = 2**30
+ERROR_ARGUMENT, ERROR_ENTITY, ERROR_MEMORY, ERROR_DEVICE_LOST = 1, 2, 4, 7
+
+
+def _members(kind: Any, names: str) -> list[tuple[str, Any]]:
+    return [(name, kind) for name in names.split()]
+
+
+class View(ctypes.Structure):
+    """npr_view."""
+
+    _fields_ = (
+        ("data", c_void_p),
+        *_members(c_size_t, "stride offset"),
+        ("buffer", c_void_p),
+    )
+
+
+class Sized(ctypes.Structure):
+    """A struct that starts with its size."""
+
+    _fields_: ClassVar[Sequence[tuple[str, Any]]] = (("size", c_size_t),)
+
+    def __init__(self, **members: Any) -> None:
+        super().__init__(size=ctypes.sizeof(self), **members)
+
+
+class ContextOptions(Sized):
+    """npr_context_options."""
+
+    _fields_ = (
+        *_members(c_int, "backend kernels simd"),
+        ("device", c_char_p),
+        ("memory_limit", c_uint64),
+        ("allocator", c_void_p * 3),
+        *_members(c_char_p, "tuning build_options"),
+    )
+
+
+class SetOptions(Sized):
+    """npr_set_options."""
+
+    _fields_ = (
+        ("method", c_int),
+        ("skip_invalid", c_bool),
+        ("cell_size", c_float),
+        ("margin", c_double),
+    )
+
+
+class Shapes(Sized):
+    """npr_shapes."""
+
+    _fields_ = (
+        ("count", c_uint64),
+        ("dims", c_uint32),
+        ("one_radius", c_bool),
+        ("centres", View * 3),
+        ("radii", View),
+        *_members(View * 3, "min max"),
+        *_members(View, "categories masks groups ids"),
+        *_members(c_int, "type reach"),
+        ("periods", c_double * 3),
+        ("lattice", c_double * 3 * 3),
+    )
+
+
+class Queries(Sized):
+    """npr_queries."""
+
+    _fields_ = (
+        ("kind", c_int),
+        ("count", c_uint64),
+        ("dims", c_uint32),
+        ("type", c_int),
+        *_members(View * 3, "points directions min max"),
+        ("limits", View),
+        ("one_limit", c_bool),
+        ("k", c_uint32),
+        ("planes", View),
+        ("plane_count", c_uint32),
+        ("matrices", View),
+        ("column_major", c_bool),
+        ("depth", c_int),
+        *_members(View, "masks groups excluded"),
+        ("exclude_self", c_bool),
+    )
+
+
+class Request(Sized):
+    """npr_request."""
+
+    _fields_ = (
+        ("output", c_int),
+        ("sorted", c_bool),
+        ("buffer", c_void_p),
+        ("capacity", c_uint64),
+        *_members(c_void_p, "on_chunk user against history"),
+        ("lists", c_int),
+        *_members(c_bool, "shifts distances"),
+        ("queries", ctypes.POINTER(Queries)),
+    )
+
+
+class Result(Sized):
+    """npr_result."""
+
+    _fields_ = (
+        ("count", c_uint64),
+        ("pairs", c_void_p),
+        ("skipped", c_uint64),
+        ("invalid_index", c_uint32),
+        ("invalid_reason", c_int),
+        *_members(c_uint64, "tests possible_pairs"),
+        ("stage_ms", c_double * 16),
+        *_members(c_uint64, "set_bytes pair_bytes staging_bytes"),
+        *_members(c_bool, "invalid_is_against ran_again"),
+        *_members(c_void_p, "previous_slots began ended"),
+        *_members(c_uint64, "began_count ended_count"),
+        *_members(c_void_p, "offsets neighbours shifts distances"),
+        ("entry_count", c_uint64),
+        ("within_margin", c_bool),
+        ("method", c_int),
+    )
+
+
+# Pass a handle as a c_void_p, never as an int, which ctypes would cut to 32 bits.
+library = ctypes.CDLL(str(files("nearpairs") / "nearpairs.library"))
+library.npr_message.restype = library.npr_version.restype = c_char_p
+library.npr_cl_queue.restype = c_void_p

@@ -1,0 +1,36 @@
+"""The examples in the docstrings and in the manual."""
+
+import doctest
+import os
+import re
+from pathlib import Path
+
+import pytest
+from nearpairs import _once
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+*EXAMPLES, ANALYSIS = re.findall(r"```pycon\n(.*?)```", MANUAL, re.DOTALL)
+
+
+def check(example):
+    test = doctest.DocTestParser().get_doctest(example, {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner().run(test)
+    assert tried and not failed
+
+
+def test_docstrings():
+    failed, tried = doctest.testmod(_once)
+    assert tried and not failed
+
+
+def test_the_manual():
+    check("\n".join(EXAMPLES))
+
+
+def test_the_manuals_analysis(tmp_path, monkeypatch):
+    trajectory = Path(os.environ.get("NEARPAIRS_DATA", ""), "juelich_bottleneck.txt").resolve()
+    if not trajectory.exists():
+        pytest.skip(f"there is no {trajectory}")
+    (tmp_path / "040_c_56_h-.txt").symlink_to(trajectory)
+    monkeypatch.chdir(tmp_path)
+    check(ANALYSIS)
