@@ -25,6 +25,7 @@ if(PROJECT_IS_TOP_LEVEL AND UNIX)
 endif()
 
 option(NPR_BUILD_COMMAND "Build the nearpairs command" ${command_by_default})
+option(NPR_BUILD_MPI "Build the MPI layer, if MPI is found" ${UNIX})
 option(NPR_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(NPR_BUILD_TESTS "Build the tests, which need Check" ${tests_by_default})
 option(NPR_BUILD_PEERS "With the tests, build the benchmark against other libraries" OFF)

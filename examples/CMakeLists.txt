@@ -22,4 +22,8 @@ if(NPR_OPENCL_LOADER AND NPR_OPENCL_INCLUDE_DIR)
     target_compile_definitions(on_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 endif()
 
+if(TARGET nearpairs::mpi)
+    add_example(across_ranks nearpairs::mpi MPI::MPI_C)
+endif()
+
 add_subdirectory(live)

@@ -132,3 +132,6 @@ if(NPR_BUILD_FUZZERS)
 endif()
 
 add_subdirectory(cli)
+if(TARGET nearpairs_mpi_static)
+    add_subdirectory(mpi)
+endif()

@@ -43,6 +43,7 @@ add_library(nearpairs_commands STATIC
     input.c
     options.c
     pair_sets.c
+    program.c
     queries.c
     report.c
     shapes.c

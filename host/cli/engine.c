@@ -65,13 +65,16 @@ size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choi
     return count;
 }
 
+exit_status engine_exit_status(npr_status status)
+{
+    if (status == NPR_ERROR_ARGUMENT || status == NPR_ERROR_ENTITY) return STATUS_INPUT;
+    return status == NPR_ERROR_MEMORY ? STATUS_MEMORY : STATUS_RESOURCE;
+}
+
 static bool check(const engine *self, npr_status status, failure *why)
 {
-    if (status == NPR_OK) return true;
-    exit_status kind = STATUS_RESOURCE;
-    if (status == NPR_ERROR_ARGUMENT) kind = STATUS_INPUT;
-    if (status == NPR_ERROR_MEMORY) kind = STATUS_MEMORY;
-    return FAIL_WITH(why, kind, "%s", npr_message(self->context));
+    return status == NPR_OK ||
+           FAIL_WITH(why, engine_exit_status(status), "%s", npr_message(self->context));
 }
 
 static bool describe(engine *self, failure *why)
@@ -154,8 +157,7 @@ npr_request engine_request(const engine *self, npr_output output_kind)
                          .history = self->history};
 }
 
-static bool fail_invalid(const engine *self, const input_frame *item, const npr_result *result,
-                         failure *why)
+void engine_explain_invalid(npr_invalid_reason reason, failure *why)
 {
     static const char *const REASONS[] = {
         [NPR_VALID] = "it is invalid",
@@ -164,8 +166,14 @@ static bool fail_invalid(const engine *self, const input_frame *item, const npr_
         [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
         [NPR_INVALID_BOX] = "its min corner is above its max corner",
     };
+    failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out",
+                REASONS[reason < COUNT_OF(REASONS) ? reason : NPR_VALID]);
+}
+
+static bool fail_invalid(const engine *self, const input_frame *item, const npr_result *result,
+                         failure *why)
+{
     const frame *data = &item->data;
-    size_t reason = result->invalid_reason < COUNT_OF(REASONS) ? result->invalid_reason : NPR_VALID;
     if (result->invalid_reason == NPR_INVALID_ID && data->id_text)
         failure_set(why, STATUS_INPUT, "the id '%s' is repeated, so --events cannot match it",
                     frame_id(data, result->invalid_index));
@@ -174,7 +182,7 @@ static bool fail_invalid(const engine *self, const input_frame *item, const npr_
                     npr_message(self->context),
                     data->shapes.dims == 3 ? ", and --dims 2 ignores z" : "");
     else
-        failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out", REASONS[reason]);
+        engine_explain_invalid(result->invalid_reason, why);
     failure_locate(why, "frame %" PRIu64 ", row %" PRIu32, data->index, result->invalid_index);
     uint32_t line = data->origins ? data->origins[result->invalid_index].line : 0;
     if (line) failure_locate(why, "line %" PRIu32, line);

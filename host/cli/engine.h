@@ -44,6 +44,12 @@ engine_choice engine_c_path(const options *chosen);
  * lack `type` are passed over, with a message. */
 size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices);
 
+/* For a call of the library that failed. */
+exit_status engine_exit_status(npr_status status);
+
+/* For the reasons that --skip-invalid covers. */
+void engine_explain_invalid(npr_invalid_reason reason, failure *why);
+
 bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why);
 void engine_close(engine *self);
 

@@ -186,11 +186,13 @@ static bool visit_scene(const scene *kind, uint64_t count, const options *chosen
 {
     progress_show("generating %s", kind->name);
     double side = 0;
-    float *rows = scene_generate_in_cube(kind, count, chosen->seed, &side);
+    uint64_t first = slice_start(chosen->read.piece, 0, count);
+    uint64_t end = slice_start(chosen->read.piece, 1, count);
+    float *rows = scene_generate_slice(kind, count, chosen->seed, first, end, &side);
     if (!rows) return FAIL_NO_MEMORY(why);
     input_file made = {
         .item = {.name = kind->name,
-                 .data = {.is_last = true, .shapes = scene_shapes(kind, rows, count)}}};
+                 .data = {.is_last = true, .shapes = scene_shapes(kind, rows, end - first)}}};
     for (size_t axis = 0; axis < kind->dims; axis++) made.item.data.box.edges[axis][axis] = side;
     bool ok = prepare_both(&made, &(input_file){0}, chosen, why) && visit(user, &made.item, why);
     close_file(&made);

@@ -99,8 +99,7 @@ static const struct {
                         "only pairs of i in FILE and j in FILE2"},
     [OPTION_PERIODIC] = {"periodic", "LX,LY[,LZ]", GROUP_WORLD,
                          "periods (0 is open), none, or box for the input's own"},
-    [OPTION_REACH] = {"reach", "sum|max", GROUP_PAIRING,
-                      "pair within ra + rb, or within the larger"},
+    [OPTION_REACH] = {"reach", "sum|max", GROUP_REACH, "pair within ra + rb, or within the larger"},
     [OPTION_FLOAT64] = {"float64", "", GROUP_WORLD, "widen a float32 scene or file"},
     [OPTION_MARGIN] = {"margin", "M", GROUP_PAIRING,
                        "keep pairs within M of touching for later frames"},
@@ -110,7 +109,7 @@ static const struct {
                       "built-in scenes in place of a file, or all"},
     [OPTION_N] = {"n", "N", GROUP_SIZE, "entities in a scene: 5000, 10k,1M or 1k..max"},
     [OPTION_SEED] = {"seed", "S", GROUP_SIZE, "the scene's seed (default 0)"},
-    [OPTION_FRAMES] = {"frames", "K", GROUP_TIMING, "frames to time after the warm-up (default 5)"},
+    [OPTION_FRAMES] = {"frames", "K", GROUP_FRAMES, "frames to time after the warm-up (default 5)"},
     [OPTION_SWEEP] = {"sweep", "", GROUP_TIMING,
                       "every size, transfer and core count, and brute force"},
     [OPTION_RESIDENT] = {"resident", "", GROUP_TIMING,
@@ -122,8 +121,8 @@ static const struct {
     [OPTION_MOVE] = {"move", "D", GROUP_TIMING, "move each entity by D a frame, out and back"},
     [OPTION_DRIFT] = {"drift", "D", GROUP_TIMING, "move each entity by D a frame, ever further"},
     [OPTION_LISTS] = {"lists", "half|full", GROUP_TIMING, "find neighbour lists in place of pairs"},
-    [OPTION_COUNT] = {"count", "", GROUP_RESULT, "count the pairs without storing them"},
-    [OPTION_SORTED] = {"sorted", "", GROUP_RESULT, "order the pairs by i, then j"},
+    [OPTION_COUNT] = {"count", "", GROUP_COUNT, "count the pairs without storing them"},
+    [OPTION_SORTED] = {"sorted", "", GROUP_SORTED, "order the pairs by i, then j"},
     [OPTION_SHIFTS] = {"shifts", "", GROUP_SHIFTS, "add the periodic image of j to the CSV"},
     [OPTION_DISTANCES] = {"distances", "", GROUP_DISTANCES,
                           "add the centres' distance, or a ray's t, to the CSV"},
@@ -270,7 +269,7 @@ static bool check_combinations(const options *chosen, unsigned groups, failure *
 {
     bool has_lists = chosen->tuning_count > 1 || (chosen->methods & (chosen->methods - 1));
     if (has_lists && !(groups & GROUP_TIMING))
-        return FAIL(why, "only 'bench' takes several methods or tunings");
+        return FAIL(why, "only 'nearpairs bench' takes several methods or tunings");
     if (chosen->read.boxes && chosen->read.has_radius)
         return FAIL(why, "--boxes have no --radius or --cutoff");
     bool measures_pairs = chosen->distances && !(groups & GROUP_QUERY);
@@ -293,13 +292,15 @@ static bool check_combinations(const options *chosen, unsigned groups, failure *
 /* getopt_long returns an option's letter, or its id plus this. */
 enum { FIRST_CODE = 256 };
 
-static bool take_option(int code, char **argv, unsigned groups, options *out, failure *why)
+static bool take_option(const char *program, int code, char **argv, unsigned groups, options *out,
+                        failure *why)
 {
     if (code == ':') return FAIL(why, "%s needs a value", argv[optind - 1]);
     if (code == '?' && optopt > 0 && optopt < FIRST_CODE)
-        return FAIL(why, "unknown option -%c; see 'nearpairs %s --help'", optopt, argv[0]);
+        return FAIL(why, "unknown option -%c; see '%s %s --help'", optopt, program, argv[0]);
     if (code == '?')
-        return FAIL(why, "unknown option %s; see 'nearpairs %s --help'", argv[optind - 1], argv[0]);
+        return FAIL(why, "unknown option %s; see '%s %s --help'", argv[optind - 1], program,
+                    argv[0]);
     option_id id = (option_id)(code - FIRST_CODE);
     if (code < FIRST_CODE) id = code == 'o' ? OPTION_OUTPUT : OPTION_HELP;
     if (!(OPTIONS[id].group & groups))
@@ -308,7 +309,8 @@ static bool take_option(int code, char **argv, unsigned groups, options *out, fa
     return apply(id, optarg, out, why) || FAIL_AT(why, "--%s", OPTIONS[id].name);
 }
 
-bool options_parse(int argc, char **argv, unsigned groups, options *out, failure *why)
+bool options_parse(const char *program, int argc, char **argv, unsigned groups, options *out,
+                   failure *why)
 {
     struct option known[COUNT_OF(OPTIONS) + 1] = {0};
     for (size_t id = 0; id < COUNT_OF(OPTIONS); id++)
@@ -318,7 +320,7 @@ bool options_parse(int argc, char **argv, unsigned groups, options *out, failure
     *out = (options){
         .context.size = sizeof out->context, .set.size = sizeof out->set, .timed_frames = 5};
     for (int code; (code = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;)
-        if (!take_option(code, argv, groups | GROUP_HELP, out, why)) return false;
+        if (!take_option(program, code, argv, groups | GROUP_HELP, out, why)) return false;
     if (argc - optind > 1) return FAIL(why, "unexpected argument '%s'", argv[optind + 1]);
     out->operand = argv[optind];
     if (out->has_cutoff && out->reach == NPR_REACH_SUM) out->read.radius /= 2;

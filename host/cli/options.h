@@ -9,21 +9,24 @@ enum { MAX_LIST = 64 };
 
 /* A command takes the options of some of these groups. */
 typedef enum option_group {
-    GROUP_INPUT = 1,
-    GROUP_ENGINE = 2,
-    GROUP_SCENE = 4,
-    GROUP_SIZE = 8,
-    GROUP_RESULT = 16,
-    GROUP_OUTPUT = 32,
-    GROUP_TIMING = 64,
-    GROUP_JSON = 128,
-    GROUP_PLOT = 256,
-    GROUP_PAIRING = 512,
-    GROUP_WORLD = 1024,
-    GROUP_SHIFTS = 2048,
-    GROUP_DISTANCES = 4096,
-    GROUP_QUERY = 8192,
-    GROUP_HELP = 16384
+    GROUP_INPUT = 1 << 0,
+    GROUP_ENGINE = 1 << 1,
+    GROUP_SCENE = 1 << 2,
+    GROUP_SIZE = 1 << 3,
+    GROUP_COUNT = 1 << 4,
+    GROUP_SORTED = 1 << 5,
+    GROUP_OUTPUT = 1 << 6,
+    GROUP_FRAMES = 1 << 7,
+    GROUP_TIMING = 1 << 8,
+    GROUP_JSON = 1 << 9,
+    GROUP_PLOT = 1 << 10,
+    GROUP_PAIRING = 1 << 11,
+    GROUP_REACH = 1 << 12,
+    GROUP_WORLD = 1 << 13,
+    GROUP_SHIFTS = 1 << 14,
+    GROUP_DISTANCES = 1 << 15,
+    GROUP_QUERY = 1 << 16,
+    GROUP_HELP = 1 << 17
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
@@ -80,7 +83,8 @@ typedef struct options {
 } options;
 
 /* `argv[0]` is the command's name. `out` points into `argv`. */
-bool options_parse(int argc, char **argv, unsigned groups, options *out, failure *why);
+bool options_parse(const char *program, int argc, char **argv, unsigned groups, options *out,
+                   failure *why);
 
 void options_print_help(unsigned groups);
 

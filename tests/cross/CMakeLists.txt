@@ -3,6 +3,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(nearpairs_cross LANGUAGES C)
 
+set(NPR_BUILD_MPI OFF)
 add_subdirectory(../.. nearpairs EXCLUDE_FROM_ALL)
 include(../../cmake/compiler.cmake)
 

@@ -26,15 +26,15 @@ expect_output_from() {
 }
 
 needs_shared_library() {
-    [[ $(readelf --dynamic "$1") == *libnearpairs.so* ]]
+    [[ $(readelf --dynamic "$1") == *libnearpairs*.so* ]]
 }
 
-# Arguments: the way, the project's only language, and the program's source.
+# Arguments: the way, the project's only language, the program's source, and options for CMake.
 check_cmake_consumer() {
     local folder=$work/$1-$2
     "$CMAKE" -S "$consumer" -B "$folder" -DWAY="$1" -DLANGUAGE="$2" -DPROGRAM="$3" \
         -DNEARPAIRS_SOURCE="$source" -DCMAKE_PREFIX_PATH="$prefix" --no-warn-unused-cli \
-        -DNPR_VECTOR_VARIANTS=
+        -DNPR_VECTOR_VARIANTS= "${@:4}"
     "$CMAKE" --build "$folder"
     expect_output_from "$folder/with_shared"
     expect_output_from "$folder/with_static"
@@ -53,15 +53,16 @@ check_pkg_config() {
 }
 
 check_headers() {
-    for header in "$prefix"/include/*.h; do
+    for header in "$prefix"/include/nearpairs{,_cl}.h; do
         "$CC" -std=c11 "${strict[@]}" -fsyntax-only -x c "$header"
         "${CXX:-c++}" -std=c++11 "${strict[@]}" -fsyntax-only -x c++ "$header"
     done
 }
 
+# Arguments: the library's name, and its headers.
 check_symbols() {
-    local library=$prefix/$libdir/libnearpairs
-    diff <(grep -h '^NPR_API' "$prefix"/include/*.h | grep -o 'npr_[a-z0-9_]*(' | tr -d '(' | sort) \
+    local library=$prefix/$libdir/lib$1
+    diff <(grep -h '^NPR_API' "${@:2}" | grep -o 'npr_[a-z0-9_]*(' | tr -d '(' | sort) \
         <(nm --dynamic --defined-only --just-symbols "$library.so" | sort) ||
         fail "the shared library does not export exactly what the headers declare"
     nm --extern-only --defined-only --just-symbols "$library.a" >"$work/symbols"
@@ -69,15 +70,32 @@ check_symbols() {
     ! readelf --dynamic "$library.so" | grep OpenCL || fail "the library links the OpenCL loader"
 }
 
+# tests/mpi runs the example on several ranks.
+check_mpi() {
+    local example=$source/examples/across_ranks.c flags
+    check_symbols nearpairs_mpi "$prefix/include/nearpairs_mpi.h"
+    ! readelf --dynamic "$prefix/$libdir/libnearpairs.so" | grep mpi || fail "the core links MPI"
+    mpicxx -std=c++11 "${strict[@]}" -DOMPI_SKIP_MPICXX -fsyntax-only -x c++ \
+        "$prefix/include/nearpairs_mpi.h"
+    # shellcheck disable=SC2162
+    read -a flags <<<"$(PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig \
+        pkg-config --cflags --libs nearpairs-mpi)"
+    mpicc -std=c11 "${strict[@]}" "$example" "${flags[@]}" -o "$work/across_ranks"
+    LD_LIBRARY_PATH=$prefix/$libdir expect_output_from "$work/across_ranks"
+    check_cmake_consumer find_package C "$example" -DWITH_MPI=ON
+    [ ! -e "$build/nearpairs-mpi" ] || expect_output_from "$prefix/bin/nearpairs-mpi" --version
+}
+
 check_installed() {
     "$CMAKE" --install "$build" --prefix "$work/first prefix"
     mv "$work/first prefix" "$prefix"
     [ ! -e "$build/nearpairs" ] || expect_output_from "$prefix/bin/nearpairs" devices
     check_headers
-    check_symbols
+    check_symbols nearpairs "$prefix"/include/nearpairs{,_cl}.h
     check_cmake_consumer find_package C "$work/readme.c"
     check_cmake_consumer find_package CXX "$consumer/main.cpp"
     check_pkg_config
+    [ ! -e "$build/libnearpairs_mpi.a" ] || check_mpi
     rm "$prefix/$libdir"/libnearpairs.so*
     check_pkg_config --static
 }

@@ -118,7 +118,7 @@ static double mean_of(const double *values, size_t count)
     return sum / (double)count;
 }
 
-static double sort_for_median(double *values, size_t count)
+double sort_for_median(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, ascending);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;

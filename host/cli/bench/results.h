@@ -12,6 +12,8 @@ char *setup_name(const setup *which, const options *chosen, const input_frame *i
 /* Sorts the times in `taken`. NULL if memory runs out. */
 json_t *result_of(measurement *taken);
 
+double sort_for_median(double *values, size_t count);
+
 /* Appends the results that `bench --json` printed to a file. */
 bool results_load(const char *path, json_t *results, failure *why);
 

@@ -11,8 +11,9 @@ typedef struct npy_array {
     binary_type type;
     bool fortran_order;
     uint64_t rows, columns;
-    bool is_stack; /* Of shape (N, 4, 4): each matrix is a row of 16. */
-    span data;
+    bool is_stack;                 /* Of shape (N, 4, 4): each matrix is a row of 16. */
+    uint64_t first_row, row_count; /* Of the slice that is read. */
+    char *data;                    /* The slice, as if it were the whole array. */
 } npy_array;
 
 /* What follows `key` in the header's Python dictionary; empty if it is not there. */
@@ -78,43 +79,89 @@ static bool parse_dictionary(const char *header, const read_options *options, np
            parse_shape(value_of(header, "shape"), options, array, why);
 }
 
-static bool parse_header(span file, const read_options *options, npy_array *array, failure *why)
+static bool read_header(byte_stream *in, const read_options *options, npy_array *array,
+                        failure *why)
 {
-    enum { VERSION_AT = 6, LENGTH_AT = 8, SHORTEST = 12 };
-    if (file.length < SHORTEST) return FAIL(why, "truncated inside the .npy header");
-    int version = (unsigned char)file.text[VERSION_AT];
+    enum { VERSION_AT = 6, LENGTH_AT = 8 };
+    static const char TRUNCATED[] = "truncated inside the .npy header";
+    span start = stream_bytes(in, LENGTH_AT);
+    if (start.length < LENGTH_AT) return FAIL(why, TRUNCATED);
+    int version = (unsigned char)start.text[VERSION_AT];
     if (version < 1 || version > 3) return FAIL(why, ".npy version %d is not 1, 2 or 3", version);
     size_t length_bytes = version == 1 ? 2 : 4;
-    size_t length = binary_bits(file.text + LENGTH_AT, length_bytes, false);
-    span rest = span_after(file, LENGTH_AT + length_bytes);
-    if (length > rest.length) return FAIL(why, "truncated inside the .npy header");
-    array->data = span_after(rest, length);
+    span stated = stream_bytes(in, length_bytes);
+    if (stated.length < length_bytes) return FAIL(why, TRUNCATED);
+    size_t length = binary_bits(stated.text, length_bytes, false);
+    span dictionary = stream_bytes(in, length);
+    if (dictionary.length < length) return FAIL(why, TRUNCATED);
 
-    char *header = strndup(rest.text, length);
+    char *header = strndup(dictionary.text, length);
     if (!header) return FAIL_NO_MEMORY(why);
     bool ok = parse_dictionary(header, options, array, why);
     free(header);
     return ok;
 }
 
-static bool check_length(const npy_array *array, failure *why)
+/* Returns how many bytes there were. `to` may be NULL. */
+static uint64_t copy_bytes(byte_stream *in, uint64_t count, FILE *to)
 {
-    size_t row_bytes = array->columns * array->type.bytes;
-    size_t rows_held = array->data.length / row_bytes;
-    if (rows_held < array->rows)
-        return FAIL(why,
-                    "truncated: the header declares %" PRIu64 " rows, but there is data for %zu",
-                    array->rows, rows_held);
-    size_t extra = array->data.length - array->rows * row_bytes;
-    return extra == 0 || FAIL(why, "%zu bytes follow the array: save one array a file", extra);
+    enum { BLOCK = 1 << 16 };
+    uint64_t copied = 0;
+    for (size_t length = 1; length && copied < count; copied += length) {
+        span block = stream_bytes(in, count - copied < BLOCK ? count - copied : BLOCK);
+        length = block.length;
+        if (to) fwrite(block.text, 1, length, to);
+    }
+    return copied;
+}
+
+/* The slice is one run of bytes, or in Fortran order one for each column. */
+static bool copy_slice(byte_stream *in, const npy_array *array, FILE *to, failure *why)
+{
+    const uint64_t row_bytes = array->columns * array->type.bytes;
+    const uint64_t runs = array->fortran_order ? array->columns : 1;
+    const uint64_t step = row_bytes / runs;
+    const bool is_possible = array->rows <= INT64_MAX / row_bytes;
+    const uint64_t wanted = is_possible ? array->row_count * step : UINT64_MAX;
+    for (uint64_t run = 0; run < runs; run++) {
+        if (is_possible)
+            stream_skip(in, (run ? array->rows - array->row_count : array->first_row) * step);
+        const uint64_t copied = copy_bytes(in, wanted, is_possible ? to : NULL);
+        if (copied == wanted) continue;
+        if (array->row_count < array->rows)
+            return FAIL(
+                why, "truncated: it has fewer than the %" PRIu64 " rows that its header declares",
+                array->rows);
+        return FAIL(
+            why, "truncated: the header declares %" PRIu64 " rows, but there is data for %" PRIu64,
+            array->rows, (run * wanted + copied) / row_bytes);
+    }
+    if (array->first_row + array->row_count < array->rows) return true;
+    const uint64_t extra = copy_bytes(in, UINT64_MAX, NULL);
+    return extra == 0 ||
+           FAIL(why, "%" PRIu64 " bytes follow the array: save one array a file", extra);
+}
+
+/* Memory follows the bytes that are there, whatever the header declares. */
+static bool read_slice(byte_stream *in, slice piece, npy_array *array, failure *why)
+{
+    array->first_row = slice_start(piece, 0, array->rows);
+    array->row_count = slice_start(piece, 1, array->rows) - array->first_row;
+    size_t length = 0;
+    FILE *data = open_memstream(&array->data, &length);
+    if (!data) return FAIL_NO_MEMORY(why);
+    bool ok = copy_slice(in, array, data, why);
+    fclose(data);
+    if (!ok) return false;
+    return length == array->row_count * array->columns * array->type.bytes || FAIL_NO_MEMORY(why);
 }
 
 static long double element(const npy_array *array, size_t row, size_t column)
 {
     if (array->is_stack && array->fortran_order) column = column % 4 * 4 + column / 4;
     size_t index =
-        array->fortran_order ? column * array->rows + row : row * array->columns + column;
-    return binary_value(array->data.text + index * array->type.bytes, array->type);
+        array->fortran_order ? column * array->row_count + row : row * array->columns + column;
+    return binary_value(array->data + index * array->type.bytes, array->type);
 }
 
 static bool add_row(const npy_array *array, size_t index, table *rows, failure *why)
@@ -129,21 +176,22 @@ static bool add_row(const npy_array *array, size_t index, table *rows, failure *
         snprintf(id, sizeof id, "%.20Lg", element(array, index, map->id));
         row.id = span_of(id);
     }
-    return table_add(rows, &row, why) || FAIL_AT(why, "row %zu", index);
+    return table_add(rows, &row, why) || FAIL_AT(why, "row %" PRIu64, array->first_row + index);
 }
 
 static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
     npy_array array = {0};
-    span file = stream_bytes(in, SIZE_MAX);
-    if (!stream_check(in, why) || !parse_header(file, options, &array, why) ||
-        !check_length(&array, why) ||
-        !columns_choose(&(column_header){.width = array.columns}, options, &rows->columns, why))
-        return false;
+    bool ok = read_header(in, options, &array, why) && read_slice(in, options->piece, &array, why);
+    ok = stream_check(in, why) && ok &&
+         columns_choose(&(column_header){.width = array.columns}, options, &rows->columns, why);
+    if (ok && options->piece.count && rows->columns.frame != NO_COLUMN)
+        ok = FAIL(why, "a file that is read in slices holds one frame, so it has no frame column");
     if (binary_is_single(array.type)) rows->type = NPR_FLOAT32;
-    for (size_t index = 0; index < array.rows; index++)
-        if (!add_row(&array, index, rows, why)) return false;
-    return true;
+    for (size_t index = 0; ok && index < array.row_count; index++)
+        ok = add_row(&array, index, rows, why);
+    free(array.data);
+    return ok;
 }
 
 bool npy_recognise(byte_stream preview)

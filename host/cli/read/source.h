@@ -10,6 +10,19 @@
 #include <nearpairs.h>
 #include <stdio.h>
 
+/* One of `count` even pieces of the rows. With a count of zero, it is all of them. */
+typedef struct slice {
+    uint32_t index, count;
+} slice;
+
+/* The first row of the slice, or with a `step` of 1, of the next. */
+static inline uint64_t slice_start(slice piece, uint64_t step, uint64_t rows)
+{
+    const uint64_t index = piece.index + step;
+    const uint64_t count = piece.count ? piece.count : 1;
+    return rows / count * index + rows % count * index / count;
+}
+
 typedef struct read_options {
     const char *columns; /* Names separated by commas, or NULL. */
     uint32_t dims;       /* Zero means what the file has. */
@@ -18,6 +31,7 @@ typedef struct read_options {
     bool allow_missing; /* An empty cell is a NaN, in place of an error. */
     double radius;
     row_kind rows;
+    slice piece;      /* Only .npy files are read in slices. */
     bool are_queries; /* Other options describe such a file, and messages name those. */
 } read_options;
 

@@ -146,6 +146,15 @@ span stream_bytes(byte_stream *in, size_t count)
     return (span){in->buffer + in->at - count, count};
 }
 
+void stream_skip(byte_stream *in, uint64_t count)
+{
+    const size_t held = in->end - in->at;
+    in->at += count < held ? count : held;
+    if (count <= held || in->is_drained) return;
+    if (count - held > INT64_MAX || gzseek(in->file, (z_off_t)(count - held), SEEK_CUR) < 0)
+        stop(in, "cannot seek to this rank's slice");
+}
+
 /* Reads on until a byte follows the line's end, which tells a CR from a CRLF. */
 static size_t line_length(byte_stream *in)
 {

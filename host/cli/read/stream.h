@@ -49,6 +49,9 @@ byte_stream stream_preview(const byte_stream *in);
 /* The next `count` bytes, or all that are left. */
 span stream_bytes(byte_stream *in, size_t count);
 
+/* Passes over bytes, even beyond the end. A plain file's are not read. */
+void stream_skip(byte_stream *in, uint64_t count);
+
 /* The next line without its LF, CRLF or CR. False at the end. */
 bool stream_line(byte_stream *in, span *line);
 

@@ -13,6 +13,20 @@ struct scene_random {
     uint64_t state;
 };
 
+/* All `count` rows are drawn, so that a slice has the same ones as the whole. */
+struct scene_rows {
+    size_t count, width;
+    size_t first, end;
+    float *kept;
+    float dropped[SCENE_WIDEST_ROW];
+};
+
+static float *row_at(scene_rows *rows, size_t i)
+{
+    bool is_kept = i >= rows->first && i < rows->end;
+    return is_kept ? rows->kept + (i - rows->first) * rows->width : rows->dropped;
+}
+
 /* SplitMix64, so that a seed means the same scene with every C library. */
 static uint64_t random_bits(scene_random *random)
 {
@@ -43,75 +57,77 @@ static void normal_pair(scene_random *random, double *pair)
 }
 
 /* Returns `side`. */
-static double scatter(scene_random *random, float *rows, size_t count, size_t dims, double side)
+static double scatter(scene_random *random, scene_rows *rows, size_t dims, double side)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < rows->count; i++)
         for (size_t axis = 0; axis < dims; axis++)
-            rows[i * (dims + 1) + axis] = (float)(uniform(random) * side);
+            row_at(rows, i)[axis] = (float)(uniform(random) * side);
     return side;
 }
 
-static double place_gas(scene_random *random, float *rows, size_t count)
+static double place_gas(scene_random *random, scene_rows *rows)
 {
-    return scatter(random, rows, count, 3, cbrt((double)count / 0.5));
+    return scatter(random, rows, 3, cbrt((double)rows->count / 0.5));
 }
 
-static double place_fluid(scene_random *random, float *rows, size_t count)
+static double place_fluid(scene_random *random, scene_rows *rows)
 {
-    return scatter(random, rows, count, 3, cbrt((double)count / 7.5));
+    return scatter(random, rows, 3, cbrt((double)rows->count / 7.5));
 }
 
-static double place_crowd(scene_random *random, float *rows, size_t count)
+static double place_crowd(scene_random *random, scene_rows *rows)
 {
-    return scatter(random, rows, count, 2, sqrt((double)count / 2));
+    return scatter(random, rows, 2, sqrt((double)rows->count / 2));
 }
 
 /* Radii have density r^-4, so r^-3 is uniform. */
-static double place_mixed(scene_random *random, float *rows, size_t count)
+static double place_mixed(scene_random *random, scene_rows *rows)
 {
     const double smallest = pow(0.1, -3);
     const double largest = pow(10, -3);
     const double filled_share = 0.3;
     double volume = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < rows->count; i++) {
         double cubed = 1 / (smallest - uniform(random) * (smallest - largest));
-        rows[i * 4 + 3] = (float)cbrt(cubed);
+        row_at(rows, i)[3] = (float)cbrt(cubed);
         volume += 4 * PI / 3 * cubed;
     }
-    return scatter(random, rows, count, 3, cbrt(volume / filled_share));
+    return scatter(random, rows, 3, cbrt(volume / filled_share));
 }
 
-static double place_clustered(scene_random *random, float *rows, size_t count)
+static double place_clustered(scene_random *random, scene_rows *rows)
 {
     enum { BLOBS = 100 };
     float blobs[BLOBS * 4];
-    double side = scatter(random, blobs, BLOBS, 3, 1e5);
-    double sigma = cbrt((double)count / BLOBS * (4 * PI / 3) / (6 * pow(4 * PI, 1.5)));
-    for (size_t i = 0; i < count; i++) {
+    double side = scatter(
+        random, &(scene_rows){.count = BLOBS, .width = 4, .end = BLOBS, .kept = blobs}, 3, 1e5);
+    double sigma = cbrt((double)rows->count / BLOBS * (4 * PI / 3) / (6 * pow(4 * PI, 1.5)));
+    for (size_t i = 0; i < rows->count; i++) {
         const float *blob = &blobs[random_bits(random) % BLOBS * 4];
         double offset[4];
         normal_pair(random, offset);
         normal_pair(random, offset + 2);
         for (size_t axis = 0; axis < 3; axis++)
-            rows[i * 4 + axis] = (float)(blob[axis] + sigma * offset[axis]);
+            row_at(rows, i)[axis] = (float)(blob[axis] + sigma * offset[axis]);
     }
     return side;
 }
 
-static double place_outliers(scene_random *random, float *rows, size_t count)
+static double place_outliers(scene_random *random, scene_rows *rows)
 {
     static const float planet[4] = {0, 0, -1e4F, 1e4F + 1};
-    double side = place_gas(random, rows, count);
-    if (count > 0) rows[count / 3 * 4 + 1] = -1e19F;
-    if (count > 1) memcpy(rows + count * 2 / 3 * 4, planet, sizeof planet);
+    double side = place_gas(random, rows);
+    if (rows->count > 0) row_at(rows, rows->count / 3)[1] = -1e19F;
+    if (rows->count > 1) memcpy(row_at(rows, rows->count * 2 / 3), planet, sizeof planet);
     return side;
 }
 
 /* Every octave of size is as crowded as the next, and touches it. The pairs of an entity grow with
  * the count. */
-static double place_growing(scene_random *random, float *rows, size_t count)
+static double place_growing(scene_random *random, scene_rows *rows)
 {
-    for (float *row = rows; row < rows + count * 4; row += 4) {
+    for (size_t i = 0; i < rows->count; i++) {
+        float *row = row_at(rows, i);
         double distance = pow(10, 6 * uniform(random));
         double heading[4];
         normal_pair(random, heading);
@@ -135,26 +151,26 @@ static void scatter_box(scene_random *random, float *row, const double *extents,
 
 /* At a density of one, crossing needles make 2/3 * length^2 * thickness pairs each. In a small cube
  * they are shorter and thicker, and so stay under half of its side, as periods demand. */
-static double place_needles(scene_random *random, float *rows, size_t count)
+static double place_needles(scene_random *random, scene_rows *rows)
 {
-    double side = cbrt((double)count);
+    double side = cbrt((double)rows->count);
     double mean_length = fmin(15, side / 3);
     double thickness = fmin(3 / (mean_length * mean_length), mean_length / 4);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < rows->count; i++) {
         double extents[3] = {thickness, thickness, thickness};
         size_t axis = random_bits(random) % 3;
         extents[axis] = mean_length * (2 + 2 * uniform(random)) / 3;
-        scatter_box(random, rows + i * 6, extents, side);
+        scatter_box(random, row_at(rows, i), extents, side);
     }
     return side;
 }
 
 /* There is one sheet to each unit of z, and half of those that meet in z meet in x and y too. */
-static double place_sheets(scene_random *random, float *rows, size_t count)
+static double place_sheets(scene_random *random, scene_rows *rows)
 {
-    double side = (double)count;
+    double side = (double)rows->count;
     const double extents[3] = {0.45 * side, 0.45 * side, fmin(4, 0.45 * side)};
-    for (size_t i = 0; i < count; i++) scatter_box(random, rows + i * 6, extents, side);
+    for (size_t i = 0; i < rows->count; i++) scatter_box(random, row_at(rows, i), extents, side);
     return side;
 }
 
@@ -184,23 +200,25 @@ const scene *scene_named(const char *name)
     return NULL;
 }
 
-float *scene_generate_in_cube(const scene *kind, size_t count, uint64_t seed, double *side)
+float *scene_generate_slice(const scene *kind, size_t count, uint64_t seed, size_t first,
+                            size_t end, double *side)
 {
     size_t width = scene_row_width(kind);
-    float *rows = calloc(count ? count : 1, width * sizeof *rows);
+    float *rows = calloc(end > first ? end - first : 1, width * sizeof *rows);
     if (!rows) return NULL;
-    for (size_t i = 0; i < count && !kind->boxes; i++) rows[i * width + kind->dims] = UNIT_RADIUS;
+    for (size_t i = 0; i < end - first && !kind->boxes; i++)
+        rows[i * width + kind->dims] = UNIT_RADIUS;
 
     scene_random random = {seed};
     random.state = random_bits(&random) ^ count;
-    *side = kind->place(&random, rows, count);
+    *side = kind->place(&random, &(scene_rows){count, width, first, end, rows, {0}});
     return rows;
 }
 
 float *scene_generate(const scene *kind, size_t count, uint64_t seed)
 {
     double side = 0;
-    return scene_generate_in_cube(kind, count, seed, &side);
+    return scene_generate_slice(kind, count, seed, 0, count, &side);
 }
 
 npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count)

@@ -5,13 +5,14 @@
 #include <nearpairs.h>
 
 typedef struct scene_random scene_random;
+typedef struct scene_rows scene_rows;
 
 typedef struct scene {
     const char *name;
     const char *summary;
     uint32_t dims;
     bool boxes;
-    double (*place)(scene_random *random, float *rows, size_t count); /* Returns the cube's side. */
+    double (*place)(scene_random *random, scene_rows *rows); /* Returns the cube's side. */
 } scene;
 
 enum { SCENE_WIDEST_ROW = 6 };
@@ -32,9 +33,10 @@ const scene *scene_named(const char *name);
  * NULL if memory runs out. */
 float *scene_generate(const scene *kind, size_t count, uint64_t seed);
 
-/* Also gives the side of the cube or square, at the origin, over which they were scattered, or
- * zero if there is none. */
-float *scene_generate_in_cube(const scene *kind, size_t count, uint64_t seed, double *side);
+/* Only the rows from `first` up to `end`, though it takes the time of all. Also gives the side of
+ * the cube or square, at the origin, over which they were scattered, or zero if there is none. */
+float *scene_generate_slice(const scene *kind, size_t count, uint64_t seed, size_t first,
+                            size_t end, double *side);
 
 /* A view of the rows that scene_generate returned. */
 npr_shapes scene_shapes(const scene *kind, const float *rows, size_t count);

@@ -1,0 +1,47 @@
+#include "commands.h"
+#include "crew.h"
+#include "program.h"
+
+enum {
+    SHARED_GROUPS =
+        GROUP_INPUT | GROUP_WORLD | GROUP_REACH | GROUP_ENGINE | GROUP_COUNT | GROUP_JSON
+};
+
+static const command COMMANDS[] = {
+    {"pairs", "FILE", "Find the overlapping pairs, with a slice of the file on each rank",
+     "particles.npy --radius 0.5 -o pairs.npy", SHARED_GROUPS | GROUP_OUTPUT, command_mpi_pairs},
+    {"bench", "[FILE]", "Time frames on 1, 2, 4 and so on of the ranks: strong and weak scaling",
+     "--scene gas3d --n 4M", SHARED_GROUPS | GROUP_SCENE | GROUP_SIZE | GROUP_FRAMES,
+     command_mpi_bench},
+};
+
+static const program NEARPAIRS_MPI = {
+    "nearpairs-mpi", "finds every overlapping pair among spheres or boxes, across MPI ranks",
+    "Start it with mpirun. A FILE is .npy, and every rank must be able to open it.\n", COMMANDS,
+    COUNT_OF(COMMANDS)};
+
+/* Only rank 0 prints. */
+static int run(int argc, char **argv)
+{
+    const bool is_first = rank_in(MPI_COMM_WORLD) == 0;
+    if (argc < 2) {
+        if (is_first) program_print_overview(&NEARPAIRS_MPI, stderr);
+        return STATUS_INPUT;
+    }
+    if (!is_first && !(freopen("/dev/null", "w", stdout)))
+        MPI_Abort(MPI_COMM_WORLD, STATUS_RESOURCE);
+    failure why;
+    const bool ok = program_run(&NEARPAIRS_MPI, argc - 1, argv + 1, &why);
+    int status =
+        all_succeed(MPI_COMM_WORLD, ok, &why) || !is_first ? STATUS_OK : program_fail(&why);
+    MPI_Bcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    const int status = run(argc, argv);
+    MPI_Finalize();
+    return status;
+}

@@ -1,0 +1,167 @@
+/* Contexts: their lives, and the device of each rank. */
+#include "context.h"
+
+#include "structs.h"
+
+#include <inttypes.h>
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *allocate(void *user, size_t bytes, size_t alignment)
+{
+    (void)user;
+    return aligned_alloc(alignment, bytes);
+}
+
+static void release(void *user, void *memory, size_t bytes)
+{
+    (void)user, (void)bytes;
+    free(memory);
+}
+
+/* Without a communicator, there is nobody to tell. */
+static npr_status join(Team *team, MPI_Comm comm)
+{
+    int has_begun = 0;
+    int has_ended = 0;
+    int is_inter = 0;
+    MPI_Initialized(&has_begun);
+    MPI_Finalized(&has_ended);
+    if (!has_begun || has_ended)
+        return FAIL(team, NPR_ERROR_ARGUMENT, "MPI is not running: call MPI_Init first");
+    if (comm != MPI_COMM_NULL) MPI_Comm_test_inter(comm, &is_inter);
+    if (comm == MPI_COMM_NULL || is_inter)
+        return FAIL(team, NPR_ERROR_ARGUMENT, "the communicator is null or an intercommunicator");
+    MPI_Comm_dup(comm, &team->comm);
+    MPI_Comm_set_errhandler(team->comm, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_rank(team->comm, &team->rank);
+    MPI_Comm_size(team->comm, &team->size);
+    return NPR_OK;
+}
+
+/* The devices that could stand in for device 0. Keeping to its platform leaves out an integrated
+ * GPU, and a second driver's view of the same one. */
+static uint32_t count_peers_of_default(const npr_context_options *options)
+{
+    npr_device_info first = {.size = sizeof first};
+    if (options->device || options->backend == NPR_BACKEND_CPU ||
+        npr_device_describe(0, &first) != NPR_OK ||
+        (!first.is_gpu && options->backend == NPR_BACKEND_AUTO))
+        return 0;
+    uint32_t count = 1;
+    for (npr_device_info next = first; npr_device_describe(count, &next) == NPR_OK; count++)
+        if (next.is_gpu != first.is_gpu || strcmp(next.platform, first.platform) != 0) break;
+    return count;
+}
+
+/* Collective. Zero also for a rank that takes no turn. */
+static uint32_t device_in_turn(const Team *team, const npr_context_options *options)
+{
+    const uint32_t devices = count_peers_of_default(options);
+    MPI_Comm node = MPI_COMM_NULL;
+    MPI_Comm_split_type(team->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    uint32_t takers = devices > 0;
+    MPI_Scan(MPI_IN_PLACE, &takers, 1, MPI_UINT32_T, MPI_SUM, node);
+    MPI_Comm_free(&node);
+    return devices ? (takers - 1) % devices : 0;
+}
+
+/* Only a rank's own set reports invalid entities. */
+static npr_status open_matcher(npr_context *owner, Matcher *matcher)
+{
+    const npr_set_options lenient = {.size = sizeof lenient, .skip_invalid = true};
+    TRY(npr_set_create(owner, &lenient, &matcher->first));
+    TRY(npr_set_create(owner, &lenient, &matcher->second));
+    return npr_search_create(owner, &matcher->search);
+}
+
+static npr_status open_engine(npr_mpi_context *context, npr_context_options options,
+                              uint32_t device, const npr_set_options *set_options)
+{
+    char digits[16];
+    snprintf(digits, sizeof digits, "%" PRIu32, device);
+    if (device) options.device = digits;
+    TRY(npr_context_create(&options, &context->engine));
+    TRY(npr_set_create(context->engine, set_options, &context->own));
+    TRY(npr_search_create(context->engine, &context->own_search));
+    return open_matcher(context->engine, &context->across);
+}
+
+static npr_status open_helper(npr_mpi_context *context, npr_allocator allocator)
+{
+    const npr_context_options options = {
+        .size = sizeof options, .backend = NPR_BACKEND_CPU, .allocator = allocator};
+    TRY(npr_context_create(&options, &context->helper));
+    TRY(npr_set_create(context->helper, NULL, &context->probe));
+    return open_matcher(context->helper, &context->cells);
+}
+
+/* What a collective step receives into is allocated here, so that a failed rank can take part. */
+static npr_status open_parts(npr_mpi_context *context, const npr_context_options *options,
+                             uint32_t device, const npr_set_options *set_options)
+{
+    Team *team = &context->team;
+    npr_status status = open_engine(context, *options, device, set_options);
+    TRY(npr_mpi_relay(team, context->engine, status));
+    status = open_helper(context, options->allocator);
+    TRY(npr_mpi_relay(team, context->helper, status));
+    if (!refill(team, &context->shares, (size_t)team->size, sizeof(Share)) ||
+        !refill(team, &context->region.hulls, (size_t)team->size, sizeof(Box)))
+        return NPR_ERROR_MEMORY;
+    return npr_mpi_open_exchange(team, &context->exchange);
+}
+
+npr_status npr_mpi_context_create(MPI_Comm comm, const npr_context_options *given,
+                                  const npr_set_options *set_options, npr_mpi_context **context)
+{
+    Team start = {.comm = MPI_COMM_NULL, .allocator = {allocate, release, NULL}};
+    npr_context_options options = {0};
+    npr_status status = join(&start, comm);
+    if (status == NPR_OK) status = npr_mpi_read_struct(&start, CONTEXT_OPTIONS, given, &options);
+    if (options.allocator.allocate && options.allocator.release)
+        start.allocator = options.allocator;
+
+    npr_mpi_context *made = NULL;
+    if (context) {
+        made = *context =
+            start.allocator.allocate(start.allocator.user, sizeof *made, alignof(npr_mpi_context));
+    }
+    if (made)
+        *made = (npr_mpi_context){.team = start};
+    else if (context)
+        status = FAIL(&start, NPR_ERROR_MEMORY, "could not allocate the context");
+    else
+        status = FAIL(&start, NPR_ERROR_ARGUMENT, "there is no place for the new context");
+    Team *team = made ? &made->team : &start;
+    if (team->comm == MPI_COMM_NULL) return status;
+
+    const uint32_t device = device_in_turn(team, &options);
+    if (made && status == NPR_OK) status = open_parts(made, &options, device, set_options);
+    status = npr_mpi_agree(team, status);
+    if (status != NPR_OK) MPI_Comm_free(&team->comm);
+    return status;
+}
+
+void npr_mpi_context_destroy(npr_mpi_context *context)
+{
+    if (!context) return;
+    Team *team = &context->team;
+    npr_context_destroy(context->engine);
+    npr_context_destroy(context->helper);
+    npr_mpi_free_arrays(team);
+    if (team->comm != MPI_COMM_NULL) MPI_Comm_free(&team->comm);
+    team->allocator.release(team->allocator.user, context, sizeof *context);
+}
+
+const char *npr_mpi_message(const npr_mpi_context *context)
+{
+    return context ? context->team.failure.message : "the context could not be allocated";
+}
+
+npr_status npr_mpi_context_describe(npr_mpi_context *context, npr_device_info *info)
+{
+    TRY(check_context(context));
+    return npr_mpi_relay(&context->team, context->engine,
+                         npr_context_describe(context->engine, info));
+}

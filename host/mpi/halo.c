@@ -1,0 +1,180 @@
+/* Three steps, each finer and among fewer: all ranks learn each other's hulls; those whose hulls
+ * meet swap the cells in question; and the entities of a cell are tested against the cells that it
+ * meets. */
+#include "halo.h"
+
+/* Another rank's cell, or a periodic image of one. */
+typedef struct {
+    Box box;
+    int rank;
+    uint32_t standing;
+} Visitor;
+
+static bool any_images_meet(const Space *space, const Box *a, const Box *b)
+{
+    FOR_AXES (axis) {
+        const double width = space->widths[axis];
+        if (!meet_on(a, b, axis, 0) && !meet_on(a, b, axis, width) && !meet_on(a, b, axis, -width))
+            return false;
+    }
+    return true;
+}
+
+static npr_status route_cells(npr_mpi_context *context)
+{
+    Team *team = &context->team;
+    const Outline *outline = &context->region.outline;
+    const Cell *cells = outline->cells.items;
+    const Box *hulls = context->region.hulls.items;
+    for (int rank = 0; rank < team->size; rank++) {
+        if (rank == team->rank || !any_images_meet(&context->space, &hulls[rank], &outline->hull))
+            continue;
+        for (uint32_t k = 0; k < outline->cells.count; k++)
+            if (any_images_meet(&context->space, &hulls[rank], &cells[k].box))
+                TRY(npr_mpi_route(team, &context->exchange, k, rank));
+    }
+    return NPR_OK;
+}
+
+static void pack_cells(void *user, const uint32_t *rows, size_t count, char *items)
+{
+    const npr_mpi_context *context = user;
+    const Cell *cells = context->region.outline.cells.items;
+    for (size_t k = 0; k < count; k++) ((Cell *)items)[k] = cells[rows[k]];
+}
+
+/* An image is three digits in base 3: the periods to move by on each axis, plus one. False if it
+ * moves along an open axis. */
+static bool move_to_image(const Space *space, int image, Box *box)
+{
+    for (int axis = 0; axis < 3; axis++, image /= 3) {
+        const int periods = image % 3 - 1;
+        if (periods && space->widths[axis] == 0) return false;
+        box->low[axis] += periods * space->widths[axis];
+        box->high[axis] += periods * space->widths[axis];
+    }
+    return true;
+}
+
+static npr_status take_cells(void *user, int from, const char *items, size_t count)
+{
+    npr_mpi_context *context = user;
+    Team *team = &context->team;
+    const Box *hull = &context->region.outline.hull;
+    for (const Cell *cell = (const Cell *)items; count > 0; cell++, count--) {
+        for (int image = 0; image < 27; image++) {
+            Box box = cell->box;
+            if (!move_to_image(&context->space, image, &box) || !meet(hull, &box)) continue;
+            Visitor *visitor = npr_mpi_append(team, &context->region.visitors, 1, sizeof *visitor);
+            if (!visitor) return NPR_ERROR_MEMORY;
+            *visitor = (Visitor){box, from, standing_of(team, from, class_of_cell(cell))};
+        }
+    }
+    return NPR_OK;
+}
+
+/* Of items that start with a box. */
+static npr_status update_with_boxes(npr_set *set, const Array *array, size_t item_bytes)
+{
+    const npr_shapes boxes = {.size = sizeof boxes,
+                              .count = array->count,
+                              .type = NPR_FLOAT64,
+                              .min = {{array->items, item_bytes, offsetof(Box, low), NULL}},
+                              .max = {{array->items, item_bytes, offsetof(Box, high), NULL}}};
+    return npr_set_update(set, &boxes);
+}
+
+/* A list for each cell of the visitors that it meets, with those of one rank together. */
+static npr_status match_cells(npr_mpi_context *context, npr_result *lists)
+{
+    const Matcher *matcher = &context->cells;
+    const npr_request request = {.size = sizeof request,
+                                 .against = matcher->second,
+                                 .lists = NPR_LISTS_FULL,
+                                 .sorted = true};
+    TRY(update_with_boxes(matcher->first, &context->region.outline.cells, sizeof(Cell)));
+    TRY(update_with_boxes(matcher->second, &context->region.visitors, sizeof(Visitor)));
+    return npr_search_run(matcher->search, matcher->first, &request, lists);
+}
+
+/* For each cell, the box around its visitors. On a flat face, it rules out most entities. */
+static const Box *watch_boxes(npr_mpi_context *context, const npr_result *lists)
+{
+    const size_t count = context->region.outline.cells.count;
+    const Visitor *visitors = context->region.visitors.items;
+    Box *watches = refill(&context->team, &context->region.watches, count, sizeof *watches);
+    for (size_t cell = 0; watches && cell < count; cell++) {
+        watches[cell] = EMPTY_BOX;
+        for (uint64_t k = lists->offsets[cell]; k < lists->offsets[cell + 1]; k++)
+            enclose(&watches[cell], &visitors[lists->neighbours[k]].box);
+    }
+    return watches;
+}
+
+static npr_status route_entity(npr_mpi_context *context, const npr_result *lists, uint32_t cell,
+                               uint32_t row, const Box *extent)
+{
+    Team *team = &context->team;
+    const Visitor *visitors = context->region.visitors.items;
+    const uint32_t standing = standing_of(team, team->rank, size_class(extent));
+    bool is_on_border = false;
+    int last_sent_to = team->rank;
+    for (uint64_t k = lists->offsets[cell]; k < lists->offsets[cell + 1]; k++) {
+        const Visitor *visitor = &visitors[lists->neighbours[k]];
+        if (!meet(extent, &visitor->box)) continue;
+        if (visitor->standing > standing) {
+            is_on_border = true;
+        } else if (visitor->rank != last_sent_to) {
+            TRY(npr_mpi_route(team, &context->exchange, row, visitor->rank));
+            last_sent_to = visitor->rank;
+        }
+    }
+    if (!is_on_border) return NPR_OK;
+    uint32_t *entry = npr_mpi_append(team, &context->region.border, 1, sizeof *entry);
+    if (!entry) return NPR_ERROR_MEMORY;
+    *entry = row;
+    return NPR_OK;
+}
+
+/* Rows come in no spatial order, so those of visited cells are first picked out with no branch. */
+static npr_status route_entities(npr_mpi_context *context)
+{
+    enum { BLOCK = 1024 };
+    npr_result lists = {.size = sizeof lists};
+    TRY(npr_mpi_relay(&context->team, context->helper, match_cells(context, &lists)));
+    const Box *watches = watch_boxes(context, &lists);
+    if (!watches) return NPR_ERROR_MEMORY;
+    const uint32_t *cell_of_row = context->region.outline.cell_of_row.items;
+    const Table table = context->table;
+    uint32_t picked[BLOCK] = {0};
+    for (uint32_t row = 0; row < table.count;) {
+        size_t count = 0;
+        for (const uint64_t end = smaller(row + BLOCK, table.count); row < end; row++) {
+            picked[count] = row;
+            count += lists.offsets[cell_of_row[row]] != lists.offsets[cell_of_row[row] + 1];
+        }
+        for (size_t k = 0; k < count; k++) {
+            const uint32_t cell = cell_of_row[picked[k]];
+            const Box extent = extent_of(&table, &context->space, picked[k]);
+            if (meet(&extent, &watches[cell]))
+                TRY(route_entity(context, &lists, cell, picked[k], &extent));
+        }
+    }
+    return NPR_OK;
+}
+
+npr_status npr_mpi_route_halo(npr_mpi_context *context, npr_status status)
+{
+    Team *team = &context->team;
+    Outline *outline = &context->region.outline;
+    context->region.visitors.count = context->region.border.count = 0;
+    if (status == NPR_OK && team->size > 1)
+        status = npr_mpi_outline(team, &context->table, &context->space, outline);
+    const Box hull = status == NPR_OK ? outline->hull : EMPTY_BOX;
+    MPI_Allgather(&hull, sizeof hull, MPI_BYTE, context->region.hulls.items, sizeof hull, MPI_BYTE,
+                  team->comm);
+    if (status == NPR_OK) status = route_cells(context);
+    const Cargo cells = {sizeof(Cell), pack_cells, take_cells, context};
+    TRY(npr_mpi_exchange(team, &context->exchange, cells, status));
+    return context->region.visitors.count ? route_entities(context) : NPR_OK;
+}

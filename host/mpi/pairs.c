@@ -1,0 +1,260 @@
+/* A rank searches its own entities where they lie, and then its border against the halos that it is
+ * sent. A device works on the first while the host routes the halo. */
+#include "halo.h"
+#include "structs.h"
+
+#include <inttypes.h>
+
+enum { BLOCK = 2048, LEAST_HALO_BATCH = 1 << 18 };
+
+typedef struct {
+    npr_mpi_context *context;
+    npr_mpi_request request;
+    npr_mpi_result result;
+    Table border, halo;
+    npr_status delivery; /* Why a callback ended the library's search. */
+} Search;
+
+/* ---- Delivery ------------------------------------------------------------------------------- */
+
+static npr_contact contact_of(uint64_t a, uint64_t b)
+{
+    return (npr_contact){smaller(a, b), larger(a, b)};
+}
+
+/* Gives pairs of rows in two tables to the caller, as ids. */
+static npr_status deliver(Search *search, const Table *first, const Table *second,
+                          const npr_pair *pairs, uint64_t count)
+{
+    Team *team = &search->context->team;
+    Array *kept = &search->context->found.pairs;
+    const npr_mpi_request *request = &search->request;
+    search->result.count += count;
+    if (request->output == NPR_OUTPUT_COUNT) return NPR_OK;
+    const bool is_chunked = request->output == NPR_OUTPUT_CHUNKS;
+    for (uint64_t length = 0; count > 0; pairs += length, count -= length) {
+        length = is_chunked ? smaller(count, BLOCK) : count;
+        if (is_chunked) kept->count = 0;
+        npr_contact *contacts = npr_mpi_append(team, kept, length, sizeof *contacts);
+        if (!contacts) return NPR_ERROR_MEMORY;
+        for (uint64_t k = 0; k < length; k++)
+            contacts[k] = contact_of(id_at(first, pairs[k].i), id_at(second, pairs[k].j));
+        if (is_chunked && !request->on_pairs(request->user, contacts, length))
+            return FAIL(team, NPR_STOPPED, "the callback stopped the search");
+    }
+    return NPR_OK;
+}
+
+/* The status of a search by the library, which a failed delivery may have stopped. */
+static npr_status outcome(Search *search, npr_status status)
+{
+    npr_mpi_context *context = search->context;
+    return status == NPR_STOPPED ? search->delivery
+                                 : npr_mpi_relay(&context->team, context->engine, status);
+}
+
+/* ---- This rank's own pairs ------------------------------------------------------------------ */
+
+static bool take_own_pairs(void *user, const npr_chunk *chunk)
+{
+    Search *search = user;
+    const Table *table = &search->context->table;
+    search->delivery = deliver(search, table, table, chunk->pairs, chunk->count);
+    return search->delivery == NPR_OK;
+}
+
+static npr_status submit_own(Search *search, const npr_shapes *shapes)
+{
+    npr_mpi_context *context = search->context;
+    const npr_output output = search->request.output;
+    const npr_request request = {.size = sizeof request,
+                                 .output = output,
+                                 .on_chunk = output == NPR_OUTPUT_CHUNKS ? take_own_pairs : NULL,
+                                 .user = search};
+    TRY(npr_set_update(context->own, shapes));
+    return npr_search_submit(context->own_search, context->own, &request);
+}
+
+static npr_status refuse_entity(npr_mpi_context *context, const npr_result *found)
+{
+    Team *team = &context->team;
+    const uint64_t id = id_at(&context->table, found->invalid_index);
+    npr_mpi_explain(team, "%s (id %" PRIu64 ")", npr_message(context->engine), id);
+    team->failure.invalid_reason = found->invalid_reason;
+    team->failure.invalid_id = id;
+    return NPR_ERROR_ENTITY;
+}
+
+/* A submitted search is waited for even after a failure, or its set would stay busy. */
+static npr_status collect_own(Search *search, npr_status status)
+{
+    npr_mpi_context *context = search->context;
+    npr_result found = {.size = sizeof found};
+    const npr_status waited = npr_search_wait(context->own_search, &found);
+    if (waited == NPR_ERROR_ENTITY) return refuse_entity(context, &found);
+    TRY(outcome(search, waited));
+    TRY(status);
+    search->result.skipped = found.skipped;
+    search->result.tests = found.tests;
+    if (search->request.output == NPR_OUTPUT_CHUNKS) return NPR_OK;
+    return deliver(search, &context->table, &context->table, found.pairs, found.count);
+}
+
+/* ---- Pairs across ranks --------------------------------------------------------------------- */
+
+static npr_shapes shapes_in(const npr_mpi_context *context, const Array *records)
+{
+    return npr_mpi_shapes_of(&context->table.form, records->items, records->count);
+}
+
+/* Appends the standings of the records that have none yet. */
+static npr_status add_standings(npr_mpi_context *context, const Array *records, int owner,
+                                Array *standings)
+{
+    const npr_shapes shapes = shapes_in(context, records);
+    const Table table = npr_mpi_table_of(&shapes);
+    const size_t first = standings->count;
+    uint16_t *added = npr_mpi_append(&context->team, standings, table.count - first, sizeof *added);
+    if (!added) return NPR_ERROR_MEMORY;
+    for (size_t row = first; row < table.count; row++) {
+        const Box extent = extent_of(&table, &context->space, row);
+        *added++ = (uint16_t)standing_of(&context->team, owner, size_class(&extent));
+    }
+    return NPR_OK;
+}
+
+static npr_status index_border(Search *search)
+{
+    npr_mpi_context *context = search->context;
+    const Array *rows = &context->region.border;
+    Array *records = &context->found.border_records;
+    if (rows->count == 0) return NPR_OK;
+    if (!refill(&context->team, records, rows->count, npr_mpi_record_bytes(&context->table.form)))
+        return NPR_ERROR_MEMORY;
+    npr_mpi_pack(&context->table, rows->items, rows->count, records->items);
+    TRY(add_standings(context, records, context->team.rank, &context->found.border_standings));
+    const npr_shapes shapes = shapes_in(context, records);
+    search->border = npr_mpi_table_of(&shapes);
+    return outcome(search, npr_set_update(context->across.first, &shapes));
+}
+
+/* Each of two entities may have been sent for the sake of others, so both ranks can find a pair. */
+static bool take_pairs_across(void *user, const npr_chunk *chunk)
+{
+    Search *search = user;
+    const uint16_t *own = search->context->found.border_standings.items;
+    const uint16_t *theirs = search->context->found.halo_standings.items;
+    npr_pair ours[BLOCK];
+    for (uint64_t k = 0; k < chunk->count && search->delivery == NPR_OK;) {
+        size_t count = 0;
+        for (; k < chunk->count && count < BLOCK; k++)
+            if (theirs[chunk->pairs[k].j] > own[chunk->pairs[k].i]) ours[count++] = chunk->pairs[k];
+        search->delivery = deliver(search, &search->border, &search->halo, ours, count);
+    }
+    return search->delivery == NPR_OK;
+}
+
+/* Searches what has arrived, and makes room for more. */
+static npr_status search_halo(Search *search)
+{
+    npr_mpi_context *context = search->context;
+    const Matcher *across = &context->across;
+    const npr_shapes shapes = shapes_in(context, &context->found.halo_records);
+    context->found.halo_records.count = context->found.halo_standings.count = 0;
+    if (shapes.count == 0 || search->border.count == 0) return NPR_OK;
+    search->halo = npr_mpi_table_of(&shapes);
+    const npr_request request = {.size = sizeof request,
+                                 .output = NPR_OUTPUT_CHUNKS,
+                                 .on_chunk = take_pairs_across,
+                                 .user = search,
+                                 .against = across->second};
+    npr_result found = {.size = sizeof found};
+    TRY(outcome(search, npr_set_update(across->second, &shapes)));
+    TRY(outcome(search, npr_search_run(across->search, across->first, &request, &found)));
+    search->result.tests += found.tests;
+    return NPR_OK;
+}
+
+static void pack_halo(void *user, const uint32_t *rows, size_t count, char *items)
+{
+    const Search *search = user;
+    npr_mpi_pack(&search->context->table, rows, count, items);
+}
+
+/* A halo is searched in batches, so a rank's memory follows its own entities whatever it is sent.
+ */
+static npr_status take_halo(void *user, int from, const char *items, size_t count)
+{
+    Search *search = user;
+    npr_mpi_context *context = search->context;
+    Array *records = &context->found.halo_records;
+    const size_t record_bytes = npr_mpi_record_bytes(&context->table.form);
+    void *added = npr_mpi_append(&context->team, records, count, record_bytes);
+    if (!added) return NPR_ERROR_MEMORY;
+    memcpy(added, items, count * record_bytes);
+    TRY(add_standings(context, records, from, &context->found.halo_standings));
+    const bool is_full = records->count >= larger(context->table.count / 4, LEAST_HALO_BATCH);
+    return is_full ? search_halo(search) : NPR_OK;
+}
+
+/* ---- The call ------------------------------------------------------------------------------- */
+
+static npr_status read_arguments(Search *search, const npr_mpi_request *given,
+                                 const npr_mpi_result *result)
+{
+    Team *team = &search->context->team;
+    TRY(npr_mpi_check_struct(team, RESULT, result));
+    TRY(npr_mpi_read_struct(team, REQUEST, given, &search->request));
+    const npr_output output = search->request.output;
+    if (output != NPR_OUTPUT_GROW && output != NPR_OUTPUT_COUNT && output != NPR_OUTPUT_CHUNKS) {
+        return FAIL(team, NPR_ERROR_ARGUMENT,
+                    "request.output is not NPR_OUTPUT_GROW, NPR_OUTPUT_COUNT or NPR_OUTPUT_CHUNKS");
+    }
+    if ((output == NPR_OUTPUT_CHUNKS) == (search->request.on_pairs != NULL)) return NPR_OK;
+    return FAIL(team, NPR_ERROR_ARGUMENT, "request.on_pairs and NPR_OUTPUT_CHUNKS go together");
+}
+
+/* Collective, and ends in agreement. */
+static npr_status find_pairs(Search *search, const npr_shapes *shapes)
+{
+    npr_mpi_context *context = search->context;
+    Team *team = &context->team;
+    const Traffic *traffic = &context->exchange.traffic;
+    context->found.pairs.count = context->found.border_standings.count = 0;
+    context->found.halo_records.count = context->found.halo_standings.count = 0;
+
+    const npr_status submitted = outcome(search, submit_own(search, shapes));
+    npr_status status = npr_mpi_route_halo(context, submitted);
+    const uint64_t outline_bytes = traffic->bytes_sent;
+    if (submitted == NPR_OK) status = collect_own(search, status);
+    if (status == NPR_OK) status = index_border(search);
+    const Cargo halo = {npr_mpi_record_bytes(&context->table.form), pack_halo, take_halo, search};
+    status = npr_mpi_exchange(team, &context->exchange, halo, status);
+    TRY(npr_mpi_agree(team, status == NPR_OK ? search_halo(search) : status));
+
+    npr_mpi_result *result = &search->result;
+    MPI_Allreduce(&result->count, &result->total, 1, MPI_UINT64_T, MPI_SUM, team->comm);
+    if (search->request.output == NPR_OUTPUT_GROW) result->pairs = context->found.pairs.items;
+    result->halo_sent = traffic->sent;
+    result->halo_received = traffic->received;
+    result->bytes_sent = outline_bytes + traffic->bytes_sent;
+    result->partners = traffic->partners;
+    return NPR_OK;
+}
+
+npr_status npr_mpi_find_pairs(npr_mpi_context *context, const npr_shapes *shapes,
+                              const npr_mpi_request *request, npr_mpi_result *result)
+{
+    TRY(check_context(context));
+    Search search = {.context = context, .result.failed_rank = -1};
+    npr_status status = npr_mpi_admit(context, shapes, read_arguments(&search, request, result));
+    if (status == NPR_OK) status = find_pairs(&search, shapes);
+    if (status != NPR_OK) {
+        const Failure *failure = &context->team.failure;
+        search.result = (npr_mpi_result){.failed_rank = failure->rank,
+                                         .invalid_reason = failure->invalid_reason,
+                                         .invalid_id = failure->invalid_id};
+    }
+    npr_mpi_write_struct(RESULT, &search.result, result);
+    return status;
+}

@@ -1,0 +1,69 @@
+#include "team.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define CACHE_LINE 64
+
+void npr_mpi_explain(Team *team, const char *format, ...)
+{
+    Failure *failure = &team->failure;
+    *failure = (Failure){.rank = team->rank};
+    const int used = snprintf(failure->message, sizeof failure->message, "rank %d: ", team->rank);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure->message + used, sizeof failure->message - (size_t)used, format, arguments);
+    va_end(arguments);
+}
+
+npr_status npr_mpi_relay(Team *team, const npr_context *context, npr_status status)
+{
+    return status == NPR_OK ? NPR_OK : FAIL(team, status, "%s", npr_message(context));
+}
+
+npr_status npr_mpi_agree(Team *team, npr_status status)
+{
+    int first = status == NPR_OK ? team->size : team->rank;
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, team->comm);
+    if (first == team->size) return status;
+    team->failure.status = status;
+    MPI_Bcast(&team->failure, sizeof team->failure, MPI_BYTE, first, team->comm);
+    return team->failure.status;
+}
+
+static bool grow(Team *team, Array *array, size_t used_bytes, size_t needed_bytes)
+{
+    const npr_allocator *allocator = &team->allocator;
+    const size_t wanted = needed_bytes + larger(needed_bytes / 8, used_bytes / 2);
+    const size_t bytes = (wanted / CACHE_LINE + 1) * CACHE_LINE;
+    void *items = allocator->allocate(allocator->user, bytes, CACHE_LINE);
+    if (!items) return FAIL(team, false, "could not allocate %zu bytes of host memory", bytes);
+    if (array->items) {
+        memcpy(items, array->items, used_bytes);
+        allocator->release(allocator->user, array->items, array->capacity_bytes);
+    } else {
+        array->next = team->arrays;
+        team->arrays = array;
+    }
+    array->items = items;
+    array->capacity_bytes = bytes;
+    return true;
+}
+
+void *npr_mpi_append(Team *team, Array *array, size_t count, size_t item_bytes)
+{
+    const size_t used = array->count * item_bytes;
+    const size_t needed = used + count * item_bytes;
+    if ((!array->items || needed > array->capacity_bytes) && !grow(team, array, used, needed))
+        return NULL;
+    array->count += count;
+    return (char *)array->items + used;
+}
+
+void npr_mpi_free_arrays(Team *team)
+{
+    for (Array *array = team->arrays; array; array = array->next)
+        team->allocator.release(team->allocator.user, array->items, array->capacity_bytes);
+    team->arrays = NULL;
+}

@@ -1,0 +1,72 @@
+/* The ranks of a context: their memory, and how one's failure becomes everyone's.
+ *
+ * A rank that fails does not leave. It goes through the same collective steps with nothing to
+ * send, until npr_mpi_agree. So those steps take the status so far, and return it unless it was
+ * NPR_OK. */
+#ifndef NPR_MPI_TEAM_H
+#define NPR_MPI_TEAM_H
+
+#include <nearpairs_mpi.h>
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const npr_status tried = (call);                                                           \
+        if (tried != NPR_OK) return tried;                                                         \
+    } while (0)
+
+#define FAIL(team, status, ...) (npr_mpi_explain(team, __VA_ARGS__), (status))
+
+/* A zeroed one is empty. It never moves, and its team frees it. */
+typedef struct Array {
+    void *items;
+    size_t count, capacity_bytes;
+    struct Array *next;
+} Array;
+
+typedef struct {
+    npr_status status;
+    int rank;
+    npr_invalid_reason invalid_reason;
+    uint64_t invalid_id;
+    char message[4096];
+} Failure;
+
+typedef struct {
+    MPI_Comm comm;
+    int rank, size;
+    npr_allocator allocator;
+    Array *arrays;
+    Failure failure;
+} Team;
+
+void npr_mpi_explain(Team *team, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns `status`, and takes the context's message unless that is NPR_OK. */
+npr_status npr_mpi_relay(Team *team, const npr_context *context, npr_status status);
+
+/* Collective. The status of the lowest rank that has failed, whose failure is then everyone's. */
+npr_status npr_mpi_agree(Team *team, npr_status status);
+
+/* Room for `count` more items, or NULL with a message. Earlier items may move. */
+void *npr_mpi_append(Team *team, Array *array, size_t count, size_t item_bytes);
+
+/* The same, in place of the items that it had. */
+static inline void *refill(Team *team, Array *array, size_t count, size_t item_bytes)
+{
+    array->count = 0;
+    return npr_mpi_append(team, array, count, item_bytes);
+}
+
+void npr_mpi_free_arrays(Team *team);
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif
