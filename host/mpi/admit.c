@@ -16,6 +16,7 @@ static npr_status read_shapes(npr_mpi_context *context, const npr_shapes *given)
     npr_shapes first = shapes;
     if (shapes.count <= NPR_MAX_ENTITIES) first.count = smaller(shapes.count, 1);
     TRY(npr_mpi_relay(team, context->helper, npr_set_update(context->probe, &first)));
+    context->shapes = shapes;
     context->table = npr_mpi_table_of(&shapes);
     return NPR_OK;
 }
@@ -62,6 +63,7 @@ npr_status npr_mpi_admit(npr_mpi_context *context, const npr_shapes *shapes, npr
 {
     Team *team = &context->team;
     context->table = (Table){0};
+    context->exchange.bytes_sent = 0;
     if (status == NPR_OK) status = read_shapes(context, shapes);
     const Share own = {context->table.count, context->table.form};
     MPI_Allgather(&own, sizeof own, MPI_BYTE, context->shares.items, sizeof own, MPI_BYTE,

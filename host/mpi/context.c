@@ -1,4 +1,6 @@
 /* Contexts: their lives, and the device of each rank. */
+#define _DEFAULT_SOURCE
+
 #include "context.h"
 
 #include "structs.h"
@@ -7,11 +9,20 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
+#define HUGE_PAGE ((size_t)2 << 20)
+
+/* Ids are read at random, which small pages make several times slower. */
 static void *allocate(void *user, size_t bytes, size_t alignment)
 {
     (void)user;
-    return aligned_alloc(alignment, bytes);
+    void *memory = NULL;
+    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : alignment, bytes)) return NULL;
+#ifdef MADV_HUGEPAGE
+    if (bytes >= HUGE_PAGE) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
 }
 
 static void release(void *user, void *memory, size_t bytes)

@@ -3,7 +3,7 @@
 #define NPR_MPI_CONTEXT_H
 
 #include "exchange.h"
-#include "outline.h"
+#include "screen.h"
 
 /* What every rank learns of each. */
 typedef struct {
@@ -32,11 +32,14 @@ struct npr_mpi_context {
 
     /* Of the current call. */
     Array shares;
+    npr_shapes shapes;
     Table table; /* Its form is that of all ranks, even if this one is empty. */
     Space space;
     uint64_t total_count;
 
     struct {
+        Screen screen;
+        Array outlined; /* The rows that the outline is of. */
         Outline outline;
         Array hulls, visitors, watches;
         Array border; /* The rows that another rank's halo may touch. */

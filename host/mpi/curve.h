@@ -12,26 +12,20 @@ typedef struct {
     uint64_t serial;
 } Place;
 
-/* A level is the exponent field of a power of two. */
-enum { MANTISSA_BITS = 52, LEVEL_OF_SIGNS = 2048, SAME_PLACE = -MANTISSA_BITS - 1 };
+enum { LEVEL_OF_SIGNS = 2048, SAME_PLACE = -MANTISSA_BITS - 1 };
 
-static inline uint64_t bits_of(double value)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static inline int level_of(uint64_t bits)
-{
-    return (int)(bits >> MANTISSA_BITS & 0x7ff);
-}
-
-static inline Place place_of(const Box *extent, uint64_t serial)
+static inline Place place_in(const Extents *extents, size_t k, uint64_t serial)
 {
     Place place = {.serial = serial};
-    FOR_AXES (axis) place.bits[axis] = bits_of(centre_of(extent, axis));
+    FOR_AXES (axis) place.bits[axis] = bits_of(centre_in(extents, k, axis));
     return place;
+}
+
+static inline Place place_of_row(const Table *table, const Space *space, size_t row)
+{
+    Extents extents;
+    npr_mpi_measure(table, space, NULL, row, row + 1, &extents);
+    return place_in(&extents, 0, table->first_id + row);
 }
 
 /* The level of the widest cells that have the two numbers apart. */

@@ -45,12 +45,6 @@ static int rank_at(const npr_mpi_context *context, uint64_t position)
                                                  : (position - extras) / least);
 }
 
-static Place place_of_row(const npr_mpi_context *context, uint32_t row)
-{
-    const Box extent = extent_of(&context->table, &context->space, row);
-    return place_of(&extent, context->table.first_id + row);
-}
-
 /* Collective. Each rank draws its share, rounded up. */
 static void draw_pivots(Selection *s)
 {
@@ -65,7 +59,8 @@ static void draw_pivots(Selection *s)
     for (int k = 0; k < own; k++) {
         const uint32_t row = s->undecided[sampled_row(k, own, s->undecided_count)];
         s->pivots[s->drawn_before[team->rank] + k] =
-            (Pivot){place_of_row(s->context, row), (uint64_t)s->destinations[row]};
+            (Pivot){place_of_row(&s->context->table, &s->context->space, row),
+                    (uint64_t)s->destinations[row]};
     }
     MPI_Datatype pivot_type = MPI_DATATYPE_NULL;
     MPI_Type_contiguous(sizeof(Pivot), MPI_BYTE, &pivot_type);
@@ -89,11 +84,18 @@ static void fill_buckets(Selection *s)
 {
     const size_t bucket_count = s->pivot_count + s->stretch_count;
     memset(s->tallies, 0, bucket_count * sizeof *s->tallies);
-    for (size_t k = 0; k < s->undecided_count; k++) {
-        const Place place = place_of_row(s->context, s->undecided[k]);
-        int *bucket = &s->destinations[s->undecided[k]];
-        *bucket += (int)pivots_up_to(s, &place);
-        s->tallies[*bucket]++;
+    const Table *table = &s->context->table;
+    Extents extents;
+    for (size_t first = 0; first < s->undecided_count; first += BLOCK) {
+        npr_mpi_measure(table, &s->context->space, s->undecided, first, s->undecided_count,
+                        &extents);
+        for (size_t k = 0; k < extents.count; k++) {
+            const uint32_t row = s->undecided[first + k];
+            const Place place = place_in(&extents, k, table->first_id + row);
+            int *bucket = &s->destinations[row];
+            *bucket += (int)pivots_up_to(s, &place);
+            s->tallies[*bucket]++;
+        }
     }
     MPI_Allreduce(MPI_IN_PLACE, s->tallies, (int)bucket_count, MPI_UINT64_T, MPI_SUM,
                   s->context->team.comm);

@@ -66,7 +66,7 @@ static npr_status pass_along(Team *team, Exchange *exchange, Cargo cargo, int to
     return status;
 }
 
-static Traffic traffic_of(const Team *team, const Exchange *exchange, size_t item_bytes)
+static Traffic traffic_of(const Team *team, const Exchange *exchange)
 {
     Traffic traffic = {0};
     for (int rank = 0; rank < team->size; rank++) {
@@ -75,7 +75,6 @@ static Traffic traffic_of(const Team *team, const Exchange *exchange, size_t ite
         traffic.received += exchange->incoming[rank];
         traffic.partners += exchange->outgoing[rank] || exchange->incoming[rank];
     }
-    traffic.bytes_sent = traffic.sent * item_bytes;
     return traffic;
 }
 
@@ -91,6 +90,7 @@ npr_status npr_mpi_exchange(Team *team, Exchange *exchange, Cargo cargo, npr_sta
         status = pass_along(team, exchange, cargo, (team->rank + step) % ranks,
                             (team->rank + ranks - step) % ranks, status);
     }
-    exchange->traffic = traffic_of(team, exchange, cargo.item_bytes);
+    exchange->traffic = traffic_of(team, exchange);
+    exchange->bytes_sent += exchange->traffic.sent * cargo.item_bytes;
     return status;
 }

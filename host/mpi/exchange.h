@@ -15,7 +15,7 @@ typedef struct {
 
 /* With other ranks. */
 typedef struct {
-    uint64_t sent, received, bytes_sent;
+    uint64_t sent, received;
     uint32_t partners;
 } Traffic;
 
@@ -26,6 +26,7 @@ typedef struct {
     char *outbox, *inbox;
     Array counts, pieces; /* Hold those. */
     Traffic traffic;      /* Of the last exchange. */
+    uint64_t bytes_sent;  /* To other ranks, in this call of the API. */
 } Exchange;
 
 npr_status npr_mpi_open_exchange(Team *team, Exchange *exchange);

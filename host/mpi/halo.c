@@ -1,6 +1,5 @@
-/* Three steps, each finer and among fewer: all ranks learn each other's hulls; those whose hulls
- * meet swap the cells in question; and the entities of a cell are tested against the cells that it
- * meets. */
+/* Ranks compare outlines twice. The first are those of their screens, and leave the entities that
+ * are near another rank's. The second are tight around those, which are then tested one by one. */
 #include "halo.h"
 
 /* Another rank's cell, or a periodic image of one. */
@@ -116,65 +115,95 @@ static npr_status route_entity(npr_mpi_context *context, const npr_result *lists
 {
     Team *team = &context->team;
     const Visitor *visitors = context->region.visitors.items;
-    const uint32_t standing = standing_of(team, team->rank, size_class(extent));
+    const uint32_t standing = standing_of(
+        team, team->rank, class_of_cell((const Cell *)context->region.outline.cells.items + cell));
     bool is_on_border = false;
     int last_sent_to = team->rank;
     for (uint64_t k = lists->offsets[cell]; k < lists->offsets[cell + 1]; k++) {
         const Visitor *visitor = &visitors[lists->neighbours[k]];
-        if (!meet(extent, &visitor->box)) continue;
         if (visitor->standing > standing) {
-            is_on_border = true;
-        } else if (visitor->rank != last_sent_to) {
+            is_on_border = is_on_border || meet(extent, &visitor->box);
+        } else if (visitor->rank != last_sent_to && meet(extent, &visitor->box)) {
             TRY(npr_mpi_route(team, &context->exchange, row, visitor->rank));
             last_sent_to = visitor->rank;
         }
     }
-    if (!is_on_border) return NPR_OK;
-    uint32_t *entry = npr_mpi_append(team, &context->region.border, 1, sizeof *entry);
-    if (!entry) return NPR_ERROR_MEMORY;
-    *entry = row;
-    return NPR_OK;
+    return is_on_border ? append_row(team, &context->region.border, row) : NPR_OK;
 }
 
-/* Rows come in no spatial order, so those of visited cells are first picked out with no branch. */
 static npr_status route_entities(npr_mpi_context *context)
 {
-    enum { BLOCK = 1024 };
     npr_result lists = {.size = sizeof lists};
     TRY(npr_mpi_relay(&context->team, context->helper, match_cells(context, &lists)));
     const Box *watches = watch_boxes(context, &lists);
     if (!watches) return NPR_ERROR_MEMORY;
-    const uint32_t *cell_of_row = context->region.outline.cell_of_row.items;
-    const Table table = context->table;
-    uint32_t picked[BLOCK] = {0};
-    for (uint32_t row = 0; row < table.count;) {
-        size_t count = 0;
-        for (const uint64_t end = smaller(row + BLOCK, table.count); row < end; row++) {
-            picked[count] = row;
-            count += lists.offsets[cell_of_row[row]] != lists.offsets[cell_of_row[row] + 1];
+    uint32_t *cell_of_row = context->region.outline.cell_of_row.items;
+    uint32_t *rows = context->region.outlined.items;
+    size_t count = 0;
+    for (size_t k = 0; k < context->region.outlined.count; k++) { /* Keeps the visited ones. */
+        const uint32_t cell = cell_of_row[count] = cell_of_row[k];
+        rows[count] = rows[k];
+        count += lists.offsets[cell] != lists.offsets[cell + 1];
+    }
+    Extents extents;
+    for (size_t first = 0; first < count; first += BLOCK) {
+        npr_mpi_measure(&context->table, &context->space, rows, first, count, &extents);
+        size_t watched[BLOCK];
+        size_t watched_count = 0;
+        for (size_t k = 0; k < extents.count; k++) {
+            const Box extent = extent_in(&extents, k);
+            watched[watched_count] = k;
+            watched_count += meet(&extent, &watches[cell_of_row[first + k]]);
         }
-        for (size_t k = 0; k < count; k++) {
-            const uint32_t cell = cell_of_row[picked[k]];
-            const Box extent = extent_of(&table, &context->space, picked[k]);
-            if (meet(&extent, &watches[cell]))
-                TRY(route_entity(context, &lists, cell, picked[k], &extent));
+        for (const size_t *k = watched; k < watched + watched_count; k++) {
+            const Box extent = extent_in(&extents, *k);
+            TRY(route_entity(context, &lists, cell_of_row[first + *k], rows[first + *k], &extent));
         }
     }
     return NPR_OK;
 }
 
-npr_status npr_mpi_route_halo(npr_mpi_context *context, npr_status status)
+/* Collective. All ranks learn each other's hulls, and those whose hulls meet swap the cells in
+ * question, which become visitors. */
+static npr_status swap_outlines(npr_mpi_context *context, npr_status status)
 {
     Team *team = &context->team;
-    Outline *outline = &context->region.outline;
-    context->region.visitors.count = context->region.border.count = 0;
-    if (status == NPR_OK && team->size > 1)
-        status = npr_mpi_outline(team, &context->table, &context->space, outline);
-    const Box hull = status == NPR_OK ? outline->hull : EMPTY_BOX;
+    const Box hull = status == NPR_OK ? context->region.outline.hull : EMPTY_BOX;
     MPI_Allgather(&hull, sizeof hull, MPI_BYTE, context->region.hulls.items, sizeof hull, MPI_BYTE,
                   team->comm);
+    context->region.visitors.count = 0;
     if (status == NPR_OK) status = route_cells(context);
     const Cargo cells = {sizeof(Cell), pack_cells, take_cells, context};
-    TRY(npr_mpi_exchange(team, &context->exchange, cells, status));
+    return npr_mpi_exchange(team, &context->exchange, cells, status);
+}
+
+static npr_status outline_roughly(npr_mpi_context *context)
+{
+    Team *team = &context->team;
+    Array *misfits = &context->region.outlined;
+    TRY(npr_mpi_fill_screen(team, &context->table, &context->space, &context->region.screen,
+                            misfits));
+    TRY(npr_mpi_outline(team, &context->table, &context->space, misfits, &context->region.outline));
+    return npr_mpi_outline_screen(team, &context->region.screen, &context->region.outline);
+}
+
+static npr_status outline_tightly(npr_mpi_context *context)
+{
+    Team *team = &context->team;
+    Screen *screen = &context->region.screen;
+    Array *near = &context->region.outlined;
+    const Visitor *visitors = context->region.visitors.items;
+    for (size_t k = 0; k < context->region.visitors.count; k++)
+        npr_mpi_open_screen(screen, &visitors[k].box);
+    TRY(npr_mpi_sift(team, screen, near));
+    return npr_mpi_outline(team, &context->table, &context->space, near, &context->region.outline);
+}
+
+npr_status npr_mpi_route_halo(npr_mpi_context *context, npr_status status)
+{
+    context->region.border.count = 0;
+    if (context->team.size == 1) return status;
+    status = swap_outlines(context, status == NPR_OK ? outline_roughly(context) : status);
+    TRY(swap_outlines(context, status == NPR_OK ? outline_tightly(context) : status));
     return context->region.visitors.count ? route_entities(context) : NPR_OK;
 }

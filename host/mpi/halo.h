@@ -10,11 +10,11 @@
 
 /* As this rank sees an entity of rank `owner`, which may be itself. Each rank sends to about half
  * of the others. */
-static inline uint32_t standing_of(const Team *team, int owner, uint32_t class)
+static inline uint32_t standing_of(const Team *team, int owner, uint64_t class)
 {
     const bool sends_to_us =
         owner != team->rank && (owner < team->rank) == (owner + team->rank) % 2;
-    return 2 * class + sends_to_us;
+    return 2 * (uint32_t) class + sends_to_us;
 }
 
 /* Collective. Routes this rank's halo, and lists its border. */

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { BLOCK = 2048, LEAST_HALO_BATCH = 1 << 18 };
+enum { PAIR_BLOCK = 2048, LEAST_HALO_BATCH = 1 << 18 };
 
 typedef struct {
     npr_mpi_context *context;
@@ -17,9 +17,20 @@ typedef struct {
 
 /* ---- Delivery ------------------------------------------------------------------------------- */
 
-static npr_contact contact_of(uint64_t a, uint64_t b)
+/* Rows are in no spatial order, so nearly every id is a cache miss. */
+static void name_pairs(const Table first, const Table second, const npr_pair *pairs, uint64_t count,
+                       npr_contact *contacts)
 {
-    return (npr_contact){smaller(a, b), larger(a, b)};
+    enum { AHEAD = 32 };
+    for (uint64_t k = 0; k < count; k++) {
+        if (first.form.has_ids && k + AHEAD < count) {
+            __builtin_prefetch(cell_at(first.ids, pairs[k + AHEAD].i), 0, 2);
+            __builtin_prefetch(cell_at(second.ids, pairs[k + AHEAD].j), 0, 2);
+        }
+        const uint64_t a = id_at(&first, pairs[k].i);
+        const uint64_t b = id_at(&second, pairs[k].j);
+        contacts[k] = (npr_contact){smaller(a, b), larger(a, b)};
+    }
 }
 
 /* Gives pairs of rows in two tables to the caller, as ids. */
@@ -33,12 +44,11 @@ static npr_status deliver(Search *search, const Table *first, const Table *secon
     if (request->output == NPR_OUTPUT_COUNT) return NPR_OK;
     const bool is_chunked = request->output == NPR_OUTPUT_CHUNKS;
     for (uint64_t length = 0; count > 0; pairs += length, count -= length) {
-        length = is_chunked ? smaller(count, BLOCK) : count;
+        length = is_chunked ? smaller(count, PAIR_BLOCK) : count;
         if (is_chunked) kept->count = 0;
         npr_contact *contacts = npr_mpi_append(team, kept, length, sizeof *contacts);
         if (!contacts) return NPR_ERROR_MEMORY;
-        for (uint64_t k = 0; k < length; k++)
-            contacts[k] = contact_of(id_at(first, pairs[k].i), id_at(second, pairs[k].j));
+        name_pairs(*first, *second, pairs, length, contacts);
         if (is_chunked && !request->on_pairs(request->user, contacts, length))
             return FAIL(team, NPR_STOPPED, "the callback stopped the search");
     }
@@ -63,7 +73,7 @@ static bool take_own_pairs(void *user, const npr_chunk *chunk)
     return search->delivery == NPR_OK;
 }
 
-static npr_status submit_own(Search *search, const npr_shapes *shapes)
+static npr_status submit_own(Search *search)
 {
     npr_mpi_context *context = search->context;
     const npr_output output = search->request.output;
@@ -71,7 +81,9 @@ static npr_status submit_own(Search *search, const npr_shapes *shapes)
                                  .output = output,
                                  .on_chunk = output == NPR_OUTPUT_CHUNKS ? take_own_pairs : NULL,
                                  .user = search};
-    TRY(npr_set_update(context->own, shapes));
+    npr_shapes shapes = context->shapes;
+    shapes.ids = (npr_view){0}; /* The set would copy them. */
+    TRY(npr_set_update(context->own, &shapes));
     return npr_search_submit(context->own_search, context->own, &request);
 }
 
@@ -116,9 +128,11 @@ static npr_status add_standings(npr_mpi_context *context, const Array *records, 
     const size_t first = standings->count;
     uint16_t *added = npr_mpi_append(&context->team, standings, table.count - first, sizeof *added);
     if (!added) return NPR_ERROR_MEMORY;
-    for (size_t row = first; row < table.count; row++) {
-        const Box extent = extent_of(&table, &context->space, row);
-        *added++ = (uint16_t)standing_of(&context->team, owner, size_class(&extent));
+    Extents extents;
+    for (size_t row = first; row < table.count; row += BLOCK) {
+        npr_mpi_measure(&table, &context->space, NULL, row, table.count, &extents);
+        for (size_t k = 0; k < extents.count; k++)
+            *added++ = (uint16_t)standing_of(&context->team, owner, size_class_in(&extents, k));
     }
     return NPR_OK;
 }
@@ -144,10 +158,10 @@ static bool take_pairs_across(void *user, const npr_chunk *chunk)
     Search *search = user;
     const uint16_t *own = search->context->found.border_standings.items;
     const uint16_t *theirs = search->context->found.halo_standings.items;
-    npr_pair ours[BLOCK];
+    npr_pair ours[PAIR_BLOCK];
     for (uint64_t k = 0; k < chunk->count && search->delivery == NPR_OK;) {
         size_t count = 0;
-        for (; k < chunk->count && count < BLOCK; k++)
+        for (; k < chunk->count && count < PAIR_BLOCK; k++)
             if (theirs[chunk->pairs[k].j] > own[chunk->pairs[k].i]) ours[count++] = chunk->pairs[k];
         search->delivery = deliver(search, &search->border, &search->halo, ours, count);
     }
@@ -215,7 +229,7 @@ static npr_status read_arguments(Search *search, const npr_mpi_request *given,
 }
 
 /* Collective, and ends in agreement. */
-static npr_status find_pairs(Search *search, const npr_shapes *shapes)
+static npr_status find_pairs(Search *search)
 {
     npr_mpi_context *context = search->context;
     Team *team = &context->team;
@@ -223,9 +237,8 @@ static npr_status find_pairs(Search *search, const npr_shapes *shapes)
     context->found.pairs.count = context->found.border_standings.count = 0;
     context->found.halo_records.count = context->found.halo_standings.count = 0;
 
-    const npr_status submitted = outcome(search, submit_own(search, shapes));
+    const npr_status submitted = outcome(search, submit_own(search));
     npr_status status = npr_mpi_route_halo(context, submitted);
-    const uint64_t outline_bytes = traffic->bytes_sent;
     if (submitted == NPR_OK) status = collect_own(search, status);
     if (status == NPR_OK) status = index_border(search);
     const Cargo halo = {npr_mpi_record_bytes(&context->table.form), pack_halo, take_halo, search};
@@ -237,7 +250,7 @@ static npr_status find_pairs(Search *search, const npr_shapes *shapes)
     if (search->request.output == NPR_OUTPUT_GROW) result->pairs = context->found.pairs.items;
     result->halo_sent = traffic->sent;
     result->halo_received = traffic->received;
-    result->bytes_sent = outline_bytes + traffic->bytes_sent;
+    result->bytes_sent = context->exchange.bytes_sent;
     result->partners = traffic->partners;
     return NPR_OK;
 }
@@ -248,7 +261,7 @@ npr_status npr_mpi_find_pairs(npr_mpi_context *context, const npr_shapes *shapes
     TRY(check_context(context));
     Search search = {.context = context, .result.failed_rank = -1};
     npr_status status = npr_mpi_admit(context, shapes, read_arguments(&search, request, result));
-    if (status == NPR_OK) status = find_pairs(&search, shapes);
+    if (status == NPR_OK) status = find_pairs(&search);
     if (status != NPR_OK) {
         const Failure *failure = &context->team.failure;
         search.result = (npr_mpi_result){.failed_rank = failure->rank,

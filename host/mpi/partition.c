@@ -57,7 +57,7 @@ npr_status npr_mpi_partition(npr_mpi_context *context, const npr_shapes *shapes,
     context->partition.shapes = npr_mpi_shapes_of(form, records->items, records->count);
     const npr_mpi_part made = {.shapes = &context->partition.shapes,
                                .destinations = destinations->items,
-                               .bytes_sent = context->exchange.traffic.bytes_sent};
+                               .bytes_sent = context->exchange.bytes_sent};
     npr_mpi_write_struct(PART, &made, part);
     return NPR_OK;
 }

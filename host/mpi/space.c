@@ -56,7 +56,7 @@ static void find_open_normals(Space *space, Vector *edges)
     }
 }
 
-/* The slack is several times what the rule and npr_mpi_wrap can round by together. The rule's
+/* The slack is several times what the rule and the wrap can round by together. The rule's
  * offset is a sum of whole edges, which a skewed cell makes longer than the distance covered. */
 static void measure_cell(Space *space, Vector *edges, double rounding)
 {
@@ -92,38 +92,4 @@ Space npr_mpi_space_of(const Form *form)
     }
     if (space.is_periodic) measure_cell(&space, edges, is_wide ? 0x1p-53 : 0x1p-24);
     return space;
-}
-
-/* A sphere reaches as far along a normal as along an axis, which the box around it does not. */
-static Box along_normals(const Space *space, double radius, const Box *box)
-{
-    Box turned = {0};
-    FOR_AXES (k) {
-        FOR_AXES (axis) {
-            const double centre = tamed(box->low[axis] / 2 + box->high[axis] / 2);
-            const double from = space->normals[k][axis] * (radius > 0 ? centre : box->low[axis]);
-            const double to = space->normals[k][axis] * (radius > 0 ? centre : box->high[axis]);
-            turned.low[k] += lesser(from, to);
-            turned.high[k] += greater(from, to);
-        }
-        turned.low[k] -= radius;
-        turned.high[k] += radius;
-    }
-    return turned;
-}
-
-void npr_mpi_wrap(const Space *space, double radius, Box *box)
-{
-    double farthest = 0;
-    FOR_AXES (axis)
-        if (space->is_touched[axis])
-            farthest = greater(greater(-box->low[axis], box->high[axis]), farthest);
-    const double slack = farthest * space->slack;
-    if (space->is_skewed) *box = along_normals(space, radius, box);
-    FOR_AXES (k) {
-        const double periods = centre_of(box, k) * space->inverse_widths[k] + ROUNDER - ROUNDER;
-        const double shift = space->widths[k] > 0 ? periods * space->widths[k] : 0;
-        box->low[k] -= shift + slack;
-        box->high[k] -= shift - slack;
-    }
 }

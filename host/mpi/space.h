@@ -20,6 +20,28 @@ typedef struct {
     double low[3], high[3];
 } Box;
 
+/* Every entity goes through these functions, so they are also built for wider vectors. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
+#else
+#define VECTORISED
+#endif
+
+/* A level is the exponent field of a power of two. */
+enum { MANTISSA_BITS = 52, SIZE_CLASSES = 1024 };
+
+static inline uint64_t bits_of(double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline int level_of(uint64_t bits)
+{
+    return (int)(bits >> MANTISSA_BITS & 0x7ff);
+}
+
 #define EMPTY_BOX ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
 typedef struct {
@@ -34,8 +56,40 @@ typedef struct {
 /* The form's lattice must have passed the library's checks. */
 Space npr_mpi_space_of(const Form *form);
 
-/* From the box around a shape to its extent, in a periodic world. */
-void npr_mpi_wrap(const Space *space, double radius, Box *box);
+/* Entities are measured a block at a time, in loops that a compiler can vectorise. */
+enum { BLOCK = 128 };
+
+typedef struct {
+    _Alignas(64) double low[3][BLOCK], high[3][BLOCK];
+    size_t count;
+} Extents;
+
+/* A block from `first`, or what is left before `end`. These count in `rows`, or are rows themselves
+ * if that is NULL. */
+void npr_mpi_measure(const Table *table, const Space *space, const uint32_t *rows, size_t first,
+                     size_t end, Extents *extents);
+
+static inline Box extent_in(const Extents *extents, size_t k)
+{
+    return (Box){{extents->low[0][k], extents->low[1][k], extents->low[2][k]},
+                 {extents->high[0][k], extents->high[1][k], extents->high[2][k]}};
+}
+
+static inline double centre_in(const Extents *extents, size_t k, int axis)
+{
+    return (extents->low[axis][k] + extents->high[axis][k]) * 0.5;
+}
+
+/* Each class has extents four times as long as the one before. */
+static inline uint64_t size_class_in(const Extents *extents, size_t k)
+{
+    uint64_t longest = 0;
+    FOR_AXES (axis) {
+        const uint64_t side = bits_of(extents->high[axis][k] - extents->low[axis][k]);
+        longest = side > longest ? side : longest;
+    }
+    return (longest >> (MANTISSA_BITS + 1)) % SIZE_CLASSES;
+}
 
 /* These return b if a is NaN. */
 static inline double lesser(double a, double b)
@@ -64,47 +118,6 @@ static inline bool meet(const Box *a, const Box *b)
     bool do_meet = true;
     FOR_AXES (axis) do_meet &= (a->low[axis] <= b->high[axis]) & (b->low[axis] <= a->high[axis]);
     return do_meet;
-}
-
-static inline double centre_of(const Box *box, int axis)
-{
-    return (box->low[axis] + box->high[axis]) * 0.5;
-}
-
-static inline double value_at(const Table *table, Column column, size_t row)
-{
-    const void *value = cell_at(column, row);
-    return table->form.type == NPR_FLOAT64 ? *(const double *)value : *(const float *)value;
-}
-
-/* Keeps the order of coordinates, and lets them be added and multiplied by zero. */
-static inline double tamed(double value)
-{
-    return greater(-0x1p1000, lesser(0x1p1000, value));
-}
-
-static inline Box extent_of(const Table *table, const Space *space, size_t row)
-{
-    Box box;
-    double radius = 0;
-    if (table->form.boxes) {
-        FOR_AXES (axis) {
-            box.low[axis] = tamed(value_at(table, table->front[axis], row)) - space->least_pad;
-            box.high[axis] = tamed(value_at(table, table->back[axis], row)) + space->least_pad;
-        }
-    } else {
-        /* The rule rounds by a few parts in 2^24. */
-        radius = greater(space->least_pad, value_at(table, table->back[0], row)) * (1 + 0x1p-20);
-        FOR_AXES (axis) {
-            const double centre = value_at(table, table->front[axis], row);
-            box.low[axis] = centre - radius;
-            box.high[axis] = centre + radius;
-        }
-    }
-    if (!space->is_periodic) return box;
-    Box wrapped = box;
-    npr_mpi_wrap(space, radius, &wrapped);
-    return wrapped;
 }
 
 #endif

@@ -57,6 +57,14 @@ static inline void *refill(Team *team, Array *array, size_t count, size_t item_b
     return npr_mpi_append(team, array, count, item_bytes);
 }
 
+static inline npr_status append_row(Team *team, Array *rows, uint32_t row)
+{
+    uint32_t *entry = npr_mpi_append(team, rows, 1, sizeof *entry);
+    if (!entry) return NPR_ERROR_MEMORY;
+    *entry = row;
+    return NPR_OK;
+}
+
 void npr_mpi_free_arrays(Team *team);
 
 static inline uint64_t smaller(uint64_t a, uint64_t b)

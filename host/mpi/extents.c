@@ -1,0 +1,144 @@
+/* From the caller's values to extents. */
+#include "space.h"
+
+#define FOR_BLOCK(k) for (size_t(k) = 0; (k) < extents->count; (k)++)
+
+/* Keeps the order of coordinates, and lets them be added and multiplied by zero. */
+static double tamed(double value)
+{
+    return greater(-0x1p1000, lesser(0x1p1000, value));
+}
+
+/* The rows of a block: a list, or else a run. */
+typedef struct {
+    const uint32_t *list;
+    size_t first, end;
+} Rows;
+
+/* A quarter of the next block at a time, so that memory works while the processor does. */
+static void prefetch(const Table *table, Rows rows, size_t quarter)
+{
+    const Column column = table->front[0];
+    const size_t first = rows.first + BLOCK + quarter * BLOCK / 4;
+    if (first + BLOCK / 4 > rows.end) return;
+    if (rows.list) {
+        for (size_t k = first; k < first + BLOCK / 4; k++)
+            __builtin_prefetch(cell_at(column, rows.list[k]));
+        return;
+    }
+    for (size_t at = 0; at<BLOCK / 4 * column.stride; at += column.stride> 64 ? column.stride : 64)
+        __builtin_prefetch(cell_at(column, first) + at);
+}
+
+static void load(const Table *table, Column column, Rows rows, const Extents *extents,
+                 double *restrict values)
+{
+    const bool is_wide = table->form.type == NPR_FLOAT64;
+    const char *run = cell_at(column, rows.list ? 0 : rows.first);
+    if (rows.list && is_wide)
+        FOR_BLOCK (k) values[k] = *(const double *)cell_at(column, rows.list[rows.first + k]);
+    else if (rows.list)
+        FOR_BLOCK (k) values[k] = *(const float *)cell_at(column, rows.list[rows.first + k]);
+    else if (is_wide)
+        FOR_BLOCK (k) values[k] = *(const double *)(run + k * column.stride);
+    else
+        FOR_BLOCK (k) values[k] = *(const float *)(run + k * column.stride);
+}
+
+/* A shape is a box and a pad around it. A sphere's box is its centre. */
+static void load_shapes(const Table *table, const Space *space, Rows rows, Extents *extents,
+                        double *restrict pads)
+{
+    const double least = space->least_pad;
+    FOR_AXES (axis) {
+        prefetch(table, rows, (size_t)axis);
+        load(table, table->front[axis], rows, extents, extents->low[axis]);
+    }
+    prefetch(table, rows, 3);
+    if (table->form.boxes) {
+        FOR_AXES (axis) load(table, table->back[axis], rows, extents, extents->high[axis]);
+        FOR_BLOCK (k) pads[k] = least;
+    } else {
+        load(table, table->back[0], rows, extents, pads);
+        /* The rule rounds by a few parts in 2^24. */
+        FOR_BLOCK (k) pads[k] = greater(least, pads[k]) * (1 + 0x1p-20);
+    }
+}
+
+static void tame(bool boxes, Extents *extents)
+{
+    FOR_AXES (axis) {
+        FOR_BLOCK (k) {
+            extents->high[axis][k] = tamed(boxes ? extents->high[axis][k] : extents->low[axis][k]);
+            extents->low[axis][k] = tamed(extents->low[axis][k]);
+        }
+    }
+}
+
+static void add_slack(const Space *space, const Extents *extents, double *restrict pads)
+{
+    double slacks[3];
+    FOR_AXES (axis) slacks[axis] = space->is_touched[axis] ? space->slack : 0;
+    FOR_BLOCK (k) {
+        double most = 0;
+        FOR_AXES (axis)
+            most = greater(greater(-extents->low[axis][k], extents->high[axis][k]) * slacks[axis],
+                           most);
+        pads[k] += most + pads[k] * space->slack;
+    }
+}
+
+static void turn_to_normals(const Space *space, Extents *restrict extents)
+{
+    FOR_BLOCK (k) {
+        const Box box = extent_in(extents, k);
+        FOR_AXES (edge) {
+            double low = 0;
+            double high = 0;
+            FOR_AXES (axis) {
+                const double part = space->normals[edge][axis];
+                low += lesser(part * box.low[axis], part * box.high[axis]);
+                high += greater(part * box.low[axis], part * box.high[axis]);
+            }
+            extents->low[edge][k] = low;
+            extents->high[edge][k] = high;
+        }
+    }
+}
+
+static void wrap(const Space *space, int axis, Extents *restrict extents)
+{
+    const double width = space->widths[axis];
+    FOR_BLOCK (k) {
+        const double periods =
+            centre_in(extents, k, axis) * space->inverse_widths[axis] + ROUNDER - ROUNDER;
+        extents->low[axis][k] -= periods * width;
+        extents->high[axis][k] -= periods * width;
+    }
+}
+
+VECTORISED static void measure(const Table *table, const Space *space, Rows rows,
+                               Extents *restrict extents)
+{
+    _Alignas(64) double pads[BLOCK];
+    load_shapes(table, space, rows, extents, pads);
+    const bool has_high = table->form.boxes || space->is_periodic;
+    if (has_high) tame(table->form.boxes, extents);
+    if (space->is_periodic) add_slack(space, extents, pads);
+    if (space->is_skewed) turn_to_normals(space, extents);
+    FOR_AXES (axis) {
+        if (space->widths[axis] > 0) wrap(space, axis, extents);
+        FOR_BLOCK (k) {
+            extents->high[axis][k] =
+                (has_high ? extents->high[axis][k] : extents->low[axis][k]) + pads[k];
+            extents->low[axis][k] -= pads[k];
+        }
+    }
+}
+
+void npr_mpi_measure(const Table *table, const Space *space, const uint32_t *rows, size_t first,
+                     size_t end, Extents *extents)
+{
+    extents->count = end - first < BLOCK ? end - first : BLOCK;
+    measure(table, space, (Rows){rows, first, end}, extents);
+}
