@@ -199,11 +199,11 @@ static npr_status outline_tightly(npr_mpi_context *context)
     return npr_mpi_outline(team, &context->table, &context->space, near, &context->region.outline);
 }
 
-npr_status npr_mpi_route_halo(npr_mpi_context *context, npr_status status)
+npr_status npr_mpi_route_halo(npr_mpi_context *context)
 {
     context->region.border.count = 0;
-    if (context->team.size == 1) return status;
-    status = swap_outlines(context, status == NPR_OK ? outline_roughly(context) : status);
+    if (context->team.size == 1) return NPR_OK;
+    const npr_status status = swap_outlines(context, outline_roughly(context));
     TRY(swap_outlines(context, status == NPR_OK ? outline_tightly(context) : status));
     return context->region.visitors.count ? route_entities(context) : NPR_OK;
 }

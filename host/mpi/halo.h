@@ -18,6 +18,6 @@ static inline uint32_t standing_of(const Team *team, int owner, uint64_t class)
 }
 
 /* Collective. Routes this rank's halo, and lists its border. */
-npr_status npr_mpi_route_halo(npr_mpi_context *context, npr_status status);
+npr_status npr_mpi_route_halo(npr_mpi_context *context);
 
 #endif

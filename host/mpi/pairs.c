@@ -1,5 +1,5 @@
 /* A rank searches its own entities where they lie, and then its border against the halos that it is
- * sent. A device works on the first while the host routes the halo. */
+ * sent. No rank waits for another during the first, which is nearly all of the work. */
 #include "halo.h"
 #include "structs.h"
 
@@ -73,20 +73,6 @@ static bool take_own_pairs(void *user, const npr_chunk *chunk)
     return search->delivery == NPR_OK;
 }
 
-static npr_status submit_own(Search *search)
-{
-    npr_mpi_context *context = search->context;
-    const npr_output output = search->request.output;
-    const npr_request request = {.size = sizeof request,
-                                 .output = output,
-                                 .on_chunk = output == NPR_OUTPUT_CHUNKS ? take_own_pairs : NULL,
-                                 .user = search};
-    npr_shapes shapes = context->shapes;
-    shapes.ids = (npr_view){0}; /* The set would copy them. */
-    TRY(npr_set_update(context->own, &shapes));
-    return npr_search_submit(context->own_search, context->own, &request);
-}
-
 static npr_status refuse_entity(npr_mpi_context *context, const npr_result *found)
 {
     Team *team = &context->team;
@@ -97,18 +83,23 @@ static npr_status refuse_entity(npr_mpi_context *context, const npr_result *foun
     return NPR_ERROR_ENTITY;
 }
 
-/* A submitted search is waited for even after a failure, or its set would stay busy. */
-static npr_status collect_own(Search *search, npr_status status)
+static npr_status search_own(Search *search)
 {
     npr_mpi_context *context = search->context;
+    const npr_output output = search->request.output;
+    const npr_request request = {.size = sizeof request,
+                                 .output = output,
+                                 .on_chunk = output == NPR_OUTPUT_CHUNKS ? take_own_pairs : NULL,
+                                 .user = search};
+    npr_shapes shapes = context->shapes;
+    shapes.ids = (npr_view){0}; /* The set would copy them. */
+    TRY(outcome(search, npr_set_update(context->own, &shapes)));
     npr_result found = {.size = sizeof found};
-    const npr_status waited = npr_search_wait(context->own_search, &found);
-    if (waited == NPR_ERROR_ENTITY) return refuse_entity(context, &found);
-    TRY(outcome(search, waited));
-    TRY(status);
+    const npr_status status = npr_search_run(context->own_search, context->own, &request, &found);
+    TRY(status == NPR_ERROR_ENTITY ? refuse_entity(context, &found) : outcome(search, status));
     search->result.skipped = found.skipped;
     search->result.tests = found.tests;
-    if (search->request.output == NPR_OUTPUT_CHUNKS) return NPR_OK;
+    if (output == NPR_OUTPUT_CHUNKS) return NPR_OK;
     return deliver(search, &context->table, &context->table, found.pairs, found.count);
 }
 
@@ -237,10 +228,9 @@ static npr_status find_pairs(Search *search)
     context->found.pairs.count = context->found.border_standings.count = 0;
     context->found.halo_records.count = context->found.halo_standings.count = 0;
 
-    const npr_status submitted = outcome(search, submit_own(search));
-    npr_status status = npr_mpi_route_halo(context, submitted);
-    if (submitted == NPR_OK) status = collect_own(search, status);
+    npr_status status = npr_mpi_route_halo(context);
     if (status == NPR_OK) status = index_border(search);
+    if (status == NPR_OK) status = search_own(search);
     const Cargo halo = {npr_mpi_record_bytes(&context->table.form), pack_halo, take_halo, search};
     status = npr_mpi_exchange(team, &context->exchange, halo, status);
     TRY(npr_mpi_agree(team, status == NPR_OK ? search_halo(search) : status));
