@@ -416,7 +416,7 @@ typedef struct npr_result {
     uint64_t tests;                   /* Overlap tests made in one pass over the set. */
     uint64_t possible_pairs;          /* n(n-1)/2: the tests that brute force makes. */
     double stage_ms[NPR_STAGE_SLOTS]; /* By npr_stage: the set's last update, and this search. */
-    uint64_t set_bytes;               /* The set's index and working memory. */
+    uint64_t set_bytes;               /* The sets' indexes, edits and working memory. */
     uint64_t pair_bytes;              /* The search's pairs and events, and its history. */
     uint64_t staging_bytes; /* Copies of shapes and pairs on their way to and from a device. */
 
@@ -511,7 +511,8 @@ NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *inf
 /* On OpenCL, these calls give NPR_ERROR_UNAVAILABLE. Their numbers are rounded to the set's type,
  * and in 2D the third of each point is ignored. */
 
-/* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional. */
+/* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional.
+ * The members that its kind does not take are zero. */
 typedef struct npr_query {
     size_t size;
     npr_query_kind kind;
@@ -553,7 +554,8 @@ typedef struct npr_entity {
     size_t size;
     double centre[3], radius;
     double min[3], max[3];
-    /* Where these are NULL, a move keeps what the entity has, and an insert gives the defaults. */
+    /* A move sets the whole shape, its radius too. Where these are NULL, it keeps what the entity
+     * has, and an insert gives the defaults: so in a set with ids, give one, or it is the row. */
     const npr_filter *filter;
     const uint64_t *id;
 } npr_entity;

@@ -39,6 +39,21 @@ static bool check_world(const input_frame *item, const query_options *query, fai
                                 : "--dims 2 ignores z");
 }
 
+/* Otherwise each query would find itself, and miss some other entity. */
+static bool check_selves(const input_frame *item, failure *why)
+{
+    const frame *entities = &item->data;
+    const frame *asking = &item->queries->data;
+    if (!entities->id_text || !asking->id_text) return true;
+    for (size_t row = 0; row < asking->shapes.count && row < entities->shapes.count; row++) {
+        if (strcmp(frame_id(asking, row), frame_id(entities, row)) == 0) continue;
+        return FAIL(why, "--exclude-self goes by rows, but row %zu is '%s' in %s and '%s' in %s",
+                    row, frame_id(asking, row), item->queries->name, frame_id(entities, row),
+                    item->name);
+    }
+    return true;
+}
+
 static size_t row_width(const npr_shapes *rows)
 {
     return rows->centres[0].stride / shapes_value_bytes(rows);
@@ -73,7 +88,8 @@ bool queries_describe(const input_frame *item, const options *chosen, query_batc
 {
     const query_options *query = &chosen->query;
     const npr_shapes *rows = &item->queries->data.shapes;
-    if (!check_world(item, query, why)) return false;
+    if (!check_world(item, query, why) || (query->exclude_self && !check_selves(item, why)))
+        return false;
     npr_queries *queries = &out->queries;
     *queries = (npr_queries){.size = sizeof *queries,
                              .kind = query->first_hit ? NPR_QUERY_FIRST_HIT : query->kind,

@@ -50,6 +50,15 @@ void npr_fold_edits(Engine *engine, Edits *edits, Forest *forest)
     forest->tier_count = edits->tiers.count;
 }
 
+void npr_report_rest(const npr_set *set, const Workspace *searched, npr_result *result)
+{
+    const Edits *edits = &set->edits;
+    npr_report_workspace(searched == &set->work ? &set->tree : &set->work, result);
+    for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
+    for (int k = 0; k < MAX_TIERS; k++) npr_report_workspace(&edits->tiers.trees[k], result);
+    result->set_bytes += edits->tiers.waiting.bytes;
+}
+
 void npr_release_edits(Engine *engine, Edits *edits)
 {
     for (int k = 0; k < TABLE_COLUMNS; k++) npr_buffer_release(engine, &edits->table[k]);
@@ -110,7 +119,12 @@ static npr_status open_edits(npr_set *set)
     const uint32_t rows = edits->rows = count_of(work);
     edits->form = work->layout.form;
     edits->space = work->layout.space;
-    TRY(make_room(set, rows));
+    const npr_status reserved = make_room(set, rows);
+    if (reserved != NPR_OK) { /* What it did get must not starve the set's other work. */
+        npr_release_edits(engine, edits);
+        if (set->base != &set->tree) npr_release_workspace(engine, &set->tree);
+        return reserved;
+    }
     if (work->layout.bytes[ARRAY_BY_ROW]) {
         TRY(npr_restore_rows(engine, NULL, work));
         memcpy(edits->table[TABLE_SHAPES].host, work->arrays[ARRAY_BY_ROW].host,

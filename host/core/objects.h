@@ -27,14 +27,16 @@ struct npr_set {
     Workspace *base; /* Whichever of the two answers them, or NULL if neither is up to date. */
     Edits edits;
     bool was_asked, was_paired; /* Since the last update. */
-    bool is_for_queries;        /* The last frame that was used at all had only queries. */
+    bool is_for_queries;        /* Its latest frames have had only queries. */
+    uint32_t patience;          /* How many more such frames it takes, since one had pairs. */
 };
 
 struct npr_search {
     npr_context *context;
     npr_search *next;
     Delivery delivery;
-    Workspace asked;     /* The queries of a batch. */
+    Workspace asked;                               /* The queries of a batch. */
+    uint64_t other_set_bytes, other_staging_bytes; /* What its sets hold that it does not use. */
     bool is_uncollected; /* It may have finished, for a later search of its history. */
 };
 
@@ -63,6 +65,9 @@ npr_status npr_ready_set(npr_set *set);
 
 /* `base` has every entity as it is now, or is NULL. */
 void npr_adopt_base(npr_set *set, Workspace *base);
+
+/* Adds to the result the memory that the set holds beside the index that was searched. */
+void npr_report_rest(const npr_set *set, const Workspace *searched, npr_result *result);
 
 /* `what` is the subject of the message. */
 npr_status npr_check_c_path(npr_set *set, const char *what);

@@ -55,7 +55,7 @@ FUNCTION const char *pack_sphere(const Batch *batch, Arithmetic type, size_t row
 {
     const double radius = limit_of(batch, type, row);
     if (!(radius >= 0 && (radius <= MAX_LENGTH || radius == INFINITY)))
-        return "its radius is NaN, negative, or finite and above 2^62";
+        return "its radius or limit is NaN, negative, or finite and above 2^62";
     put_number(numbers, type.dims, radius > type.least_radius ? radius : type.least_radius,
                type.form);
     return pack_point(batch, type, row, numbers);

@@ -170,6 +170,11 @@ static Column column_at(const void *value)
     return (Column){.first = value};
 }
 
+static bool is_set(const double *point, Form form)
+{
+    return point[0] != 0 || point[1] != 0 || (dims_of(form) == 3 && point[2] != 0);
+}
+
 npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layout *set,
                              Batch *batch)
 {
@@ -186,8 +191,12 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
         .is_matrix = query->matrix != NULL,
         .column_major = query->column_major,
         .depth = query->depth};
-    const uint32_t given = (query->limit ? LIMITS : 0) | (query->k ? K : 0) |
-                           (query->planes || query->matrix ? FRUSTA : 0);
+    const uint32_t given =
+        (is_set(query->point, set->form) ? POINTS : 0) |
+        (is_set(query->direction, set->form) ? DIRECTIONS : 0) |
+        (is_set(query->min, set->form) || is_set(query->max, set->form) ? CORNERS : 0) |
+        (query->limit ? LIMITS : 0) | (query->k ? K : 0) |
+        (query->planes || query->matrix ? FRUSTA : 0);
     TRY(check_kind(engine, query->kind, given, POINTS | DIRECTIONS | CORNERS, set));
     TRY(check_frustum(engine, batch, query->planes != NULL));
     complete_asking(batch);

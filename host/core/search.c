@@ -135,6 +135,16 @@ static npr_status prepare_pairs(npr_set *set, const npr_request *request, Task *
     return NPR_OK;
 }
 
+static void note_other_memory(npr_search *search, const npr_set *set, const npr_request *request)
+{
+    Workspace *const *searched = search->delivery.task.sets;
+    npr_result rest = {0};
+    npr_report_rest(set, searched[request->queries != NULL], &rest);
+    if (request->against) npr_report_rest(request->against, searched[1], &rest);
+    search->other_set_bytes = rest.set_bytes;
+    search->other_staging_bytes = rest.staging_bytes;
+}
+
 npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *given)
 {
     if (!search) return NPR_ERROR_ARGUMENT;
@@ -151,6 +161,7 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
     TRY(request.queries ? npr_prepare_batch(search, set, &request, &delivery->task)
                         : prepare_pairs(set, &request, &delivery->task));
     delivery->request = request;
+    note_other_memory(search, set, &request);
     if (request.history) npr_begin_turn(request.history, &delivery->turn, delivery);
     TRY(npr_begin_delivery(engine, delivery));
     search->is_uncollected = true;
@@ -177,6 +188,8 @@ static npr_status collect(npr_search *search, npr_result *result, bool wait)
     if (is_unfinished(delivery)) return NPR_PENDING;
     search->is_uncollected = false;
     npr_write_struct(RESULT, &delivery->result, result);
+    result->set_bytes += search->other_set_bytes;
+    result->staging_bytes += search->other_staging_bytes;
     if (delivery->status == NPR_OK) return NPR_OK;
     return FAIL(engine, delivery->status, "%s", delivery->message);
 }

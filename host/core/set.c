@@ -71,6 +71,18 @@ npr_status npr_check_idle(npr_set *set)
     return NPR_OK;
 }
 
+/* Physics may run on only some of the frames that have queries. */
+static void note_use(npr_set *set)
+{
+    enum { PATIENCE = 8 };
+    if (set->was_paired)
+        set->patience = PATIENCE;
+    else if (set->was_asked && set->patience)
+        set->patience--;
+    if (set->was_asked || set->was_paired) set->is_for_queries = set->patience == 0;
+    set->was_asked = set->was_paired = false;
+}
+
 /* A set that only answers queries needs no other index than their tree. */
 static Method method_for(const npr_set *set, const Source *source)
 {
@@ -106,8 +118,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     set->state = SET_FAILED;
     set->edits.is_open = false;
     set->base = NULL;
-    if (set->was_asked || set->was_paired) set->is_for_queries = !set->was_paired;
-    set->was_asked = set->was_paired = false;
+    note_use(set);
     npr_shapes shapes;
     Source source;
     TRY(npr_check_struct(engine, SHAPES, given));

@@ -151,6 +151,39 @@ START_TEST(an_unfinished_search_holds_edits_back)
 END_TEST
 
 /* The set outgrows its room several times. */
+START_TEST(the_memory_of_edits_is_reported_and_a_refused_first_edit_keeps_none)
+{
+    npr_context *context = open_context(counted_options());
+    editor e = editor_open(finder_open_on(context, (npr_set_options){0}), &pool, COUNT, ROOM);
+    expect_edited_pairs(&e, (npr_request){0});
+    const int64_t unreported = books.live_bytes - (int64_t)bytes_held(&e.finder.result);
+    const int64_t before = books.live_bytes;
+    books.failing_call = books.calls + 8;
+    expect_status(context, editor_remove(&e, 0), NPR_ERROR_MEMORY);
+    ck_assert_int_eq(books.live_bytes, before);
+    expect_status(context, editor_remove(&e, 0), NPR_OK);
+    expect_edited_pairs(&e, (npr_request){0});
+    ck_assert_int_eq(books.live_bytes - (int64_t)bytes_held(&e.finder.result), unreported);
+    editor_close(&e);
+    destroy_without_leaks(context);
+}
+END_TEST
+
+START_TEST(pairs_on_every_third_frame_keep_the_grid)
+{
+    editor e = editor_open(finder_open(), &pool, COUNT, ROOM);
+    const npr_shapes shapes = scene_shapes(&e.scene);
+    for (int frame = 0; frame <= 20; frame++) {
+        expect_status(e.finder.context, npr_set_update(e.finder.set, &shapes), NPR_OK);
+        expect_no_ghosts(&e);
+        if (frame < 10 ? frame % 3 : frame < 20) continue;
+        expect_edited_pairs(&e, (npr_request){0});
+        ck_assert_int_eq(e.finder.result.method, frame < 20 ? NPR_METHOD_GRID : NPR_METHOD_TREE);
+    }
+    editor_close(&e);
+}
+END_TEST
+
 START_TEST(a_failed_allocation_loses_nothing)
 {
     npr_context *context = open_context(counted_options());
@@ -215,5 +248,7 @@ Suite *edits_suite(void)
     tcase_add_test(small, an_unfinished_search_holds_edits_back);
     tcase_add_loop_test(medium, a_failed_allocation_loses_nothing, 0, 2);
     tcase_add_test(medium, a_million_moves_allocate_nothing);
+    tcase_add_test(medium, the_memory_of_edits_is_reported_and_a_refused_first_edit_keeps_none);
+    tcase_add_test(medium, pairs_on_every_third_frame_keep_the_grid);
     return suite;
 }

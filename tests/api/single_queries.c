@@ -100,6 +100,9 @@ START_TEST(a_malformed_call_is_refused)
     expect_status(f.context, npr_set_query(f.set, &q, NULL, 1, &count), NPR_ERROR_ARGUMENT);
     expect_status(f.context, npr_set_query(f.set, &q, NULL, 0, NULL), NPR_ERROR_ARGUMENT);
     expect_status(f.context, npr_set_query(f.set, &q, NULL, 0, &count), NPR_OK);
+    q.point[1] = 1;
+    expect_error(f.context, npr_set_query(f.set, &q, NULL, 0, &count), NPR_ERROR_ARGUMENT,
+                 "points");
     q.kind = NPR_QUERY_SPHERE;
     expect_error(f.context, npr_set_query(f.set, &q, NULL, 0, &count), NPR_ERROR_ARGUMENT, "limit");
     q.size = 0;

@@ -26,6 +26,7 @@ REFUSED = [
     ("--rays", "0,0,1,0\n", "in.csv is 3D, but the queries of q are 2D"),
     ("--rays", "x,y,z,x2,y2,z2\n0,0,0,1,0,0\n", "no column is named dx"),
     ("--rays", "x,y,z,dx,dy,dz,upto\n0,0,0,1,0,0,5\n", "'upto', could be the greatest t"),
+    ("--rays", "t,x,y,z,dx,dy,dz\n0.1,0,0,0,1,0,0\n", "could be a time"),
     ("--rays", "0,0,0,1,0,0,5\n0,0,0,1,0,0,-1\n", "query 1"),
     ("--rays", "1\n\nC 0 0 0\n", "XYZ files hold centres"),
     ("--in-spheres", "1,2,3\n", "x y z with --within"),
@@ -104,6 +105,11 @@ class QueryFilesTest(CommandTest):
         printed = self.output(f"{line} --nearest 1 --points walk --exclude-self")
         ids = [row.split(",", 3)[3] for row in printed.split()[1:]]
         self.assertEqual(ids, ["1,a,b", "1,b,a", "1,c,b", "2,a,b", "2,b,c", "2,c,b"])
+
+    def test_a_subset_cannot_exclude_itself_by_row(self):
+        self.write("all", "id,x,y,r\na,0,0,1\nb,1,0,1\n")
+        self.write("some", "id,x,y\nb,1,0\n")
+        self.assert_refused("query all --nearest 1 --points some --exclude-self", "'b' in some")
 
     def test_one_frame_of_queries_serves_every_frame(self):
         self.write("walk", "frame,x,y,r\n1,0,0,1\n1,9,0,1\n2,9,0,1\n2,0,0,1\n")

@@ -183,12 +183,14 @@ void batch_pack_one(const batch *b, const scene *s, uint32_t i, packed_query *p)
                             .mask = b->has_masks ? &q->mask : NULL,
                             .group = q->group,
                             .excluded = b->has_excluded || b->exclude_self ? &q->excluded : NULL};
-    for (uint32_t axis = 0; axis < 3; axis++) {
+    const bool is_box = b->kind == NPR_QUERY_BOX;
+    const bool is_ray = b->kind == NPR_QUERY_RAY || b->kind == NPR_QUERY_FIRST_HIT;
+    for (uint32_t axis = 0; axis < 3 && b->kind != NPR_QUERY_FRUSTUM; axis++) {
         const bool ignored = axis == s->dims;
-        p->single.point[axis] = ignored ? NAN : q->point[axis];
-        p->single.direction[axis] = ignored ? NAN : q->direction[axis];
-        p->single.min[axis] = ignored ? NAN : q->min[axis];
-        p->single.max[axis] = ignored ? NAN : q->max[axis];
+        if (!is_box) p->single.point[axis] = ignored ? NAN : q->point[axis];
+        if (is_ray) p->single.direction[axis] = ignored ? NAN : q->direction[axis];
+        if (is_box) p->single.min[axis] = ignored ? NAN : q->min[axis];
+        if (is_box) p->single.max[axis] = ignored ? NAN : q->max[axis];
     }
     if (b->kind != NPR_QUERY_FRUSTUM) return;
     for (uint32_t n = 0; n < frustum_length(b, s); n++) p->frustum[n] = frustum_number(b, s, q, n);

@@ -117,15 +117,22 @@ static bool fail_missing(const role_holder *roles, size_t role, const read_optio
     return FAIL(why, "no column is named %s: " ASK_FOR_COLUMNS, TITLES[role], LESSON(options));
 }
 
-/* A greatest t under a name that is not known would silently leave the rays endless. */
+/* A greatest t under a name that is not known would silently leave the rays endless, and a
+ * time that is called t would cut them short. */
 static bool check_no_stray_limit(const column_header *header, const role_holder *roles,
                                  const read_options *options, failure *why)
 {
     size_t last_axis =
         roles[ROLE_DIRECTION_Z].column == NO_COLUMN ? ROLE_DIRECTION_Y : ROLE_DIRECTION_Z;
     size_t next = roles[last_axis].column + 1;
-    if (roles[ROLE_GREATEST_T].column != NO_COLUMN || next == header->width || options->columns)
-        return true;
+    size_t limit = roles[ROLE_GREATEST_T].column;
+    if (options->columns) return true;
+    if (limit != NO_COLUMN) {
+        return limit == next || !span_among(header->names[limit], "t") ||
+               FAIL(why, "column %zu, 't', could be a time or the greatest t: call it time or tmax",
+                    limit + 1);
+    }
+    if (next == header->width) return true;
     column_role role = name_parse(header->names[next], options->rows).role;
     return role < ROLE_RADIUS || role == ROLE_ID || role == ROLE_FRAME ||
            FAIL(why,
