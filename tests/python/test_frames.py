@@ -54,3 +54,11 @@ def test_the_array_is_free_after_an_update(options):
     expected, index = scipy_pairs(points, 1.0), Index(points, 1.0, **options)
     points[:] = np.nan
     assert in_order(index.pairs()) == expected
+
+
+def test_contacts_between_two_sets_keep_ids_of_64_bits():
+    walls = Spheres([[0, 0], [9, 0]], 1, ids=np.array([2**63 + 1, 7], np.uint64))
+    index = Index(against=walls)
+    assert index.update([[1, 0]]).contacts().began.tolist() == [[0, 2**63 + 1]]
+    contacts = index.update([[8, 0]]).contacts()
+    assert (contacts.began.tolist(), contacts.ended.tolist()) == ([[0, 7]], [[0, 2**63 + 1]])

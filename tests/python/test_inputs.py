@@ -1,3 +1,5 @@
+import copy
+import pickle
 import re
 import tracemalloc
 
@@ -96,6 +98,7 @@ TWO = [[0.0, 0.0], [1.0, 0.0]]
         ([[1j, 0]], {"cutoff": 1}, "real numbers"),
         (np.ma.masked_equal(TWO, 1), {"cutoff": 1}, "masked"),
         (Spheres(TWO, groups=[0.5, 1]), {"cutoff": 1}, "integers"),
+        (Spheres(TWO, ids=[-1, 1]), {"cutoff": 1}, "negative"),
         (Spheres(TWO, masks=2**32), {"cutoff": 1}, "32 bits"),
         (TWO, {"cutoff": 1, "against": [[0, 0, 0]]}, "shape (1, 2)"),
         (TWO, {"cutoff": 1, "periodic": [9, 9, 9]}, "periodic must be"),
@@ -122,3 +125,20 @@ def test_a_closed_index_says_so():
         index.close()
     with pytest.raises(ValueError, match="closed"):
         index.pairs()
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_an_index_is_not_duplicated(duplicate):
+    with pytest.raises(TypeError, match="cannot be copied"):
+        duplicate(Index(TWO, 1))
+
+
+def test_a_cutoff_does_not_pass_for_a_size_in_a_query():
+    with pytest.raises(ValueError, match="only for pairs"):
+        Index(TWO, 1).in_spheres([0, 1.4], 1)
+    assert Index(TWO, 1).nearest([0, 1.4]).distances.tolist() == [[1.4]]
+
+
+def test_lists_do_not_pass_for_a_dense_matrix():
+    with pytest.raises(TypeError, match="to_sparse"):
+        np.asarray(nearpairs.neighbours(TWO, 1))

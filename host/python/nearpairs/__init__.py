@@ -7,8 +7,19 @@ reports the contacts that began and ended, and answers range, nearest, ray and f
 from ._index import Index
 from ._native import library as _library
 from ._once import neighbours, pairs
+from ._queries import Filters
 from ._results import Contacts, Hits, Neighbours
 from ._shapes import Boxes, Spheres
 
-__all__ = ["Boxes", "Contacts", "Hits", "Index", "Neighbours", "Spheres", "neighbours", "pairs"]
+__all__ = [
+    "Boxes",
+    "Contacts",
+    "Filters",
+    "Hits",
+    "Index",
+    "Neighbours",
+    "Spheres",
+    "neighbours",
+    "pairs",
+]
 __version__: str = _library.npr_version().decode()

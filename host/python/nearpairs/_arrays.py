@@ -26,7 +26,7 @@ def numbers(name: str, given: ArrayLike, kinds: str = "fiu") -> Array:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
     if array.dtype.kind not in kinds and array.size:
         wanted = "real numbers" if "f" in kinds else "integers"
-        raise ValueError(f"{name} must hold {wanted}, not {array.dtype}")
+        raise ValueError(f"{name} must hold {wanted}, not {array.dtype}: convert it first")
     return array
 
 
@@ -106,7 +106,7 @@ class Viewer:
         """An integer for each row, or one for all. Negative ones keep their bits, as in ~1."""
         if given is None:
             return View()
-        array = numbers(name, given, "iub")
+        array = numbers(name, given, "iu" if name == "excluded" else "iub")
         if array.ndim == 0:
             array = np.broadcast_to(array, self.count)
         self._check_shape(name, array, (self.count,))

@@ -1,10 +1,12 @@
 """The reusable object, which every search goes through."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, pointer
 from dataclasses import replace
-from typing import Any, Literal, Self, Unpack
+from typing import Any, Literal, NoReturn, Self, Unpack
 
 from numpy.typing import ArrayLike
 
@@ -31,6 +33,7 @@ class Index:
         cutoff: Two centres pair if they are no farther apart than this.
         radius: In place of `cutoff`: one number, or one for each centre. Touching counts.
         against: A second set. Pairs are then (row of `shapes`, row of `against`), and no others.
+            Both are boxes or both spheres, and bare points then have a radius of zero.
         periodic: One length, one for each axis, or a matrix whose rows are the cell's edges.
             A zero leaves that direction open.
         reach: Spheres pair within the "sum" of their radii, or within their "max".
@@ -40,8 +43,12 @@ class Index:
         device: An OpenCL device, by number or part of its name. Naming one selects OpenCL.
         skip_invalid: Leave out shapes with a NaN or a negative size, in place of failing.
 
+    The arrays in `radius`, `against` and `periodic` are not copied: each update reads them again.
     Bad input raises ValueError. An invalid shape is reported by the search, not by the update.
-    Threads may share an index, and then take turns.
+    Threads may search one frame together, and take turns call by call.
+
+    Queries ask about `shapes`, never `against`. Each also takes the keywords of `Filters`: `masks`,
+    `groups`, `excluded` and `exclude_self`. Only `nearest` goes with a `cutoff`, which is no size.
     """
 
     def __init__(
@@ -110,6 +117,9 @@ class Index:
         """Frees its memory now, as leaving a `with` block does. Earlier results stay valid."""
         self._objects.close()
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an Index cannot be copied or pickled: make another from the same shapes")
+
     def __enter__(self) -> Self:
         return self
 
@@ -137,7 +147,8 @@ class Index:
         """A list for each row. The pair (i, j) is in the list of i and, if `full`, in that of j.
 
         `distances` are between the centres of spheres. With `shifts`, i meets the image of j at
-        `centres[j] + shift @ edges`. `sorted` orders each list.
+        `centres[j] + shift @ edges`. `sorted` orders each list. With `against`, lists hold rows of
+        the second set, whatever `full` is.
         """
         lists = _native.LISTS_FULL if full else _native.LISTS_HALF
         with self._frame() as layout:
@@ -151,7 +162,7 @@ class Index:
         """The pairs, and those that began and ended since this was last called."""
         with self._frame() as layout:
             found = self._find(layout, history=self._objects.history, sorted=sorted)
-            return _results.contacts_in(found)
+            return _results.contacts_in(found, layout)
 
     def in_spheres(
         self,
@@ -184,7 +195,10 @@ class Index:
         within: ArrayLike | None = None,
         **filters: Unpack[Filters],
     ) -> Hits:
-        """(Q, k) arrays of the nearest centres: nearest first, and ties by row."""
+        """(Q, k) arrays of the nearest centres: nearest first, and ties by row.
+
+        A centre at exactly `within` counts, as it does not for SciPy's `distance_upper_bound`.
+        """
         with self._frame() as layout:
             batch = Batch.at(_native.QUERY_NEAREST, layout, filters, points=points)
             batch.limit("within", within)
@@ -276,6 +290,11 @@ class Index:
     def _answer(
         self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False
     ) -> Neighbours:
+        if layout.has_cutoff and batch.struct.kind != _native.QUERY_NEAREST:
+            raise ValueError(
+                "a cutoff is only for pairs: to query the points, give none, and to query spheres "
+                "around them, give a radius"
+            )
         request = Request(queries=pointer(batch.struct), distances=distances, sorted=sorted)
         shape = (batch.struct.count, layout.counts[0])
         return _results.neighbours_in(self._run(request), shape, layout, distances, shifts=False)

@@ -1,5 +1,7 @@
 """One frame in one call."""
 
+from __future__ import annotations
+
 from typing import TypedDict, Unpack
 
 from numpy.typing import ArrayLike

@@ -16,7 +16,8 @@ class Filters(TypedDict, total=False):
     """The keywords that every query takes. An array has one integer for each query.
 
     A query finds only entities of its group in `groups`, whose category shares a bit with its mask
-    in `masks`. It does not find its row in `excluded` or, with `exclude_self`, its own row.
+    in `masks`. It does not find its row in `excluded` or, with `exclude_self`, the row that
+    has the number of the query, which suits asking about all of the shapes in order.
     """
 
     masks: ArrayLike

@@ -1,8 +1,9 @@
 """What a search gives. Every array owns its memory."""
 
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,14 @@ class Neighbours:
         return (self[row] for row in range(len(self)))
 
     def __getitem__(self, row: int) -> Rows:
-        row = range(len(self))[row]
+        if not -len(self) <= operator.index(row) < len(self):
+            raise IndexError(f"there is no list {row} among {len(self)}")
+        row %= len(self)
         return self.indices[self.indptr[row] : self.indptr[row + 1]]
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        # Lists of equal length would otherwise pass for the rows of a dense matrix.
+        raise TypeError("neighbour lists are not an array: use to_sparse(), or indptr and indices")
 
     def to_sparse(self) -> Any:
         """A `scipy.sparse.csr_array` of the distances, or of ones if there are none."""
@@ -54,15 +61,17 @@ class Hits(NamedTuple):
     indices: Rows
 
 
-class Contacts(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Contacts:
     """A frame's `pairs` of rows, and the pairs of ids that `began` and `ended` with it.
 
-    `previous` has each pair's place in the last frame's pairs, or -1 if it has just begun.
+    `previous` has each pair's place in the last frame's pairs, or -1 if it has just begun. Ids are
+    int64, unless this frame's were given as uint64.
     """
 
     pairs: Rows
-    began: NDArray[np.int64]
-    ended: NDArray[np.int64]
+    began: NDArray[np.int64 | np.uint64]
+    ended: NDArray[np.int64 | np.uint64]
     previous: Rows
 
 
@@ -81,7 +90,7 @@ def neighbours_in(
         copy_out(result.offsets, (shape[0] + 1,), np.uint64, np.intp),
         copy_out(result.neighbours, (entries,), np.uint32, np.intp),
         copy_out(result.distances, (entries,), real, real) if distances else None,
-        None if periods is None else periods[:, : layout.dims],
+        None if periods is None else np.ascontiguousarray(periods[:, : layout.dims]),
         shape,
     )
 
@@ -99,13 +108,13 @@ def hits_in(lists: Neighbours, k: int) -> Hits:
     return hits
 
 
-def contacts_in(result: _native.Result) -> Contacts:
+def contacts_in(result: _native.Result, layout: Layout) -> Contacts:
     """The pairs and events of a search with a history."""
     previous = copy_out(result.previous_slots, (result.count,), np.uint32, np.intp)
     previous[previous == _native.NO_SLOT] = -1
     return Contacts(
         pairs_in(result),
-        copy_out(result.began, (result.began_count, 2), np.int64, np.int64),
-        copy_out(result.ended, (result.ended_count, 2), np.int64, np.int64),
+        copy_out(result.began, (result.began_count, 2), np.uint64, layout.id_type),
+        copy_out(result.ended, (result.ended_count, 2), np.uint64, layout.id_type),
         previous,
     )

@@ -1,5 +1,7 @@
 """What a caller has, and its npr_shapes."""
 
+from __future__ import annotations
+
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import NamedTuple
 
@@ -28,7 +30,8 @@ class Spheres(_Labelled):
 
     Two entities pair only if their `groups` are equal, and each one's `masks` share a bit with the
     other's `categories`. These are 32-bit integers, one for each entity or one for all. `ids` are
-    64-bit integers, all different, by which `Index.contacts` knows entities from frame to frame.
+    integers from 0 to 2**64 - 1, all different, by which `Index.contacts` knows entities from
+    frame to frame.
     """
 
     centres: ArrayLike
@@ -92,6 +95,10 @@ class _Scene:
         self.corners = {name: _arrays.points(name, getattr(shapes, name)) for name in names}
         self.count, self.dims = self.corners[names[0]].shape
         self.has_size = isinstance(shapes, Boxes) or shapes.radius is not None
+        self.ids = None if shapes.ids is None else _arrays.numbers("ids", shapes.ids, "iu")
+        self.has_unsigned_ids = self.ids is not None and self.ids.dtype == np.uint64
+        if self.ids is not None and np.any(self.ids < 0):
+            raise ValueError("ids cannot be negative")
 
     def viewed(self, dims: int, real: RealType) -> tuple[_native.Shapes, Viewer]:
         """The struct is valid for as long as the viewer lives."""
@@ -103,7 +110,7 @@ class _Scene:
             categories=viewer.labels("categories", self.shapes.categories),
             masks=viewer.labels("masks", self.shapes.masks),
             groups=viewer.labels("groups", self.shapes.groups),
-            ids=viewer.labels("ids", self.shapes.ids, bits=64),
+            ids=viewer.labels("ids", self.ids, bits=64),
             **{name: viewer.points(name, corner) for name, corner in self.corners.items()},
         )
         if isinstance(self.shapes, Spheres):
@@ -119,6 +126,8 @@ class Layout(NamedTuple):
     dims: int
     real: RealType
     has_size: bool
+    has_cutoff: bool
+    id_type: type[np.int64 | np.uint64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +154,8 @@ class Settings:
             (filled or scenes)[0].dims,
             _arrays.real_type(*(array for scene in scenes for array in scene.corners.values())),
             any(scene.has_size for scene in scenes),
+            self.cutoff is not None,
+            np.uint64 if any(scene.has_unsigned_ids for scene in scenes) else np.int64,
         )
         lattice = _lattice_of(self.periodic if filled else None, layout.dims)
         sets = [scene.viewed(layout.dims, layout.real) for scene in scenes]
