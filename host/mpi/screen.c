@@ -101,6 +101,7 @@ VECTORISED static bool place_block(Screen *restrict screen, const Extents *exten
         any_unfit |= unfit;
     }
     for (size_t k = 0, count = extents->count; k < count; k++) voxels[k] = (uint16_t)found[k];
+#pragma GCC unroll 8
     for (size_t k = 0, count = extents->count; k < count; k++)
         set_bit(screen->is_occupied, voxels[k]);
     return any_unfit;
@@ -189,20 +190,29 @@ void npr_mpi_open_screen(Screen *screen, const Box *box)
                 set_bit(screen->is_open, number_of(screen, x, y, z));
 }
 
-/* Rows come in no spatial order, so they are picked with no branch. */
-npr_status npr_mpi_sift(Team *team, const Screen *screen, Array *rows)
+/* Rows come in no spatial order, so they are picked with no branch. Returns how many. */
+VECTORISED static size_t pick_rows(const Screen *screen, size_t first, size_t end,
+                                   uint32_t *restrict rows)
 {
     const uint16_t *voxels = screen->voxel_of_row.items;
+    size_t count = 0;
+#pragma GCC unroll 8
+    for (size_t row = first; row < end; row++) {
+        rows[count] = (uint32_t)row;
+        count += has_bit(screen->is_open, voxels[row]);
+    }
+    return count;
+}
+
+npr_status npr_mpi_sift(Team *team, const Screen *screen, Array *rows)
+{
+    enum { STEP = 4096 };
     const size_t count = screen->voxel_of_row.count;
     rows->count = 0;
-    for (size_t first = 0; first < count; first += BLOCK) {
-        uint32_t *next = npr_mpi_append(team, rows, BLOCK, sizeof *next);
-        if (!next) return NPR_ERROR_MEMORY;
-        for (size_t row = first, end = smaller(first + BLOCK, count); row < end; row++) {
-            *next = (uint32_t)row;
-            next += has_bit(screen->is_open, voxels[row]);
-        }
-        rows->count = (size_t)(next - (uint32_t *)rows->items);
+    for (size_t first = 0; first < count; first += STEP) {
+        uint32_t *room = npr_mpi_append(team, rows, STEP, sizeof *room);
+        if (!room) return NPR_ERROR_MEMORY;
+        rows->count -= STEP - pick_rows(screen, first, smaller(first + STEP, count), room);
     }
     return NPR_OK;
 }
