@@ -98,7 +98,7 @@ static uint64_t ask(const Forest *forest, Asking asking, const void *record, npr
     }
     if (count == 0) return 0;
     const InSpace space = space_of(trees[0].index.plan);
-    Probe probe;
+    Probe probe = {0};
     open_query(&probe, asking.kind, space, asking, record, 0);
     probe.positions = (Range){0, UINT32_MAX};
     Listener listener = {asking.kind, hits, capacity, 0};

@@ -15,7 +15,7 @@ static npr_status read_shapes(npr_mpi_context *context, const npr_shapes *given)
                     "shapes are in a device's buffer, not in host memory");
     npr_shapes first = shapes;
     if (shapes.count <= NPR_MAX_ENTITIES) first.count = smaller(shapes.count, 1);
-    TRY(npr_mpi_relay(team, context->helper, npr_set_update(context->probe, &first)));
+    TRY(relay(team, context->helper, npr_set_update(context->probe, &first)));
     context->shapes = shapes;
     context->table = npr_mpi_table_of(&shapes);
     return NPR_OK;

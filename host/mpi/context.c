@@ -114,9 +114,9 @@ static npr_status open_parts(npr_mpi_context *context, const npr_context_options
 {
     Team *team = &context->team;
     npr_status status = open_engine(context, *options, device, set_options);
-    TRY(npr_mpi_relay(team, context->engine, status));
+    TRY(relay(team, context->engine, status));
     status = open_helper(context, options->allocator);
-    TRY(npr_mpi_relay(team, context->helper, status));
+    TRY(relay(team, context->helper, status));
     if (!refill(team, &context->shares, (size_t)team->size, sizeof(Share)) ||
         !refill(team, &context->region.hulls, (size_t)team->size, sizeof(Box)))
         return NPR_ERROR_MEMORY;
@@ -173,6 +173,5 @@ const char *npr_mpi_message(const npr_mpi_context *context)
 npr_status npr_mpi_context_describe(npr_mpi_context *context, npr_device_info *info)
 {
     TRY(check_context(context));
-    return npr_mpi_relay(&context->team, context->engine,
-                         npr_context_describe(context->engine, info));
+    return relay(&context->team, context->engine, npr_context_describe(context->engine, info));
 }

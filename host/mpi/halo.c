@@ -134,7 +134,7 @@ static npr_status route_entity(npr_mpi_context *context, const npr_result *lists
 static npr_status route_entities(npr_mpi_context *context)
 {
     npr_result lists = {.size = sizeof lists};
-    TRY(npr_mpi_relay(&context->team, context->helper, match_cells(context, &lists)));
+    TRY(relay(&context->team, context->helper, match_cells(context, &lists)));
     const Box *watches = watch_boxes(context, &lists);
     if (!watches) return NPR_ERROR_MEMORY;
     uint32_t *cell_of_row = context->region.outline.cell_of_row.items;

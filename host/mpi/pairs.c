@@ -60,7 +60,7 @@ static npr_status outcome(Search *search, npr_status status)
 {
     npr_mpi_context *context = search->context;
     return status == NPR_STOPPED ? search->delivery
-                                 : npr_mpi_relay(&context->team, context->engine, status);
+                                 : relay(&context->team, context->engine, status);
 }
 
 /* ---- This rank's own pairs ------------------------------------------------------------------ */

@@ -17,11 +17,6 @@ void npr_mpi_explain(Team *team, const char *format, ...)
     va_end(arguments);
 }
 
-npr_status npr_mpi_relay(Team *team, const npr_context *context, npr_status status)
-{
-    return status == NPR_OK ? NPR_OK : FAIL(team, status, "%s", npr_message(context));
-}
-
 npr_status npr_mpi_agree(Team *team, npr_status status)
 {
     int first = status == NPR_OK ? team->size : team->rank;

@@ -42,7 +42,10 @@ typedef struct {
 void npr_mpi_explain(Team *team, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Returns `status`, and takes the context's message unless that is NPR_OK. */
-npr_status npr_mpi_relay(Team *team, const npr_context *context, npr_status status);
+static inline npr_status relay(Team *team, const npr_context *context, npr_status status)
+{
+    return status == NPR_OK ? NPR_OK : FAIL(team, status, "%s", npr_message(context));
+}
 
 /* Collective. The status of the lowest rank that has failed, whose failure is then everyone's. */
 npr_status npr_mpi_agree(Team *team, npr_status status);

@@ -15,11 +15,11 @@
 #define PLANE_NUMBERS (DIMS + 2)
 
 typedef struct {
+    GLOBAL const Real *planes;
     Real at[2 * DIMS + 1];       /* A shape, or a query's numbers. */
     Real low[DIMS], high[DIMS];  /* Its box, in the tree's coordinates. */
     Real inverse[DIMS];          /* Of a ray's direction, roughly. */
     Real squared_length, length; /* Of that direction. */
-    GLOBAL const Real *planes;
     uint32_t plane_count;
     uint32_t row, position; /* Its own. */
     uint32_t mask, group, excluded;

@@ -9,7 +9,7 @@ FUNCTION Mask may_touch(InSpace space, const Probe *probe, const Boxes *boxes)
 {
     Mask touching = ALL_LANES;
     FOR_AXES (k) {
-        if (is_periodic_on(space, k)) {
+        if (IS_PERIODIC_ON(space, k)) {
             const Reals gap = periodic_gap(space, k, boxes->low[k], boxes->high[k], probe->low[k],
                                            probe->high[k]);
             touching &= ~at_most(splat(TINY), gap);
@@ -29,7 +29,7 @@ FUNCTION Reals least_squares(InSpace space, const Probe *probe, const Boxes *box
     FOR_AXES (k) {
         const Reals low = boxes->low[k] + inset;
         const Reals high = boxes->high[k] - inset;
-        gaps[k] = is_periodic_on(space, k)
+        gaps[k] = IS_PERIODIC_ON(space, k)
                       ? periodic_gap(space, k, low, high, probe->low[k], probe->high[k])
                       : greater(low - splat(probe->high[k]), splat(probe->low[k]) - high);
         gaps[k] = greater(gaps[k], splat(0));
@@ -59,13 +59,17 @@ FUNCTION Meeting meet_at(uint32_t kind, const Probe *probe, const Shapes *shapes
     Mask touching = ALL_LANES;
     FOR_AXES (axis) {
         const Reals low = offset ? shapes->at[axis] + offset[axis] : shapes->at[axis];
-        const Reals high =
-            offset ? shapes->at[MAX_CORNER(axis)] + offset[axis] : shapes->at[MAX_CORNER(axis)];
         const Reals own_low = splat(probe->at[axis]);
         const Reals own_high = splat(probe->at[DIMS + axis]);
         apart[axis] = offset ? separation[axis] - offset[axis] : separation[axis];
-        gaps[axis] = BOXES ? gap_between(own_low, low, high) : gap_between(low, own_low, own_high);
-        if (BOXES) touching &= at_most(own_low, high) & at_most(low, own_high);
+        if (BOXES) {
+            const Reals corner = shapes->at[MAX_CORNER(axis)];
+            const Reals high = offset ? corner + offset[axis] : corner;
+            gaps[axis] = gap_between(own_low, low, high);
+            touching &= at_most(own_low, high) & at_most(low, own_high);
+        } else {
+            gaps[axis] = gap_between(low, own_low, own_high);
+        }
     }
     const Reals squares = sum_of_squares(apart);
     const Reals own_radius = splat(probe->at[RADIUS]);

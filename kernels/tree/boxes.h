@@ -44,7 +44,8 @@ FUNCTION Boxes boxes_in(GLOBAL const Node *node, uint32_t first)
 FUNCTION Boxes boxes_of(InSpace space, const Shapes *shapes)
 {
     const Shapes proxies = proxies_of(space, *shapes);
-    const Reals radius = proxies.at[RADIUS] * splat((reach_is_max(space) ? 2 : 1) * INFLATION);
+    const Reals radius =
+        proxies.at[RADIUS] * splat((reach_is_max(space) ? 2.0F : 1.0F) * INFLATION);
     Boxes boxes;
     FOR_AXES (axis) {
         const Reals reach = radius + magnitude(proxies.at[axis]) * ROUNDING;
@@ -66,9 +67,7 @@ FUNCTION Reals periodic_gap(InSpace space, int k, Reals low, Reals high, Real fr
            (high - low + splat(to - from)) * 0.5F - magnitudes * (2 * ROUNDING);
 }
 
-FUNCTION bool is_periodic_on(InSpace space, int axis)
-{
-    return space && has_axis(space->periodic, axis);
-}
+/* As a function, it would be too deep in a walk for the analyzer to see that it guards `space`. */
+#define IS_PERIODIC_ON(space, axis) ((space) && has_axis((space)->periodic, axis))
 
 #endif

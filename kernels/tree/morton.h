@@ -74,8 +74,8 @@ FUNCTION Recipe recipe_for(GLOBAL const uint32_t *bounds, const Traits *origin, 
         recipe.bits_of[t] = 0;
     }
     /* Where every box is long, halving that axis parts few of them. */
-    const float finest = widest / (float)(1U << bits / DIMS);
     for (int axis = 0; BOXES && axis < DIMS; axis++) {
+        const float finest = widest / (float)(1U << bits / DIMS);
         const int side = TRAITS - DIMS + axis;
         const float least_side = max_float(recipe.low[side] + (float)LANE(origin->at[side], 0), 0);
         const float worth = max_float(finest / (finest + least_side), 0x1p-20F);

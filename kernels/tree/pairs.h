@@ -70,7 +70,7 @@ FUNCTION void find_pairs(Index own, const Tree *tree, Asking asking, GLOBAL cons
     const Pass pass = output.pass;
     const bool sweeps = keys && asking.sweep_axis != NO_AXIS && pass.side == SIDE_WITHIN &&
                         !pass.partial &&
-                        !is_periodic_on(space_of(own.plan), (int)asking.sweep_axis);
+                        !IS_PERIODIC_ON(space_of(own.plan), (int)asking.sweep_axis);
     const uint32_t count = own.plan->count - invalid_count(own);
     Walker walker;
     open_walker(&walker, output, (Filter){pass, own.tags, tree->index.tags});
