@@ -26,7 +26,7 @@ MISTAKES = {
     "bench --count --lists full": "no --lists",
     "bench --move 1 --drift 1": "not both",
     "pairs a --resident": "does not take --resident",
-    "pairs a --method grid,brute": "only 'bench'",
+    "pairs a --method grid,brute": "only 'nearpairs bench'",
     "pairs a --method sweep --backend opencl": "only on the C path",
     "pairs a --method sweep --device 0": "only on the C path",
     "bench --n 5 --method grid,sweep --backend opencl": "only on the C path",
