@@ -90,6 +90,7 @@ class VtkTest(CommandTest):
             (vtk("ASCII", "DIMENSIONS 2 2 2\nORIGIN 0 0 0"), "expected POINTS but found 'ORIGIN'"),
             (vtk("UTF-8"), "ASCII or BINARY"),
             (gzip.compress(whole)[:-1], "gzip stream is truncated"),
+            (b'<?xml version="1.0"?>\n<VTKFile type="PolyData">\n0 0 0\n', "XML formats"),
             (whole * 2, "another file follows"),
         ):
             with self.subTest(cause):

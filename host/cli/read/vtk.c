@@ -233,8 +233,19 @@ static bool add_rows(const vtk_reader *reader, table *rows, failure *why)
     return true;
 }
 
+/* Its root element is on the first line, or on the next after a declaration. */
+static bool is_xml(byte_stream preview)
+{
+    span line;
+    for (int k = 0; k < 2 && words_next_line(&preview, &line); k++)
+        if (memmem(line.text, line.length, "<VTKFile", strlen("<VTKFile"))) return true;
+    return false;
+}
+
 static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
+    if (is_xml(stream_preview(in)))
+        return FAIL(why, "VTK's XML formats are not read: save it as a legacy .vtk file");
     if (options->columns)
         return FAIL(why, "a VTK file has no columns for %s to name", columns_option(options));
     vtk_reader reader = {.cursor = {.in = in, .rest = span_of("")}, .options = options};
@@ -252,7 +263,7 @@ static bool fill_table(byte_stream *in, const read_options *options, table *rows
 bool vtk_recognise(byte_stream preview)
 {
     span version;
-    return take_signature(&preview, &version);
+    return is_xml(preview) || take_signature(&preview, &version);
 }
 
 source *vtk_open(byte_stream *in, const read_options *options, failure *why)
