@@ -3,7 +3,8 @@
  *
  * The conventions of nearpairs.h hold, and these:
  * - A collective call is made by every rank of the communicator, in the same order. If it fails on
- *   one, it returns the same status and message on all, and the context stays usable.
+ *   one, it returns the same status and message on all, and the context stays usable unless that is
+ *   NPR_ERROR_DEVICE_LOST.
  * - Shapes are in host memory. Every rank that has any gives the same kind of shape, dimensions,
  *   type, reach and periods. Filters may be left out on some ranks, and then have their defaults.
  * - `ids` are global and all different, which is not checked. If no rank gives them, the entities
@@ -68,7 +69,7 @@ typedef struct npr_mpi_result {
 
     /* After a failure, these are the same on every rank, and the members above are zero. */
     int failed_rank;                   /* The lowest on which it failed; -1 after a success. */
-    npr_invalid_reason invalid_reason; /* For NPR_ERROR_ENTITY, with that entity's id. */
+    npr_invalid_reason invalid_reason; /* For NPR_ERROR_ENTITY, with the id of one such entity. */
     uint64_t invalid_id;
 } npr_mpi_result;
 
@@ -87,14 +88,15 @@ NPR_API npr_status npr_mpi_find_pairs(npr_mpi_context *context, const npr_shapes
 typedef struct npr_mpi_part {
     size_t size;
     /* This rank's entities, with their ids and filters. Each view that is set has its stride, and a
-     * point is the first view alone. The caller may write to the values. */
+     * point is the first view alone. The caller may write to the values. Rows are in the order of
+     * the ranks that they came from, and then of their input rows, as after MPI_Alltoallv. */
     const npr_shapes *shapes;
     const int *destinations; /* The rank that each input row went to. */
     uint64_t bytes_sent;
 } npr_mpi_part;
 
-/* Collective. Orders the entities of all ranks along a Z-curve, and gives each rank a copy of one
- * stretch of it. Counts differ by at most one. Invalid entities are left for the search to find. */
+/* Collective. Cuts a Z-curve into a stretch for each rank, and gives it a copy of the entities on
+ * that. Counts differ by at most one. Invalid entities are left for the search to find. */
 NPR_API npr_status npr_mpi_partition(npr_mpi_context *context, const npr_shapes *shapes,
                                      npr_mpi_part *part);
 

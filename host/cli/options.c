@@ -141,7 +141,7 @@ static const struct {
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", GROUP_ENGINE,
                              "the most that the search holds, such as 500M or 2G"},
     [OPTION_TUNING] = {"tuning", "NAME=VALUE,...", GROUP_ENGINE,
-                       "override the tuning table; bench takes NAME=A,B,..."},
+                       "override the tuning; nearpairs bench takes NAME=A,B,..."},
     [OPTION_HELP] = {"help", "", GROUP_HELP, "(or -h) show this"},
 };
 

@@ -12,12 +12,13 @@ typedef struct {
 npr_status npr_mpi_open_exchange(Team *team, Exchange *exchange)
 {
     const size_t ranks = (size_t)team->size;
-    uint64_t *counts = refill(team, &exchange->counts, 3 * ranks, sizeof *counts);
+    uint64_t *counts = refill(team, &exchange->counts, 4 * ranks, sizeof *counts);
     char *pieces = counts ? refill(team, &exchange->pieces, 2, PIECE_BYTES) : NULL;
     if (!pieces) return NPR_ERROR_MEMORY;
     exchange->outgoing = counts;
     exchange->incoming = counts + ranks;
     exchange->ends = counts + 2 * ranks;
+    exchange->arrival_ends = counts + 3 * ranks;
     exchange->outbox = pieces;
     exchange->inbox = pieces + PIECE_BYTES;
     return NPR_OK;
@@ -59,7 +60,8 @@ static npr_status pass_along(Team *team, Exchange *exchange, Cargo cargo, int to
         MPI_Sendrecv(exchange->outbox, (int)(out * cargo.item_bytes), MPI_BYTE,
                      out ? to : MPI_PROC_NULL, 0, exchange->inbox, (int)(in * cargo.item_bytes),
                      MPI_BYTE, in ? from : MPI_PROC_NULL, 0, team->comm, MPI_STATUS_IGNORE);
-        if (in && status == NPR_OK) status = cargo.take(cargo.user, from, exchange->inbox, in);
+        const Piece piece = {from, exchange->arrival_ends[from] - awaited, in, exchange->inbox};
+        if (in && status == NPR_OK) status = cargo.take(cargo.user, piece);
         unsent -= out;
         awaited -= in;
     }
@@ -86,6 +88,9 @@ npr_status npr_mpi_exchange(Team *team, Exchange *exchange, Cargo cargo, npr_sta
     exchange->routes.count = 0;
     MPI_Alltoall(exchange->outgoing, 1, MPI_UINT64_T, exchange->incoming, 1, MPI_UINT64_T,
                  team->comm);
+    uint64_t arrivals = 0;
+    for (int rank = 0; rank < ranks; rank++)
+        exchange->arrival_ends[rank] = arrivals += exchange->incoming[rank];
     for (int step = 0; step < ranks; step++) {
         status = pass_along(team, exchange, cargo, (team->rank + step) % ranks,
                             (team->rank + ranks - step) % ranks, status);

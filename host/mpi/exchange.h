@@ -5,11 +5,18 @@
 
 #include "team.h"
 
+typedef struct {
+    int from;
+    uint64_t first; /* Among all that this rank gets, in the order of senders and then of routes. */
+    size_t count;
+    const char *items;
+} Piece;
+
 /* What travels for each row. */
 typedef struct {
     size_t item_bytes;
     void (*pack)(void *user, const uint32_t *rows, size_t count, char *items);
-    npr_status (*take)(void *user, int from, const char *items, size_t count);
+    npr_status (*take)(void *user, Piece piece);
     void *user;
 } Cargo;
 
@@ -21,8 +28,8 @@ typedef struct {
 
 typedef struct {
     Array routes;
-    Array rows;                           /* Of the routes, by rank. */
-    uint64_t *outgoing, *incoming, *ends; /* For each rank. */
+    Array rows;                                          /* Of the routes, by rank. */
+    uint64_t *outgoing, *incoming, *ends, *arrival_ends; /* For each rank. */
     char *outbox, *inbox;
     Array counts, pieces; /* Hold those. */
     Traffic traffic;      /* Of the last exchange. */

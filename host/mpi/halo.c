@@ -1,5 +1,7 @@
-/* Ranks compare outlines twice. The first are those of their screens, and leave the entities that
- * are near another rank's. The second are tight around those, which are then tested one by one. */
+/* Ranks compare outlines in rounds. The first are those of their screens, and leave the entities
+ * that are near another rank's. The next are tight around those, which are then tested one by one.
+ * If too many pass, they are outlined again: one wide cell can cover another rank's whole cluster,
+ * though few of its entities are near that. */
 #include "halo.h"
 
 /* Another rank's cell, or a periodic image of one. */
@@ -55,18 +57,20 @@ static bool move_to_image(const Space *space, int image, Box *box)
     return true;
 }
 
-static npr_status take_cells(void *user, int from, const char *items, size_t count)
+static npr_status take_cells(void *user, Piece piece)
 {
     npr_mpi_context *context = user;
     Team *team = &context->team;
     const Box *hull = &context->region.outline.hull;
-    for (const Cell *cell = (const Cell *)items; count > 0; cell++, count--) {
+    const Cell *cells = (const Cell *)piece.items;
+    for (const Cell *cell = cells; cell < cells + piece.count; cell++) {
         for (int image = 0; image < 27; image++) {
             Box box = cell->box;
             if (!move_to_image(&context->space, image, &box) || !meet(hull, &box)) continue;
             Visitor *visitor = npr_mpi_append(team, &context->region.visitors, 1, sizeof *visitor);
             if (!visitor) return NPR_ERROR_MEMORY;
-            *visitor = (Visitor){box, from, standing_of(team, from, class_of_cell(cell))};
+            *visitor =
+                (Visitor){box, piece.from, standing_of(team, piece.from, class_of_cell(cell))};
         }
     }
     return NPR_OK;
@@ -110,6 +114,7 @@ static const Box *watch_boxes(npr_mpi_context *context, const npr_result *lists)
     return watches;
 }
 
+/* An entity that is sent, or is on the border, stays among the outlined. */
 static npr_status route_entity(npr_mpi_context *context, const npr_result *lists, uint32_t cell,
                                uint32_t row, const Box *extent)
 {
@@ -128,11 +133,17 @@ static npr_status route_entity(npr_mpi_context *context, const npr_result *lists
             last_sent_to = visitor->rank;
         }
     }
+    Array *outlined = &context->region.outlined;
+    if (is_on_border || last_sent_to != team->rank)
+        ((uint32_t *)outlined->items)[outlined->count++] = row;
     return is_on_border ? append_row(team, &context->region.border, row) : NPR_OK;
 }
 
 static npr_status route_entities(npr_mpi_context *context)
 {
+    const size_t outlined = context->region.outlined.count;
+    context->region.outlined.count = 0;
+    if (context->region.visitors.count == 0) return NPR_OK;
     npr_result lists = {.size = sizeof lists};
     TRY(relay(&context->team, context->helper, match_cells(context, &lists)));
     const Box *watches = watch_boxes(context, &lists);
@@ -140,7 +151,7 @@ static npr_status route_entities(npr_mpi_context *context)
     uint32_t *cell_of_row = context->region.outline.cell_of_row.items;
     uint32_t *rows = context->region.outlined.items;
     size_t count = 0;
-    for (size_t k = 0; k < context->region.outlined.count; k++) { /* Keeps the visited ones. */
+    for (size_t k = 0; k < outlined; k++) { /* Keeps the visited ones. */
         const uint32_t cell = cell_of_row[count] = cell_of_row[k];
         rows[count] = rows[k];
         count += lists.offsets[cell] != lists.offsets[cell + 1];
@@ -187,23 +198,49 @@ static npr_status outline_roughly(npr_mpi_context *context)
     return npr_mpi_outline_screen(team, &context->region.screen, &context->region.outline);
 }
 
-static npr_status outline_tightly(npr_mpi_context *context)
+static npr_status keep_the_near(npr_mpi_context *context)
 {
-    Team *team = &context->team;
     Screen *screen = &context->region.screen;
-    Array *near = &context->region.outlined;
     const Visitor *visitors = context->region.visitors.items;
     for (size_t k = 0; k < context->region.visitors.count; k++)
         npr_mpi_open_screen(screen, &visitors[k].box);
-    TRY(npr_mpi_sift(team, screen, near));
-    return npr_mpi_outline(team, &context->table, &context->space, near, &context->region.outline);
+    return npr_mpi_sift(&context->team, screen, &context->region.outlined);
+}
+
+/* Collective. Replaces the routes and the border. */
+static npr_status compare_tightly(npr_mpi_context *context, npr_status status)
+{
+    context->region.border.count = context->exchange.routes.count = 0;
+    if (status == NPR_OK) {
+        status = npr_mpi_outline(&context->team, &context->table, &context->space,
+                                 &context->region.outlined, &context->region.outline);
+    }
+    TRY(swap_outlines(context, status));
+    return route_entities(context);
+}
+
+/* Collective. Whether some rank has kept more than two layers around a cube of its entities would
+ * hold, and some rank's outline would now be of far fewer than `before`. */
+static bool is_worth_another_round(const npr_mpi_context *context, size_t before)
+{
+    const size_t kept = context->region.outlined.count;
+    const double dims = context->table.form.dims;
+    const double layer = 2 * dims * pow(context->table.count, 1 - 1 / dims);
+    int anywhere[2] = {(double)kept > 2 * layer, kept < before / 2};
+    MPI_Allreduce(MPI_IN_PLACE, anywhere, 2, MPI_INT, MPI_LOR, context->team.comm);
+    return anywhere[0] && anywhere[1];
 }
 
 npr_status npr_mpi_route_halo(npr_mpi_context *context)
 {
+    enum { MOST_ROUNDS = 4 };
     context->region.border.count = 0;
     if (context->team.size == 1) return NPR_OK;
-    const npr_status status = swap_outlines(context, outline_roughly(context));
-    TRY(swap_outlines(context, status == NPR_OK ? outline_tightly(context) : status));
-    return context->region.visitors.count ? route_entities(context) : NPR_OK;
+    npr_status status = swap_outlines(context, outline_roughly(context));
+    if (status == NPR_OK) status = keep_the_near(context);
+    for (int round = 1;; round++) {
+        const size_t before = context->region.outlined.count;
+        status = compare_tightly(context, status);
+        if (round == MOST_ROUNDS || !is_worth_another_round(context, before)) return status;
+    }
 }

@@ -4,46 +4,65 @@
 
 #define NO_CELL UINT32_MAX
 
-enum { SAMPLE = 1024, SAMPLES_PER_CELL = 4, SLOTS_PER_CELL = 8, HIGHEST_LEVEL = 2045 };
+enum { SAMPLE = 1024, SLOTS_PER_CELL = 8, HIGHEST_LEVEL = 2045, MOST_PASSES = 8 };
+
+/* One level of cells, for the rows from `first` on. */
+typedef struct {
+    Team *team;
+    const Table *table;
+    const Space *space;
+    uint32_t *rows;
+    size_t first, end;
+    size_t first_cell; /* Those before it are final. */
+    int level;
+} Pass;
 
 static int compare_descending(const void *a, const void *b)
 {
     return *(const int *)b - *(const int *)a;
 }
 
-/* The widest cells of which the sample fills enough. Along the curve, it enters a new cell wherever
- * two neighbours part at that level or above. */
-static npr_status choose_level(Team *team, const Table *table, const Space *space,
-                               const Array *rows, Outline *outline, int *level)
+/* Lowers the level to the widest cells of which the sample fills enough. Along the curve, it enters
+ * a new cell wherever two neighbours part at that level or above. The widest partings set a floor,
+ * or a dense cluster would give each entity around it a cell. */
+static npr_status choose_level(Pass *pass, Outline *outline)
 {
-    const size_t count = smaller(rows->count, SAMPLE);
-    *level = 1;
+    const size_t rows = pass->end - pass->first;
+    const size_t count = smaller(rows, SAMPLE);
     if (count < 2) return NPR_OK;
-    Place *sample = refill(team, &outline->sample, count, sizeof *sample);
-    int *levels = sample ? refill(team, &outline->levels, count - 1, sizeof *levels) : NULL;
+    Place *sample = refill(pass->team, &outline->sample, count, sizeof *sample);
+    int *levels = sample ? refill(pass->team, &outline->levels, count - 1, sizeof *levels) : NULL;
     if (!levels) return NPR_ERROR_MEMORY;
-    for (size_t k = 0; k < count; k++)
-        sample[k] = place_of_row(
-            table, space, ((const uint32_t *)rows->items)[sampled_row(k, count, rows->count)]);
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t row = pass->rows[pass->first + sampled_row(k, count, rows)];
+        sample[k] = place_of_row(pass->table, pass->space, row);
+    }
     qsort(sample, count, sizeof *sample, compare_places);
     for (size_t k = 0; k + 1 < count; k++)
         levels[k] = part_places(&sample[k], &sample[k + 1], &(int){0});
     qsort(levels, count - 1, sizeof *levels, compare_descending);
-    if (levels[count / SAMPLES_PER_CELL] > 1) *level = levels[count / SAMPLES_PER_CELL];
+    const double level = greater(greater(levels[count / 4], levels[count / 64] - 2), 1);
+    pass->level = (int)lesser(level, pass->level);
     return NPR_OK;
 }
 
-/* A cell is never narrower than its entities. Cells that collide, or a centre that is rounded into
- * the next cell, only make a box larger. */
+/* A cell is never narrower than its entities. */
+static inline uint64_t least_level_of(uint64_t class)
+{
+    return 2 * class + 2;
+}
+
+/* Cells that collide, or a centre that is rounded into the next cell, only make a box larger. */
 VECTORISED static void make_keys(const Extents *extents, int least_level, uint64_t *restrict keys)
 {
     for (size_t k = 0; k < extents->count; k++) {
         const uint64_t class = size_class_in(extents, k);
-        const uint64_t level = smaller(larger((uint64_t)least_level, 2 * class + 2), HIGHEST_LEVEL);
+        const uint64_t level =
+            smaller(larger((uint64_t)least_level, least_level_of(class)), HIGHEST_LEVEL);
         const uint64_t inverse_bits = (HIGHEST_LEVEL + 1 - level) << MANTISSA_BITS;
         double inverse_side = 0;
         memcpy(&inverse_side, &inverse_bits, sizeof inverse_side);
-        uint64_t hash = class;
+        uint64_t hash = level * SIZE_CLASSES + class;
         FOR_AXES (axis) {
             const uint64_t index =
                 bits_of(centre_in(extents, k, axis) * inverse_side - 0.5 + ROUNDER);
@@ -78,46 +97,94 @@ static npr_status make_slots(Team *team, Outline *outline, int bits)
 static npr_status add_cell(Team *team, Outline *outline, uint64_t key)
 {
     Cell *cell = npr_mpi_append(team, &outline->cells, 1, sizeof *cell);
-    if (!cell) return NPR_ERROR_MEMORY;
+    uint32_t *crowd = cell ? npr_mpi_append(team, &outline->crowds, 1, sizeof *crowd) : NULL;
+    if (!crowd) return NPR_ERROR_MEMORY;
     *cell = (Cell){EMPTY_BOX, key};
+    *crowd = 0;
     *slot_for(outline, key) = (uint32_t)outline->cells.count - 1;
     if (outline->cells.count * SLOTS_PER_CELL <= outline->slots.count) return NPR_OK;
     return make_slots(team, outline, 65 - outline->slot_shift);
 }
 
-static npr_status fill_cells(Team *team, const Table *table, const Space *space, const Array *rows,
-                             Outline *outline, int level)
+static npr_status fill_cells(const Pass *pass, Outline *outline)
 {
-    uint32_t *cell_of_row = refill(team, &outline->cell_of_row, rows->count, sizeof *cell_of_row);
-    if (!cell_of_row) return NPR_ERROR_MEMORY;
+    uint32_t *cell_of_row = outline->cell_of_row.items;
     Extents extents;
     uint64_t keys[BLOCK];
-    for (size_t first = 0; first < rows->count; first += BLOCK) {
-        npr_mpi_measure(table, space, rows->items, first, rows->count, &extents);
-        make_keys(&extents, level, keys);
+    for (size_t first = pass->first; first < pass->end; first += BLOCK) {
+        npr_mpi_measure(pass->table, pass->space, pass->rows, first, pass->end, &extents);
+        make_keys(&extents, pass->level, keys);
         for (size_t k = 0; k < extents.count; k++) {
             uint32_t cell = *slot_for(outline, keys[k]);
             if (cell == NO_CELL) {
                 cell = (uint32_t)outline->cells.count;
-                TRY(add_cell(team, outline, keys[k]));
+                TRY(add_cell(pass->team, outline, keys[k]));
             }
             cell_of_row[first + k] = cell;
             const Box extent = extent_in(&extents, k);
             enclose(&((Cell *)outline->cells.items)[cell].box, &extent);
+            ((uint32_t *)outline->crowds.items)[cell]++;
         }
     }
     return NPR_OK;
 }
 
-npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, const Array *rows,
+/* The level that cuts a cell's box in several, or zero if its entities are too large for that. */
+static int level_to_split(const Cell *cell, int level)
+{
+    double longest = 0;
+    FOR_AXES (axis) longest = greater(cell->box.high[axis] - cell->box.low[axis], longest);
+    const int finer = (int)lesser(level_of(bits_of(longest)) - 2, level - 1);
+    return finer >= (int)least_level_of(class_of_cell(cell)) ? finer : 0;
+}
+
+/* Empties the crowded cells, and moves their rows to the end for another pass. False if none is. */
+static bool reopen_crowded(Pass *pass, Outline *outline)
+{
+    const size_t most = larger(pass->end / 32, 64);
+    Cell *cells = outline->cells.items;
+    uint32_t *crowds = outline->crowds.items;
+    int widest = 0;
+    for (size_t k = pass->first_cell; k < outline->cells.count; k++) {
+        const int level = crowds[k] > most ? level_to_split(&cells[k], pass->level) : 0;
+        if (level == 0) continue;
+        widest = level > widest ? level : widest;
+        cells[k].box = EMPTY_BOX;
+        crowds[k] = 0;
+    }
+    if (widest == 0) return false;
+    pass->level = widest;
+    pass->first_cell = outline->cells.count;
+    uint32_t *cell_of_row = outline->cell_of_row.items;
+    for (size_t k = pass->first; k < pass->end; k++) {
+        if (crowds[cell_of_row[k]] == 0) continue;
+        const uint32_t row = pass->rows[k];
+        pass->rows[k] = pass->rows[pass->first];
+        pass->rows[pass->first] = row;
+        cell_of_row[pass->first++] = cell_of_row[k];
+    }
+    return true;
+}
+
+npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, Array *rows,
                            Outline *outline)
 {
-    int level = 0;
-    outline->cells.count = 0;
+    outline->cells.count = outline->crowds.count = 0;
     outline->hull = EMPTY_BOX;
-    TRY(choose_level(team, table, space, rows, outline, &level));
+    if (!refill(team, &outline->cell_of_row, rows->count, sizeof(uint32_t)))
+        return NPR_ERROR_MEMORY;
     TRY(make_slots(team, outline, 12));
-    TRY(fill_cells(team, table, space, rows, outline, level));
+    Pass pass = {.team = team,
+                 .table = table,
+                 .space = space,
+                 .rows = rows->items,
+                 .end = rows->count,
+                 .level = HIGHEST_LEVEL};
+    int passes = 0;
+    do {
+        TRY(choose_level(&pass, outline));
+        TRY(fill_cells(&pass, outline));
+    } while (++passes < MOST_PASSES && reopen_crowded(&pass, outline));
     const Cell *cells = outline->cells.items;
     for (size_t k = 0; k < outline->cells.count; k++) enclose(&outline->hull, &cells[k].box);
     return NPR_OK;

@@ -1,8 +1,7 @@
 /* The outline of some of a rank's entities: they are put in cells that each hold one class of
  * sizes, each with the box around its extents. Only occupied cells exist, so an outlier or a giant
  * adds a cell and stretches no other. Cells are cubes of the Z-curve, and thus fit the regions that
- * it makes.
- */
+ * it makes. They are smaller where entities are dense. */
 #ifndef NPR_MPI_OUTLINE_H
 #define NPR_MPI_OUTLINE_H
 
@@ -16,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Array cells;
+    Array crowds;      /* A uint32_t for each cell: the rows in it. */
     Array cell_of_row; /* A uint32_t for each of the rows given. */
     Box hull;          /* Around all cells. */
     Array slots;       /* A hash table of cell numbers. */
@@ -28,7 +28,8 @@ static inline uint32_t class_of_cell(const Cell *cell)
     return cell->key % SIZE_CLASSES;
 }
 
-npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, const Array *rows,
+/* May reorder `rows`. */
+npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, Array *rows,
                            Outline *outline);
 
 #endif

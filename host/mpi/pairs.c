@@ -186,18 +186,17 @@ static void pack_halo(void *user, const uint32_t *rows, size_t count, char *item
     npr_mpi_pack(&search->context->table, rows, count, items);
 }
 
-/* A halo is searched in batches, so a rank's memory follows its own entities whatever it is sent.
- */
-static npr_status take_halo(void *user, int from, const char *items, size_t count)
+/* A halo is searched in batches, so it need not fit in memory. */
+static npr_status take_halo(void *user, Piece piece)
 {
     Search *search = user;
     npr_mpi_context *context = search->context;
     Array *records = &context->found.halo_records;
     const size_t record_bytes = npr_mpi_record_bytes(&context->table.form);
-    void *added = npr_mpi_append(&context->team, records, count, record_bytes);
+    void *added = npr_mpi_append(&context->team, records, piece.count, record_bytes);
     if (!added) return NPR_ERROR_MEMORY;
-    memcpy(added, items, count * record_bytes);
-    TRY(add_standings(context, records, from, &context->found.halo_standings));
+    memcpy(added, piece.items, piece.count * record_bytes);
+    TRY(add_standings(context, records, piece.from, &context->found.halo_standings));
     const bool is_full = records->count >= larger(context->table.count / 4, LEAST_HALO_BATCH);
     return is_full ? search_halo(search) : NPR_OK;
 }

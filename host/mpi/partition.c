@@ -14,15 +14,15 @@ static void pack_part(void *user, const uint32_t *rows, size_t count, char *item
     npr_mpi_pack(&context->table, rows, count, items);
 }
 
-static npr_status take_part(void *user, int from, const char *items, size_t count)
+static npr_status take_part(void *user, Piece piece)
 {
-    (void)from;
     npr_mpi_context *context = user;
     Array *records = &context->partition.records[spare(context)];
     const size_t record_bytes = npr_mpi_record_bytes(&context->table.form);
-    void *added = npr_mpi_append(&context->team, records, count, record_bytes);
-    if (!added) return NPR_ERROR_MEMORY;
-    memcpy(added, items, count * record_bytes);
+    const size_t missing = larger(piece.first + piece.count, records->count) - records->count;
+    if (!npr_mpi_append(&context->team, records, missing, record_bytes)) return NPR_ERROR_MEMORY;
+    memcpy((char *)records->items + piece.first * record_bytes, piece.items,
+           piece.count * record_bytes);
     return NPR_OK;
 }
 

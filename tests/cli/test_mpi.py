@@ -73,6 +73,8 @@ class MpiTest(CommandTest):
         self.assert_refused_once("pairs nan.npy -o out.npy", "nan.npy: row 8000: a value is NaN")
         self.assert_refused_once("pairs cut.npy", "truncated")
         self.assert_refused_once("pairs s.csv", "not .npy")
+        self.assert_refused_once("pairs .", "Is a directory")
+        self.assert_refused_once("pairs s.npy --radius 6 --periodic 20,0,0", "width of 20 in x\n")
         self.assert_refused_once("pairs s.npy -o no/out.npy", "no/out.npy")
         self.assert_refused_once("pairs s.npy --events", "does not take --events")
         self.assert_refused_once("pairs s.npy --memory-limit 1K", "memory limit", status=3)

@@ -70,6 +70,42 @@ START_TEST(a_partition_makes_regions_despite_outliers_and_distant_clusters)
 }
 END_TEST
 
+/* Four fifths of the spheres are in a cube that is fifty times narrower than the rest. */
+static scene droplet_in_vapour(uint32_t count, uint64_t seed)
+{
+    scene cloud = scene_block(SPHERES_3D, count, (float[]){10000, 10000, 10000}, seed);
+    for (uint32_t row = 0; row < count; row++) {
+        double centre[3];
+        scene_centre(&cloud, row, centre);
+        for (int axis = 0; axis < 3 && row % 5; axis++) centre[axis] = 4900 + centre[axis] / 50;
+        scene_place(&cloud, row, centre, 0.5);
+    }
+    return cloud;
+}
+
+START_TEST(the_cells_of_a_vapour_do_not_draw_in_a_droplet)
+{
+    scene whole = droplet_in_vapour(COUNT, 1);
+    scene_translate(&whole, (double[]){_i * 700, _i * 1100, _i * -300});
+    const npr_mpi_result result = expect_division(&whole, BY_TURNS, true);
+    ck_assert_uint_le(over_ranks(result.halo_received, MPI_MAX), COUNT / ranks / 8);
+    scene_free(&whole);
+}
+END_TEST
+
+/* Without regions, a rank sends all of its cells to every other. */
+START_TEST(a_droplet_does_not_give_each_entity_of_its_vapour_a_cell)
+{
+    enum { EACH = 100000, RECORD_BYTES = 24 };
+    scene own = droplet_in_vapour(EACH, (uint64_t)rank);
+    const npr_shapes shapes = scene_shapes(&own);
+    npr_mpi_result result = {.size = sizeof result};
+    expect_ok(context, npr_mpi_find_pairs(context, &shapes, NULL, &result));
+    ck_assert_uint_le(result.bytes_sent - result.halo_sent * RECORD_BYTES, (ranks - 1) * EACH * 6);
+    scene_free(&own);
+}
+END_TEST
+
 /* The ranks' rows of a square lattice interleave, so everything is halo: many pieces and batches.
  */
 START_TEST(a_halo_larger_than_a_batch)
@@ -97,6 +133,8 @@ Suite *halos_suite(void)
     tcase_add_test(group, a_period_adds_one_face);
     tcase_add_test(group, a_giant_travels_and_an_outlier_does_not);
     tcase_add_test(group, a_partition_makes_regions_despite_outliers_and_distant_clusters);
+    tcase_add_loop_test(group, the_cells_of_a_vapour_do_not_draw_in_a_droplet, 0, 3);
+    tcase_add_test(group, a_droplet_does_not_give_each_entity_of_its_vapour_a_cell);
     tcase_add_test(group, a_halo_larger_than_a_batch);
     return suite;
 }

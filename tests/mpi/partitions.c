@@ -32,6 +32,19 @@ static void expect_part(const scene *whole, const scene *own, const npr_mpi_part
     free(promised);
 }
 
+static void expect_senders_order(const scene *whole, const scene *own, const npr_shapes *part)
+{
+    uint64_t *origins = zeroed_array(whole->count, sizeof *origins);
+    for (uint32_t k = 0; k < own->count; k++)
+        origins[~own->ids[k] >> 31] = (uint64_t)rank << 32 | k;
+    MPI_Allreduce(MPI_IN_PLACE, origins, (int)whole->count, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+    uint64_t descents = 0;
+    for (uint64_t k = 1; k < part->count; k++)
+        descents += origins[~id_in(part, k) >> 31] < origins[~id_in(part, k - 1) >> 31];
+    ck_assert_uint_eq(descents, 0);
+    free(origins);
+}
+
 static void expect_even_parts(scene *whole)
 {
     for (division how = 0; how < DIVISIONS; how++) {
@@ -40,6 +53,7 @@ static void expect_even_parts(scene *whole)
         npr_mpi_part part = {.size = sizeof part};
         expect_ok(context, npr_mpi_partition(context, &shapes, &part));
         expect_part(whole, &own, &part);
+        expect_senders_order(whole, &own, part.shapes);
         scene_free(&own);
     }
     scene_free(whole);

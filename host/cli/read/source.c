@@ -21,6 +21,7 @@ source *source_open(byte_stream *in, const read_options *options, failure *why)
     if (npy_recognise(stream_preview(in))) return npy_open(in, options, why);
     if (options->piece.count) {
         (void)FAIL(why, "it is not .npy, the one format of which each rank can read its own slice");
+        stream_explain(in, why);
         return NULL;
     }
     for (size_t k = 0; k < COUNT_OF(SPHERE_FORMATS); k++) {

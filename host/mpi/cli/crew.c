@@ -94,6 +94,17 @@ void crew_close(crew *self)
     self->context = NULL;
 }
 
+/* The library's message ends with a row of the rank's part, which the user never sees. */
+static void explain_entity(const crew *self, const npr_mpi_result *result, failure *why)
+{
+    const char *message = npr_mpi_message(self->context);
+    if (result->invalid_reason == NPR_INVALID_REACH)
+        failure_set(why, STATUS_INPUT, "%.*s", (int)(strrchr(message, ':') - message), message);
+    else
+        engine_explain_invalid(result->invalid_reason, why);
+    failure_locate(why, "row %" PRIu64, result->invalid_id);
+}
+
 bool crew_search(const crew *self, const npr_mpi_request *request, npr_mpi_result *result,
                  double *ms, failure *why)
 {
@@ -102,9 +113,7 @@ bool crew_search(const crew *self, const npr_mpi_request *request, npr_mpi_resul
     const npr_status status = npr_mpi_find_pairs(self->context, &self->shapes, request, result);
     *ms = now_ms() - began;
     if (check(self, status, why)) return true;
-    if (status == NPR_ERROR_ENTITY && result->invalid_reason != NPR_INVALID_REACH)
-        engine_explain_invalid(result->invalid_reason, why);
-    if (status == NPR_ERROR_ENTITY) failure_locate(why, "row %" PRIu64, result->invalid_id);
+    if (status == NPR_ERROR_ENTITY) explain_entity(self, result, why);
     return FAIL_AT(why, "%s", self->name);
 }
 
