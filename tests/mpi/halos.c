@@ -93,6 +93,20 @@ START_TEST(the_cells_of_a_vapour_do_not_draw_in_a_droplet)
 }
 END_TEST
 
+/* No cell of the vapour is crowded, and one covers the droplet. Each of the two is sent in turn. */
+START_TEST(a_droplet_inside_another_ranks_vapour_stays_at_home)
+{
+    const float width = rank == _i ? 200 : 10000;
+    scene own = scene_block(SPHERES_3D, rank < 2 ? COUNT : 0, (float[]){width, width, width}, 1);
+    if (rank == _i) scene_translate(&own, (double[]){4400, 4400, 4400});
+    const npr_shapes shapes = scene_shapes(&own);
+    npr_mpi_result result = {.size = sizeof result};
+    expect_ok(context, npr_mpi_find_pairs(context, &shapes, NULL, &result));
+    ck_assert_uint_le(result.halo_sent, COUNT / 100);
+    scene_free(&own);
+}
+END_TEST
+
 /* Without regions, a rank sends all of its cells to every other. */
 START_TEST(a_droplet_does_not_give_each_entity_of_its_vapour_a_cell)
 {
@@ -134,6 +148,7 @@ Suite *halos_suite(void)
     tcase_add_test(group, a_giant_travels_and_an_outlier_does_not);
     tcase_add_test(group, a_partition_makes_regions_despite_outliers_and_distant_clusters);
     tcase_add_loop_test(group, the_cells_of_a_vapour_do_not_draw_in_a_droplet, 0, 3);
+    tcase_add_loop_test(group, a_droplet_inside_another_ranks_vapour_stays_at_home, 0, 2);
     tcase_add_test(group, a_droplet_does_not_give_each_entity_of_its_vapour_a_cell);
     tcase_add_test(group, a_halo_larger_than_a_batch);
     return suite;
