@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MISFIT = UINT16_MAX, SAMPLE = 512, CELLS_PER_AXIS = 10 };
+enum { MISFIT = SCREEN_VOXELS - 1, SAMPLE = 512, CELLS_PER_AXIS = 10 };
 
 static inline void set_bit(uint64_t *words, size_t k)
 {
@@ -83,9 +83,9 @@ static size_t number_of(const Screen *screen, int x, int y, int z)
 
 /* True if any is a misfit. */
 VECTORISED static bool place_block(Screen *restrict screen, const Extents *extents,
-                                   uint16_t *restrict voxels)
+                                   uint32_t *restrict voxels)
 {
-    _Alignas(64) uint64_t found[BLOCK]; /* In the low 16 bits. */
+    _Alignas(64) uint64_t found[BLOCK]; /* In the low bits. */
     uint64_t any_unfit = 0;
     for (size_t k = 0; k < extents->count; k++) {
         double voxel = 0;
@@ -100,14 +100,14 @@ VECTORISED static bool place_block(Screen *restrict screen, const Extents *exten
         found[k] = bits_of(voxel + ROUNDER) | unfit;
         any_unfit |= unfit;
     }
-    for (size_t k = 0, count = extents->count; k < count; k++) voxels[k] = (uint16_t)found[k];
+    for (size_t k = 0, count = extents->count; k < count; k++) voxels[k] = found[k] & MISFIT;
 #pragma GCC unroll 8
     for (size_t k = 0, count = extents->count; k < count; k++)
         set_bit(screen->is_occupied, voxels[k]);
     return any_unfit;
 }
 
-static npr_status list_misfits(Team *team, const uint16_t *voxels, size_t first, size_t end,
+static npr_status list_misfits(Team *team, const uint32_t *voxels, size_t first, size_t end,
                                Array *misfits)
 {
     for (size_t row = first; row < end; row++)
@@ -118,7 +118,7 @@ static npr_status list_misfits(Team *team, const uint16_t *voxels, size_t first,
 npr_status npr_mpi_fill_screen(Team *team, const Table *table, const Space *space, Screen *screen,
                                Array *misfits)
 {
-    uint16_t *voxels = refill(team, &screen->voxel_of_row, table->count, sizeof *voxels);
+    uint32_t *voxels = refill(team, &screen->voxel_of_row, table->count, sizeof *voxels);
     if (!voxels) return NPR_ERROR_MEMORY;
     memset(screen->is_occupied, 0, sizeof screen->is_occupied);
     memset(screen->is_open, 0, sizeof screen->is_open);
@@ -194,7 +194,7 @@ void npr_mpi_open_screen(Screen *screen, const Box *box)
 VECTORISED static size_t pick_rows(const Screen *screen, size_t first, size_t end,
                                    uint32_t *restrict rows)
 {
-    const uint16_t *voxels = screen->voxel_of_row.items;
+    const uint32_t *voxels = screen->voxel_of_row.items;
     size_t count = 0;
 #pragma GCC unroll 8
     for (size_t row = first; row < end; row++) {

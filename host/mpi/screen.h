@@ -7,7 +7,7 @@
 
 #include "outline.h"
 
-enum { SCREEN_WORDS = (UINT16_MAX + 1) / 64 };
+enum { SCREEN_VOXELS = 1 << 18, SCREEN_WORDS = SCREEN_VOXELS / 64 };
 
 typedef struct {
     double first, last; /* The min corners that fit. */
@@ -21,7 +21,7 @@ typedef struct {
     ScreenAxis axes[3];
     /* A bit for each voxel, so that they stay in the nearest cache. */
     uint64_t is_occupied[SCREEN_WORDS], is_open[SCREEN_WORDS];
-    Array voxel_of_row; /* uint16_t. */
+    Array voxel_of_row; /* uint32_t. */
 } Screen;
 
 /* Fills `misfits` with their rows. */
