@@ -41,7 +41,9 @@ static npr_status choose_level(Pass *pass, Outline *outline)
     for (size_t k = 0; k + 1 < count; k++)
         levels[k] = part_places(&sample[k], &sample[k + 1], &(int){0});
     qsort(levels, count - 1, sizeof *levels, compare_descending);
-    const double level = greater(greater(levels[count / 4], levels[count / 32] - 2), 1);
+    const int well_filled = levels[count / 4];
+    const int lowest = levels[count / 32] - 2;
+    const double level = greater(greater(well_filled, lowest), 1);
     pass->level = (int)lesser(level, pass->level);
     return NPR_OK;
 }
