@@ -4,25 +4,18 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 
-# The overlap rule, in the library and in the tests' oracle, never fuses a multiply and an add.
 set(NPR_WARNINGS "")
 if(MSVC)
     add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
-    if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
-        add_compile_options(/clang:-ffp-contract=off)
-    elseif(MSVC_VERSION GREATER_EQUAL 1930)
-        add_compile_options(/fp:precise)
-    else()
-        message(FATAL_ERROR "nearpairs needs Visual Studio 2022, as earlier ones fuse arithmetic")
-    endif()
-elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
     set(NPR_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
         -Wundef -Wvla -Wwrite-strings)
     if(NPR_WERROR)
         list(APPEND NPR_WARNINGS -Werror)
     endif()
-    add_compile_options(-ffp-contract=off)
 endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/arithmetic.cmake")
 
 set(NPR_SYSTEM_LIBRARIES ${CMAKE_DL_LIBS})
 if(NOT WIN32)

@@ -1,5 +1,8 @@
 # The library. The static and the shared form are made of the same objects.
 
+add_library(nearpairs_arithmetic INTERFACE)
+target_compile_options(nearpairs_arithmetic INTERFACE "${NPR_EXACT_ARITHMETIC}")
+
 add_library(nearpairs_internal INTERFACE)
 target_include_directories(nearpairs_internal INTERFACE
     . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/kernels")
@@ -7,7 +10,7 @@ target_compile_options(nearpairs_internal INTERFACE ${NPR_WARNINGS})
 
 function(add_library_part name)
     add_library(${name} OBJECT ${ARGN})
-    target_link_libraries(${name} PRIVATE nearpairs_internal)
+    target_link_libraries(${name} PRIVATE nearpairs_internal nearpairs_arithmetic)
     set_target_properties(${name} PROPERTIES
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 endfunction()
@@ -75,18 +78,18 @@ function(add_part_for_form name source form)
     target_compile_definitions(${name} PRIVATE
         DIMS=${dims} BOXES=${boxes} FLOAT64=${float64} STAGES=${name})
     # Vectors of doubles are wider than a register, and are only passed to functions that inline.
-    target_compile_options(${name} PRIVATE ${ARGN} $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-psabi>)
+    target_compile_options(${name} PRIVATE ${ARGN}
+        $<$<C_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-Wno-psabi>)
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-set(no_errno $<$<C_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 set(no_clones $<$<C_COMPILER_ID:GNU>:-fno-ipa-cp-clone>) # They add a third to the build, and no speed.
 foreach(form RANGE 7)
-    add_part_for_form(npr_rows_${form} cpu/rows.c ${form} ${no_errno})
+    add_part_for_form(npr_rows_${form} cpu/rows.c ${form})
     foreach(variant IN LISTS variants)
         add_part_for_form(npr_${variant}_${form} cpu/pipeline.c ${form} ${${variant}_options})
         add_part_for_form(npr_${variant}_tree_${form} cpu/tree.c ${form} ${${variant}_options}
-            ${no_errno} ${no_clones})
+            ${no_clones})
     endforeach()
 endforeach()
 

@@ -40,6 +40,13 @@ typedef ulong uint64_t;
 #include <stdint.h>
 #include <string.h>
 
+/* Not every compiler admits to these, so host/core/arithmetic.c also checks at run time. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST) ||              \
+    defined(_M_FP_CONTRACT)
+#error "nearpairs needs IEEE 754 arithmetic: compile it with -fno-fast-math -ffp-contract=off"
+#endif
+
 #ifndef FLOAT64
 #define FLOAT64 0
 #endif

@@ -1,4 +1,4 @@
-foreach(way IN ITEMS installed add_subdirectory fetch_content)
+foreach(way IN ITEMS installed add_subdirectory fetch_content without_cmake)
     add_test(NAME packaging-${way} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" ${way}
         "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}" "${CMAKE_INSTALL_LIBDIR}")
     set_tests_properties(packaging-${way} PROPERTIES

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: run.sh installed|add_subdirectory|fetch_content SOURCE BUILD LIBDIR
+# Usage: run.sh installed|add_subdirectory|fetch_content|without_cmake SOURCE BUILD LIBDIR
 # Builds and runs the README's example, and a C++ program, as a user of the library would.
 set -euo pipefail
 
@@ -100,10 +100,44 @@ check_installed() {
     check_pkg_config --static
 }
 
+check_fast_math_parent() {
+    check_cmake_consumer add_subdirectory CXX "$consumer/main.cpp" -DWITH_FAST_MATH=ON
+    nm "$work"/add_subdirectory-CXX/nearpairs/libnearpairs.so >"$work/symbols"
+    ! grep set_fast_math "$work/symbols" || fail "loading the library would flush subnormals"
+}
+
+# Runs the C++ program, with the library's check of its arithmetic compiled under these options.
+run_with_options() {
+    "$CC" -O2 -fPIC -ffp-contract=off "$@" -I"$source"/{include,kernels} -o "$work/arithmetic.o" \
+        -c "$source/host/core/arithmetic.c" &&
+        "${CXX:-c++}" "$work"/{main,arithmetic}.o "$build/libnearpairs.a" -ldl -o "$work/main" &&
+        "$work/main"
+}
+
+# Arguments: a part of the message, and the compiler's options.
+expect_refusal() {
+    ! run_with_options "${@:2}" >"$work/log" 2>&1 || fail "a build with ${*:2} is accepted"
+    grep "$1" "$work/log" || fail "a build with ${*:2} says: $(cat "$work/log")"
+}
+
+check_without_cmake() {
+    # Like Intel's compiler, which defines none of these.
+    local silently=(-U__{FAST,ASSOCIATIVE,RECIPROCAL}_MATH__ -U__FINITE_MATH_ONLY__)
+    "${CXX:-c++}" -I"$source/include" -c "$consumer/main.cpp" -o "$work/main.o"
+    run_with_options
+    expect_refusal "needs IEEE 754" -ffast-math
+    expect_refusal "reorders sums" -ffast-math "${silently[@]}"
+    expect_refusal "approximates quotients" -freciprocal-math "${silently[@]}"
+    expect_refusal "NaN or infinite" -ffinite-math-only "${silently[@]}"
+    expect_refusal "sign of zero" -fno-signed-zeros
+    ! grep -qw fma /proc/cpuinfo || expect_refusal fuses -ffp-contract=fast
+}
+
 extract_readme_example
 case $way in
 installed) check_installed ;;
-add_subdirectory) check_cmake_consumer "$way" CXX "$consumer/main.cpp" ;;
+add_subdirectory) check_fast_math_parent ;;
 fetch_content) check_cmake_consumer "$way" C "$work/readme.c" ;;
+without_cmake) check_without_cmake ;;
 *) fail "no way is named $way" ;;
 esac

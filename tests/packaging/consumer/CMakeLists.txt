@@ -2,6 +2,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES ${LANGUAGE})
 
+if(WITH_FAST_MATH) # In every way that reaches a subdirectory.
+    string(APPEND CMAKE_C_FLAGS " -ffast-math")
+    add_compile_options(-fno-fast-math -ffp-contract=off -ffast-math)
+    add_link_options(-Ofast)
+    add_library(fast_math INTERFACE)
+    target_compile_options(fast_math INTERFACE -funsafe-math-optimizations -ffinite-math-only)
+    link_libraries(fast_math)
+endif()
+
 if(WAY STREQUAL "find_package")
     find_package(nearpairs 0.1 REQUIRED)
 elseif(WAY STREQUAL "add_subdirectory")
