@@ -1,4 +1,5 @@
 /* Contexts: choosing a backend, and owning what is made on it. */
+#include "arithmetic.h"
 #include "memory.h"
 #include "objects.h"
 #include "structs.h"
@@ -47,6 +48,7 @@ npr_status npr_open_context(npr_context *context, const npr_context_options *giv
 {
     Engine *engine = &context->engine;
     npr_context_options options;
+    TRY(npr_check_arithmetic(engine));
     TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
