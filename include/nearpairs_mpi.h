@@ -9,7 +9,11 @@
  *   type, reach and periods. Filters may be left out on some ranks, and then have their defaults.
  * - `ids` are global and all different, which is not checked. If no rank gives them, the entities
  *   are numbered from zero: those of rank 0 first, then those of rank 1, and so on.
- * - A failure of MPI itself ends the job, as it does by default. */
+ * - While a context is created, a failure of MPI itself goes to the error handler of the caller's
+ *   communicator, and if that returns, gives NPR_ERROR_UNAVAILABLE. Later, it ends the job.
+ * - Only the calling thread calls MPI. An OpenCL driver starts threads, so MPI needs at least
+ *   MPI_THREAD_FUNNELED, or MPI_THREAD_SINGLE with the C path. Calls from another thread than the
+ *   main one need MPI_THREAD_SERIALIZED, and calls on several at once MPI_THREAD_MULTIPLE. */
 #ifndef NEARPAIRS_MPI_H
 #define NEARPAIRS_MPI_H
 

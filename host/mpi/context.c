@@ -31,8 +31,8 @@ static void release(void *user, void *memory, size_t bytes)
     free(memory);
 }
 
-/* Without a communicator, there is nobody to tell. */
-static npr_status join(Team *team, MPI_Comm comm)
+/* Fails on this rank alone: without a communicator, there is nobody to tell. */
+static npr_status find_place(Team *team, MPI_Comm comm)
 {
     int has_begun = 0;
     int has_ended = 0;
@@ -41,14 +41,25 @@ static npr_status join(Team *team, MPI_Comm comm)
     MPI_Finalized(&has_ended);
     if (!has_begun || has_ended)
         return FAIL(team, NPR_ERROR_ARGUMENT, "MPI is not running: call MPI_Init first");
-    if (comm != MPI_COMM_NULL) MPI_Comm_test_inter(comm, &is_inter);
+    if (comm != MPI_COMM_NULL) TRY(CHECKED(team, MPI_Comm_test_inter, comm, &is_inter));
     if (comm == MPI_COMM_NULL || is_inter)
         return FAIL(team, NPR_ERROR_ARGUMENT, "the communicator is null or an intercommunicator");
-    MPI_Comm_dup(comm, &team->comm);
-    MPI_Comm_set_errhandler(team->comm, MPI_ERRORS_ARE_FATAL);
-    MPI_Comm_rank(team->comm, &team->rank);
-    MPI_Comm_size(team->comm, &team->size);
-    return NPR_OK;
+    TRY(CHECKED(team, MPI_Comm_rank, comm, &team->rank));
+    return CHECKED(team, MPI_Comm_size, comm, &team->size);
+}
+
+/* Collective. Gives every rank's team a duplicate of `comm`, or none of them. The ranks settle
+ * which on `comm` itself. */
+static npr_status join(Team *team, MPI_Comm comm)
+{
+    TRY(find_place(team, comm));
+    MPI_Comm duplicate = MPI_COMM_NULL;
+    const npr_status own = CHECKED(team, MPI_Comm_dup, comm, &duplicate);
+    team->comm = comm;
+    const npr_status status = npr_mpi_agree(team, own);
+    team->comm = status == NPR_OK ? duplicate : MPI_COMM_NULL;
+    if (own == NPR_OK && status != NPR_OK) MPI_Comm_free(&duplicate);
+    return status;
 }
 
 /* The devices that could stand in for device 0. Keeping to its platform leaves out an integrated
@@ -66,16 +77,27 @@ static uint32_t count_peers_of_default(const npr_context_options *options)
     return count;
 }
 
-/* Collective. Zero also for a rank that takes no turn. */
-static uint32_t device_in_turn(const Team *team, const npr_context_options *options)
+/* Collective. Replaces `*count` by its sum over the node's ranks, up to and including this one. */
+static npr_status sum_along_node(Team *team, uint32_t *count)
+{
+    MPI_Comm node = MPI_COMM_NULL;
+    const npr_status own = CHECKED(team, MPI_Comm_split_type, team->comm, MPI_COMM_TYPE_SHARED, 0,
+                                   MPI_INFO_NULL, &node);
+    npr_status status = npr_mpi_agree(team, own);
+    if (status == NPR_OK)
+        status = CHECKED(team, MPI_Scan, MPI_IN_PLACE, count, 1, MPI_UINT32_T, MPI_SUM, node);
+    if (own == NPR_OK) MPI_Comm_free(&node);
+    return status;
+}
+
+/* Collective. `*device` is zero also for a rank that takes no turn. */
+static npr_status device_in_turn(Team *team, const npr_context_options *options, uint32_t *device)
 {
     const uint32_t devices = count_peers_of_default(options);
-    MPI_Comm node = MPI_COMM_NULL;
-    MPI_Comm_split_type(team->comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     uint32_t takers = devices > 0;
-    MPI_Scan(MPI_IN_PLACE, &takers, 1, MPI_UINT32_T, MPI_SUM, node);
-    MPI_Comm_free(&node);
-    return devices ? (takers - 1) % devices : 0;
+    TRY(sum_along_node(team, &takers));
+    *device = devices ? (takers - 1) % devices : 0;
+    return NPR_OK;
 }
 
 /* Only a rank's own set reports invalid entities. */
@@ -147,8 +169,12 @@ npr_status npr_mpi_context_create(MPI_Comm comm, const npr_context_options *give
     Team *team = made ? &made->team : &start;
     if (team->comm == MPI_COMM_NULL) return status;
 
-    const uint32_t device = device_in_turn(team, &options);
+    uint32_t device = 0;
+    status = npr_mpi_agree(team, status);
+    if (status == NPR_OK) status = device_in_turn(team, &options, &device);
     if (made && status == NPR_OK) status = open_parts(made, &options, device, set_options);
+    if (status == NPR_OK)
+        status = CHECKED(team, MPI_Comm_set_errhandler, team->comm, MPI_ERRORS_ARE_FATAL);
     status = npr_mpi_agree(team, status);
     if (status != NPR_OK) MPI_Comm_free(&team->comm);
     return status;

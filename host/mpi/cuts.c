@@ -32,7 +32,7 @@ typedef struct {
     size_t pivot_count;
     uint64_t *tallies;
     Bucket *buckets;
-    int *drawn, *drawn_before; /* Pivots, for each rank. */
+    int *drawn, *drawn_before; /* Bytes of pivots, for each rank. */
 } Selection;
 
 /* The lower ranks get one more where the count does not divide. */
@@ -45,29 +45,27 @@ static int rank_at(const npr_mpi_context *context, uint64_t position)
                                                  : (position - extras) / least);
 }
 
-/* Collective. Each rank draws its share, rounded up. */
+/* Collective. Each rank draws its share, rounded up. Pivots travel as bytes, since an error in
+ * making a datatype would go to the caller's error handler, and not to the team's. */
 static void draw_pivots(Selection *s)
 {
     const Team *team = &s->context->team;
     const uint64_t wanted = (uint64_t)team->size * PIVOTS_PER_RANK * s->undecided_count;
     const int own =
         (int)smaller((wanted + s->undecided_total - 1) / s->undecided_total, s->undecided_count);
-    MPI_Allgather(&own, 1, MPI_INT, s->drawn, 1, MPI_INT, team->comm);
-    s->pivot_count = 0;
-    for (int rank = 0; rank < team->size; s->pivot_count += (size_t)s->drawn[rank++])
-        s->drawn_before[rank] = (int)s->pivot_count;
+    const int own_bytes = own * (int)sizeof(Pivot);
+    MPI_Allgather(&own_bytes, 1, MPI_INT, s->drawn, 1, MPI_INT, team->comm);
+    int bytes = 0;
+    for (int rank = 0; rank < team->size; bytes += s->drawn[rank++]) s->drawn_before[rank] = bytes;
+    s->pivot_count = (size_t)bytes / sizeof(Pivot);
+    Pivot *own_pivots = s->pivots + (size_t)s->drawn_before[team->rank] / sizeof(Pivot);
     for (int k = 0; k < own; k++) {
         const uint32_t row = s->undecided[sampled_row(k, own, s->undecided_count)];
-        s->pivots[s->drawn_before[team->rank] + k] =
-            (Pivot){place_of_row(&s->context->table, &s->context->space, row),
-                    (uint64_t)s->destinations[row]};
+        own_pivots[k] = (Pivot){place_of_row(&s->context->table, &s->context->space, row),
+                                (uint64_t)s->destinations[row]};
     }
-    MPI_Datatype pivot_type = MPI_DATATYPE_NULL;
-    MPI_Type_contiguous(sizeof(Pivot), MPI_BYTE, &pivot_type);
-    MPI_Type_commit(&pivot_type);
-    MPI_Allgatherv(MPI_IN_PLACE, 0, pivot_type, s->pivots, s->drawn, s->drawn_before, pivot_type,
+    MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, s->pivots, s->drawn, s->drawn_before, MPI_BYTE,
                    team->comm);
-    MPI_Type_free(&pivot_type);
     qsort(s->pivots, s->pivot_count, sizeof *s->pivots, compare_places);
 }
 

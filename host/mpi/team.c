@@ -17,13 +17,23 @@ void npr_mpi_explain(Team *team, const char *format, ...)
     va_end(arguments);
 }
 
+npr_status npr_mpi_check(Team *team, const char *name, int code)
+{
+    if (code == MPI_SUCCESS) return NPR_OK;
+    char cause[MPI_MAX_ERROR_STRING] = "";
+    int length = 0;
+    MPI_Error_string(code, cause, &length);
+    return FAIL(team, NPR_ERROR_UNAVAILABLE, "%s failed: %s", name, cause);
+}
+
 npr_status npr_mpi_agree(Team *team, npr_status status)
 {
     int first = status == NPR_OK ? team->size : team->rank;
-    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, team->comm);
+    TRY(CHECKED(team, MPI_Allreduce, MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, team->comm));
     if (first == team->size) return status;
     team->failure.status = status;
-    MPI_Bcast(&team->failure, sizeof team->failure, MPI_BYTE, first, team->comm);
+    TRY(CHECKED(team, MPI_Bcast, &team->failure, sizeof team->failure, MPI_BYTE, first,
+                team->comm));
     return team->failure.status;
 }
 

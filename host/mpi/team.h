@@ -47,6 +47,13 @@ static inline npr_status relay(Team *team, const npr_context *context, npr_statu
     return status == NPR_OK ? NPR_OK : FAIL(team, status, "%s", npr_message(context));
 }
 
+/* The status for the `code` that the MPI function `name` returned, with MPI's message. */
+npr_status npr_mpi_check(Team *team, const char *name, int code);
+
+/* For an MPI call under the caller's error handler, which may let it return. That is only while a
+ * context is created: afterwards, errors on the team's communicator are fatal. */
+#define CHECKED(team, function, ...) npr_mpi_check(team, #function, function(__VA_ARGS__))
+
 /* Collective. The status of the lowest rank that has failed, whose failure is then everyone's. */
 npr_status npr_mpi_agree(Team *team, npr_status status);
 

@@ -19,7 +19,8 @@ TCase *add_ranks_group(Suite *suite, const char *tag)
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     const npr_context_options c_path = {.size = sizeof c_path, .backend = NPR_BACKEND_CPU};
@@ -31,6 +32,7 @@ int main(int argc, char **argv)
     srunner_add_suite(runner, halos_suite());
     srunner_add_suite(runner, partitions_suite());
     srunner_add_suite(runner, failures_suite());
+    srunner_add_suite(runner, mpi_errors_suite());
     srunner_add_suite(runner, backends_suite());
     srunner_set_log(runner, "-"); /* Each result as it comes, since a failure ends the job. */
     if (!all_pass(runner)) MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);

@@ -52,6 +52,7 @@ Suite *pairs_suite(void);
 Suite *halos_suite(void);
 Suite *partitions_suite(void);
 Suite *failures_suite(void);
+Suite *mpi_errors_suite(void);
 Suite *backends_suite(void);
 
 #endif

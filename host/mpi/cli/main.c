@@ -40,7 +40,8 @@ static int run(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     const int status = run(argc, argv);
     MPI_Finalize();
     return status;
