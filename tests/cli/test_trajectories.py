@@ -50,6 +50,7 @@ GENERAL = "abc origin pp pp pp\n10 0 0 1\n-2 8 0 2\n1 3 4 3"
 POINTS = [(1, 2, 3), (10, 13, 7.5)]
 SHARES = [(0, 0, 0), (0.978125, 0.953125, 1.125)]
 LATTICE = "10 0 0 -2 8 0 1 3 4"
+EDGE_ROWS = "VEC1 10 0 0\nVEC2 -2 8 0\nVEC3 1 3 4\n"
 SPECIES = [("H", *point) for point in POINTS]
 SAME_WORLD = {
     "tilts": dump(POINTS, "x y z", TILTED),
@@ -61,6 +62,12 @@ SAME_WORLD = {
     "Lattice": xyz(SPECIES, f'Lattice="{LATTICE}"'),
     "quoting": xyz(SPECIES, f'it\'s a="pbc=F \\" pbc=F" "LATTICE" = \'{LATTICE}\' pbc={{T T T}}'),
     "brackets": xyz(SPECIES, "lattice=[[10, 0, 0], [-2, 8, 0], [1, 3, 4]] pbc=[true, True, T]"),
+    "edges as rows": xyz(SPECIES, "") + EDGE_ROWS,
+    "a value that starts with #": xyz(
+        [(*row, "#1", "# ok") for row in SPECIES],
+        f'Properties=species:S:1:pos:R:3:label:S:1 Lattice="{LATTICE}"',
+    ),
+    "a # before the centre": dump([("H", "#1", *row) for row in POINTS], "a b x y z", TILTED),
     "pos last": xyz(
         [(7, 7, *row) for row in SPECIES],
         f'Properties=v:R:2:species:S:1:pos:R:3 Lattice="{LATTICE}"',
@@ -88,6 +95,8 @@ REFUSED = [
     (dump(ONE).replace("BOX ", "BOX\u00a0"), "line 5", "not an item"),
     (dump(ONE) + dump([(0, 0, 0, 1, 1)], "x y z radius id"), "frame 1", "ids"),
     (xyz(ATOMS, ""), "--radius"),
+    (xyz(ONE) + "VEC1 9 0\n", "line 4", "VEC1 needs 3 numbers"),
+    (xyz(ONE) + "VEC2 0 9 0\n", "line 4", "does not begin a frame"),
     (xyz(ONE, "Properties=v:R:4"), "pos:R:3"),
     (xyz(ATOMS, "Lattice=9 0 0 0 9 0 0 0 9"), "9 numbers in quotes"),
     (xyz(ATOMS, 'pbc="T T maybe"'), "pbc"),
@@ -129,6 +138,12 @@ class TrajectoryTest(CommandTest):
             (xyz(rows, extended + '"F T F"'), 2),
         ):
             self.assertEqual(self.csv(content), [f"0,{j},0,0"])
+
+    def test_each_frame_is_periodic_along_its_own_edge_rows(self):
+        atoms = xyz([("H", 0, 0, 0), ("H", 9, 0, 0), ("H", 0, 9, 0)], "")
+        content = f"{atoms}VEC1 10 0 0\nVEC2 0 10 0\n{atoms}VEC1 0 10 0\n{atoms}"
+        self.assertEqual(self.csv(content, "--cutoff 1.1"), ["0,1,0,0", "0,2,0,0", "0,2,1,1"])
+        self.assertEqual(self.csv(content, "--cutoff 1.1 --frame 1"), ["0,2,1,1"])
 
     def test_a_box_without_flags_is_open_with_one_warning(self):
         content = dump([(0, 0, 0, 1), (99, 0, 0, 1)], box="\n0 100\n0 100\n0 100") * 2

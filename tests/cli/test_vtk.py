@@ -49,6 +49,30 @@ MODERN = (
     ("radius 1 6 {}", "double", [1] * 6),
 )
 
+# Sections before the sizes, as a heading, its data in ASCII, and its data in binary.
+FIELD = "FIELD FieldData 1\n"
+LONG = b"POINTS" * 3000
+OTHERS = {
+    "colours": ("COLOR_SCALARS c 3", b"0 0.5 1 " * 6, b"\n#\r" * 6),
+    "a lookup table": ("LOOKUP_TABLE t 3", b"0 0.5 1 1\n" * 3, b"\n#\r\0" * 3),
+    "texture coordinates": ("TEXTURE_COORDINATES t 2 float", b"0 1 " * 6, bytes(48)),
+    "edge flags": ("EDGE_FLAGS e unsigned_char", b"1 " * 6, b"a" * 6),
+    "bits": (FIELD + "b 3 6 bit", b"1 0 1 " * 6, b"abc"),
+    "strings named radius": (
+        FIELD + "radius 1 6 string",
+        b"a%20b\n\n#1\n\n7\n" + LONG + b"\n",
+        b"\xc3a b\xc0\xc2#1\xc0\x80\x40" + b"7" * 64 + b"\x40\x00\x46\x50" + LONG,
+    ),
+    "string ids": ("PEDIGREE_IDS p string", b"a\n" * 6, b"\xc1a" * 6),
+    "variants": (FIELD + "v 1 6 variant", b"6 1\n13 \n" * 3, b"6 1\n13 \n" * 3),
+    "a null array": (FIELD + "NULL_ARRAY", b"", b""),
+    "a name with a #": (FIELD + "#hits 1 6 char", b"1 " * 6, b"a" * 6),
+    "unnamed components": (
+        FIELD + "v 3 6 char",
+        *(data + b"\nMETADATA\nCOMPONENT_NAMES\n\n\nc\n" for data in (b"1 " * 18, b"a" * 18)),
+    ),
+}
+
 
 class VtkTest(CommandTest):
     def frame(self, content, options=""):
@@ -68,6 +92,25 @@ class VtkTest(CommandTest):
             with self.subTest(content):
                 self.assertEqual(self.frame(content), (CHECKSUM, kind))
 
+    def test_sizes_are_found_after_any_kind_of_array(self):
+        for name, (heading, *data) in OTHERS.items():
+            for encoding, values in zip(("ASCII", "BINARY"), data):
+                with self.subTest(name, encoding=encoding):
+                    before = vtk(encoding, points(), "POINT_DATA 6", heading)
+                    sizes = vtk(encoding, (FIELD + "radius 1 6 {}", "float", [1] * 6))
+                    content = before + values + b"\n" + sizes.removeprefix(vtk(encoding))
+                    self.assertEqual(self.frame(content)[0], CHECKSUM)
+
+    def test_strings_may_come_before_the_points(self):
+        content = vtk("ASCII", FIELD + "title 1 2 string\n\nPOINTS\n", points(), RADII)
+        self.assertEqual(self.frame(content)[0], CHECKSUM)
+
+    def test_an_array_may_be_on_a_line_of_any_length(self):
+        content = vtk("ASCII", ("POINTS 6 {}", "float", [f"{v:<2000000}" for v in CENTRES]), RADII)
+        self.assertEqual(self.frame(content)[0], CHECKSUM)
+        self.write("bad.vtk", content.replace(b"1 1\n", b"1 x\n"))
+        self.assert_refused("pairs bad.vtk --backend cpu", "line 10: radius, row 5")
+
     def test_a_radius_can_be_given(self):
         content = vtk("BINARY", points(), "POINT_DATA 6\nCOLOR_SCALARS c 3")
         self.assertEqual(self.frame(content, "--radius 1"), (CHECKSUM, "float32"))
@@ -86,6 +129,7 @@ class VtkTest(CommandTest):
             (vtk("ASCII", points(), RADII).replace(b"S 6", b"S 7"), "row 6 of 7: 'POINT_DATA'"),
             (vtk("ASCII", ("POINTS 2 {}", "float", [0.25] * 6))[:-2], "truncated inside '0.2'"),
             (vtk("ASCII", "POINT_DATA 0\nFIELD f 1\nradius 1 0 float", points()), "--radius"),
+            (vtk("BINARY", FIELD + "s 1 2 string") + b"\xc1a\xc9b", "2 rows but holds 1"),
             (vtk("ASCII"), "ends before its POINTS"),
             (vtk("ASCII", "DIMENSIONS 2 2 2\nORIGIN 0 0 0"), "expected POINTS but found 'ORIGIN'"),
             (vtk("UTF-8"), "ASCII or BINARY"),

@@ -199,7 +199,7 @@ static bool read_header(byte_stream *in, frame_header *header, failure *why)
     return false;
 }
 
-static const trajectory_format FORMAT = {starts_frame, read_header};
+static const trajectory_format FORMAT = {starts_frame, read_header, NULL};
 
 bool lammps_recognise(byte_stream preview)
 {

@@ -1,12 +1,14 @@
 #include "stream.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
 
 static const char NO_MEMORY[] = "out of memory";
+static const char TOO_LONG[] = LINE_TOO_LONG;
 static const char BAD_UTF16[] = "the UTF-16 text cannot be decoded: save it as UTF-8";
 
 static void stop(byte_stream *in, const char *fault)
@@ -109,6 +111,13 @@ bool stream_open(byte_stream *in, int descriptor, failure *why)
     return true;
 }
 
+bool stream_open_path(byte_stream *in, const char *path, failure *why)
+{
+    *in = (byte_stream){0};
+    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor < 0 ? FAIL(why, "%s", strerror(errno)) : stream_open(in, descriptor, why);
+}
+
 void stream_close(byte_stream *in)
 {
     if (in->file) gzclose(in->file);
@@ -129,8 +138,15 @@ void stream_explain(const byte_stream *in, failure *why)
     failure symptom = *why;
     if (in->fault == NO_MEMORY)
         (void)FAIL_NO_MEMORY(why);
+    else if (in->fault == TOO_LONG)
+        (void)FAIL(why, "%s", TOO_LONG);
     else
         (void)FAIL(why, "%s (%s)", symptom.message, in->fault);
+}
+
+span stream_head(const byte_stream *in)
+{
+    return span_between(in->buffer + in->at, in->buffer + in->end);
 }
 
 byte_stream stream_preview(const byte_stream *in)
@@ -138,12 +154,18 @@ byte_stream stream_preview(const byte_stream *in)
     return (byte_stream){.buffer = in->buffer, .at = in->at, .end = in->end, .is_drained = true};
 }
 
-span stream_bytes(byte_stream *in, size_t count)
+span stream_peek(byte_stream *in, size_t count)
 {
     while (in->end - in->at < count)
         if (!fill(in)) count = in->end - in->at;
-    in->at += count;
-    return (span){in->buffer + in->at - count, count};
+    return (span){in->buffer + in->at, count};
+}
+
+span stream_bytes(byte_stream *in, size_t count)
+{
+    const span bytes = stream_peek(in, count);
+    in->at += bytes.length;
+    return bytes;
 }
 
 void stream_skip(byte_stream *in, uint64_t count)
@@ -155,7 +177,8 @@ void stream_skip(byte_stream *in, uint64_t count)
         stop(in, "cannot seek to this rank's slice");
 }
 
-/* Reads on until a byte follows the line's end, which tells a CR from a CRLF. */
+/* Reads on until a byte follows the line's end, which tells a CR from a CRLF, or until the line is
+ * known to be too long. */
 static size_t line_length(byte_stream *in)
 {
     for (size_t length = 0;;) {
@@ -163,22 +186,42 @@ static size_t line_length(byte_stream *in)
         size_t left = in->end - in->at - length;
         if (left > 0 && in->buffer[in->at + length] == '\0')
             length++;
-        else if (left > 1 || !fill(in))
+        else if (left > 1 || length > LONGEST_LINE || !fill(in))
             return length;
     }
 }
 
-bool stream_line(byte_stream *in, span *line)
+static bool take_line(byte_stream *in, size_t length, span *line)
 {
-    size_t length = line_length(in);
     if (in->at == in->end) return false;
+    in->line += !in->line_goes_on;
+    in->line_goes_on = false;
+    if (length > LONGEST_LINE) {
+        in->at = in->end;
+        stop(in, TOO_LONG);
+        return false;
+    }
     *line = (span){in->buffer + in->at, length};
-    in->line++;
     in->line_start = in->at;
     in->at += length;
     in->line_is_ended = in->at < in->end;
     if (in->buffer[in->at] == '\r') in->at++;
     if (in->buffer[in->at] == '\n') in->at++;
+    return true;
+}
+
+bool stream_line(byte_stream *in, span *line)
+{
+    return take_line(in, line_length(in), line);
+}
+
+bool stream_words(byte_stream *in, span *words)
+{
+    const size_t length = line_length(in);
+    size_t part = length > LONGEST_LINE ? LONGEST_LINE : 0;
+    while (part && !is_one_of(in->buffer[in->at + part], " \t")) part--;
+    if (!take_line(in, part ? part : length, words)) return false;
+    in->line_goes_on = part > 0;
     return true;
 }
 

@@ -104,7 +104,7 @@ static bool read_row(trajectory *self, span line, last_words *endings, failure *
 {
     const column_map *map = &self->rows->columns;
     span words[MAX_COLUMNS];
-    size_t count = words_split(line, words, MAX_COLUMNS);
+    size_t count = words_split_row(line, self->header.width, words, MAX_COLUMNS);
     if (!check_words(self, words, count, why) ||
         !last_words_check(endings, self->in, words[self->header.width - 1], why))
         return false;
@@ -142,6 +142,8 @@ static bool read_frame(trajectory *self, bool parse, bool *is_last, failure *why
     table_clear(self->rows);
     if (!self->format->read_header(self->in, header, why) ||
         (parse && !choose_columns(self, why)) || !read_rows(self, parse, why))
+        return false;
+    if (self->format->read_footer && !self->format->read_footer(self->in, header, why))
         return false;
 
     bool has_more = trajectory_seek(self->format, self->in, &line);

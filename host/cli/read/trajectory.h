@@ -23,6 +23,8 @@ typedef struct trajectory_format {
     bool (*starts_frame)(span line);
     /* From such a line up to the first row. `header` starts as zeros. */
     bool (*read_header)(byte_stream *in, frame_header *header, failure *why);
+    /* Whatever follows the last row and belongs to the frame. It may be NULL. */
+    bool (*read_footer)(byte_stream *in, frame_header *header, failure *why);
 } trajectory_format;
 
 /* Passes over blank lines, comments and text with no digits. True if any line is left, which is

@@ -1,6 +1,6 @@
 /* After three lines of header, the file is a series of sections, each a keyword and perhaps an
  * array ("Simple Legacy Formats" in VTK's manual). The walk goes on past the points, to find their
- * size and any truncation. It ends at a section whose length cannot be known. */
+ * size and any truncation. It ends at a section or a type that is not known. */
 #include "vtk.h"
 
 #include "table.h"
@@ -14,7 +14,7 @@ typedef struct vtk_reader {
     const read_options *options;
     bool has_offsets; /* From version 5, a list of cells is two arrays. */
     bool has_points, in_point_data;
-    bool is_lost;            /* At a section whose length cannot be known. */
+    bool is_lost;            /* The walk has ended before the file. */
     uint64_t attribute_rows; /* Of the latest POINT_DATA or CELL_DATA. */
     vtk_array points, sizes;
     size_kind size;
@@ -38,7 +38,7 @@ static bool take_signature(byte_stream *in, span *version)
 static size_kind size_in(const vtk_reader *reader, const vtk_array *array)
 {
     bool has_one_a_point = reader->has_points && reader->in_point_data && array->components == 1 &&
-                           array->tuples == reader->points.tuples;
+                           array->tuples == reader->points.tuples && array->content == VTK_NUMBERS;
     if (!has_one_a_point || reader->options->has_radius || reader->size == SIZE_RADIUS)
         return SIZE_GIVEN;
     if (span_among(span_of(array->name), "radius radii")) return SIZE_RADIUS;
@@ -47,7 +47,7 @@ static size_kind size_in(const vtk_reader *reader, const vtk_array *array)
 
 static bool read_array(vtk_reader *reader, vtk_array *array, failure *why)
 {
-    reader->is_lost = !array->type.bytes;
+    reader->is_lost = array->content == VTK_UNKNOWN;
     if (reader->is_lost) return true;
     size_kind size = size_in(reader, array);
     if (size == SIZE_GIVEN) return vtk_values(&reader->cursor, array, false, why);
@@ -65,16 +65,9 @@ static bool read_points(vtk_reader *reader, failure *why)
     reader->has_points = true;
     *points = (vtk_array){.name = "POINTS", .components = 3};
     return vtk_count(cursor, &points->tuples, why) && vtk_type(cursor, points, why) &&
-           (points->type.bytes || FAIL(why, "the type of POINTS is not float or double")) &&
+           (points->content == VTK_NUMBERS ||
+            FAIL(why, "the type of POINTS is not float or double")) &&
            vtk_values(cursor, points, true, why);
-}
-
-/* It runs to a blank line. */
-static void skip_metadata(vtk_cursor *cursor)
-{
-    while (stream_line(cursor->in, &cursor->rest) && span_trim(cursor->rest, " \t").length) {
-    }
-    cursor->rest = span_of("");
 }
 
 /* The name of an array, which the metadata of the one before may precede. */
@@ -82,7 +75,7 @@ static bool take_name(vtk_cursor *cursor, vtk_array *array, failure *why)
 {
     if (!vtk_name(cursor, array, why)) return false;
     if (!span_among(span_of(array->name), "METADATA")) return true;
-    skip_metadata(cursor);
+    vtk_skip_metadata(cursor);
     return vtk_name(cursor, array, why);
 }
 
@@ -92,10 +85,12 @@ static bool read_field(vtk_reader *reader, failure *why)
     vtk_array array = {0};
     uint64_t arrays = 0;
     bool ok = vtk_name(cursor, &array, why) && vtk_count(cursor, &arrays, why);
-    for (uint64_t k = 0; ok && k < arrays && !reader->is_lost; k++)
-        ok = take_name(cursor, &array, why) && vtk_count(cursor, &array.components, why) &&
-             vtk_count(cursor, &array.tuples, why) && vtk_type(cursor, &array, why) &&
-             read_array(reader, &array, why);
+    for (uint64_t k = 0; ok && k < arrays && !reader->is_lost; k++) {
+        ok = take_name(cursor, &array, why);
+        if (!ok || span_among(span_of(array.name), "NULL_ARRAY")) continue;
+        ok = vtk_count(cursor, &array.components, why) && vtk_count(cursor, &array.tuples, why) &&
+             vtk_type(cursor, &array, why) && read_array(reader, &array, why);
+    }
     return ok;
 }
 
@@ -131,13 +126,46 @@ static bool read_scalars(vtk_reader *reader, vtk_array array, failure *why)
     return vtk_name(cursor, &lookup, why) && read_array(reader, &array, why);
 }
 
+/* COLOR_SCALARS name components, or LOOKUP_TABLE name rows, whose rows are RGBA. They are only
+ * read on the way to the sizes. */
+static bool read_colours(vtk_reader *reader, vtk_array array, bool is_table, failure *why)
+{
+    vtk_cursor *cursor = &reader->cursor;
+    reader->is_lost = reader->has_points && reader->options->has_radius;
+    if (reader->is_lost) return true;
+    array.type = (binary_type){'u', 1, true};
+    array.components = 4;
+    return (vtk_name(cursor, &array, why) &&
+            vtk_count(cursor, is_table ? &array.tuples : &array.components, why) &&
+            vtk_values(cursor, &array, false, why)) ||
+           FAIL_AT(why, "in the colours, which are not read with %s",
+                   radius_options(reader->options));
+}
+
 /* Of a section that is `keyword name type`; zero for any other. */
 static uint64_t components_of(span keyword)
 {
     if (span_among(keyword, "VECTORS NORMALS")) return 3;
     if (span_among(keyword, "TENSORS6")) return 6;
     if (span_among(keyword, "TENSORS")) return 9;
-    return span_among(keyword, "GLOBAL_IDS PEDIGREE_IDS");
+    return span_among(keyword, "GLOBAL_IDS PEDIGREE_IDS EDGE_FLAGS");
+}
+
+/* The sections of point data and cell data. Sets `is_lost` at any other. */
+static bool read_attribute(vtk_reader *reader, span keyword, vtk_array array, failure *why)
+{
+    vtk_cursor *cursor = &reader->cursor;
+    if (span_among(keyword, "SCALARS")) return read_scalars(reader, array, why);
+    if (span_among(keyword, "COLOR_SCALARS LOOKUP_TABLE"))
+        return read_colours(reader, array, span_among(keyword, "LOOKUP_TABLE"), why);
+    const bool states_components = span_among(keyword, "TEXTURE_COORDINATES");
+    array.components = components_of(keyword);
+    if (array.components || states_components)
+        return vtk_name(cursor, &array, why) &&
+               (!states_components || vtk_count(cursor, &array.components, why)) &&
+               vtk_type(cursor, &array, why) && read_array(reader, &array, why);
+    reader->is_lost = true;
+    return reader->has_points || FAIL(why, "expected POINTS but found '%.*s'", EXCERPT(keyword));
 }
 
 static bool read_section(vtk_reader *reader, span keyword, failure *why)
@@ -151,7 +179,6 @@ static bool read_section(vtk_reader *reader, span keyword, failure *why)
         return FAIL(why, "another file follows: give one at a time");
     if (span_among(keyword, "POINTS")) return read_points(reader, why);
     if (span_among(keyword, "FIELD")) return read_field(reader, why);
-    if (span_among(keyword, "SCALARS")) return read_scalars(reader, array, why);
     if (span_among(keyword, "CELLS VERTICES LINES POLYGONS TRIANGLE_STRIPS"))
         return read_cells(reader, array, why);
     if (span_among(keyword, "CELL_TYPES"))
@@ -160,21 +187,15 @@ static bool read_section(vtk_reader *reader, span keyword, failure *why)
         reader->in_point_data = span_among(keyword, "POINT_DATA");
         return vtk_count(cursor, &reader->attribute_rows, why);
     }
-    array.components = components_of(keyword);
-    if (array.components)
-        return vtk_name(cursor, &array, why) && vtk_type(cursor, &array, why) &&
-               read_array(reader, &array, why);
     if (is_one_of(keyword.text[0], "0123456789+-."))
         return FAIL(why, "'%.*s' follows the last value that an array declares", EXCERPT(keyword));
 
     if (span_among(keyword, "METADATA"))
-        skip_metadata(cursor);
-    else if (span_among(keyword, "DATASET DIMENSIONS ASCII BINARY"))
+        vtk_skip_metadata(cursor);
+    else if (span_among(keyword, "DATASET DIMENSIONS EXTENT ASCII BINARY"))
         cursor->rest = span_of("");
-    else if (reader->has_points)
-        reader->is_lost = true;
     else
-        return FAIL(why, "expected POINTS but found '%.*s'", EXCERPT(keyword));
+        return read_attribute(reader, keyword, array, why);
     return true;
 }
 
@@ -204,7 +225,7 @@ static bool read_sections(vtk_reader *reader, failure *why)
     while (stream_bytes(in, SOME_BYTES).length) {
     } /* A gzip stream is checked at its end. */
     if (reader->has_points) return stream_check(in, why);
-    return reader->is_lost ? FAIL(why, "an array that is not of numbers comes before the POINTS")
+    return reader->is_lost ? FAIL(why, "an array of an unknown type comes before the POINTS")
                            : FAIL(why, "truncated: the file ends before its POINTS");
 }
 

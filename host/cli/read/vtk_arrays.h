@@ -12,12 +12,23 @@
 typedef struct vtk_cursor {
     byte_stream *in;
     bool is_binary;
-    span rest; /* Of the latest line. */
+    span rest;           /* Of the latest line. */
+    uint64_t components; /* Of the latest array, which its metadata may name. */
 } vtk_cursor;
+
+/* Only numbers can be kept. An array of an unknown type cannot even be passed over. */
+typedef enum vtk_content {
+    VTK_NUMBERS,
+    VTK_BITS,
+    VTK_STRINGS,
+    VTK_VARIANTS,
+    VTK_UNKNOWN
+} vtk_content;
 
 typedef struct vtk_array {
     char name[32];
-    binary_type type; /* `bytes` is zero for one that cannot be read, such as string. */
+    vtk_content content;
+    binary_type type; /* Of numbers. */
     uint64_t tuples, components;
     double *values; /* Of an array that was kept. The caller frees them. */
 } vtk_array;
@@ -35,5 +46,8 @@ bool vtk_type(vtk_cursor *cursor, vtk_array *array, failure *why);
 
 /* Reads the array's values, or passes over them. Memory follows the values that arrive. */
 bool vtk_values(vtk_cursor *cursor, vtk_array *array, bool keep, failure *why);
+
+/* Passes over what follows the word METADATA. */
+void vtk_skip_metadata(vtk_cursor *cursor);
 
 #endif

@@ -9,24 +9,36 @@ static bool is_space(char c)
     return c == ' ' || c == '\t';
 }
 
-span word_next(span *rest)
+span word_next_literal(span *rest)
 {
     const char *first = rest->text;
     const char *limit = first + rest->length;
     while (first < limit && is_space(*first)) first++;
-    if (first < limit && *first == '#') first = limit;
     const char *end = first;
     while (end < limit && !is_space(*end)) end++;
     *rest = span_between(end, limit);
     return span_between(first, end);
 }
 
+span word_next(span *rest)
+{
+    const span word = word_next_literal(rest);
+    if (!word.length || word.text[0] != '#') return word;
+    return *rest = span_after(*rest, rest->length);
+}
+
 size_t words_split(span line, span *words, size_t room)
 {
-    size_t count = 0;
-    for (span word; (word = word_next(&line)).length; count++)
+    return words_split_row(line, 0, words, room);
+}
+
+size_t words_split_row(span line, size_t width, span *words, size_t room)
+{
+    for (size_t count = 0;; count++) {
+        const span word = count < width ? word_next_literal(&line) : word_next(&line);
+        if (!word.length) return count;
         if (count < room) words[count] = word;
-    return count;
+    }
 }
 
 bool words_next_line(byte_stream *in, span *line)

@@ -7,8 +7,14 @@
 /* Cuts the next word from `rest`. It is empty when there are no more, or a # comment follows. */
 span word_next(span *rest);
 
+/* The same, but a word may start with a #. */
+span word_next_literal(span *rest);
+
 /* Fills `words`, up to `room`, and returns how many the line has. */
 size_t words_split(span line, span *words, size_t room);
+
+/* The same for a row of `width` values, any of which may start with a #. */
+size_t words_split_row(span line, size_t width, span *words, size_t room);
 
 /* The next line that has a word, without its padding. False at the end. */
 bool words_next_line(byte_stream *in, span *line);

@@ -135,7 +135,40 @@ static bool read_header(byte_stream *in, frame_header *header, failure *why)
     return true;
 }
 
-static const trajectory_format FORMAT = {starts_frame, read_header};
+static bool read_edge(const span *words, size_t count, size_t edge, world_box *box, failure *why)
+{
+    if (count != 4) return FAIL(why, "VEC%zu needs 3 numbers, but has %zu", edge + 1, count - 1);
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (!word_to_number(words[1 + axis], &box->edges[edge][axis], why)) return false;
+        if (!isfinite(box->edges[edge][axis])) return FAIL(why, "VEC%zu is not finite", edge + 1);
+    }
+    box->is_periodic[edge] = true;
+    return true;
+}
+
+/* ASE's `vec_cell` writes the periodic edges after the atoms, as rows named VEC1, VEC2 and VEC3.
+ * They replace any box of the comment line. */
+static bool read_footer(byte_stream *in, frame_header *header, failure *why)
+{
+    static const char *const NAMES[] = {"VEC1", "VEC2", "VEC3"};
+    last_words endings = {0};
+    span line;
+    for (size_t edge = 0; edge < COUNT_OF(NAMES) && words_next_line(in, &line); edge++) {
+        span words[4];
+        const size_t count = words_split(line, words, COUNT_OF(words));
+        if (!span_among(words[0], NAMES[edge])) {
+            stream_put_back(in);
+            break;
+        }
+        if (edge == 0) header->box = (world_box){0};
+        if (!read_edge(words, count, edge, &header->box, why) ||
+            !last_words_check(&endings, in, words[3], why))
+            return false;
+    }
+    return true;
+}
+
+static const trajectory_format FORMAT = {starts_frame, read_header, read_footer};
 
 static bool are_numbers(const span *words, size_t count)
 {
