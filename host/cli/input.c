@@ -6,12 +6,9 @@
 #include "values.h"
 #include "world.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A file at one of its frames. A zeroed one is safe to close. */
 typedef struct input_file {
@@ -32,12 +29,9 @@ static void warn(const input_file *file, const char *text)
 
 static bool open_file(input_file *file, const char *path, const read_options *how, failure *why)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
-    const char *name = file->item.name = is_stdin ? "standard input" : path;
-    int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return FAIL(why, "%s: %s", name, strerror(errno));
+    const char *name = file->item.name = strcmp(path, "-") == 0 ? "standard input" : path;
     progress_show("reading");
-    if (stream_open(&file->bytes, descriptor, why))
+    if (stream_open_path(&file->bytes, path, why))
         file->frames = source_open(&file->bytes, how, why);
     if (!file->frames) return FAIL_AT(why, "%s", name);
     if (*file->frames->warning) warn(file, file->frames->warning);

@@ -3,7 +3,6 @@
 #include "values.h"
 #include "world.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -195,10 +194,10 @@ json_t *result_of(measurement *taken)
     return taken->chosen->async ? json_merged(result, describe_caller(taken)) : result;
 }
 
-static bool load_line(const char *line, json_t *results, failure *why)
+static bool load_line(span line, json_t *results, failure *why)
 {
     json_error_t error;
-    json_t *result = json_loads(line, 0, &error);
+    json_t *result = json_loadb(line.text, line.length, 0, &error);
     const char *text = NULL;
     json_t *object = NULL;
     double number = 0;
@@ -213,18 +212,15 @@ static bool load_line(const char *line, json_t *results, failure *why)
 
 bool results_load(const char *path, json_t *results, failure *why)
 {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
-    if (!stream) return FAIL(why, "%s: %s", path, strerror(errno));
-    char *line = NULL;
-    size_t room = 0;
-    bool ok = true;
-    for (size_t number = 1; ok && getline(&line, &room, stream) > 0; number++)
-        ok = !span_trim(span_of(line), " \t\r\n").length || load_line(line, results, why) ||
-             FAIL_AT(why, "%s: line %zu", path, number);
-    if (ferror(stream)) ok = FAIL(why, "%s: %s", path, strerror(errno));
-    free(line);
-    if (stream != stdin) fclose(stream);
-    return ok && (json_array_size(results) > 0 || FAIL(why, "%s holds no results", path));
+    byte_stream in;
+    bool ok = stream_open_path(&in, path, why);
+    for (span line; ok && stream_line(&in, &line);)
+        ok = !span_trim(line, " \t").length || load_line(line, results, why);
+    ok = ok && stream_check(&in, why);
+    if (!ok && in.line) failure_locate(why, "line %" PRIu64, in.line);
+    stream_close(&in);
+    if (!ok) return FAIL_AT(why, "%s", path);
+    return json_array_size(results) > 0 || FAIL(why, "%s holds no results", path);
 }
 
 const char *result_text(const json_t *result, const char *field)

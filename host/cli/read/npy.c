@@ -92,8 +92,10 @@ static bool read_header(byte_stream *in, const read_options *options, npy_array 
     span stated = stream_bytes(in, length_bytes);
     if (stated.length < length_bytes) return FAIL(why, TRUNCATED);
     size_t length = binary_bits(stated.text, length_bytes, false);
-    span dictionary = stream_bytes(in, length);
-    if (dictionary.length < length) return FAIL(why, TRUNCATED);
+    span dictionary = stream_bytes(in, length <= LONGEST_LINE ? length : LONGEST_LINE);
+    if (dictionary.length < length)
+        return dictionary.length < LONGEST_LINE ? FAIL(why, TRUNCATED)
+                                                : FAIL(why, "the .npy header: " LINE_TOO_LONG);
 
     char *header = strndup(dictionary.text, length);
     if (!header) return FAIL_NO_MEMORY(why);
@@ -137,9 +139,10 @@ static bool copy_slice(byte_stream *in, const npy_array *array, FILE *to, failur
             array->rows, (run * wanted + copied) / row_bytes);
     }
     if (array->first_row + array->row_count < array->rows) return true;
-    const uint64_t extra = copy_bytes(in, UINT64_MAX, NULL);
-    return extra == 0 ||
-           FAIL(why, "%" PRIu64 " bytes follow the array: save one array a file", extra);
+    enum { MOST_COUNTED = 1 << 20 };
+    const uint64_t extra = copy_bytes(in, MOST_COUNTED, NULL);
+    return extra == 0 || FAIL(why, "%s%" PRIu64 " bytes follow the array: save one array a file",
+                              extra == MOST_COUNTED ? "at least " : "", extra);
 }
 
 /* Memory follows the bytes that are there, whatever the header declares. */
@@ -182,11 +185,13 @@ static bool add_row(const npy_array *array, size_t index, table *rows, failure *
 static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
     npy_array array = {0};
-    bool ok = read_header(in, options, &array, why) && read_slice(in, options->piece, &array, why);
-    ok = stream_check(in, why) && ok &&
-         columns_choose(&(column_header){.width = array.columns}, options, &rows->columns, why);
+    bool ok =
+        read_header(in, options, &array, why) &&
+        columns_choose(&(column_header){.width = array.columns}, options, &rows->columns, why);
     if (ok && options->piece.count && rows->columns.frame != NO_COLUMN)
         ok = FAIL(why, "a file that is read in slices holds one frame, so it has no frame column");
+    ok = ok && read_slice(in, options->piece, &array, why);
+    ok = stream_check(in, why) && ok;
     if (binary_is_single(array.type)) rows->type = NPR_FLOAT32;
     for (size_t index = 0; ok && index < array.row_count; index++)
         ok = add_row(&array, index, rows, why);

@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct sighting {
-    span text;
+    char text[64];
     uint32_t line;   /* Zero until it is seen. */
     bool is_decimal; /* Some number shows that this mark does not separate thousands. */
 } sighting;
@@ -20,6 +20,8 @@ typedef struct text_reader {
     sighting point, comma;   /* The first number with each decimal mark. */
     bool has_whole_hundreds; /* Some length of 100 or more has no mark. */
     span first_field;        /* Of the latest row. */
+    text_cursor unread;      /* The rest of the window: whole lines that the stream still holds. */
+    bool is_last_window;
 } text_reader;
 
 static bool check_mark(text_reader *reader, span text, char mark, uint32_t line, failure *why)
@@ -27,13 +29,16 @@ static bool check_mark(text_reader *reader, span text, char mark, uint32_t line,
     if (!mark) return true;
     sighting *same = mark == '.' ? &reader->point : &reader->comma;
     const sighting *other = mark == '.' ? &reader->comma : &reader->point;
-    if (!same->line) *same = (sighting){.text = text, .line = line};
+    if (!same->line) {
+        snprintf(same->text, sizeof same->text, "%.*s", EXCERPT(text));
+        same->line = line;
+    }
     same->is_decimal = same->is_decimal || !number_may_be_grouped(text);
     return !other->line ||
            FAIL(why,
-                "'%.*s' and '%.*s' on line %u have different decimal marks: use one mark, "
+                "'%.*s' and '%s' on line %u have different decimal marks: use one mark, "
                 "and no thousands separators",
-                EXCERPT(text), EXCERPT(other->text), other->line);
+                EXCERPT(text), other->text, other->line);
 }
 
 /* A spreadsheet's 1.234 is in doubt only beside a length such as 987, and where the delimiter
@@ -46,9 +51,9 @@ static bool check_marks_are_decimal(const text_reader *reader, failure *why)
                                        : reader->has_whole_hundreds && is_one_of(delimiter, ";\t");
     return !mark->line || mark->is_decimal || !in_doubt ||
            FAIL(why,
-                "line %u: the mark in '%.*s' could be for decimals or thousands: remove thousands "
+                "line %u: the mark in '%s' could be for decimals or thousands: remove thousands "
                 "separators, or write a fourth decimal",
-                mark->line, EXCERPT(mark->text));
+                mark->line, mark->text);
 }
 
 static bool read_number(text_reader *reader, const record *row, size_t column, double *value,
@@ -155,16 +160,61 @@ static bool check_comment(text_reader *reader, const record *comment, failure *w
                 text[-1]);
 }
 
-static bool read_rows(text_reader *reader, span text, failure *why)
+static bool check_is_text(span bytes, failure *why)
 {
-    text_cursor cursor = cursor_over(text);
+    return !memchr(bytes.text, '\0', bytes.length) ||
+           FAIL(why, "it holds a zero byte, so it is not text, .npy or VTK: unpack anything but "
+                     "gzip, and save a workbook as CSV");
+}
+
+/* Looks at as many of the stream's next lines as fit in the room of the longest. */
+static bool open_window(text_reader *reader, byte_stream *in, failure *why)
+{
+    const size_t room = LONGEST_LINE + strlen("\r\n");
+    span text = stream_peek(in, room);
+    if (!stream_check(in, why) || !check_is_text(text, why)) return false;
+    reader->is_last_window = text.length < room;
+    if (reader->is_last_window) {
+        if (text.length && text.text[text.length - 1] == '\x1A')
+            text.length--; /* DOS's end mark. */
+    } else {
+        text.length--;
+        while (text.length && !is_one_of(text.text[text.length - 1], "\r\n")) text.length--;
+        if (!text.length) return FAIL(why, "line %u: " LINE_TOO_LONG, reader->unread.line);
+        if (memcmp(text.text + text.length - 1, "\r\n", 2) == 0) text.length++;
+    }
+    reader->unread = (text_cursor){text.text, text.text + text.length, reader->unread.line};
+    return true;
+}
+
+/* Reads the window's rows from `body` on, and takes them from the stream. A quote that is open may
+ * close in the next window, so its row is left to begin that one. */
+static bool read_window(text_reader *reader, byte_stream *in, const char *body, failure *why)
+{
+    const char *first = reader->unread.at;
     record row;
-    while (record_next(&cursor, reader->head.format.delimiter, &row)) {
-        if (!row.is_comment && row.start.at < reader->head.body.at) continue;
+    while (record_next(&reader->unread, reader->head.format.delimiter, &row)) {
+        if (!row.is_comment && row.start.at < body) continue;
+        if (row.has_bad_quote && row.start.at > first && !reader->is_last_window) {
+            reader->unread = row.start;
+            break;
+        }
         if (!(row.is_comment ? check_comment : read_row)(reader, &row, why))
             return FAIL_AT(why, "line %u", row.start.line);
     }
-    return check_marks_are_decimal(reader, why);
+    /* The field's text goes with the window, and only whether it is a number matters. */
+    number parsed;
+    reader->first_field = span_of(number_parse(reader->first_field, &parsed) ? "0" : "");
+    stream_bytes(in, (size_t)(reader->unread.at - first));
+    return true;
+}
+
+static bool read_rows(text_reader *reader, byte_stream *in, failure *why)
+{
+    bool ok = read_window(reader, in, reader->head.body.at, why);
+    while (ok && !reader->is_last_window)
+        ok = open_window(reader, in, why) && read_window(reader, in, reader->unread.at, why);
+    return ok && check_marks_are_decimal(reader, why);
 }
 
 static bool choose_columns(text_reader *reader, failure *why)
@@ -177,24 +227,21 @@ static bool choose_columns(text_reader *reader, failure *why)
     return FAIL_AT(why, "line %u", header.names ? head->names.start.line : head->body.line);
 }
 
-/* A table is read whole, because the rows of one frame may lie anywhere in it. */
+/* All rows are kept, because those of one frame may lie anywhere in a table. */
 static bool fill_table(byte_stream *in, const read_options *options, table *rows, failure *why)
 {
-    span text = stream_bytes(in, SIZE_MAX);
-    if (!stream_check(in, why)) return false;
-    if (text.length && text.text[text.length - 1] == '\x1A') text.length--; /* DOS's end mark. */
-    if (memchr(text.text, '\0', text.length))
-        return FAIL(why, "it holds a zero byte, so it is not text, .npy or VTK: unpack anything "
-                         "but gzip, and save a workbook as CSV");
-
-    text_reader reader = {.options = options, .rows = rows};
-    if (!preamble_read(text, options, &reader.head, why)) return false;
+    text_reader reader = {.options = options, .rows = rows, .unread.line = 1};
+    if (!stream_check(in, why) || !check_is_text(stream_head(in), why) ||
+        !open_window(&reader, in, why) ||
+        !preamble_read(span_between(reader.unread.at, reader.unread.end), options, &reader.head,
+                       why))
+        return false;
     if (reader.head.may_be_column_numbers)
         snprintf(rows->base.warning, WARNING_BYTES,
                  "line %u is read as a row, but could be column numbers: if so delete it, "
                  "and if not write its 0 as 0.0",
                  reader.head.body.line);
-    return choose_columns(&reader, why) && read_rows(&reader, text, why);
+    return choose_columns(&reader, why) && read_rows(&reader, in, why);
 }
 
 source *text_open(byte_stream *in, const read_options *options, failure *why)
