@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(FastFloat REQUIRED)
 
@@ -18,6 +19,7 @@ add_library(nearpairs_readers STATIC
     read/binary.c
     read/columns.c
     read/dialect.c
+    read/foreign.c
     read/lammps.c
     read/names.c
     read/npy.c
@@ -44,6 +46,7 @@ add_library(nearpairs_commands STATIC
     options.c
     pair_sets.c
     program.c
+    progress.c
     queries.c
     report.c
     shapes.c
@@ -77,7 +80,8 @@ add_library(nearpairs_commands STATIC
     write/results_csv.c)
 target_compile_definitions(nearpairs_commands PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(nearpairs_commands PUBLIC
-    nearpairs_readers nearpairs_scenes nearpairs_static PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+    nearpairs_readers nearpairs_scenes nearpairs_static PkgConfig::JANSSON Threads::Threads
+    ${CMAKE_DL_LIBS})
 
 add_executable(nearpairs_cli main.c)
 target_link_libraries(nearpairs_cli PRIVATE nearpairs_commands)

@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include "id_table.h"
+#include "progress.h"
 #include "queries.h"
 #include "report.h"
 #include "values.h"
@@ -16,7 +17,8 @@ typedef struct input_file {
     source *frames;
     id_table ids;
     double *widened;
-    bool warned_of_box;
+    bool warned_of_box, warned_of_rows;
+    uint64_t matched_frames, matched_rows; /* With --events: those so far that are not empty. */
     input_frame item;
 } input_file;
 
@@ -27,12 +29,21 @@ static void warn(const input_file *file, const char *text)
     report_failure(&doubt);
 }
 
+static void show_reading(const byte_stream *in)
+{
+    if (in->file_bytes)
+        progress_show("reading: %.0f%%", 100 * stream_share_read(in));
+    else
+        progress_show("reading: %s MB", grouped(in->bytes_read / 1000000).text);
+}
+
 static bool open_file(input_file *file, const char *path, const read_options *how, failure *why)
 {
     const char *name = file->item.name = strcmp(path, "-") == 0 ? "standard input" : path;
     progress_show("reading");
-    if (stream_open_path(&file->bytes, path, why))
-        file->frames = source_open(&file->bytes, how, why);
+    if (!stream_open_path(&file->bytes, path, why)) return FAIL_AT(why, "%s", name);
+    file->bytes.on_block = show_reading;
+    file->frames = source_open(&file->bytes, path, how, why);
     if (!file->frames) return FAIL_AT(why, "%s", name);
     if (*file->frames->warning) warn(file, file->frames->warning);
     return true;
@@ -84,11 +95,32 @@ static bool advance_both(input_file *first, input_file *second, bool is_wanted, 
            check_match(&first->item, &second->item, why);
 }
 
+/* Events are wrong if rows stand for ids while entities come and go, or if the ids are those of
+ * sightings and not of entities. */
+static void doubt_matching(input_file *file)
+{
+    const frame *data = &file->item.data;
+    const uint64_t rows = data->shapes.count;
+    if (!data->id_text && !file->warned_of_rows && rows &&
+        file->matched_rows != file->matched_frames * rows) {
+        warn(file, "there is no id column, so --events matches entities by row, but the number of "
+                   "rows changes: name the id with --columns, such as --columns id,frame,x,y");
+        file->warned_of_rows = true;
+    }
+    file->matched_frames += rows > 0;
+    file->matched_rows += rows;
+    if (data->id_text && data->is_last && file->matched_frames > 1 &&
+        file->ids.count == file->matched_rows)
+        warn(file, "no id is in two frames, so no pair stays: if another column follows the "
+                   "entities, name it as the id with --columns");
+}
+
 static bool number_ids(input_file *file, failure *why)
 {
     if (file->item.data.shapes.ids.data) return true;
     bool ok = id_table_number(&file->ids, &file->item.data, why);
     file->item.id_texts = file->ids.texts;
+    if (ok) doubt_matching(file);
     return ok;
 }
 

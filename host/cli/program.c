@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "progress.h"
 #include "report.h"
 #include "write/output.h"
 

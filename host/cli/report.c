@@ -1,12 +1,12 @@
 #include "report.h"
 
+#include "progress.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 phrase grouped(uint64_t count)
 {
@@ -74,6 +74,7 @@ bool report_json(FILE *stream, json_t *object, failure *why)
     json_dumpf(object, stream, JSON_DIGITS);
     fputc('\n', stream);
     json_decref(object);
+    if (stream == stderr && ferror(stream)) return FAIL(why, "standard error: %s", strerror(errno));
     return report_flush(why);
 }
 
@@ -91,30 +92,4 @@ void report_failure(const failure *why)
         if (iscntrl((unsigned char)*c) && *c != '\n' && *c != '\t') *c = '?';
     progress_clear();
     fprintf(stderr, "nearpairs: %s\n", shown.message);
-}
-
-static bool progress_is_shown;
-
-void progress_show(const char *format, ...)
-{
-    static const double INTERVAL_MS = 250;
-    static double due_ms;
-    double now = now_ms();
-    if (now < due_ms) return;
-    bool is_first = due_ms == 0;
-    due_ms = now + INTERVAL_MS;
-    if (is_first || !isatty(STDERR_FILENO)) return;
-
-    va_list arguments;
-    va_start(arguments, format);
-    progress_clear();
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    progress_is_shown = true;
-}
-
-void progress_clear(void)
-{
-    if (progress_is_shown) fputs("\r\033[K", stderr);
-    progress_is_shown = false;
 }

@@ -1,4 +1,4 @@
-/* What the commands print: JSON lines, figures for people, and progress. */
+/* What the commands print: JSON lines, and figures for people. */
 #ifndef NEARPAIRS_REPORT_H
 #define NEARPAIRS_REPORT_H
 
@@ -35,9 +35,5 @@ bool report_json(FILE *stream, json_t *object, failure *why);
 bool report_flush(failure *why);
 
 void report_failure(const failure *why);
-
-/* One line on a terminal's standard error, once the work has lasted long enough to need it. */
-void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);
-void progress_clear(void);
 
 #endif

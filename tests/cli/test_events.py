@@ -18,6 +18,9 @@ c,2,0.5,0,0
 7e0,2,0,0,0
 """
 
+# 2 and 3 stay in contact while 1 leaves.
+LEAVING = "1 0 9 9\n2 0 0 0\n3 0 0.5 0\n2 1 0 0\n3 1 0.5 0\n"
+
 
 def events(results):
     return [(result["began"], result["ended"]) for result in results]
@@ -51,6 +54,36 @@ class EventsTest(CommandTest):
         self.write("in.csv", "frame,x,y\n0,0,0\n0,0,0\n1,0,0\n1,0,0\n2,0,0\n")
         rows = self.output(f"pairs {WALK} -o -").splitlines()[1:]
         self.assertEqual(rows, ["0,1,0,0,began", "0,1,1,1,stayed", "0,1,2,2,ended"])
+
+    def test_the_ids_of_tracking_programs_are_known(self):
+        for names in (
+            "# PersID Frame X Y",
+            "#ID FR X Y",
+            "pedestrianId timeStep x y",
+            "TRACK_ID FRAME POSITION_X POSITION_Y",
+            "particle frame x y",
+            "agent_id frame_number x y",
+        ):
+            with self.subTest(names):
+                self.write("in.csv", f"{names}\n{LEAVING}")
+                done = self.run_command(f"pairs {WALK} --backend cpu")
+                self.assertIn("1 began, 0 ended", done.stdout)
+                self.assertEqual(done.stderr, "")
+
+    def warnings(self, content):
+        self.write("in.csv", content)
+        return self.run_command(f"pairs {WALK} --backend cpu").stderr.splitlines()
+
+    def test_rows_that_come_and_go_without_ids_are_warned_of(self):
+        atom = "H 0 0 0\n"
+        for content in (f"who frame x y\n{LEAVING}3 2 0 0\n", f"1\n\n{atom}2\n\n{atom * 2}"):
+            (warning,) = self.warnings(content)
+            self.assertRegex(warning, "warning: in.csv: .*by row.*--columns")
+        self.assertEqual(self.warnings("frame,x,y\n0,0,0\n1,0,0\n2,0,0\n"), [])
+
+    def test_ids_that_never_recur_are_warned_of(self):
+        (warning,) = self.warnings("id,track_id,frame,x,y\n1,7,0,0,0\n2,7,1,0,0\n")
+        self.assertRegex(warning, "no id is in two frames.*--columns")
 
     def test_a_chosen_frame_is_the_first(self):
         self.assertEqual(events(self.json_lines(f"pairs {WALK} --frame 1")), [(1, 0)])

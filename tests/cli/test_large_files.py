@@ -66,7 +66,9 @@ class LargeFilesTest(CommandTest):
         start = "x,y,r,note\r\n0.5,0,1,"
         row = '\r\n1,0,1,"a\r\nb"\r\n'
         for shift in range(len(row) + 1):
-            self.write("in.csv", start.ljust(LONGEST_LINE + 1 - shift, "a") + row + '"2,5",0,1,\r\n')
+            self.write(
+                "in.csv", start.ljust(LONGEST_LINE + 1 - shift, "a") + row + '"2,5",0,1,\r\n'
+            )
             self.assert_refused("pairs in.csv --backend cpu", "line 5: '2,5' and '0.5' on line 2")
 
 

@@ -1,5 +1,6 @@
 /* A libFuzzer target for the reader that OPEN names, and for recognising formats. Whatever the
  * bytes, the reader must give a message, or frames in which every value and id can be read. */
+#include "read/foreign.h"
 #include "read/lammps.h"
 #include "read/npy.h"
 #include "read/text.h"
@@ -62,6 +63,7 @@ static void read_file(span file, const read_options *options)
     require(pwrite(descriptor, file.text, file.length, 0) == (ssize_t)file.length);
     require(stream_open(&in, descriptor, &why));
     for (size_t k = 0; k < COUNT_OF(RECOGNISERS); k++) RECOGNISERS[k](stream_preview(&in));
+    foreign_by_content(stream_head(&in));
     source *frames = OPEN(&in, options, &why);
     if (!frames || !read_frames(frames, &why))
         require(why.status == STATUS_INPUT && why.message[0]);

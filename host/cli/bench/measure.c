@@ -3,6 +3,7 @@
 #include "async.h"
 #include "lists.h"
 #include "opencl/resident.h"
+#include "progress.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -117,6 +118,7 @@ static bool warm_up(run *self, answer *found, failure *why)
 {
     measurement *out = self->out;
     if (out->chosen->events && !out->chosen->operand && !make_scene_ids(self, why)) return false;
+    progress_show("warming up");
     double began = now_ms();
     if (!engine_open(&self->finder, &out->which->choice, out->chosen, why)) return false;
     if (out->which->resident) self->queue = npr_cl_queue(self->finder.context);

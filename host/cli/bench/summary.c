@@ -1,6 +1,7 @@
 #include "summary.h"
 
 #include "compare.h"
+#include "progress.h"
 #include "results.h"
 
 static double mebibytes_in(const json_t *result, const char *field)
@@ -123,6 +124,7 @@ static void print_section(FILE *to, const char *title, const json_t *results,
 
 void summary_print_findings(FILE *to, const json_t *results)
 {
+    progress_clear();
     print_section(to,
                   "Faster than the C path with the same --method, among the sizes timed:", results,
                   is_last_comparison, print_overtaking);

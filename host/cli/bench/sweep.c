@@ -1,7 +1,7 @@
 #include "sweep.h"
 
 #include "bandwidth.h"
-#include "report.h"
+#include "progress.h"
 #include "tunings.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "progress.h"
 #include "report.h"
 #include "values.h"
 #include "write/output.h"
@@ -20,8 +21,7 @@ static bool write_csv(output *file, const scene *kind, const float *rows, size_t
         char end = (k + 1) % width ? ',' : '\n';
         int length = snprintf(cell, sizeof cell, "%.9g%c", (double)rows[k], end);
         if (!output_write(file, cell, (size_t)length, why)) return false;
-        if (k % (1U << 16) == 0 && file->target)
-            progress_show("writing row %s", grouped(k / width).text);
+        if (k % (1U << 16) == 0) progress_show("writing row %s", grouped(k / width).text);
     }
     return true;
 }
@@ -43,6 +43,7 @@ bool command_generate(const options *chosen, failure *why)
                     "give one scene, one size and a file: nearpairs generate SCENE --n N -o FILE");
 
     const scene *kind = plan.scenes[0];
+    progress_show("generating %s", kind->name);
     float *rows = scene_generate(kind, plan.sizes.items[0], plan.seed);
     if (!rows) return FAIL_NO_MEMORY(why);
     output file;

@@ -2,6 +2,7 @@
  * all at once. The answers to queries come as lists, and are written as pairs. */
 #include "commands.h"
 #include "engine.h"
+#include "progress.h"
 #include "queries.h"
 #include "report.h"
 #include "values.h"
@@ -79,9 +80,8 @@ static bool take_chunk(void *user, const npr_chunk *chunk)
     chunk_sink *sink = user;
     double began = now_ms();
     bool ok = chunk->offsets ? take_lists(sink, chunk) : take_pairs(sink, chunk);
-    if (sink->file->stream != stdout)
-        progress_show("frame %" PRIu64 ": %s pairs", sink->item->data.index,
-                      grouped(sink->pairs).text);
+    progress_show("frame %" PRIu64 ": searching, %s pairs so far", sink->item->data.index,
+                  grouped(sink->pairs).text);
     sink->ms += now_ms() - began;
     return ok;
 }
@@ -109,6 +109,7 @@ static bool begin_npy(pairs_job *job, const input_frame *item, failure *why)
                             .against = job->finder.against,
                             .queries = job->queries};
     npr_result result = {0};
+    progress_show("counting the pairs");
     return (job->file.target || (engine_run(&job->finder, item, &counting, &result, why) &&
                                  engine_forget(&job->finder, why))) &&
            output_npy_header(&job->file, "u4", result.count, 2, why);
@@ -218,6 +219,7 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
     pairs_job *job = user;
     if (item->queries && !prepare_queries(job, item, why)) return false;
     if (job->total.frames == 0 && !begin_output(job, item, why)) return false;
+    progress_show("frame %" PRIu64 ": searching", item->data.index);
     job->name = item->name;
     if (item->against) job->against_name = item->against->name;
     job->noun = input_noun(item, job->total.entities + item->data.shapes.count);
@@ -240,7 +242,6 @@ static bool find_pairs(void *user, const input_frame *item, failure *why)
 
     job->checksum = sink.checksum;
     add_frame(&job->total, item, &result, ms);
-    if (job->file.stream != stdout) progress_show("frame %" PRIu64, item->data.index);
     return !chosen->json || print_json(job, item, &result, ms, why);
 }
 
@@ -248,6 +249,7 @@ bool command_pairs(const options *chosen, failure *why)
 {
     pairs_job job = {.chosen = chosen, .summary = stdout};
     engine_choice choice = engine_as_chosen(chosen);
+    progress_show("starting");
     bool ok = engine_check_method(chosen, why) && engine_open(&job.finder, &choice, chosen, why) &&
               input_visit_file(chosen, find_pairs, &job, why) && finish_output(&job, why);
     if (ok && !chosen->json) print_summary(&job);

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "engine.h"
 #include "pair_sets.h"
+#include "progress.h"
 #include "report.h"
 #include "values.h"
 

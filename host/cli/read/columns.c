@@ -279,7 +279,10 @@ bool columns_choose(const column_header *header, const read_options *options, co
     if (header->names) return by_names(header, options, map, why);
     size_t width = header->width - header->indent;
     const char *list = list_for_width(width, options);
-    if (list) return by_list(list, header, options, map, why);
-    return FAIL(why, "there are %zu unnamed columns, but %s: " ASK_FOR_COLUMNS, width,
-                widths_expected(options), LESSON(options));
+    if (!list)
+        return FAIL(why, "there are %zu unnamed columns, but %s: " ASK_FOR_COLUMNS, width,
+                    widths_expected(options), LESSON(options));
+    if (!by_list(list, header, options, map, why)) return false;
+    map->assumed = list;
+    return true;
 }

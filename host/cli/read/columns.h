@@ -17,7 +17,8 @@ typedef struct column_map {
     size_kind size;
     size_t count;
     size_t values[MAX_VALUES];
-    size_t id, frame; /* Either may be NO_COLUMN. */
+    size_t id, frame;    /* Either may be NO_COLUMN. */
+    const char *assumed; /* The list that the width stood for, or NULL if there were names. */
 } column_map;
 
 typedef struct column_header {

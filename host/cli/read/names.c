@@ -22,8 +22,14 @@ static const role_names NAMES[] = {
     {ROLE_MAX_X, "*max max* *hi hi* upper*"},
     {ROLE_RADIUS, "radius r radii rad particleradius"},
     {ROLE_DIAMETER, "diameter d diam particlediameter"},
-    {ROLE_ID, "id particleid particleidentifier atomid"},
-    {ROLE_FRAME, "frame fr frameid step timestep t time"},
+    {ROLE_ID,
+     "id particleid particleidentifier atomid trackid trackingid trackerid trackletid "
+     "trajectoryid trajid tracknumber trackno persid personid pedid pedestrianid agentid "
+     "walkerid vehicleid vehid objectid objid targetid entityid bodyid individualid animalid "
+     "idp pid uid ids track trajectory particle person pers pedestrian ped agent individual"},
+    {ROLE_FRAME,
+     "frame fr frameid step timestep t time framenumber framenum frameno framenr frameindex "
+     "frameidx"},
 };
 
 /* For rays these come first, so that t is not the frame. */

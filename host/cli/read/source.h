@@ -63,8 +63,9 @@ typedef struct frame {
     /* In an open world, whatever `box` says. Rays and matrices are the rows of `centres[0]`. */
     npr_shapes shapes;
     world_box box;
-    const row_origin *origins; /* One for each entity, or NULL. */
-    const char *id_text;       /* NULL if the file has no ids. */
+    const row_origin *origins;   /* One for each entity, or NULL. */
+    const char *id_text;         /* NULL if the file has no ids. */
+    const char *assumed_columns; /* Such as "x,y,z,r", if nothing named them; otherwise NULL. */
 } frame;
 
 /* Only where the file has ids. */
@@ -83,8 +84,8 @@ struct source {
     char warning[WARNING_BYTES]; /* What may be wrong with a file that could be opened, or empty. */
 };
 
-/* Recognises the format by content. `in` stays open while the source is in use. Messages do not
- * name the file. NULL on failure. */
-source *source_open(byte_stream *in, const read_options *options, failure *why);
+/* Recognises the format by content; `path` only helps to name one that is not read. `in` stays open
+ * while the source is in use. Messages do not name the file. NULL on failure. */
+source *source_open(byte_stream *in, const char *path, const read_options *options, failure *why);
 
 #endif

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
@@ -31,7 +32,10 @@ static size_t read_block(byte_stream *in, char *to)
 {
     int length = gzread(in->file, to, BLOCK_BYTES);
     if (length < BLOCK_BYTES) stop(in, zlib_fault(in->file));
-    return length > 0 ? (size_t)length : 0;
+    if (length <= 0) return 0;
+    in->bytes_read += (size_t)length;
+    if (in->on_block) in->on_block(in);
+    return (size_t)length;
 }
 
 /* Appends the text as UTF-8, and keeps half a character for the next block. */
@@ -105,6 +109,9 @@ static void take_byte_order_mark(byte_stream *in)
 bool stream_open(byte_stream *in, int descriptor, failure *why)
 {
     *in = (byte_stream){.file = gzdopen(descriptor, "rb")};
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        in->file_bytes = (uint64_t)status.st_size;
     if (!in->file) close(descriptor);
     if (!in->file || !fill(in)) return FAIL_NO_MEMORY(why);
     take_byte_order_mark(in);
@@ -142,6 +149,11 @@ void stream_explain(const byte_stream *in, failure *why)
         (void)FAIL(why, "%s", TOO_LONG);
     else
         (void)FAIL(why, "%s (%s)", symptom.message, in->fault);
+}
+
+double stream_share_read(const byte_stream *in)
+{
+    return (double)gzoffset(in->file) / (double)in->file_bytes;
 }
 
 span stream_head(const byte_stream *in)

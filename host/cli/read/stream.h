@@ -23,6 +23,10 @@ typedef struct byte_stream {
     bool is_drained;
     const char *fault;
 
+    uint64_t bytes_read;                            /* Once unpacked. */
+    uint64_t file_bytes;                            /* As stored; zero for a pipe. */
+    void (*on_block)(const struct byte_stream *in); /* If set, called as each block is read. */
+
     uint64_t line; /* The number of the latest line, from 1. */
     size_t line_start;
     bool line_is_ended; /* False if the file stops inside the latest line. */
@@ -48,6 +52,9 @@ bool stream_check(const byte_stream *in, failure *why);
 
 /* Adds that reason, if there is one, to a failure that it may have caused. */
 void stream_explain(const byte_stream *in, failure *why);
+
+/* How much of a file with `file_bytes` has been read, from 0 to 1. */
+double stream_share_read(const byte_stream *in);
 
 /* The first 64 KiB of a stream that has not been read. */
 span stream_head(const byte_stream *in);

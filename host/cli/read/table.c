@@ -116,7 +116,7 @@ frame table_next_frame(table *rows)
 {
     size_t first = rows->next_row;
     size_t end = rows->count;
-    frame out = {.index = rows->next_frame++};
+    frame out = {.index = rows->next_frame++, .assumed_columns = rows->columns.assumed};
     if (rows->columns.frame != NO_COLUMN && first < end) {
         long double key = rows->origins[first].frame_key;
         for (end = first; end < rows->count && rows->origins[end].frame_key == key;) end++;
@@ -174,6 +174,31 @@ static void destroy(source *self)
     table_destroy((table *)self);
 }
 
+static bool is_whole(const table *rows, size_t row, size_t k)
+{
+    const void *values = rows->values + row * row_bytes(rows);
+    const double value = rows->type == NPR_FLOAT64 ? ((const double *)values)[k]
+                                                   : (double)((const float *)values)[k];
+    return value == trunc(value);
+}
+
+/* Unnamed rows such as `frame id x y` can pass for x y z r. The sign of it is an x that is always a
+ * whole number, while the last coordinate mostly is not. */
+static void doubt_assumed_columns(table *rows, const read_options *options)
+{
+    if (!rows->columns.assumed || options->rows != ROWS_OF_SHAPES) return;
+    size_t fractions = 0;
+    for (size_t row = 0; row < rows->count; row++) {
+        if (!is_whole(rows, row, 0)) return;
+        fractions += !is_whole(rows, row, rows->columns.dims - 1);
+    }
+    if (rows->count > 1 && 2 * fractions > rows->count)
+        snprintf(rows->base.warning, WARNING_BYTES,
+                 "the columns have no names and are read as %s, but the first holds only whole "
+                 "numbers: if it is a frame or an id, name them with %s",
+                 rows->columns.assumed, columns_option(options));
+}
+
 source *table_open(table_filler fill, byte_stream *in, const read_options *options, failure *why)
 {
     table *rows = table_create(options, why);
@@ -181,6 +206,7 @@ source *table_open(table_filler fill, byte_stream *in, const read_options *optio
     rows->base = (source){.next = next_frame, .destroy = destroy};
     bool ok = fill(in, options, rows, why);
     stream_close(in);
+    if (ok && !*rows->base.warning) doubt_assumed_columns(rows, options);
     if (ok && table_finish(rows, why)) return &rows->base;
     table_destroy(rows);
     return NULL;

@@ -1,5 +1,7 @@
 #include "output.h"
 
+#include "progress.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -101,16 +103,19 @@ bool output_open(output *self, const char *path, failure *why)
     if (strcmp(path, "-") == 0 || (exists && is_standard_output(&existing))) {
         self->name = "standard output";
         self->stream = stdout;
-        return true;
-    }
-    if (!exists || S_ISREG(existing.st_mode))
+    } else if (!exists || S_ISREG(existing.st_mode)) {
         return open_draft(self, exists ? &existing : NULL, why);
-    self->stream = fopen(path, "wb");
-    return self->stream || fail_errno(self, why);
+    } else {
+        self->stream = fopen(path, "wb");
+        if (!self->stream) return fail_errno(self, why);
+    }
+    self->is_terminal = isatty(fileno(self->stream));
+    return true;
 }
 
 bool output_write(output *self, const void *bytes, size_t count, failure *why)
 {
+    if (self->is_terminal) progress_clear();
     return count == 0 || fwrite(bytes, 1, count, self->stream) == count || fail_errno(self, why);
 }
 

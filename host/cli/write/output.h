@@ -12,7 +12,8 @@
 typedef struct output {
     FILE *stream;
     const char *name;
-    bool is_npy;  /* By the name; anything else is CSV. */
+    bool is_npy; /* By the name; anything else is CSV. */
+    bool is_terminal;
     char *target; /* Where the file goes on commit; NULL when it is written directly. */
     char *draft;  /* Where it is until then. */
 } output;
