@@ -157,7 +157,7 @@ npr_request engine_request(const engine *self, npr_output output_kind)
                          .history = self->history};
 }
 
-void engine_explain_invalid(npr_invalid_reason reason, failure *why)
+void engine_explain_invalid(npr_invalid_reason reason, const char *assumed_columns, failure *why)
 {
     static const char *const REASONS[] = {
         [NPR_VALID] = "it is invalid",
@@ -166,8 +166,15 @@ void engine_explain_invalid(npr_invalid_reason reason, failure *why)
         [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
         [NPR_INVALID_BOX] = "its min corner is above its max corner",
     };
-    failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out",
-                REASONS[reason < COUNT_OF(REASONS) ? reason : NPR_VALID]);
+    const char *cause = REASONS[reason < COUNT_OF(REASONS) ? reason : NPR_VALID];
+    if (assumed_columns)
+        failure_set(why, STATUS_INPUT,
+                    "%s. The columns have no names, and were read as %s: name them with --columns, "
+                    "such as --columns frame,id,x,y. If they were read right, --skip-invalid "
+                    "leaves such rows out",
+                    cause, assumed_columns);
+    else
+        failure_set(why, STATUS_INPUT, "%s; --skip-invalid leaves such rows out", cause);
 }
 
 static bool fail_invalid(const engine *self, const input_frame *item, const npr_result *result,
@@ -182,7 +189,7 @@ static bool fail_invalid(const engine *self, const input_frame *item, const npr_
                     npr_message(self->context),
                     data->shapes.dims == 3 ? ", and --dims 2 ignores z" : "");
     else
-        engine_explain_invalid(result->invalid_reason, why);
+        engine_explain_invalid(result->invalid_reason, data->assumed_columns, why);
     failure_locate(why, "frame %" PRIu64 ", row %" PRIu32, data->index, result->invalid_index);
     uint32_t line = data->origins ? data->origins[result->invalid_index].line : 0;
     if (line) failure_locate(why, "line %" PRIu32, line);

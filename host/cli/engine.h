@@ -47,8 +47,8 @@ size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choi
 /* For a call of the library that failed. */
 exit_status engine_exit_status(npr_status status);
 
-/* For the reasons that --skip-invalid covers. */
-void engine_explain_invalid(npr_invalid_reason reason, failure *why);
+/* For the reasons that --skip-invalid covers. `assumed_columns` is the frame's. */
+void engine_explain_invalid(npr_invalid_reason reason, const char *assumed_columns, failure *why);
 
 bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why);
 void engine_close(engine *self);

@@ -107,6 +107,24 @@ class TextTest(CommandTest):
         done = self.run_command(f"pairs - --backend cpu {options}", input=content)
         return done.stderr.splitlines()
 
+    def test_an_invalid_row_says_how_unnamed_columns_were_read(self):
+        rows = "0 1 9.5 6.5\n0 2 3.5 -7.5\n"
+        refusal = self.run_command("pairs - --backend cpu", input=rows, status=2).stderr
+        self.assertRegex(refusal, "line 2: .*negative.*read as x,y,z,r.*--columns.*--skip-invalid")
+        named = self.run_command("pairs - --backend cpu", input="x y z r\n" + rows, status=2).stderr
+        self.assertNotIn("--columns", named)
+
+    def test_unnamed_columns_that_start_like_ids_are_warned_of(self):
+        for rows, options, read_as in (
+            ("0 1 9.5 6.5\n0 2 3.5 7.5\n", "", "x,y,z,r"),
+            ("0 1 9.5 6.5\n0 2 3.5 -7.5\n", "--skip-invalid", "x,y,z,r"),
+            ("1 9.5 6.5\n2 3.5 7.5\n", "--radius 1", "x,y,z"),
+        ):
+            (warning,) = self.warnings(rows, options)
+            self.assertRegex(warning, f"read as {read_as}, .*--columns")
+            self.assertEqual(self.warnings(rows, f"{options} --columns {read_as}"), [])
+        self.assertEqual(self.warnings(ROWS) + self.warnings("1 0 0 0.5\n2 0 0 0.5\n"), [])
+
     def test_column_numbers_above_integers_are_read_with_a_warning(self):
         done = self.run_command("pairs - --backend cpu", input="# a\n0,1,2,3\n5,6,7,1\n")
         self.assertIn("among 2 spheres", done.stdout)

@@ -1,5 +1,6 @@
 #include "crew.h"
 
+#include "progress.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -60,7 +61,9 @@ static bool take_slice(void *user, const input_frame *item, failure *why)
 {
     crew *self = user;
     self->name = item->name;
+    self->assumed_columns = item->data.assumed_columns;
     if (!all_succeed(self->comm, true, why)) return false;
+    progress_show("partitioning");
     npr_mpi_part part = {.size = sizeof part};
     const double began = start_together(self->comm);
     if (!check(self, npr_mpi_partition(self->context, &item->data.shapes, &part), why))
@@ -101,7 +104,7 @@ static void explain_entity(const crew *self, const npr_mpi_result *result, failu
     if (result->invalid_reason == NPR_INVALID_REACH)
         failure_set(why, STATUS_INPUT, "%.*s", (int)(strrchr(message, ':') - message), message);
     else
-        engine_explain_invalid(result->invalid_reason, why);
+        engine_explain_invalid(result->invalid_reason, self->assumed_columns, why);
     failure_locate(why, "row %" PRIu64, result->invalid_id);
 }
 
@@ -109,9 +112,11 @@ bool crew_search(const crew *self, const npr_mpi_request *request, npr_mpi_resul
                  double *ms, failure *why)
 {
     *result = (npr_mpi_result){.size = sizeof *result};
+    progress_show("searching");
     const double began = start_together(self->comm);
     const npr_status status = npr_mpi_find_pairs(self->context, &self->shapes, request, result);
     *ms = now_ms() - began;
+    progress_clear();
     if (check(self, status, why)) return true;
     if (status == NPR_ERROR_ENTITY) explain_entity(self, result, why);
     return FAIL_AT(why, "%s", self->name);

@@ -11,9 +11,10 @@ typedef struct crew {
     MPI_Comm comm;
     const options *chosen;
     npr_mpi_context *context;
-    npr_shapes shapes; /* This rank's part. Its ids are rows of the input. */
-    const char *name;  /* Of the file or the scene. */
-    uint64_t entities; /* On all ranks. */
+    npr_shapes shapes;           /* This rank's part. Its ids are rows of the input. */
+    const char *name;            /* Of the file or the scene. */
+    const char *assumed_columns; /* As in its frame. */
+    uint64_t entities;           /* On all ranks. */
     uint64_t partition_bytes;
     double partition_ms;
 } crew;
