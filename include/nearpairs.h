@@ -6,8 +6,8 @@
  * - In options, zero means the default, and a NULL pointer to options means all defaults.
  * - After a status other than NPR_OK, npr_message() says what was wrong and where. The objects
  *   stay usable unless the status is NPR_ERROR_DEVICE_LOST.
- * - A context and the objects made from it belong to one thread at a time. Separate contexts are
- *   independent.
+ * - A context and the objects made from it belong to one thread at a time, apart from
+ *   npr_context_cancel. Separate contexts are independent.
  *
  * The overlap rule. Touching counts. Arithmetic has the input's type and this order, never fused:
  *     spheres:  (dx*dx + dy*dy) + dz*dz <= (ra + rb) * (ra + rb)
@@ -51,7 +51,8 @@ typedef enum npr_status {
     NPR_ERROR_DEVICE_LOST = 7, /* The device no longer answers: destroy the context. */
     NPR_STOPPED = 8,           /* The chunk callback asked to stop. */
     NPR_PENDING = 9,           /* From npr_search_poll: ask again later. It sets no message. */
-    NPR_ERROR_BUSY = 10        /* An unfinished search is using the object, and goes on. */
+    NPR_ERROR_BUSY = 10,       /* An unfinished search is using the object, and goes on. */
+    NPR_CANCELLED = 11         /* By npr_context_cancel. */
 } npr_status;
 
 /* The version of the library that is running, such as "0.1.0". */
@@ -62,8 +63,8 @@ NPR_API const char *npr_version(void);
 typedef struct npr_context npr_context;
 
 typedef enum npr_backend {
-    /* A GPU if there is one, else the C path. If the GPU lacks float64 and the first shapes are of
-     * that type, the context moves to the C path. */
+    /* The strongest GPU that works, else the C path. If the GPU lacks float64 and the first shapes
+     * are of that type, the context moves to the C path. */
     NPR_BACKEND_AUTO = 0,
     NPR_BACKEND_CPU = 1, /* The single-threaded C path. */
     NPR_BACKEND_OPENCL = 2
@@ -98,7 +99,8 @@ typedef struct npr_context_options {
     npr_kernels kernels;
     npr_simd simd;
     /* An OpenCL device: its index in digits, or part of its name or platform in any letter case.
-     * Naming one selects OpenCL. NULL means device 0, which is a GPU if there is one. */
+     * Naming one selects OpenCL. NULL means the strongest that works: a discrete GPU before an
+     * integrated one, and that before any other device. */
     const char *device;
     /* The most bytes that the buffers of all sets and searches hold, on the host and the device
      * together. Zero means no limit. */
@@ -107,16 +109,27 @@ typedef struct npr_context_options {
     /* Overrides for the tuning table, as "name=value,name=value" (docs/tuning.md). They change
      * speed, never results. */
     const char *tuning;
-    const char *build_options; /* More options for the OpenCL compiler. */
+    /* More options for the OpenCL compiler. Those that would loosen the arithmetic, such as
+     * -cl-fast-relaxed-math, are left out. */
+    const char *build_options;
 } npr_context_options;
 
 /* On failure `*context` still holds the message and must still be destroyed; it is NULL only if
- * the context itself could not be allocated. */
+ * the context itself could not be allocated. On success the message is empty, or says which
+ * stronger devices were passed over and why. */
 NPR_API npr_status npr_context_create(const npr_context_options *options, npr_context **context);
 
 /* Also destroys the objects that are left. NULL is allowed. Any object may be destroyed with work
  * in flight: the call first waits for the device. */
 NPR_API void npr_context_destroy(npr_context *context);
+
+/* Makes each search that the context has begun and not finished end early, with NPR_CANCELLED. It
+ * does not wait for that, and has no effect on searches that begin later. A cancelled search leaves
+ * its sets and its history as they were, and its result has only `tests`, times and memory.
+ *
+ * Any thread, signal handler or chunk callback may call it, from the return of npr_context_create
+ * until npr_context_destroy is called. NULL is allowed. */
+NPR_API void npr_context_cancel(npr_context *context);
 
 /* Why the last failed call on this context or its objects failed, with the compiler's log after a
  * failed kernel build. Never NULL, and valid until the next call. `context` may be NULL. */
@@ -136,6 +149,11 @@ typedef struct npr_device_info {
     npr_backend backend;
     npr_kernels kernels; /* NPR_KERNELS_AUTO on the C path. */
     npr_simd simd;       /* NPR_SIMD_AUTO on OpenCL. */
+
+    /* NULL, or why the device cannot be used and what may help. The text is never freed. */
+    const char *problem;
+    bool is_integrated; /* A GPU that shares the host's memory. */
+    bool is_default;    /* From npr_device_describe: it is the strongest device with no problem. */
 } npr_device_info;
 
 /* The number of OpenCL devices: zero where there is no loader or platform. GPUs come first, then
@@ -146,6 +164,10 @@ NPR_API uint32_t npr_device_count(void);
 NPR_API npr_status npr_device_describe(uint32_t index, npr_device_info *info);
 
 NPR_API npr_status npr_context_describe(npr_context *context, npr_device_info *info);
+
+/* About how many more bytes of host memory this process could fill now, or UINT64_MAX if the system
+ * does not say. With the default allocator, pairs that need more give NPR_ERROR_MEMORY. */
+NPR_API uint64_t npr_host_memory_left(void);
 
 /* ---- Shapes: what the caller has ------------------------------------------------------------ */
 
@@ -359,6 +381,10 @@ typedef struct npr_request {
      * always come nearest first. `distances` are to each centre, or are a ray's t, also in a set of
      * boxes; box and frustum queries have none. There is no `against`, `history` or `shifts`. */
     const npr_queries *queries;
+    /* Unless this is zero, the search does not count pairs that it cannot deliver. It ends soon
+     * after it has found more than this many, with NPR_ERROR_CAPACITY, or more than it can store,
+     * with NPR_ERROR_MEMORY. The result's count is then only a lower bound. */
+    uint64_t max_pairs;
 } npr_request;
 
 typedef enum npr_invalid_reason {
@@ -402,7 +428,8 @@ NPR_API const char *npr_stage_name(npr_stage stage);
 typedef struct npr_result {
     size_t size;
     /* The number of pairs; full lists of one set have two entries for each. It is exact also after
-     * NPR_ERROR_CAPACITY, and after NPR_ERROR_MEMORY when it was the pairs that did not fit. */
+     * NPR_ERROR_CAPACITY, and after NPR_ERROR_MEMORY when it was the pairs that did not fit,
+     * unless the request has `max_pairs`. */
     uint64_t count;
     /* All `count` pairs, for NPR_OUTPUT_GROW and NPR_OUTPUT_BUFFER; otherwise, and after an error,
      * NULL. Lists leave them out, unless there is a buffer or a history. The search's own memory is

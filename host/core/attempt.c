@@ -67,11 +67,26 @@ static npr_status describe_pairs(Engine *engine, Delivery *delivery)
     return engine->backend->measure(engine, task, &details);
 }
 
+/* The count past which the request has no use for the scan, or zero if it wants all counted. */
+static uint64_t max_pairs_of(const Engine *engine, const Delivery *delivery)
+{
+    const npr_request *request = &delivery->request;
+    const Storage *storage = &delivery->storage;
+    const bool stores_all =
+        request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
+    if (!request->max_pairs || !stores_all ||
+        npr_storage_would_fit(engine, storage, &delivery->needs, request->max_pairs))
+        return request->max_pairs;
+    const uint64_t most = npr_storage_most(engine, storage, &delivery->needs);
+    return smaller(request->max_pairs, larger(larger(most, delivery->task.pass.capacity), 1));
+}
+
 npr_status npr_attempt(Engine *engine, Delivery *delivery)
 {
     const npr_request *request = &delivery->request;
     Task *task = &delivery->task;
     task->pass.capacity = (uint32_t)npr_room_of(engine, delivery);
+    task->pass.max_pairs = wide_count(max_pairs_of(engine, delivery));
     delivery->attempts++;
     task->tally = &delivery->storage.tally;
     task->pairs = npr_scans_into_callers_buffer(engine, request)

@@ -34,6 +34,7 @@ static bool hand_over_pairs(const Delivery *delivery)
     const npr_request *request = &delivery->request;
     const uint64_t count = npr_tally_of(delivery)->written;
     for (uint64_t done = 0; done < count; done += npr_chunk_capacity(request)) {
+        if (is_task_cancelled(&delivery->task)) break;
         const npr_chunk chunk =
             chunk_from(delivery, done, smaller(npr_chunk_capacity(request), count - done));
         if (!request->on_chunk(request->user, &chunk)) return false;
@@ -48,7 +49,7 @@ static bool hand_over_lists(const Delivery *delivery)
     const Range rows = npr_listed_rows(&delivery->task);
     uint64_t *offsets = npr_output_of(delivery, STORE_OFFSETS);
     uint64_t done = 0;
-    for (uint32_t row = rows.begin; row < rows.end;) {
+    for (uint32_t row = rows.begin; row < rows.end && !is_task_cancelled(&delivery->task);) {
         uint32_t lists = 0;
         offsets[0] = 0;
         do offsets[++lists] -= done;

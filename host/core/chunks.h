@@ -7,7 +7,7 @@
 /* The largest count of a chunk. */
 uint64_t npr_chunk_capacity(const npr_request *request);
 
-/* Calls the callback with all that the last attempt found. */
+/* Calls the callback with all that the last attempt found, or until the search is cancelled. */
 npr_status npr_hand_over(Engine *engine, const Delivery *delivery);
 
 #endif

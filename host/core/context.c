@@ -5,7 +5,6 @@
 #include "structs.h"
 #include "system.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 static npr_status check_options(Engine *engine, const npr_context_options *options, bool has_queue)
@@ -87,8 +86,7 @@ npr_status npr_new_context(const npr_context_options *options, npr_context **con
 {
     if (!context) return NPR_ERROR_ARGUMENT;
     npr_allocator allocator = allocator_of(options);
-    npr_context *made = *context =
-        allocator.allocate(allocator.user, sizeof *made, alignof(npr_context));
+    npr_context *made = *context = allocator.allocate(allocator.user, sizeof *made, PAGE_BYTES);
     if (!made) return NPR_ERROR_MEMORY;
     memset(made, 0, sizeof *made);
     made->engine.allocator = allocator;
@@ -109,6 +107,13 @@ void npr_context_destroy(npr_context *context)
     while (context->sets) npr_set_destroy(context->sets);
     if (context->engine.device) npr_close_opencl(&context->engine);
     npr_release(&context->engine, context, sizeof *context);
+}
+
+_Static_assert(ATOMIC_INT_LOCK_FREE == 2, "a signal handler can only use a lock-free atomic");
+
+void npr_context_cancel(npr_context *context)
+{
+    if (context) atomic_fetch_add(&context->engine.cancels, 1);
 }
 
 npr_status npr_context_describe(npr_context *context, npr_device_info *info)

@@ -94,6 +94,11 @@ static npr_status after_scan(Engine *engine, Delivery *delivery)
     if (delivery->task.pass.partial) return after_window(engine, delivery, count);
     TRY(npr_report_tally(engine, &delivery->task, tally, !delivery->candidates.are_fresh,
                          &delivery->result));
+    if (request->max_pairs && count > request->max_pairs) {
+        return FAIL(engine, NPR_ERROR_CAPACITY,
+                    "there are at least %" PRIu64 " pairs, and request.max_pairs is %" PRIu64,
+                    count, request->max_pairs);
+    }
     if (request->output == NPR_OUTPUT_COUNT) {
         delivery->phase = PHASE_DONE;
         return NPR_OK;
@@ -107,6 +112,7 @@ static npr_status after_scan(Engine *engine, Delivery *delivery)
     bool is_whole = tally->status == STATUS_OK && tally->written == count;
     if (is_whole && !is_stale) return npr_fetch_outputs(engine, delivery);
     if (request->output == NPR_OUTPUT_CHUNKS) return attempt_chunks(engine, delivery, count);
+    TRY(npr_storage_check_host(engine, &delivery->storage, &delivery->needs, count));
     return attempt_whole(engine, delivery, count, with_headroom(count));
 }
 
@@ -125,6 +131,7 @@ static npr_status after_fetch(Engine *engine, Delivery *delivery)
     if (delivery->request.output == NPR_OUTPUT_CHUNKS) {
         result->entry_count = 0;
         TRY(npr_hand_over(engine, delivery));
+        if (is_task_cancelled(&delivery->task)) return NPR_OK; /* The next step ends it. */
         if (has_more_windows(delivery))
             return attempt_window(engine, delivery, delivery->task.pass.end_row);
     } else {
@@ -139,6 +146,22 @@ static npr_status after_fetch(Engine *engine, Delivery *delivery)
     }
     delivery->phase = PHASE_DONE;
     return NPR_OK;
+}
+
+/* The scan may have ended anywhere, so no count or candidate is kept. */
+static npr_status after_cancel(Engine *engine, Delivery *delivery)
+{
+    const Tally *tally = npr_tally_of(delivery);
+    delivery->result = (npr_result){.tests = wide(tally->tests) + wide(tally->scan_tests)};
+    npr_discard_candidates(&delivery->candidates);
+    return FAIL(engine, NPR_CANCELLED, "the search was cancelled");
+}
+
+static npr_status take_step(Engine *engine, Delivery *delivery)
+{
+    if (is_task_cancelled(&delivery->task)) return after_cancel(engine, delivery);
+    return delivery->phase == PHASE_SCANNING ? after_scan(engine, delivery)
+                                             : after_fetch(engine, delivery);
 }
 
 static bool may_be_the_devices_fault(npr_status status)
@@ -193,10 +216,7 @@ static void take_steps(Engine *engine, Delivery *delivery, bool wait)
     while (is_unfinished(delivery)) {
         npr_status status = engine->backend->reach(engine, &delivery->fence, wait);
         if (status == NPR_PENDING) return;
-        if (status == NPR_OK) {
-            status = delivery->phase == PHASE_SCANNING ? after_scan(engine, delivery)
-                                                       : after_fetch(engine, delivery);
-        }
+        if (status == NPR_OK) status = take_step(engine, delivery);
         if (status != NPR_OK || delivery->phase == PHASE_DONE) conclude(engine, delivery, status);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "layout.h"
 #include "nearpairs.h"
+#include "shared/emit.h"
 #include "source.h"
 #include "tuning.h"
 
@@ -99,8 +100,20 @@ typedef struct {
     uint32_t holes; /* Removed rows, which the indexes hold as invalid entities. */
     Buffer pairs;
     const Buffer *tally;
+    const Cancels *cancels; /* The engine's. */
     double stage_ms[NPR_STAGE_SLOTS];
 } Task;
+
+/* For work on the host. */
+static inline Output output_of(const Task *task, Pass pass)
+{
+    return (Output){task->pairs.host, task->tally->host, pass, task->cancels};
+}
+
+static inline bool is_task_cancelled(const Task *task)
+{
+    return atomic_load(task->cancels) > task->pass.cancels;
+}
 
 static inline bool has_two_sets(const Task *task)
 {
@@ -213,7 +226,15 @@ typedef struct {
     npr_status (*follow)(Engine *engine, uint32_t count, const void *events);
 } Backend;
 
+#define PAGE_BYTES 4096 /* Devices that work in host memory want whole pages and cache lines. */
+#define CACHE_LINE_BYTES 64
+
+/* It begins a page, so that a device can read `cancels` in place. */
 struct Engine {
+    union {
+        Cancels cancels;
+        char cancels_line[CACHE_LINE_BYTES];
+    };
     const Backend *backend;
     void *device; /* The OpenCL backend's own state, and its queue. */
     void *queue;
@@ -234,6 +255,10 @@ static inline bool needs_staging(const Engine *engine)
 /* Each sets the engine's backend, info and tuning. `queue` is the caller's, or NULL. */
 npr_status npr_open_cpu(Engine *engine, const npr_context_options *options);
 npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, void *queue);
+
+/* Likewise for the strongest GPU that works. With none, it succeeds and leaves the engine without a
+ * device. Either way, the message names the GPUs that it passed over. */
+npr_status npr_open_gpu(Engine *engine, const npr_context_options *options);
 
 /* Also undoes an opening that failed part-way. */
 void npr_close_opencl(Engine *engine);

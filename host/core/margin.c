@@ -93,6 +93,11 @@ static npr_status drop_margins(Engine *engine, Task *task)
     return NPR_OK;
 }
 
+void npr_discard_candidates(Candidates *candidates)
+{
+    candidates->editions[0] = candidates->editions[1] = 0;
+}
+
 static bool are_current(const Candidates *candidates, const Task *task, int set)
 {
     return candidates->editions[set] == task->sets[set]->padded_edition;
@@ -111,8 +116,14 @@ npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *
     const uint64_t room = kept_in(engine, storage).room;
     if (!task->sets[0]->padded_edition || 2 * pairs <= room) return NPR_OK;
     const uint64_t wanted = smaller(2 * pairs, most_candidates(engine, storage));
-    if (wanted > room) candidates->editions[0] = candidates->editions[1] = 0;
+    if (wanted > room) npr_discard_candidates(candidates);
     return npr_storage_reserve(engine, storage, candidate_needs(engine), wanted, wanted);
+}
+
+/* The same share of a pass's `max_pairs`. As there, zero means no limit. */
+static uint64_t max_candidates(Pass pass)
+{
+    return divide_up(smaller(wide(pass.max_pairs), UINT32_MAX), 4);
 }
 
 /* The task keeps its own times, so it is lent to the scan. */
@@ -124,6 +135,7 @@ static npr_status scan_for_candidates(Engine *engine, Task *task, Candidates *ca
     task->pass.is_padded = true;
     task->pass.partial = false;
     task->pass.capacity = kept.room;
+    task->pass.max_pairs = wide_count(max_candidates(own.pass));
     task->pairs = *kept.candidates;
     task->tally = kept.tally;
     const npr_status status = npr_scan(engine, task);
@@ -166,8 +178,9 @@ npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
         }
         return NPR_OK;
     }
-    candidates->editions[0] = candidates->editions[1] = 0;
-    if (!tally->lacks_room && count <= smaller(most, most_candidates(engine, storage)))
+    npr_discard_candidates(candidates);
+    if (!tally->lacks_room && !tally->is_stopped &&
+        count <= smaller(most, most_candidates(engine, storage)))
         return npr_storage_reserve(engine, storage, candidate_needs(engine), count,
                                    count + count / 4);
     task->sets[0]->rest = task->sets[1]->rest = REST;

@@ -32,10 +32,14 @@ npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates);
 /* True if the tally is of a sifting that had not all candidates. */
 bool npr_lacks_candidates(const Tally *tally);
 
-/* Removes the cause of that. `most` limits the candidates, as memory does; with more, the sets do
- * without their margin for some updates. */
+/* Readies another attempt after such a tally: indexes again a set that has left its margin, or
+ * makes room for the candidates. If they are more than `most`, or than memory or the pass's
+ * `max_pairs` allow, the sets do without their margin for some updates. */
 npr_status npr_renew_candidates(Engine *engine, Task *task, const Tally *tally,
                                 Candidates *candidates, uint64_t most);
+
+/* Makes the search's next attempt scan for candidates again. */
+void npr_discard_candidates(Candidates *candidates);
 
 /* After a device has failed, nothing that was kept can be trusted. */
 void npr_forget_candidates(const Task *task, Candidates *candidates);

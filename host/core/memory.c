@@ -4,14 +4,10 @@
 
 #include <inttypes.h>
 
-/* Devices that work in host memory want whole pages. */
-#define PAGE 4096
-#define CACHE_LINE 64
-
 void *npr_allocate(Engine *engine, uint64_t bytes)
 {
     const npr_allocator *allocator = &engine->allocator;
-    size_t alignment = engine->device ? PAGE : CACHE_LINE;
+    size_t alignment = engine->device ? PAGE_BYTES : CACHE_LINE_BYTES;
     void *memory = bytes == (size_t)bytes
                        ? allocator->allocate(allocator->user, (size_t)bytes, alignment)
                        : NULL;

@@ -4,11 +4,6 @@
 
 #include "storage.h"
 
-static inline uint64_t wide(WideCount count)
-{
-    return (uint64_t)count.high << 32 | count.low;
-}
-
 /* The counts of a whole scan. Fails if an entity is invalid and is not to be skipped. */
 npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally,
                             bool within_margin, npr_result *result);

@@ -145,9 +145,10 @@ static void note_other_memory(npr_search *search, const npr_set *set, const npr_
     search->other_staging_bytes = rest.staging_bytes;
 }
 
-npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *given)
+/* `cancels` is the engine's count as the caller's call began. */
+static npr_status submit(npr_search *search, npr_set *set, const npr_request *given,
+                         uint32_t cancels)
 {
-    if (!search) return NPR_ERROR_ARGUMENT;
     Engine *engine = &search->context->engine;
     Delivery *delivery = &search->delivery;
     if (search->is_uncollected)
@@ -160,12 +161,20 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
     TRY(request.queries ? npr_prepare_batch(search, set, &request, &delivery->task)
                         : prepare_pairs(set, &request, &delivery->task));
+    delivery->task.cancels = &engine->cancels;
+    delivery->task.pass.cancels = cancels;
     delivery->request = request;
     note_other_memory(search, set, &request);
     if (request.history) npr_begin_turn(request.history, &delivery->turn, delivery);
     TRY(npr_begin_delivery(engine, delivery));
     search->is_uncollected = true;
     return NPR_OK;
+}
+
+npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *request)
+{
+    if (!search) return NPR_ERROR_ARGUMENT;
+    return submit(search, set, request, atomic_load(&search->context->engine.cancels));
 }
 
 /* A call that fails early still leaves no stale pointer in the result. */
@@ -214,12 +223,14 @@ npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *r
 }
 
 static npr_status find_with_own_objects(npr_context *context, const npr_shapes *shapes,
-                                        const npr_request *request, npr_result *result)
+                                        const npr_request *request, uint32_t cancels,
+                                        npr_result *result)
 {
     if (!context->own_set) TRY(npr_set_create(context, NULL, &context->own_set));
     if (!context->own_search) TRY(npr_search_create(context, &context->own_search));
     TRY(npr_set_update(context->own_set, shapes));
-    return npr_search_run(context->own_search, context->own_set, request, result);
+    TRY(submit(context->own_search, context->own_set, request, cancels));
+    return npr_search_wait(context->own_search, result);
 }
 
 npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
@@ -235,12 +246,14 @@ npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
                     "NPR_OUTPUT_DEVICE needs a search of the caller's own, to ask for the buffers");
     }
     bool is_warm = context->own_search != NULL;
-    npr_status status = find_with_own_objects(context, shapes, request, result);
+    const uint32_t cancels = atomic_load(&engine->cancels);
+    npr_status status = find_with_own_objects(context, shapes, request, cancels, result);
     if (status != NPR_ERROR_MEMORY || !is_warm) return status;
     /* The caller cannot free what earlier frames left in these. */
     npr_search_destroy(context->own_search);
     npr_set_destroy(context->own_set);
     context->own_search = NULL;
     context->own_set = NULL;
-    return find_with_own_objects(context, shapes, request, result);
+    TRY(clear_result(engine, result));
+    return find_with_own_objects(context, shapes, request, cancels, result);
 }

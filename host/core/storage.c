@@ -2,6 +2,7 @@
 
 #include "memory.h"
 #include "numbers.h"
+#include "system.h"
 
 #include <inttypes.h>
 
@@ -9,6 +10,9 @@
 #define MAX_PAIRS (UINT64_C(1) << 31)
 #define MAX_LISTED_PAIRS (UINT64_C(1) << 30)
 #define MAX_HISTORY_PAIRS (UINT64_C(1) << 29)
+
+/* Beside filling this much, it takes no time to ask the system how much is left. */
+#define LARGE_BYTES (UINT64_C(64) << 20)
 
 static MemoryKind kind_of(Store store)
 {
@@ -39,14 +43,52 @@ static bool fits_in_buffers(const Engine *engine, const Needs *needs, uint64_t c
     return true;
 }
 
-static bool would_fit(const Engine *engine, const Storage *storage, const Needs *needs,
-                      uint64_t capacity)
+static uint64_t most_in_one_array(const Needs *needs)
+{
+    if (needs->per_pair[STORE_SLOTS]) return MAX_HISTORY_PAIRS;
+    return needs->per_pair[STORE_NEIGHBOURS] ? MAX_LISTED_PAIRS : MAX_PAIRS;
+}
+
+static Bytes bytes_held(const Storage *storage)
 {
     Bytes held = {{0}};
     for (Store k = 0; k < STORE_COUNT; k++) held.of[kind_of(k)] += storage->stores[k].bytes;
-    Bytes needed = bytes_needed(engine, needs, capacity);
-    return needed.of[MEMORY_WORKING] <= npr_memory_left(engine, held, needed.of[MEMORY_STAGING]) &&
-           fits_in_buffers(engine, needs, capacity);
+    return held;
+}
+
+bool npr_storage_would_fit(const Engine *engine, const Storage *storage, const Needs *needs,
+                           uint64_t pairs)
+{
+    if (pairs > most_in_one_array(needs)) return false;
+    const Bytes needed = bytes_needed(engine, needs, pairs);
+    return needed.of[MEMORY_WORKING] <=
+               npr_memory_left(engine, bytes_held(storage), needed.of[MEMORY_STAGING]) &&
+           fits_in_buffers(engine, needs, pairs);
+}
+
+static uint64_t on_host(const Engine *engine, Bytes bytes)
+{
+    const bool has_own_memory = engine->info.is_gpu && !engine->info.is_integrated;
+    return has_own_memory ? bytes.of[MEMORY_STAGING] : total_of(bytes);
+}
+
+/* Where the caller's allocator finds its memory is not known. */
+npr_status npr_storage_check_host(Engine *engine, const Storage *storage, const Needs *needs,
+                                  uint64_t pairs)
+{
+    if (!npr_storage_would_fit(engine, storage, needs, pairs))
+        return NPR_OK; /* Reserving says why. */
+    const uint64_t needed = on_host(engine, bytes_needed(engine, needs, pairs));
+    const uint64_t held = on_host(engine, bytes_held(storage));
+    if (needed < held + LARGE_BYTES ||
+        engine->allocator.allocate != npr_system_allocator().allocate)
+        return NPR_OK;
+    const uint64_t left = npr_host_memory_left();
+    if (needed - held <= left) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_MEMORY,
+                "%" PRIu64 " pairs at once need %" PRIu64 " bytes, and the machine has %" PRIu64
+                " left",
+                pairs, needed, held + left);
 }
 
 npr_status npr_storage_open(Engine *engine, Storage *storage)
@@ -55,12 +97,6 @@ npr_status npr_storage_open(Engine *engine, Storage *storage)
         TRY(npr_buffer_resize(engine, &storage->tally, sizeof(Tally), MEMORY_WORKING));
     if (storage->staged_tally.bytes || !needs_staging(engine)) return NPR_OK;
     return npr_buffer_resize(engine, &storage->staged_tally, sizeof(Tally), MEMORY_STAGING);
-}
-
-static uint64_t most_in_one_array(const Needs *needs)
-{
-    if (needs->per_pair[STORE_SLOTS]) return MAX_HISTORY_PAIRS;
-    return needs->per_pair[STORE_NEIGHBOURS] ? MAX_LISTED_PAIRS : MAX_PAIRS;
 }
 
 uint64_t npr_storage_room(const Engine *engine, const Storage *storage, const Needs *needs)
@@ -80,7 +116,7 @@ uint64_t npr_storage_most(const Engine *engine, const Storage *storage, const Ne
     uint64_t too_many = most_in_one_array(needs) + 1;
     while (too_many - fitting > 1) {
         uint64_t middle = (fitting + too_many) / 2;
-        if (would_fit(engine, storage, needs, middle))
+        if (npr_storage_would_fit(engine, storage, needs, middle))
             fitting = middle;
         else
             too_many = middle;

@@ -42,6 +42,14 @@ npr_status npr_storage_open(Engine *engine, Storage *storage);
 /* The pairs that fit as things are. */
 uint64_t npr_storage_room(const Engine *engine, const Storage *storage, const Needs *needs);
 
+bool npr_storage_would_fit(const Engine *engine, const Storage *storage, const Needs *needs,
+                           uint64_t pairs);
+
+/* Refuses pairs that would fill more host memory than is left. A system that overcommits would
+ * grant the allocation, and kill the process later. */
+npr_status npr_storage_check_host(Engine *engine, const Storage *storage, const Needs *needs,
+                                  uint64_t pairs);
+
 /* The most pairs that could be made to fit. */
 uint64_t npr_storage_most(const Engine *engine, const Storage *storage, const Needs *needs);
 

@@ -46,6 +46,12 @@ static void release(void *user, void *memory, size_t bytes)
     _aligned_free(memory);
 }
 
+uint64_t npr_host_memory_left(void)
+{
+    MEMORYSTATUSEX status = {.dwLength = sizeof status};
+    return GlobalMemoryStatusEx(&status) ? status.ullAvailPageFile : UINT64_MAX;
+}
+
 /* From the program's folder or the system's, never from the current one. */
 void *npr_open_loader(void)
 {
@@ -59,10 +65,15 @@ void *npr_find_symbol(void *library, const char *name)
 
 #else
 
+#include "numbers.h"
+
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
@@ -95,6 +106,36 @@ static void release(void *user, void *memory, size_t bytes)
 {
     (void)user, (void)bytes;
     free(memory);
+}
+
+/* The number after `label` at the start of a line of the file, or else `otherwise`. */
+static uint64_t number_in(const char *path, const char *label, uint64_t otherwise)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) return otherwise;
+    char line[256];
+    bool is_found = false;
+    while (!is_found && fgets(line, sizeof line, file))
+        is_found = strncmp(line, label, strlen(label)) == 0;
+    fclose(file);
+    if (!is_found) return otherwise;
+    char *end = NULL;
+    const uint64_t number = strtoull(line + strlen(label), &end, 10);
+    return end == line + strlen(label) ? otherwise : number;
+}
+
+/* Only Linux says what is available. In a container, the cgroup's limit applies too. */
+uint64_t npr_host_memory_left(void)
+{
+    const uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t available =
+        1024 * (number_in("/proc/meminfo", "MemAvailable:", physical / 1024) +
+                number_in("/proc/meminfo", "SwapFree:", 0));
+    const uint64_t limit =
+        smaller(number_in("/sys/fs/cgroup/memory.max", "", UINT64_MAX),
+                number_in("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", UINT64_MAX));
+    const uint64_t used = 1024 * number_in("/proc/self/status", "RssAnon:", 0);
+    return smaller(available, limit - smaller(used, limit));
 }
 
 void *npr_open_loader(void)

@@ -4,6 +4,7 @@
 #include "events.h"
 #include "order.h"
 #include "pipeline.h"
+#include "shared/stop.h"
 
 #include <stdio.h>
 
@@ -201,11 +202,17 @@ static npr_status sift(Engine *engine, Task *task, Kept kept)
     return finish_stage(task->stage_ms, NPR_STAGE_MARGIN, start);
 }
 
+/* Leaves the stages that follow a scan no pairs to work on. */
+static void stop_if_cancelled(const Task *task)
+{
+    if (is_task_cancelled(task)) stop_scan(task->tally->host);
+}
+
 static npr_status order(Engine *engine, Task *task, PairSort sort)
 {
     (void)engine;
     const double start = npr_now_ms();
-    npr_order_on_cpu(sort);
+    npr_order_on_cpu(sort, task);
     return finish_stage(task->stage_ms, NPR_STAGE_ORDER, start);
 }
 
@@ -213,6 +220,7 @@ static npr_status compare(Engine *engine, Task *task, const Events *events)
 {
     (void)engine;
     const double start = npr_now_ms();
+    stop_if_cancelled(task);
     npr_compare_on_cpu(task, events);
     return finish_stage(task->stage_ms, NPR_STAGE_EVENTS, start);
 }
@@ -229,6 +237,7 @@ static npr_status describe(Engine *engine, Task *task, const Details *details)
 {
     (void)engine;
     const double start = npr_now_ms();
+    stop_if_cancelled(task);
     row_stages_for(task->sets[0])->describe(task, details);
     return finish_stage(task->stage_ms, NPR_STAGE_LISTS, start);
 }

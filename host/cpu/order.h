@@ -3,6 +3,7 @@
 
 #include "core/engine.h"
 
-void npr_order_on_cpu(PairSort sort);
+/* Leaves the items in no useful state if `task`, which may be NULL, is cancelled. */
+void npr_order_on_cpu(PairSort sort, const Task *task);
 
 #endif

@@ -89,7 +89,7 @@ static void scan(Task *task)
     schedule_scan(NULL, sets[0], sets[1], task->pass, task->tally->host);
     lap(&watch, NPR_STAGE_PLAN);
     for (uint32_t k = 0; k < searching; k++) {
-        Output output = {task->pairs.host, task->tally->host, task->pass};
+        Output output = output_of(task, task->pass);
         output.pass.side += k;
         scan_share(sets[k], sets[1 - k], (Range){0, count_of(task->sets[k])}, output);
     }
@@ -121,7 +121,7 @@ static void sift(Task *task, Kept kept)
 {
     const Tally *tally = task->tally->host;
     for (uint32_t k = 0; k <= has_two_sets(task); k++) {
-        Output output = {task->pairs.host, task->tally->host, task->pass};
+        Output output = output_of(task, task->pass);
         output.pass.side += k;
         sift_share(index_with(task->sets[k], ARRAY_CURRENT),
                    index_with(task->sets[1 - k], ARRAY_CURRENT), kept.candidates->host, kept.room,

@@ -30,7 +30,7 @@ static void build(Workspace *work, const Column *columns, const Tuning *tuning)
         else if (step.kind != STEP_SORT)
             take_step(&tree, &input, step);
         else if (tree.head->sorting.written)
-            npr_order_on_cpu(npr_tree_sort(work, tuning, step.number));
+            npr_order_on_cpu(npr_tree_sort(work, tuning, step.number), NULL);
         if (!is_timed) continue;
         const double now = npr_now_ms();
         work->stage_ms[stage_of(step)] += now - since;
@@ -55,7 +55,7 @@ static void walk(Task *task)
     const Opening opening = opening_of(task);
     const Workspace *other = task->sets[1 - task->looker];
     const Tree tree = tree_of(other);
-    const Output output = {task->pairs.host, task->tally->host, looking_pass(task)};
+    const Output output = output_of(task, looking_pass(task));
     *output.tally = opening_tally(index_of(opening.first), index_of(task->sets[1]), opening.pass);
     if (output.tally->has_failed) return;
     if (has_queries(task))

@@ -37,16 +37,22 @@ typedef struct _cl_event *cl_event;
 #define CL_INVALID_EVENT_WAIT_LIST -57
 #define CL_INVALID_BUFFER_SIZE -61
 
+#define CL_DEVICE_AVAILABLE 0x1027
+#define CL_DEVICE_COMPILER_AVAILABLE 0x1028
 #define CL_DEVICE_DOUBLE_FP_CONFIG 0x1032
 #define CL_DEVICE_GLOBAL_MEM_SIZE 0x101F
+#define CL_DEVICE_HOST_UNIFIED_MEMORY 0x1035
+#define CL_DEVICE_MAX_CLOCK_FREQUENCY 0x100C
 #define CL_DEVICE_MAX_COMPUTE_UNITS 0x1002
 #define CL_DEVICE_MAX_MEM_ALLOC_SIZE 0x1010
 #define CL_DEVICE_MAX_WORK_GROUP_SIZE 0x1004
 #define CL_DEVICE_NAME 0x102B
+#define CL_DEVICE_OPENCL_C_VERSION 0x103D
 #define CL_DEVICE_PLATFORM 0x1031
 #define CL_DEVICE_TYPE 0x1000
 #define CL_DRIVER_VERSION 0x102D
 #define CL_EVENT_COMMAND_EXECUTION_STATUS 0x11D3
+#define CL_KERNEL_WORK_GROUP_SIZE 0x11B0
 #define CL_MEM_CONTEXT 0x1106
 #define CL_MEM_SIZE 0x1102
 #define CL_PLATFORM_NAME 0x0902
@@ -63,6 +69,7 @@ typedef struct _cl_event *cl_event;
 #define CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE (1 << 0)
 #define CL_QUEUE_PROFILING_ENABLE (1 << 1)
 #define CL_MEM_READ_WRITE (1 << 0)
+#define CL_MEM_READ_ONLY (1 << 2)
 #define CL_MEM_USE_HOST_PTR (1 << 3)
 #define CL_MEM_ALLOC_HOST_PTR (1 << 4)
 #define CL_MAP_READ (1 << 0)
@@ -109,6 +116,7 @@ typedef void(OPENCL_CALL *BuildCallback)(cl_program, void *);
     F(cl_int, clReleaseProgram, cl_program)                                                        \
     F(cl_kernel, clCreateKernel, cl_program, const char *, cl_int *)                               \
     F(cl_int, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *)                            \
+    F(cl_int, clGetKernelWorkGroupInfo, cl_kernel, cl_device_id, ASKED)                            \
     F(cl_int, clReleaseKernel, cl_kernel)                                                          \
     F(cl_int, clEnqueueNDRangeKernel, cl_command_queue, cl_kernel, cl_uint, const size_t *,        \
       const size_t *, const size_t *, QUEUED)                                                      \

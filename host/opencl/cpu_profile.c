@@ -75,7 +75,8 @@ static void scan(Chain *chain, const Task *task, const Workspace *own, const Wor
                  Pass pass)
 {
     LAUNCH(chain, SCAN_SHARES, chain->tuning->chunks * WORKERS_PER_CHUNK, INDEX(own), INDEX(other),
-           VALUE(own->layout.frame.count), VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs));
+           VALUE(own->layout.frame.count), VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs),
+           CANCELS(chain));
 }
 
 static void sort_pass(Chain *chain, PairSort sort, Digit digit)
@@ -96,7 +97,8 @@ static void sift(Chain *chain, const Task *task, Kept kept)
         LAUNCH(chain, SIFT_CHUNKS, chain->tuning->chunks,
                INDEX_WITH(task->sets[set], ARRAY_CURRENT),
                INDEX_WITH(task->sets[1 - set], ARRAY_CURRENT), BUFFER(kept.candidates),
-               VALUE(kept.room), VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs));
+               VALUE(kept.room), VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs),
+               CANCELS(chain));
     }
 }
 

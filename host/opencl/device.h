@@ -57,6 +57,10 @@ typedef struct {
     char *build_options; /* The caller's. */
     Program programs[PROGRAM_KINDS][FORM_COUNT];
 
+    Buffer cancels;                 /* Over the engine's count of them: see cancels.h. */
+    uint32_t cancels_sent;          /* The count when it was last written to that buffer, */
+    cl_command_queue cancels_queue; /* by this queue, which is NULL until then. */
+
     cl_int error;
     const char *failed_call;
     bool is_lost;
@@ -97,6 +101,7 @@ typedef struct {
         sizeof(cl_mem), &(buffer)->handle                                                          \
     }
 #define ARRAY(chain, name) BUFFER(&(chain)->work->arrays[ARRAY_##name])
+#define CANCELS(chain) BUFFER(&(chain)->device->cancels)
 
 /* Runs `groups` work-groups of a kernel of the chain's form. */
 #define LAUNCH(chain, kernel, groups, ...)                                                         \

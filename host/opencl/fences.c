@@ -1,6 +1,7 @@
 #include "fences.h"
 
 #include "buffers.h"
+#include "cancels.h"
 #include "core/system.h"
 
 #include <math.h>
@@ -33,9 +34,10 @@ static bool is_over(Device *device, cl_event event)
     return state <= CL_COMPLETE;
 }
 
-static void sleep_until_over(Device *device, cl_event event)
+static void sleep_until_over(Engine *engine, cl_event event)
 {
-    for (const double start = npr_now_ms(); !is_over(device, event);) {
+    for (const double start = npr_now_ms(); !is_over(engine->device, event);) {
+        npr_send_cancels(engine);
         double waited = npr_now_ms() - start;
         if (waited > POLLING_MS) npr_sleep_ms(fmin(waited * OVERSLEEP, LONGEST_SLEEP_MS));
     }
@@ -46,9 +48,10 @@ npr_status npr_reach_fence(Engine *engine, const Fence *fence, bool wait)
     Device *device = engine->device;
     cl_event event = fence->event;
     if (event && !is_over(device, event)) {
+        npr_send_cancels(engine);
         if (!wait) return NPR_PENDING;
         if (engine->tuning.wait_by_sleeping)
-            sleep_until_over(device, event);
+            sleep_until_over(engine, event);
         else
             (void)CALL(device, clWaitForEvents, 1, &event);
     }

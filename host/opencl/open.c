@@ -1,5 +1,6 @@
 /* Opening and closing a device, and fitting the tuning table to it. */
 #include "backend.h"
+#include "cancels.h"
 #include "core/memory.h"
 #include "core/numbers.h"
 #include "devices.h"
@@ -103,6 +104,7 @@ npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, v
     TRY(choose_tuning(engine, device, options->tuning));
     TRY(keep_build_options(engine, device, options->build_options ? options->build_options : ""));
     TRY(queue ? adopt_queue(engine, device, queue) : create_queue(engine, device));
+    TRY(npr_share_cancels(engine));
     engine->queue = device->queue;
     return NPR_OK;
 }
@@ -114,6 +116,7 @@ void npr_close_opencl(Engine *engine)
         for (Form form = 0; form < FORM_COUNT; form++)
             npr_release_program(device, &device->programs[kind][form]);
     }
+    npr_release_cancels(device);
     if (device->queue) device->cl.clReleaseCommandQueue(device->queue);
     if (device->context) device->cl.clReleaseContext(device->context);
     if (device->build_options)

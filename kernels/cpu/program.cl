@@ -57,19 +57,22 @@ KERNEL void gather_parts(__global Plan *plan, Parts parts, __global const uint *
 
 /* A work-item takes every so-many-th share, since the work in a share varies with its position. */
 KERNEL void scan_shares(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint count, Pass pass,
-                        __global Tally *tally, __global uint *pairs)
+                        __global Tally *tally, __global uint *pairs,
+                        __global const Cancels *cancels)
 {
     uint step = get_global_size(0) * SCAN_SHARE;
     for (uint begin = get_global_id(0) * SCAN_SHARE; begin < count; begin += step) {
+        if (shared_add(&tally->is_stopped, 0)) return;
         scan_share(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
-                   (Range){begin, begin + SCAN_SHARE}, (Output){pairs, tally, pass});
+                   (Range){begin, begin + SCAN_SHARE}, (Output){pairs, tally, pass, cancels});
     }
 }
 
 /* Each index comes with its current shapes. */
 KERNEL void sift_chunks(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), __global const uint *kept,
-                        uint room, Pass pass, __global Tally *tally, __global uint *pairs)
+                        uint room, Pass pass, __global Tally *tally, __global uint *pairs,
+                        __global const Cancels *cancels)
 {
     sift_share(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), kept, room,
-               own_chunk(tally->sifted), (Output){pairs, tally, pass});
+               own_chunk(tally->sifted), (Output){pairs, tally, pass, cancels});
 }

@@ -3,7 +3,7 @@
 #define NPR_HITS_H
 
 #include "../shared/accept.h"
-#include "../shared/emit.h"
+#include "../shared/stop.h"
 
 #ifdef GPU_PROFILE
 #define HIT_ROOM 16
@@ -11,13 +11,17 @@
 #define HIT_ROOM 1024
 #endif
 
+/* A worker adds its pairs to the tally when it has this many, to learn if there are too many. */
+#define UNCOUNTED_PAIRS (64 * HIT_ROOM)
+
 #define SIDE_SHIFT MAX_LANES /* A kept run has its side above its mask. */
 
 typedef struct {
     Output output;
     Filter filter;
     bool same_level;
-    uint64_t pairs;
+    bool is_stopped;
+    uint64_t pairs;  /* That are not yet in the tally. */
     size_t end_slot; /* Of the pairs that went out last. */
     size_t count;
     uint32_t own[HIT_ROOM + LANES]; /* Both are rows. */
@@ -28,8 +32,23 @@ FUNCTION void open_hits(Hits *hits, Output output, Filter filter)
 {
     hits->output = output;
     hits->filter = filter;
-    hits->same_level = false;
+    hits->same_level = hits->is_stopped = false;
     hits->pairs = hits->count = hits->end_slot = 0;
+}
+
+/* True if the worker is to leave the rest of its work undone. On a CPU it costs a few loads. */
+FUNCTION bool must_stop(Hits *hits)
+{
+    bool stops = is_cancelled(hits->output);
+    if (hits->pairs >= UNCOUNTED_PAIRS) {
+        stops |= passes_max_pairs(hits->output, hits->pairs);
+        hits->pairs = 0;
+    }
+    if (stops) {
+        stop_scan(hits->output.tally);
+        hits->is_stopped = true;
+    }
+    return hits->is_stopped;
 }
 
 FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)

@@ -115,7 +115,7 @@ OUTLINED uint32_t sweep_runs(Scanner *scanner, uint32_t count, const Mask *masks
 OUTLINED void test_runs(Scanner *scanner)
 {
     uint32_t count = locate_runs(scanner, scanner->queued);
-    while (count) count = sweep_runs(scanner, count, 0);
+    while (count && !must_stop(&scanner->hits)) count = sweep_runs(scanner, count, 0);
     scanner->queued = 0;
 }
 

@@ -47,6 +47,7 @@ OUTLINED void scan_level(Scanner *scanner, GLOBAL const Level *own, Range positi
     const bool may_share = windows_may_share(space, own, target);
     const Bounds bounds = bounds_of(target);
     for (uint32_t position = positions.begin; position < positions.end; position += LANES) {
+        if (scanner->hits.is_stopped) break;
         Mask searching = first_lanes(positions.end - position);
         Uints rows = load_uints(scanner->own.rows + position);
         if (pass.partial && own_is_always_i(pass, same_level)) {

@@ -37,6 +37,7 @@ OUTLINED void sift_share(Index own, Index other, GLOBAL const uint32_t *kept, ui
     Scanner scanner;
     open_scanner(&scanner, own, other, output);
     for (uint32_t first = share.begin; first < share.end; first += RUN_ROOM) {
+        if (must_stop(&scanner.hits)) break;
         Mask masks[RUN_SLOTS];
         const uint32_t count =
             load_runs(&scanner, kept + first, room, min_uint(share.end - first, RUN_ROOM), masks);

@@ -4,10 +4,19 @@
 
 #include "records.h"
 
+/* How often a context has been cancelled. It can rise while a scan runs. */
+#ifdef IN_OPENCL
+typedef volatile uint32_t Cancels;
+#else
+#include <stdatomic.h>
+typedef atomic_uint Cancels;
+#endif
+
 typedef struct {
     GLOBAL uint32_t *pairs; /* i, j, i, j, ... */
     GLOBAL Tally *tally;
     Pass pass;
+    GLOBAL const Cancels *cancels; /* NULL if the work cannot be cancelled. */
 } Output;
 
 /* The first of `count` slots for pairs; those at or past the capacity must not be written. The

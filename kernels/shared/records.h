@@ -138,6 +138,21 @@ typedef struct {
 #define SIDE_FIRST 1U
 #define SIDE_SECOND 2U
 
+/* A 64-bit count, for devices whose atomics are 32 bits wide. */
+typedef struct {
+    uint32_t low, high;
+} WideCount;
+
+FUNCTION uint64_t wide(WideCount count)
+{
+    return (uint64_t)count.high << 32 | count.low;
+}
+
+FUNCTION WideCount wide_count(uint64_t count)
+{
+    return (WideCount){(uint32_t)count, (uint32_t)(count >> 32)};
+}
+
 /* What one scan is asked for. */
 typedef struct {
     uint32_t capacity; /* Pairs beyond this many are only counted. At most 2^31. */
@@ -148,12 +163,9 @@ typedef struct {
     uint32_t first_row;
     uint32_t end_row;
     uint32_t wants_both_ends; /* Then also those whose j is. */
+    uint32_t cancels;         /* How often the context had been cancelled when the search began. */
+    WideCount max_pairs;      /* Unless zero, the scan may stop once it has found more. */
 } Pass;
-
-/* A 64-bit count, for devices whose atomics are 32 bits wide. */
-typedef struct {
-    uint32_t low, high;
-} WideCount;
 
 /* What one scan found. It begins with the members of npr_cl_summary. */
 typedef struct {
@@ -170,6 +182,7 @@ typedef struct {
     uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
     uint32_t entries;          /* In the lists. */
     uint32_t has_failed;       /* As it was opened. Unlike the status, no scan writes to it. */
+    uint32_t is_stopped;       /* The scan ended early: see stop.h. */
 
     WideCount candidates; /* With a margin, how many there are, */
     WideCount scan_tests; /* how many tests found them, */

@@ -30,7 +30,7 @@ static void expect_sorted(uint32_t count, uint32_t limit, uint32_t spread)
     ck_assert_int_eq(npr_buffer_resize(rig.engine, &spare, items.bytes, MEMORY_WORKING), NPR_OK);
     ck_assert_int_eq(npr_buffer_resize(rig.engine, &counts, counter_bytes, MEMORY_WORKING), NPR_OK);
     Buffer tally = rig_put(&rig, (const uint32_t *)&(Tally){.written = count}, sizeof(Tally) / 4);
-    Task task = {.sets = {&rig.work, &rig.work}};
+    Task task = {.sets = {&rig.work, &rig.work}, .cancels = &(Cancels){0}};
     PairSort sort = {&items, &spare, &counts,
                      &tally, count,  npr_radix_passes(limit - 1, &rig.engine->tuning)};
     ck_assert_int_eq(rig.engine->backend->order(rig.engine, &task, sort), NPR_OK);
