@@ -51,11 +51,11 @@ void npr_launch_walk(Chain *chain, const Task *task)
         LAUNCH(chain, ANSWER_BATCH, groups, BUFFER(&own->arrays[ARRAY_BY_ROW]),
                BUFFER(array_in_use(own, ARRAY_ITEMS)), INDEX(other),
                BUFFER(&other->arrays[ARRAY_NODES]), VALUE(task->asking), VALUE(pass),
-               BUFFER(task->tally), BUFFER(&task->pairs));
+               BUFFER(task->tally), BUFFER(&task->pairs), CANCELS(chain));
     } else {
         LAUNCH(chain, PAIR_BY_TREE, groups, INDEX(own), INDEX(other),
                BUFFER(&other->arrays[ARRAY_NODES]), VALUE(task->asking), VALUE(pass),
-               BUFFER(task->tally), BUFFER(&task->pairs));
+               BUFFER(task->tally), BUFFER(&task->pairs), CANCELS(chain));
     }
 }
 

@@ -94,7 +94,9 @@ FUNCTION void answer_queries(Queries queries, const Tree *tree, Output output)
             count++;
         }
         answer_probes(&walker, asking, space, tree, 1, probes, count);
+        if (must_stop_walking(&walker)) goto stopped;
     }
+stopped:
     close_walker(&walker);
 }
 

@@ -200,6 +200,7 @@ FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace 
             seekers[member].least = (Rank){last.measure, last.row + 1};
             members ^= (Mask)(last.row == NO_ROW) << member;
         }
+        if (wanted > BEST_ROOM && must_stop_walking(walker)) return;
     }
 }
 

@@ -33,20 +33,24 @@ KERNEL void open_tally(INDEX_PARAMETERS(first), INDEX_PARAMETERS(second), Pass p
 }
 
 KERNEL void pair_by_tree(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), __global const Node *nodes,
-                         Asking asking, Pass pass, __global Tally *tally, __global uint *pairs)
+                         Asking asking, Pass pass, __global Tally *tally, __global uint *pairs,
+                         __global const Cancels *cancels)
 {
     const Tree tree = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
-    if (!tally->has_failed)
-        find_pairs(INDEX_FROM_PARAMETERS(own), &tree, asking, 0, (Output){pairs, tally, pass});
+    if (!tally->has_failed && !tally->is_stopped)
+        find_pairs(INDEX_FROM_PARAMETERS(own), &tree, asking, 0,
+                   (Output){pairs, tally, pass, cancels});
 }
 
 KERNEL void answer_batch(__global const char *records, __global const uint *order,
                          INDEX_PARAMETERS(other), __global const Node *nodes, Asking asking,
-                         Pass pass, __global Tally *tally, __global uint *pairs)
+                         Pass pass, __global Tally *tally, __global uint *pairs,
+                         __global const Cancels *cancels)
 {
     const Tree tree = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
-    if (!tally->has_failed)
-        answer_queries((Queries){asking, records, order}, &tree, (Output){pairs, tally, pass});
+    if (!tally->has_failed && !tally->is_stopped)
+        answer_queries((Queries){asking, records, order}, &tree,
+                       (Output){pairs, tally, pass, cancels});
 }
 
 KERNEL void measure_lists(__global const char *records, Asking asking, __global const Plan *plan,

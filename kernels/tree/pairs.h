@@ -83,7 +83,9 @@ FUNCTION void find_pairs(Index own, const Tree *tree, Asking asking, GLOBAL cons
             sweep_past(&walker, tree, probes, opened, keys, asking.sweep_axis);
         else
             walk_for_pairs(&walker, tree, probes, opened);
+        if (must_stop_walking(&walker)) goto stopped;
     }
+stopped:
     close_walker(&walker);
 }
 

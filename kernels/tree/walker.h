@@ -50,6 +50,12 @@ FUNCTION void open_walker(Walker *walker, Output output, Filter filter)
     open_hits(&walker->hits, output, filter);
 }
 
+/* As must_stop. A GPU has so many workers that only those with much work may ask. */
+FUNCTION bool must_stop_walking(Walker *walker)
+{
+    return (TEAM > 1 || walker->tests >= UNCOUNTED_PAIRS) && must_stop(&walker->hits);
+}
+
 FUNCTION void close_walker(Walker *walker)
 {
     if (walker->hits.count) emit_hits(&walker->hits, (uint32_t)walker->hits.count);

@@ -27,6 +27,7 @@ static Suite *(*const suites[])(void) = {
     allocator_suite,
     subnormals_suite,
     threads_suite,
+    cancels_suite,
     properties_suite,
     races_suite,
     tuning_suite,

@@ -23,6 +23,7 @@ Suite *frames_suite(void);
 Suite *allocator_suite(void);
 Suite *subnormals_suite(void);
 Suite *threads_suite(void);
+Suite *cancels_suite(void);
 Suite *properties_suite(void);
 Suite *races_suite(void);
 Suite *tuning_suite(void);
