@@ -35,12 +35,14 @@ static npr_status check_options(Engine *engine, const npr_context_options *optio
     return NPR_OK;
 }
 
-static bool wants_opencl(const npr_context_options *options, bool has_queue)
+static npr_status open_backend(npr_context *context, const npr_context_options *options,
+                               void *queue)
 {
-    if (options->backend != NPR_BACKEND_AUTO) return options->backend == NPR_BACKEND_OPENCL;
-    npr_device_info first = {.size = sizeof first};
-    return has_queue || options->device ||
-           (npr_device_describe(0, &first) == NPR_OK && first.is_gpu);
+    Engine *engine = &context->engine;
+    if (options->backend == NPR_BACKEND_CPU) return npr_open_cpu(engine, options);
+    if (!context->may_leave_device) return npr_open_opencl(engine, options, queue);
+    TRY(npr_open_gpu(engine, options));
+    return engine->device ? NPR_OK : npr_open_cpu(engine, options);
 }
 
 npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue)
@@ -53,8 +55,7 @@ npr_status npr_open_context(npr_context *context, const npr_context_options *giv
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
     context->simd = options.simd;
     context->may_leave_device = options.backend == NPR_BACKEND_AUTO && !options.device && !queue;
-    TRY(wants_opencl(&options, queue != NULL) ? npr_open_opencl(engine, &options, queue)
-                                              : npr_open_cpu(engine, &options));
+    TRY(open_backend(context, &options, queue));
     context->is_open = true;
     return NPR_OK;
 }

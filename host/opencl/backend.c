@@ -189,7 +189,12 @@ static npr_status describe(Engine *engine, Task *task, const Details *details)
 {
     Chain chain = task_chain(engine, task, NPR_STAGE_LISTS);
     TRY(npr_build_program(engine, PROGRAM_ROWS, chain.form));
-    npr_launch_details(&chain, npr_profile_of(engine), task, details);
+    /* That build may have made groups smaller, and with them the widest digit. */
+    Details fitted = *details;
+    if (details->lists.ends & END_J)
+        fitted.sort.each_word =
+            npr_radix_passes(max_uint(count_of(task->sets[0]), 1) - 1, &engine->tuning);
+    npr_launch_details(&chain, npr_profile_of(engine), task, &fitted);
     return npr_end_chain(engine);
 }
 

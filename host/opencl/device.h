@@ -11,6 +11,7 @@
 #define MAX_KERNELS 16 /* In one program. */
 #define MAX_TIMED 512  /* Commands in flight beyond these go untimed. */
 #define MAX_RETIRED 64
+#define LEAST_GROUP_SIZE 64 /* Of the gpu profile. */
 
 /* A profile has four programs, each built when it is first needed: one for all forms, and three for
  * each form. A kernel's number is its place in its program, after that program's first number. */
@@ -56,6 +57,7 @@ typedef struct {
     cl_command_queue queue;
     char *build_options; /* The caller's. */
     Program programs[PROGRAM_KINDS][FORM_COUNT];
+    size_t largest_group; /* That every kernel so far can run in. */
 
     Buffer cancels;                 /* Over the engine's count of them: see cancels.h. */
     uint32_t cancels_sent;          /* The count when it was last written to that buffer, */

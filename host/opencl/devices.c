@@ -9,13 +9,7 @@
 #include <string.h>
 
 #define MAX_PLATFORMS 16
-#define MAX_DEVICES 64
 #define LONGEST_NAME 1024
-
-typedef struct {
-    cl_device_id ids[MAX_DEVICES];
-    uint32_t count;
-} DeviceList;
 
 /* A driver writes nothing into a field that is too short, so this cuts the text itself. */
 static void read_text(const OpenCL *cl, cl_device_id device, cl_device_info what, char *field,
@@ -24,6 +18,28 @@ static void read_text(const OpenCL *cl, cl_device_id device, cl_device_info what
     char text[LONGEST_NAME] = "";
     cl->clGetDeviceInfo(device, what, sizeof text - 1, text, NULL);
     snprintf(field, size, "%.*s", (int)size - 1, text);
+}
+
+/* A cl_uint or a cl_bool. Zero if the device does not answer. */
+static cl_uint read_word(const OpenCL *cl, cl_device_id device, cl_device_info what)
+{
+    cl_uint word = 0;
+    cl->clGetDeviceInfo(device, what, sizeof word, &word, NULL);
+    return word;
+}
+
+static const char *problem_of(const OpenCL *cl, cl_device_id device)
+{
+    if (!read_word(cl, device, CL_DEVICE_AVAILABLE))
+        return "it is unavailable, so check its driver, and that no other program has it to itself";
+    if (!read_word(cl, device, CL_DEVICE_COMPILER_AVAILABLE))
+        return "its driver has no OpenCL compiler, so install the whole driver";
+    char version[sizeof "OpenCL C 1.2"];
+    read_text(cl, device, CL_DEVICE_OPENCL_C_VERSION, version, sizeof version);
+    if (strcmp(version, "OpenCL C 1.2") < 0) /* A device with OpenCL 1.0 does not answer. */
+        return "its driver is older than OpenCL C 1.2, so install a newer one (of Mesa's, rusticl "
+               "and not Clover)";
+    return NULL;
 }
 
 npr_device_info npr_describe(const OpenCL *cl, cl_device_id device)
@@ -40,19 +56,22 @@ npr_device_info npr_describe(const OpenCL *cl, cl_device_id device)
                         NULL);
     cl->clGetDeviceInfo(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong),
                         &info.largest_buffer_bytes, NULL);
-    cl->clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info.compute_units,
-                        NULL);
+    info.compute_units = read_word(cl, device, CL_DEVICE_MAX_COMPUTE_UNITS);
     cl_device_fp_config doubles = 0;
     cl->clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     info.has_float64 = doubles != 0;
     info.is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
+    info.is_integrated = info.is_gpu && read_word(cl, device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    info.problem = problem_of(cl, device);
     /* llvmpipe runs work-items as a GPU does, and silently ends the cpu profile's long loops. */
     bool is_like_gpu = info.is_gpu || strstr(info.name, "llvmpipe");
     info.kernels = is_like_gpu ? NPR_KERNELS_GPU : NPR_KERNELS_CPU;
     return info;
 }
 
-static bool comes_before(const OpenCL *cl, cl_device_id a, cl_device_id b)
+typedef bool (*Order)(const OpenCL *cl, cl_device_id a, cl_device_id b);
+
+static bool is_listed_before(const OpenCL *cl, cl_device_id a, cl_device_id b)
 {
     npr_device_info first = npr_describe(cl, a);
     npr_device_info second = npr_describe(cl, b);
@@ -60,8 +79,32 @@ static bool comes_before(const OpenCL *cl, cl_device_id a, cl_device_id b)
                                          : strcmp(first.platform, second.platform) < 0;
 }
 
-/* Devices of one platform keep the platform's order. */
-static void insert_device(const OpenCL *cl, DeviceList *list, cl_device_id device)
+static bool is_made_by(const npr_device_info *info, const char *vendor)
+{
+    return strstr(info->name, vendor) || strstr(info->platform, vendor);
+}
+
+/* A rough rate of arithmetic. Vendors mean different things by a compute unit, and OpenCL does not
+ * say how many lanes one has. */
+static uint64_t speed_of(const OpenCL *cl, cl_device_id device, const npr_device_info *info)
+{
+    const uint64_t lanes = is_made_by(info, "NVIDIA") ? 128 : is_made_by(info, "Intel") ? 8 : 64;
+    return lanes * info->compute_units *
+           larger(read_word(cl, device, CL_DEVICE_MAX_CLOCK_FREQUENCY), 1);
+}
+
+static bool is_stronger(const OpenCL *cl, cl_device_id a, cl_device_id b)
+{
+    npr_device_info first = npr_describe(cl, a);
+    npr_device_info second = npr_describe(cl, b);
+    if (!first.is_gpu || !second.is_gpu) return first.is_gpu;
+    if (first.is_integrated != second.is_integrated) return second.is_integrated;
+    return speed_of(cl, a, &first) > speed_of(cl, b, &second);
+}
+
+/* Equal devices stay in the order in which they came. */
+static void insert_device(const OpenCL *cl, DeviceList *list, cl_device_id device,
+                          Order comes_before)
 {
     uint32_t at = list->count++;
     for (; at > 0 && comes_before(cl, device, list->ids[at - 1]); at--)
@@ -83,7 +126,7 @@ static DeviceList list_devices(const OpenCL *cl)
             CL_SUCCESS)
             continue;
         for (uint32_t k = 0; k < count && list.count < MAX_DEVICES; k++)
-            insert_device(cl, &list, ids[k]);
+            insert_device(cl, &list, ids[k], is_listed_before);
     }
     return list;
 }
@@ -105,17 +148,36 @@ static bool is_wanted(const OpenCL *cl, const DeviceList *list, uint32_t index, 
     return contains_in_any_case(info.name, wanted) || contains_in_any_case(info.platform, wanted);
 }
 
-npr_status npr_choose_device(Engine *engine, const OpenCL *cl, const char *wanted,
-                             cl_device_id *device)
+static DeviceList by_strength(const OpenCL *cl, const DeviceList *list)
 {
-    DeviceList list = list_devices(cl);
+    DeviceList sorted = {.count = 0};
+    for (uint32_t k = 0; k < list->count; k++)
+        insert_device(cl, &sorted, list->ids[k], is_stronger);
+    return sorted;
+}
+
+/* NULL if every device has a problem. */
+static cl_device_id default_among(const OpenCL *cl, const DeviceList *list)
+{
+    const DeviceList sorted = by_strength(cl, list);
+    for (uint32_t k = 0; k < sorted.count; k++) {
+        if (!problem_of(cl, sorted.ids[k])) return sorted.ids[k];
+    }
+    return NULL;
+}
+
+npr_status npr_list_choices(Engine *engine, const OpenCL *cl, const char *wanted,
+                            DeviceList *choices)
+{
+    const DeviceList list = list_devices(cl);
+    *choices = wanted ? (DeviceList){.count = 0} : by_strength(cl, &list);
+    for (uint32_t k = 0; wanted && k < list.count; k++) {
+        if (is_wanted(cl, &list, k, wanted)) choices->ids[choices->count++] = list.ids[k];
+    }
+    if (choices->count) return NPR_OK;
     if (list.count == 0) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE,
                     "there is no OpenCL device: install a GPU's driver, or pocl");
-    }
-    for (uint32_t k = 0; k < list.count; k++) {
-        *device = list.ids[k];
-        if (!wanted || is_wanted(cl, &list, k, wanted)) return NPR_OK;
     }
     return FAIL(engine, NPR_ERROR_UNAVAILABLE,
                 "no OpenCL device matches \"%s\"; the indices run from 0 to %u", wanted,
@@ -136,6 +198,7 @@ npr_status npr_device_describe(uint32_t index, npr_device_info *info)
     DeviceList list = list_devices(&cl);
     if (index >= list.count) return NPR_ERROR_UNAVAILABLE;
     npr_device_info found = npr_describe(&cl, list.ids[index]);
+    found.is_default = list.ids[index] == default_among(&cl, &list);
     npr_write_struct(DEVICE_INFO, &found, info);
     return NPR_OK;
 }

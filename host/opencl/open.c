@@ -1,5 +1,8 @@
 /* Opening and closing a device, and fitting the tuning table to it. */
+#include "open.h"
+
 #include "backend.h"
+#include "build_options.h"
 #include "cancels.h"
 #include "core/memory.h"
 #include "core/numbers.h"
@@ -8,7 +11,6 @@
 
 #include <string.h>
 
-#define LEAST_GROUP_SIZE 64
 #define COMPUTE_CAPABILITY_MAJOR_NV 0x4000 /* Only NVIDIA's own driver answers this. */
 
 static npr_status create_queue(Engine *engine, Device *device)
@@ -72,37 +74,28 @@ static npr_status choose_tuning(Engine *engine, const Device *device, const char
                 tuning->group_size, largest_group);
 }
 
-static npr_status keep_build_options(Engine *engine, Device *device, const char *options)
-{
-    size_t size = strlen(options) + 1;
-    device->build_options = npr_allocate(engine, size);
-    if (!device->build_options) return NPR_ERROR_MEMORY;
-    memcpy(device->build_options, options, size);
-    return NPR_OK;
-}
-
-npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, void *queue)
+npr_status npr_open_device(Engine *engine, const npr_context_options *options, const OpenCL *cl,
+                           cl_device_id id, cl_command_queue queue)
 {
     Device *device = npr_allocate(engine, sizeof *device);
     if (!device) return NPR_ERROR_MEMORY;
     memset(device, 0, sizeof *device);
+    device->cl = *cl;
+    device->id = id;
+    device->largest_group = SIZE_MAX;
     engine->device = device;
     engine->backend = &npr_opencl_backend;
-    if (!npr_load_opencl(&device->cl)) {
-        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
-                    "there is no OpenCL loader: install one, and a GPU's driver or pocl");
-    }
     if (queue)
         (void)CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
                    &device->id, NULL);
-    else
-        TRY(npr_choose_device(engine, &device->cl, options->device, &device->id));
     TRY(npr_end_chain(engine));
 
-    engine->info = npr_describe(&device->cl, device->id);
+    engine->info = npr_describe(cl, device->id);
+    if (engine->info.problem)
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "%s", engine->info.problem);
     if (options->kernels) engine->info.kernels = options->kernels;
     TRY(choose_tuning(engine, device, options->tuning));
-    TRY(keep_build_options(engine, device, options->build_options ? options->build_options : ""));
+    TRY(npr_keep_build_options(engine, options->build_options ? options->build_options : ""));
     TRY(queue ? adopt_queue(engine, device, queue) : create_queue(engine, device));
     TRY(npr_share_cancels(engine));
     engine->queue = device->queue;
@@ -122,4 +115,5 @@ void npr_close_opencl(Engine *engine)
     if (device->build_options)
         npr_release(engine, device->build_options, strlen(device->build_options) + 1);
     npr_release(engine, device, sizeof *device);
+    engine->device = engine->queue = NULL;
 }

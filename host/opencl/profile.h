@@ -106,7 +106,8 @@ const KernelProfile *npr_profile_of(const Engine *engine);
 /* Some of the radix passes that sort pairs. Returns the sort with its sides as they are left. */
 PairSort npr_launch_passes(Chain *chain, const KernelProfile *profile, PairSort sort, Range passes);
 
-/* Builds one of a form's programs and the common one, unless they are there. */
+/* Builds one of a form's programs and the common one, unless they are there. It lowers the
+ * tuning's group size if a kernel needs that. */
 npr_status npr_build_program(Engine *engine, ProgramKind kind, Form form);
 void npr_release_program(Device *device, Program *program);
 

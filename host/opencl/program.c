@@ -2,11 +2,15 @@
 #include "profile.h"
 
 #include "core/memory.h"
+#include "core/numbers.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define DEFINES_BYTES 512
+/* Drivers may state this limit for kernels that do run in the larger groups that tuning asks for.
+ */
+#define USUAL_GROUP_LIMIT 256
 
 void npr_release_program(Device *device, Program *program)
 {
@@ -71,6 +75,27 @@ static void compile(Device *device, const KernelProfile *profile, ProgramKind ki
     }
 }
 
+/* A kernel that needs many registers may be limited to smaller groups than its device is. */
+static npr_status note_group_limit(Engine *engine, const Program *program)
+{
+    Device *device = engine->device;
+    if (engine->tuning.profile != PROFILE_GPU) return NPR_OK;
+    for (int k = 0; k < MAX_KERNELS && program->kernels[k]; k++) {
+        size_t limit = SIZE_MAX;
+        device->cl.clGetKernelWorkGroupInfo(program->kernels[k], device->id,
+                                            CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+        if (limit < LEAST_GROUP_SIZE) {
+            return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                        "the gpu kernels need work-groups of %d, and this device runs one of them "
+                        "in at most %zu, so ask for the cpu kernels or the C path",
+                        LEAST_GROUP_SIZE, limit);
+        }
+        if (limit < USUAL_GROUP_LIMIT)
+            device->largest_group = (size_t)smaller(limit, device->largest_group);
+    }
+    return NPR_OK;
+}
+
 static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKind kind, Form form)
 {
     Device *device = engine->device;
@@ -83,9 +108,11 @@ static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKin
     npr_release(engine, options, size);
 
     npr_status status = npr_end_chain(engine);
-    if (status == NPR_OK) return NPR_OK;
-    if (program->program) append_log(engine, program->program);
-    npr_release_program(device, program);
+    if (status == NPR_OK)
+        status = note_group_limit(engine, program);
+    else if (program->program)
+        append_log(engine, program->program);
+    if (status != NPR_OK) npr_release_program(device, program);
     return status;
 }
 
@@ -99,8 +126,34 @@ static npr_status build_once(Engine *engine, const KernelProfile *profile, Progr
     return build(engine, profile, kind, form);
 }
 
+/* Programs work together only at one group size, so all that are there are built again. Indexes do
+ * not depend on it, and no buffer needs to grow. */
+static npr_status shrink_groups(Engine *engine)
+{
+    Device *device = engine->device;
+    while (engine->tuning.group_size > device->largest_group) engine->tuning.group_size /= 2;
+    npr_status status = NPR_OK;
+    for (ProgramKind kind = 0; kind < PROGRAM_KINDS; kind++) {
+        for (Form form = 0; form < FORM_COUNT; form++) {
+            Program *program = &device->programs[kind][form];
+            if (!program->program) continue;
+            npr_release_program(device, program);
+            if (status == NPR_OK) status = build_once(engine, npr_profile_of(engine), kind, form);
+        }
+    }
+    return status;
+}
+
+static npr_status build_to_fit(Engine *engine, ProgramKind kind, Form form)
+{
+    const Device *device = engine->device;
+    TRY(build_once(engine, npr_profile_of(engine), kind, form));
+    while (engine->tuning.group_size > device->largest_group) TRY(shrink_groups(engine));
+    return NPR_OK;
+}
+
 npr_status npr_build_program(Engine *engine, ProgramKind kind, Form form)
 {
-    TRY(build_once(engine, npr_profile_of(engine), kind, form));
-    return build_once(engine, npr_profile_of(engine), PROGRAM_COMMON, 0);
+    TRY(build_to_fit(engine, kind, form));
+    return build_to_fit(engine, PROGRAM_COMMON, 0);
 }

@@ -118,6 +118,23 @@ START_TEST(a_failed_build_returns_the_compilers_log)
 }
 END_TEST
 
+/* Fast math folds away the rounding that finds a periodic image. */
+START_TEST(options_that_loosen_the_arithmetic_change_no_pair)
+{
+    npr_context_options options = context_options();
+    options.build_options =
+        "-cl-mad-enable  -cl-fast-relaxed-math\t-cl-unsafe-math-optimizations "
+        "-cl-finite-math-only -cl-no-signed-zeros -cl-single-precision-constant";
+    finder f = finder_open_on(open_context(options), (npr_set_options){0});
+    scene s = scene_in_world(PERIODIC + SPHERES_3D, 500, 1);
+    expect_frame_across_faces(&f, &s, ANY_ORDER);
+    scene_set(&s, 7, 0, NAN);
+    expect_invalid(&f, &s, 7, NPR_INVALID_NAN);
+    scene_free(&s);
+    npr_context_destroy(f.context);
+}
+END_TEST
+
 Suite *devices_suite(void)
 {
     Suite *suite = suite_create("devices");
@@ -131,5 +148,6 @@ Suite *devices_suite(void)
     tcase_add_test(small, a_device_is_named_by_index_or_in_any_letter_case);
     tcase_add_test(small, an_unknown_device_is_refused_by_name);
     tcase_add_test(small, a_failed_build_returns_the_compilers_log);
+    tcase_add_test(add_group(suite, "medium"), options_that_loosen_the_arithmetic_change_no_pair);
     return suite;
 }

@@ -7,6 +7,14 @@
 
 Suite *failing_calls_suite(void);
 Suite *without_float64_suite(void);
+Suite *device_choice_suite(void);
+
+static inline npr_device_info describe(npr_context *context)
+{
+    npr_device_info info = {.size = sizeof info};
+    expect_status(context, npr_context_describe(context, &info), NPR_OK);
+    return info;
+}
 
 static inline void destroy_releasing_all(npr_context *context)
 {

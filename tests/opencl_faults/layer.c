@@ -1,7 +1,8 @@
 #include "layer.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl_layer.h>
+#include "poses.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 layer_state layer;
@@ -151,27 +152,9 @@ static void *wrap_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     return host;
 }
 
-static void blank_out(char *text, const char *word)
-{
-    char *found = strstr(text, word);
-    if (found) memset(found, ' ', strlen(word));
-}
-
-static cl_int wrap_clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size,
-                                   void *value, size_t *written)
-{
-    const cl_int status = driver.clGetDeviceInfo(device, name, size, value, written);
-    if (status != CL_SUCCESS || !value || !layer.poses_as_gpu_without_float64) return status;
-    if (name == CL_DEVICE_TYPE) *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
-    if (name == CL_DEVICE_DOUBLE_FP_CONFIG) *(cl_device_fp_config *)value = 0;
-    if (name == CL_DEVICE_EXTENSIONS) blank_out(value, "cl_khr_fp64");
-    return status;
-}
-
 static void install_wrappers(void)
 {
 #define WRAP(name) wrappers.name = wrap_##name
-    WRAP(clGetDeviceInfo);
     WRAP(clCreateContext);
     WRAP(clCreateCommandQueue);
     WRAP(clCreateProgramWithSource);
@@ -221,7 +204,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
 {
     const cl_uint entries = sizeof driver / sizeof(void (*)(void));
     if (num_entries < entries) return CL_INVALID_VALUE;
-    driver = wrappers = *target_dispatch;
+    if (!layer.devices) layer.devices = getenv("NEARPAIRS_TEST_POSES");
+    driver = *target_dispatch;
+    install_poses(&driver);
+    wrappers = driver;
     install_wrappers();
     *num_entries_ret = entries;
     *layer_dispatch_ret = &wrappers;

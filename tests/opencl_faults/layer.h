@@ -1,10 +1,11 @@
 /* An OpenCL loader layer that makes a chosen call fail, counts the objects that are alive, and can
- * disguise the device. The loader puts it between the library and the driver when OPENCL_LAYERS
+ * pose as other devices. The loader puts it between the library and the driver when OPENCL_LAYERS
  * names it. */
 #ifndef TESTS_LAYER_H
 #define TESTS_LAYER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct layer_state {
@@ -13,7 +14,11 @@ typedef struct layer_state {
     const char *failed_function;
     uint64_t buffers_created;
     int64_t references; /* To contexts, queues, buffers, programs, kernels and events. */
-    bool poses_as_gpu_without_float64;
+    /* Unless NULL, the machine has only these GPUs: names from poses.c, with commas between. It
+     * starts as NEARPAIRS_TEST_POSES. */
+    const char *devices;
+    size_t group_limit;         /* Unless zero, the largest work-group of */
+    const char *limited_kernel; /* this kernel or, if NULL, of all. */
 } layer_state;
 
 extern layer_state layer;

@@ -5,23 +5,16 @@ static scene single, precise;
 
 static void begin(void)
 {
-    layer.poses_as_gpu_without_float64 = true;
+    layer.devices = "Iris";
     single = scene_cloud(SPHERES_3D, 200, 1);
     precise = scene_periodic(SPHERES_3D_FLOAT64, cells[TRICLINIC], 200, 1);
 }
 
 static void end(void)
 {
-    layer.poses_as_gpu_without_float64 = false;
+    layer.devices = NULL;
     scene_free(&single);
     scene_free(&precise);
-}
-
-static npr_device_info describe(npr_context *context)
-{
-    npr_device_info info = {.size = sizeof info};
-    expect_status(context, npr_context_describe(context, &info), NPR_OK);
-    return info;
 }
 
 static finder finder_on_the_gpu(npr_backend backend, const char *device)
