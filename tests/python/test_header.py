@@ -10,6 +10,7 @@ from nearpairs import _native
 STRUCTS = {
     "npr_view": _native.View,
     "npr_context_options": _native.ContextOptions,
+    "npr_device_info": _native.DeviceInfo,
     "npr_set_options": _native.SetOptions,
     "npr_shapes": _native.Shapes,
     "npr_queries": _native.Queries,

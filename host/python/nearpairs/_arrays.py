@@ -14,6 +14,7 @@ Rows = NDArray[np.intp]
 RealType = type[np.floating[Any]]
 
 _LONGEST_STRIDE = 2**32
+_ROWS_AT_ONCE = 2**20  # Signal handlers run only between two copies.
 
 
 def numbers(name: str, given: ArrayLike, kinds: str = "fiu") -> Array:
@@ -54,7 +55,13 @@ def copy_out(
     if not length or not address:
         return np.zeros(shape, wanted)
     memory = (ctypes.c_char * length).from_address(address)
-    return np.frombuffer(memoryview(memory), held).reshape(shape).astype(wanted)
+    values = np.frombuffer(memoryview(memory), held).reshape(shape)
+    if len(values) <= _ROWS_AT_ONCE:
+        return values.astype(wanted)
+    copy = np.empty(shape, wanted)
+    for first in range(0, len(values), _ROWS_AT_ONCE):
+        copy[first : first + _ROWS_AT_ONCE] = values[first : first + _ROWS_AT_ONCE]
+    return copy
 
 
 class Viewer:

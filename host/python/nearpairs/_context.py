@@ -2,14 +2,17 @@
 
 import os
 import threading
+import warnings
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from ctypes import byref, c_void_p
+from numbers import Real
 from typing import ClassVar
 
 from . import _native
 from ._native import library
+from ._worker import Worker
 
 _ERRORS: dict[int, type[Exception]] = {
     _native.ERROR_ARGUMENT: ValueError,
@@ -30,31 +33,48 @@ def option(name: str, value: str, choices: dict[str, int]) -> int:
     return choices[value]
 
 
+def byte_count(name: str, value: float | None) -> int:
+    """The library's number for a limit, where zero means none."""
+    if value is None:
+        return 0
+    if isinstance(value, bool) or not isinstance(value, Real) or not value >= 1:
+        raise ValueError(f"{name} must be a positive number of bytes or None, not {value!r}")
+    return int(min(value, 2**62))
+
+
 class Context:
     """An npr_context. Idle ones are kept, since OpenCL takes long to build its kernels."""
 
-    _idle: ClassVar[dict[tuple[str, str | None], list["Context"]]] = {}
+    _idle: ClassVar[dict[tuple[str, str | None, int], list["Context"]]] = {}
     _opencl_process: ClassVar[int | None] = None  # The one that started the driver's threads.
 
-    def __init__(self, backend: str, device: str | None) -> None:
-        self._key = (backend, device)
+    def __init__(self, backend: str, device: str | None, memory_limit: int) -> None:
+        self._key = (backend, device, memory_limit)
+        self.memory_limit = memory_limit
         self._is_lost = False
         self.handle = c_void_p()
         options = _native.ContextOptions(
-            backend=_native.BACKENDS[backend], device=None if device is None else device.encode()
+            backend=_native.BACKENDS[backend],
+            device=None if device is None else device.encode(),
+            memory_limit=memory_limit,
         )
+        info = _native.DeviceInfo()
         try:
             self.check(library.npr_context_create(byref(options), byref(self.handle)))
+            if self.message:
+                warnings.warn(self.message, RuntimeWarning, stacklevel=5)
+            self.check(library.npr_context_describe(self.handle, byref(info)))
         except BaseException:
             library.npr_context_destroy(self.handle)
             raise
+        self.leaves_for_float64 = backend == "auto" and device is None and not info.has_float64
 
     @classmethod
     def _opencl_is_orphaned(cls) -> bool:
         return cls._opencl_process not in (None, os.getpid())
 
     @classmethod
-    def borrow(cls, backend: str, device: str | int | None) -> "Context":
+    def borrow(cls, backend: str, device: str | int | None, memory_limit: int) -> "Context":
         """A context that is the caller's alone until it is given back."""
         option("backend", backend, _native.BACKENDS)
         name = None if device is None else str(device)
@@ -65,9 +85,9 @@ class Context:
         elif backend != "cpu":
             raise RuntimeError(_AFTER_FORK)
         try:
-            return cls._idle.get((backend, name), []).pop()
+            return cls._idle.get((backend, name, memory_limit), []).pop()
         except IndexError:
-            return cls(backend, name)
+            return cls(backend, name, memory_limit)
 
     def give_back(self) -> None:
         """Its objects must be destroyed first."""
@@ -86,35 +106,51 @@ class Context:
         """True if any call that reaches its device would hang."""
         return self._opencl_is_orphaned() and self.is_opencl
 
+    @property
+    def message(self) -> str:
+        """npr_message."""
+        return str(library.npr_message(self.handle).decode(errors="replace"))
+
     def check(self, status: int) -> None:
         """Raises the library's message, unless the status is NPR_OK."""
         self._is_lost |= status == _native.ERROR_DEVICE_LOST
         if status:
-            message = library.npr_message(self.handle).decode(errors="replace")
-            raise _ERRORS.get(status, RuntimeError)(message)
+            raise _ERRORS.get(status, RuntimeError)(self.message)
 
 
 class Objects:
     """Two sets, a search and a history, on a borrowed context. Use them only inside `turn`."""
 
-    def __init__(self, backend: str, device: str | int | None, options: _native.SetOptions) -> None:
-        self.context = context = Context.borrow(backend, device)
+    def __init__(self, context: Context, options: _native.SetOptions) -> None:
+        self._options = options
+        self._lock = threading.Lock()
+        self._process = os.getpid()
+        self._has_shapes = False
+        self._create(context)
+
+    def _create(self, context: Context) -> None:
+        self.context = context
+        self.worker = Worker(context.handle)
         handles = self.first, self.second, self.search, self.history = [
             c_void_p() for _ in range(4)
         ]
-        self._lock = threading.Lock()
-        self._process = os.getpid()
-        self._release = weakref.finalize(self, self._collect, self._lock, context, *handles)
+        self._release = weakref.finalize(
+            self, self._collect, self._lock, self.worker, context, *handles
+        )
         self._release.atexit = False  # A daemon thread may still be searching.
         for handle in self.first, self.second:
-            context.check(library.npr_set_create(context.handle, byref(options), byref(handle)))
+            context.check(
+                library.npr_set_create(context.handle, byref(self._options), byref(handle))
+            )
         context.check(library.npr_search_create(context.handle, byref(self.search)))
         context.check(library.npr_history_create(context.handle, byref(self.history)))
 
     @classmethod
-    def _collect(cls, lock: threading.Lock, context: Context, *handles: c_void_p) -> None:
-        # With its owner gone, the lock is held only if a fork cut a thread's turn short.
-        if not (context.is_orphaned or lock.locked()):
+    def _collect(
+        cls, lock: threading.Lock, worker: Worker, context: Context, *handles: c_void_p
+    ) -> None:
+        # With its owner gone, these are in use only if a fork cut a thread's work short.
+        if not (context.is_orphaned or lock.locked() or worker.is_busy):
             cls._destroy(context, *handles)
 
     @staticmethod
@@ -126,10 +162,32 @@ class Objects:
         library.npr_set_destroy(second)
         context.give_back()
 
+    def _dispose(self) -> None:
+        self.worker.cancel()
+        self._destroy(self.context, self.first, self.second, self.search, self.history)
+
+    def update(self, sets: Sequence[_native.Shapes]) -> None:
+        """Gives shapes to the first set, and perhaps to the second.
+
+        Left to itself, the library would move a context that lacks float64 to the C path for good,
+        and so take the GPU from all that borrow it later.
+        """
+        if self.context.leaves_for_float64 and sets[0].type and not self._has_shapes:
+            c_path = Context.borrow("cpu", None, self.context.memory_limit)
+            self._release.detach()
+            self._dispose()
+            self._create(c_path)
+        for handle, shapes in zip((self.first, self.second), sets, strict=False):
+            self.context.check(library.npr_set_update(handle, byref(shapes)))
+            self._has_shapes = True
+
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Waits for other threads, and refuses to go on where a call would crash or hang."""
-        if self._process != os.getpid() and self._lock.locked():
+    def turn(self, *, settles: bool = True) -> Iterator[None]:
+        """Waits for other threads and, if it `settles`, for the end of an interrupted search.
+
+        It refuses to go on where a call would crash or hang.
+        """
+        if self._process != os.getpid() and (self._lock.locked() or self.worker.is_busy):
             raise RuntimeError("another thread was using this index when the process forked")
         self._process = os.getpid()
         with self._lock:
@@ -137,10 +195,15 @@ class Objects:
                 raise ValueError("the index is closed")
             if self.context.is_orphaned:
                 raise RuntimeError(_AFTER_FORK)
+            if settles and self.worker.is_busy:
+                self.worker.cancel()
             yield
 
     def close(self) -> None:
         """Waits for another thread's turn. It may be called again."""
-        with suppress(ValueError, RuntimeError), self.turn():
+        with suppress(ValueError, RuntimeError), self.turn(settles=False):
             self._release.detach()
-            self._destroy(self.context, self.first, self.second, self.search, self.history)
+            if self.worker.is_busy:  # Waiting would hold up the exception that interrupted it.
+                threading.Thread(target=self._dispose).start()
+            else:
+                self._dispose()

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import byref, pointer
+from ctypes import pointer
 from dataclasses import replace
 from typing import Any, Literal, NoReturn, Self, Unpack
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native, _results
 from ._arrays import Rows
-from ._context import Objects, option
-from ._native import Request, Result, library
+from ._context import Context, Objects, byte_count, option
+from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
+from ._searcher import Searcher
 from ._shapes import Layout, Settings, Shapes
 
 Backend = Literal["auto", "cpu", "opencl"]
@@ -39,12 +41,15 @@ class Index:
         reach: Spheres pair within the "sum" of their radii, or within their "max".
         margin: A Verlet skin, for shapes that move little. It changes speed, never results.
         method: The kind of index. Every one gives the same results.
-        backend: "cpu" is one thread. "auto" is a GPU if there is one, and otherwise "cpu".
+        backend: "cpu" is one thread. "auto" is the strongest GPU that works, and otherwise "cpu".
         device: An OpenCL device, by number or part of its name. Naming one selects OpenCL.
         skip_invalid: Leave out shapes with a NaN or a negative size, in place of failing.
+        memory_limit: The most bytes for the index's own memory, and for any one result with its
+            arrays. A result must also fit in the memory that the machine has left.
 
     The arrays in `radius`, `against` and `periodic` are not copied: each update reads them again.
     Bad input raises ValueError. An invalid shape is reported by the search, not by the update.
+    A result that cannot fit raises MemoryError. After that or Ctrl-C, the index still works.
     Threads may search one frame together, and take turns call by call.
 
     Queries ask about `shapes`, never `against`. Each also takes the keywords of `Filters`: `masks`,
@@ -65,6 +70,7 @@ class Index:
         backend: Backend = "auto",
         device: str | int | None = None,
         skip_invalid: bool = False,
+        memory_limit: float | None = None,
     ) -> None:
         option("reach", reach, _native.REACHES)
         options = _native.SetOptions(
@@ -73,7 +79,11 @@ class Index:
             margin=margin,
         )
         self._settings = Settings(cutoff, radius, against, periodic, reach)
-        self._objects = Objects(backend, device, options)
+        if method == "sweep" and backend == "auto" and device is None:
+            backend = "cpu"  # OpenCL has no sweep.
+        context = Context.borrow(backend, device, byte_count("memory_limit", memory_limit))
+        self._objects = Objects(context, options)
+        self._searcher = Searcher(self._objects)
         self._layout: Layout | None = None
         if shapes is not None:
             self.update(shapes)
@@ -98,12 +108,10 @@ class Index:
             settings = replace(settings, against=against)
         if periodic is not None:
             settings = replace(settings, periodic=periodic)
-        objects = self._objects
-        with objects.turn():
+        with self._objects.turn():
             self._layout = None  # After a failure, no search may answer from the frame before.
             layout, sets = settings.view(shapes)
-            for handle, (struct, _) in zip((objects.first, objects.second), sets, strict=False):
-                objects.context.check(library.npr_set_update(handle, byref(struct)))
+            self._objects.update([struct for struct, _ in sets])
             self._layout = layout
         return self
 
@@ -203,6 +211,8 @@ class Index:
             batch = Batch.at(_native.QUERY_NEAREST, layout, filters, points=points)
             batch.limit("within", within)
             batch.keep_nearest(k)
+            entries = batch.struct.count * batch.struct.k
+            self._searcher.check_room("neighbours", entries, 8 + np.dtype(layout.real).itemsize)
             return _results.hits_in(self._answer(layout, batch, distances=True), k)
 
     def on_rays(
@@ -274,18 +284,12 @@ class Index:
                 raise ValueError("the index has no shapes: it needs an update that succeeds")
             yield self._layout
 
-    def _run(self, request: Request) -> Result:
-        objects, result = self._objects, Result()
-        objects.context.check(
-            library.npr_search_run(objects.search, objects.first, byref(request), byref(result))
-        )
-        return result
-
     def _find(self, layout: Layout, **members: Any) -> Result:
         if not layout.has_size:
             raise ValueError("points need a cutoff or a radius to have pairs")
         against = self._objects.second if len(layout.counts) == 2 else None
-        return self._run(Request(against=against, **members))
+        tests = layout.counts[0] * layout.counts[-1] // (1 if against else 2)
+        return self._searcher.run(Request(against=against, **members), tests, layout.real)
 
     def _answer(
         self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False
@@ -297,4 +301,7 @@ class Index:
             )
         request = Request(queries=pointer(batch.struct), distances=distances, sorted=sorted)
         shape = (batch.struct.count, layout.counts[0])
-        return _results.neighbours_in(self._run(request), shape, layout, distances, shifts=False)
+        # The library finds the nearest a few at a time, and starts from the root for each few.
+        tests = shape[0] * shape[1] * (1 + min(batch.struct.k, shape[1]) // 16)
+        found = self._searcher.run(request, tests, layout.real, keep=batch)
+        return _results.neighbours_in(found, shape, layout, distances, shifts=False)

@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Sequence
 from ctypes import (
     c_bool,
+    c_char,
     c_char_p,
     c_double,
     c_float,
@@ -25,7 +26,7 @@ LISTS_HALF, LISTS_FULL = 1, 2
 OUTPUT_COUNT = 1
 NO_SLOT = 2**32 - 1
 MAX_ENTITIES = 2**30
-ERROR_ARGUMENT, ERROR_ENTITY, ERROR_MEMORY, ERROR_DEVICE_LOST = 1, 2, 4, 7
+ERROR_ARGUMENT, ERROR_ENTITY, ERROR_CAPACITY, ERROR_MEMORY, ERROR_DEVICE_LOST = 1, 2, 3, 4, 7
 
 
 def _members(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -60,6 +61,20 @@ class ContextOptions(Sized):
         ("memory_limit", c_uint64),
         ("allocator", c_void_p * 3),
         *_members(c_char_p, "tuning build_options"),
+    )
+
+
+class DeviceInfo(Sized):
+    """npr_device_info."""
+
+    _fields_ = (
+        *_members(c_char * 128, "name platform driver"),
+        *_members(c_uint64, "memory_bytes largest_buffer_bytes"),
+        ("compute_units", c_uint32),
+        *_members(c_bool, "is_gpu has_float64"),
+        *_members(c_int, "backend kernels simd"),
+        ("problem", c_char_p),
+        *_members(c_bool, "is_integrated is_default"),
     )
 
 
@@ -125,6 +140,7 @@ class Request(Sized):
         ("lists", c_int),
         *_members(c_bool, "shifts distances"),
         ("queries", ctypes.POINTER(Queries)),
+        ("max_pairs", c_uint64),
     )
 
 
@@ -154,3 +170,4 @@ class Result(Sized):
 library = ctypes.CDLL(str(files("nearpairs") / "nearpairs.library"))
 library.npr_message.restype = library.npr_version.restype = c_char_p
 library.npr_cl_queue.restype = c_void_p
+library.npr_host_memory_left.restype = c_uint64

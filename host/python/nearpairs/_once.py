@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TypedDict, Unpack
+from collections.abc import Sized
+from typing import TypedDict, Unpack, cast
 
 from numpy.typing import ArrayLike
 
 from ._arrays import Rows
 from ._index import Backend, Index, Method, Reach
 from ._results import Neighbours
-from ._shapes import Shapes
+from ._shapes import Boxes, Shapes, Spheres
+
+# The C path needs a millisecond or two for this many, and a GPU's first call can take seconds.
+_FEW_SHAPES = 30_000
 
 
 class Options(TypedDict, total=False):
@@ -23,6 +27,25 @@ class Options(TypedDict, total=False):
     backend: Backend
     device: str | int | None
     skip_invalid: bool
+    memory_limit: float | None
+
+
+def _count(shapes: Shapes | None) -> int:
+    """Zero for what cannot be shapes, which the index then refuses."""
+    rows = shapes.min if isinstance(shapes, Boxes) else shapes
+    rows = rows.centres if isinstance(rows, Spheres) else rows
+    try:
+        return len(cast(Sized, rows))
+    except TypeError:
+        return 0
+
+
+def _index_of(shapes: Shapes, cutoff: float | None, options: Options) -> Index:
+    """One that is still empty."""
+    is_open = options.get("backend", "auto") == "auto" and options.get("device") is None
+    if is_open and _count(shapes) + _count(options.get("against")) <= _FEW_SHAPES:
+        options["backend"] = "cpu"
+    return Index(cutoff=cutoff, **options)
 
 
 def pairs(
@@ -36,12 +59,13 @@ def pairs(
 
     `shapes` is an (N, 2) or (N, 3) array of centres, which pair within `cutoff`, or it is `Spheres`
     or `Boxes`. Pairs are in any order unless `sorted`. `Index` describes the options: `radius`,
-    `against`, `periodic`, `reach`, `method`, `backend`, `device` and `skip_invalid`.
+    `against`, `periodic`, `reach`, `method`, `backend`, `device`, `skip_invalid` and
+    `memory_limit`. Here, the backend "auto" is "cpu" for up to 30,000 shapes.
 
     >>> pairs([[0, 0], [9, 9], [1, 0]], cutoff=1.0)
     array([[0, 2]])
     """
-    with Index(cutoff=cutoff, **options) as index:
+    with _index_of(shapes, cutoff, options) as index:
         return index.update(shapes).pairs(sorted=sorted)
 
 
@@ -60,6 +84,6 @@ def neighbours(
     >>> neighbours([[0, 0], [9, 9], [1, 0]], cutoff=1.0)[2]
     array([0])
     """
-    with Index(cutoff=cutoff, **options) as index:
+    with _index_of(shapes, cutoff, options) as index:
         index.update(shapes)
         return index.neighbours(full=full, distances=distances, shifts=shifts, sorted=sorted)

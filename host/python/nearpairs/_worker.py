@@ -1,0 +1,64 @@
+"""Long calls of the library, made so that signals can interrupt them.
+
+Python runs signal handlers only on the main thread, and never during a foreign call. So the main
+thread hands such a call to another, and waits where its handlers can run.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from ctypes import c_void_p
+
+from ._native import library
+
+_WAKE_SECONDS = 0.05  # On Windows, a signal does not end a wait.
+_POLL_SECONDS = 0.002
+_PATIENCE_SECONDS = 0.25
+
+
+class Worker:
+    """Makes one call at a time on a context."""
+
+    def __init__(self, context: c_void_p) -> None:
+        self._context = context
+        self._calling = threading.Lock()
+        self._wanted: Callable[[], int] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        """True while the context is in use, perhaps by a call that was interrupted."""
+        return self._calling.locked()
+
+    def run(self, call: Callable[[], int]) -> int:
+        """Gives the call's status, or cancels it and raises what a signal handler raised.
+
+        A kernel build or a launch may outlast that, so `call` must keep alive all that it uses.
+        """
+        if threading.current_thread() is not threading.main_thread():
+            return call()
+        statuses: list[int] = []
+        done = threading.Event()
+
+        def work() -> None:
+            with self._calling:
+                if self._wanted is call:
+                    statuses.append(call())
+            done.set()
+
+        try:
+            self._wanted = call
+            threading.Thread(target=work, name="nearpairs").start()
+            while not done.wait(_WAKE_SECONDS):
+                pass
+        finally:
+            self.cancel(_PATIENCE_SECONDS)
+        return statuses[0]
+
+    def cancel(self, seconds: float = math.inf) -> None:
+        """Ends the call, if there is one, and waits for at most this long until it is over."""
+        self._wanted = None
+        deadline = time.monotonic() + seconds
+        while self.is_busy and time.monotonic() < deadline:
+            library.npr_context_cancel(self._context)  # Again, in case the search had not begun.
+            time.sleep(_POLL_SECONDS)
