@@ -12,6 +12,8 @@
 #include <sys/mman.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
+#define MAX_PEERS 64
+#define DEFAULT_DEVICE UINT32_MAX
 
 /* Ids are read at random, which small pages make several times slower. */
 static void *allocate(void *user, size_t bytes, size_t alignment)
@@ -62,18 +64,27 @@ static npr_status join(Team *team, MPI_Comm comm)
     return status;
 }
 
-/* The devices that could stand in for device 0. Keeping to its platform leaves out an integrated
- * GPU, and a second driver's view of the same one. */
-static uint32_t count_peers_of_default(const npr_context_options *options)
+/* Keeping to one platform leaves out a second driver's view of the same GPU. A far weaker GPU would
+ * hold up every rank. */
+static bool is_peer(const npr_device_info *device, const npr_device_info *best)
 {
-    npr_device_info first = {.size = sizeof first};
-    if (options->device || options->backend == NPR_BACKEND_CPU ||
-        npr_device_describe(0, &first) != NPR_OK ||
-        (!first.is_gpu && options->backend == NPR_BACKEND_AUTO))
-        return 0;
+    return !device->problem && strcmp(device->platform, best->platform) == 0 &&
+           device->is_gpu == best->is_gpu && device->is_integrated == best->is_integrated &&
+           (!device->is_gpu || 2 * device->compute_units >= best->compute_units);
+}
+
+/* The indexes of the default device, and then of those that could stand in for it. */
+static uint32_t list_peers_of_default(const npr_context_options *options, uint32_t peers[MAX_PEERS])
+{
+    if (options->device || options->backend == NPR_BACKEND_CPU) return 0;
+    npr_device_info best = {.size = sizeof best};
+    peers[0] = 0;
+    while (npr_device_describe(peers[0], &best) == NPR_OK && !best.is_default) peers[0]++;
+    if (!best.is_default || (!best.is_gpu && options->backend == NPR_BACKEND_AUTO)) return 0;
     uint32_t count = 1;
-    for (npr_device_info next = first; npr_device_describe(count, &next) == NPR_OK; count++)
-        if (next.is_gpu != first.is_gpu || strcmp(next.platform, first.platform) != 0) break;
+    npr_device_info next = best;
+    for (uint32_t k = 0; count < MAX_PEERS && npr_device_describe(k, &next) == NPR_OK; k++)
+        if (k != peers[0] && is_peer(&next, &best)) peers[count++] = k;
     return count;
 }
 
@@ -90,13 +101,15 @@ static npr_status sum_along_node(Team *team, uint32_t *count)
     return status;
 }
 
-/* Collective. `*device` is zero also for a rank that takes no turn. */
+/* Collective. `*device` is DEFAULT_DEVICE also for a rank that takes no turn. */
 static npr_status device_in_turn(Team *team, const npr_context_options *options, uint32_t *device)
 {
-    const uint32_t devices = count_peers_of_default(options);
+    uint32_t peers[MAX_PEERS];
+    const uint32_t devices = list_peers_of_default(options, peers);
     uint32_t takers = devices > 0;
     TRY(sum_along_node(team, &takers));
-    *device = devices ? (takers - 1) % devices : 0;
+    const uint32_t turn = devices ? (takers - 1) % devices : 0;
+    *device = turn ? peers[turn] : DEFAULT_DEVICE;
     return NPR_OK;
 }
 
@@ -114,7 +127,7 @@ static npr_status open_engine(npr_mpi_context *context, npr_context_options opti
 {
     char digits[16];
     snprintf(digits, sizeof digits, "%" PRIu32, device);
-    if (device) options.device = digits;
+    if (device != DEFAULT_DEVICE) options.device = digits;
     TRY(npr_context_create(&options, &context->engine));
     TRY(npr_set_create(context->engine, set_options, &context->own));
     TRY(npr_search_create(context->engine, &context->own_search));
@@ -169,7 +182,7 @@ npr_status npr_mpi_context_create(MPI_Comm comm, const npr_context_options *give
     Team *team = made ? &made->team : &start;
     if (team->comm == MPI_COMM_NULL) return status;
 
-    uint32_t device = 0;
+    uint32_t device = DEFAULT_DEVICE;
     status = npr_mpi_agree(team, status);
     if (status == NPR_OK) status = device_in_turn(team, &options, &device);
     if (made && status == NPR_OK) status = open_parts(made, &options, device, set_options);

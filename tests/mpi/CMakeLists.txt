@@ -11,10 +11,15 @@ set(mpirun "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
 set(tests $<TARGET_FILE:nearpairs_mpi_tests>)
 foreach(ranks IN ITEMS 8 3 2 1)
     add_suite_run(mpi-${ranks} COMMAND ${mpirun} ${ranks} ${tests}
-        ENVIRONMENT ${environment} "CK_EXCLUDE_TAGS=opencl huge")
+        ENVIRONMENT ${environment} "CK_EXCLUDE_TAGS=opencl posed huge")
 endforeach()
 add_suite_run(mpi-opencl COMMAND ${mpirun} 3 ${tests}
     ENVIRONMENT ${environment} CK_INCLUDE_TAGS=opencl "POCL_DEVICES=basic pthread")
+if(NOT NPR_SANITIZE)
+    add_suite_run(mpi-posed-devices LABEL ci COMMAND ${mpirun} 3 ${tests}
+        ENVIRONMENT CK_INCLUDE_TAGS=posed OPENCL_LAYERS=$<TARGET_FILE:fault_layer>
+            NEARPAIRS_TEST_POSES=Iris,Quadro,Unavailable,GeForce,Titan)
+endif()
 add_suite_run(mpi-huge LABEL extended COMMAND ${mpirun} 2 ${tests} ENVIRONMENT CK_INCLUDE_TAGS=huge)
 
 if(TARGET across_ranks)

@@ -34,6 +34,17 @@ START_TEST(ranks_take_the_devices_in_turn_unless_they_name_one)
 }
 END_TEST
 
+/* The loader layer adds an integrated, a weak and an unavailable GPU, which all come first. */
+START_TEST(ranks_take_only_the_strong_gpus)
+{
+    npr_mpi_context *in_turn = open_backend(NPR_BACKEND_AUTO, NULL);
+    npr_device_info own = {.size = sizeof own};
+    expect_ok(in_turn, npr_mpi_context_describe(in_turn, &own));
+    ck_assert_str_eq(own.name, rank % 2 ? "Titan" : "GeForce");
+    npr_mpi_context_destroy(in_turn);
+}
+END_TEST
+
 START_TEST(backends_can_differ_from_rank_to_rank)
 {
     npr_mpi_context *mixed = rank == _i ? open_backend(NPR_BACKEND_CPU, NULL)
@@ -60,5 +71,6 @@ Suite *backends_suite(void)
     TCase *group = add_ranks_group(suite, "opencl");
     tcase_add_test(group, ranks_take_the_devices_in_turn_unless_they_name_one);
     tcase_add_loop_test(group, backends_can_differ_from_rank_to_rank, 0, 2);
+    tcase_add_test(add_ranks_group(suite, "posed"), ranks_take_only_the_strong_gpus);
     return suite;
 }
