@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* The C path searches this many in less time than it takes to read them as text. */
+#define FEW_ENTITIES 100000
+
 static bool lists_sweep(const options *chosen)
 {
     return chosen->methods & 1U << NPR_METHOD_SWEEP;
@@ -40,14 +43,15 @@ engine_choice engine_c_path(const options *chosen)
     return choice;
 }
 
-static bool device_has_type(uint32_t index, npr_type type)
+static bool device_serves(uint32_t index, npr_type type)
 {
     npr_device_info info = {.size = sizeof info};
-    if (type == NPR_FLOAT32 || npr_device_describe(index, &info) != NPR_OK || info.has_float64)
-        return true;
+    if (npr_device_describe(index, &info) != NPR_OK) return true;
+    if (!info.problem && (type == NPR_FLOAT32 || info.has_float64)) return true;
     failure note;
-    failure_set(&note, STATUS_OK, "passed over: device %" PRIu32 ", %s, has no float64", index,
-                info.name);
+    failure_set(&note, STATUS_OK, "passed over: device %" PRIu32 ", %s, %s%s", index, info.name,
+                info.problem ? "cannot be used: " : "has no float64",
+                info.problem ? info.problem : "");
     report_failure(&note);
     return false;
 }
@@ -60,7 +64,7 @@ size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choi
     for (uint32_t index = 0, devices = npr_device_count(); index < devices && count < MAX_LIST;
          index++) {
         snprintf(choice.device_index, sizeof choice.device_index, "%" PRIu32, index);
-        if (device_has_type(index, type)) choices[count++] = choice;
+        if (device_serves(index, type)) choices[count++] = choice;
     }
     return count;
 }
@@ -99,6 +103,11 @@ static bool create_context(engine *self, const engine_choice *choice, const opti
     wanted.device = *choice->device_index ? choice->device_index : choice->named_device;
     wanted.tuning = choice->tuning;
     if (!check(self, npr_context_create(&wanted, &self->context), why)) return false;
+    if (*npr_message(self->context)) {
+        failure note;
+        failure_set(&note, STATUS_OK, "passed over: %s", npr_message(self->context));
+        report_failure(&note);
+    }
     if (!choice->cores) return true;
 
     if (!sub_device_open(&self->part, npr_cl_queue(self->context), choice->cores, why))
@@ -125,6 +134,16 @@ bool engine_open(engine *self, const engine_choice *choice, const options *chose
     return create_context(self, choice, chosen, why) && describe(self, why) &&
            create_sets(self, chosen->against != NULL, why) &&
            (!chosen->events || check(self, npr_history_create(self->context, &self->history), why));
+}
+
+bool engine_open_for(engine *self, const input_frame *first, const options *chosen, failure *why)
+{
+    const uint64_t count = first->data.shapes.count +
+                           (first->against ? first->against->data.shapes.count : 0) +
+                           (first->queries ? first->queries->data.shapes.count : 0);
+    const engine_choice choice =
+        count <= FEW_ENTITIES ? engine_c_path(chosen) : engine_as_chosen(chosen);
+    return engine_open(self, &choice, chosen, why);
 }
 
 void engine_close(engine *self)

@@ -41,7 +41,7 @@ bool engine_check_method(const options *chosen, failure *why);
 engine_choice engine_c_path(const options *chosen);
 
 /* Fills `choices`, which has room for MAX_LIST, with the C path and then every device. Those that
- * lack `type` are passed over, with a message. */
+ * cannot be used or lack `type` are passed over, with a message. */
 size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices);
 
 /* For a call of the library that failed. */
@@ -51,6 +51,16 @@ exit_status engine_exit_status(npr_status status);
 void engine_explain_invalid(npr_invalid_reason reason, const char *assumed_columns, failure *why);
 
 bool engine_open(engine *self, const engine_choice *choice, const options *chosen, failure *why);
+
+/* As engine_open, for options that leave the backend open. It takes the C path if the input's first
+ * frame is so small that a GPU would take longer to start than it could save. */
+bool engine_open_for(engine *self, const input_frame *first, const options *chosen, failure *why);
+
+static inline bool engine_is_left_open(const engine_choice *choice)
+{
+    return choice->backend == NPR_BACKEND_AUTO && !choice->named_device;
+}
+
 void engine_close(engine *self);
 
 /* Makes the next frame a first frame, for --events and --margin. */

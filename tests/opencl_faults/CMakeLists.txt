@@ -11,3 +11,10 @@ target_compile_options(opencl_faults PRIVATE ${NPR_WARNINGS})
 
 add_suite_run(opencl-faults LABEL ci COMMAND opencl_faults
     ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:fault_layer>)
+
+if(TARGET nearpairs_cli AND TARGET nearpairs_python AND NOT NPR_SANITIZE)
+    add_suite_run(posed-devices LABEL ci
+        COMMAND "${Python3_EXECUTABLE}" -B -m pytest -p no:cacheprovider -q "${CMAKE_CURRENT_SOURCE_DIR}"
+        ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:fault_layer> NEARPAIRS=$<TARGET_FILE:nearpairs_cli>
+            "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()

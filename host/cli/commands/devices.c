@@ -18,18 +18,24 @@ static bool print_c_path(const options *chosen, failure *why)
 
 static json_t *device_json(uint32_t index, const npr_device_info *info)
 {
-    json_t *line = json_pack("{sI}", "index", (json_int_t)index);
+    json_t *line =
+        json_pack("{sI sb sb ss?}", "index", (json_int_t)index, "is_default", info->is_default,
+                  "is_integrated", info->is_integrated, "problem", info->problem);
     return json_add_hardware(json_add_device(line, info), info);
 }
 
 static void print_device(uint32_t index, const npr_device_info *info)
 {
-    printf("--device %-6" PRIu32 "%s\n", index, info->name);
+    printf("--device %-6" PRIu32 "%s%s\n", index, info->name,
+           info->is_default && info->is_gpu ? " (the default)" : "");
     printf("%15s%s, driver %s\n", "", info->platform, info->driver);
     printf("%15s%s, %" PRIu32 " compute units, %s MiB, %s kernels%s\n", "",
-           info->is_gpu ? "GPU" : "not a GPU", info->compute_units,
-           grouped(info->memory_bytes >> 20).text, KERNELS_NAMES[info->kernels],
-           info->has_float64 ? "" : ", no float64");
+           info->is_integrated ? "integrated GPU"
+           : info->is_gpu      ? "GPU"
+                               : "not a GPU",
+           info->compute_units, grouped(info->memory_bytes >> 20).text,
+           KERNELS_NAMES[info->kernels], info->has_float64 ? "" : ", no float64");
+    if (info->problem) printf("%15scannot be used: %s\n", "", info->problem);
 }
 
 bool command_devices(const options *chosen, failure *why)

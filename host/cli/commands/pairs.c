@@ -217,6 +217,8 @@ static bool prepare_queries(pairs_job *job, const input_frame *item, failure *wh
 static bool find_pairs(void *user, const input_frame *item, failure *why)
 {
     pairs_job *job = user;
+    if (!job->finder.context && !engine_open_for(&job->finder, item, job->chosen, why))
+        return false;
     if (item->queries && !prepare_queries(job, item, why)) return false;
     if (job->total.frames == 0 && !begin_output(job, item, why)) return false;
     progress_show("frame %" PRIu64 ": searching", item->data.index);
@@ -250,7 +252,8 @@ bool command_pairs(const options *chosen, failure *why)
     pairs_job job = {.chosen = chosen, .summary = stdout};
     engine_choice choice = engine_as_chosen(chosen);
     progress_show("starting");
-    bool ok = engine_check_method(chosen, why) && engine_open(&job.finder, &choice, chosen, why) &&
+    bool ok = engine_check_method(chosen, why) &&
+              (engine_is_left_open(&choice) || engine_open(&job.finder, &choice, chosen, why)) &&
               input_visit_file(chosen, find_pairs, &job, why) && finish_output(&job, why);
     if (ok && !chosen->json) print_summary(&job);
     output_discard(&job.file);
