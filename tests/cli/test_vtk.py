@@ -85,6 +85,7 @@ class VtkTest(CommandTest):
             (vtk("ASCII", *CLASSIC), "float64"),
             (vtk("ASCII", *CLASSIC).lower().replace(b"\n", b"\r\n"), "float64"),
             (gzip.compress(vtk("ASCII", *MODERN, version="5.1")), "float64"),
+            (vtk("ASCII", *MODERN, version="5.1 of run 2"), "float64"),
             (vtk("BINARY", *CLASSIC), "float32"),
             (vtk("BINARY", *MODERN, version="5.1"), "float64"),
             (vtk("BINARY", points(), (RADII[0], "double", RADII[2])), "float64"),
@@ -100,6 +101,10 @@ class VtkTest(CommandTest):
                     sizes = vtk(encoding, (FIELD + "radius 1 6 {}", "float", [1] * 6))
                     content = before + values + b"\n" + sizes.removeprefix(vtk(encoding))
                     self.assertEqual(self.frame(content)[0], CHECKSUM)
+
+    def test_bits_that_vtk_cuts_short_do_no_harm_after_the_sizes(self):
+        content = vtk("BINARY", points(), RADII, FIELD + "b 4 6 bit") + b"a\n"
+        self.assertEqual(self.frame(content)[0], CHECKSUM)
 
     def test_strings_may_come_before_the_points(self):
         content = vtk("ASCII", FIELD + "title 1 2 string\n\nPOINTS\n", points(), RADII)

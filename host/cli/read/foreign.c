@@ -4,7 +4,8 @@
 
 #include <regex.h>
 
-#define CONVERT(library) "convert it with " library ", as under 'Other formats' in docs/files.md"
+#define CONVERT(library)                                                                           \
+    "convert it in Python with " library ", as under 'Other formats' in docs/files.md"
 #define UNPACK(program) "unpack it, as in '" program " -dc FILE | nearpairs pairs -'"
 #define MAGIC(bytes) .magic = {bytes, sizeof(bytes) - 1}
 
@@ -20,7 +21,7 @@ static const foreign_format FORMATS[] = {
     {"a PDB file", CONVERT("MDAnalysis or ASE"), "pdb pqr pdbqt",
      .pattern =
          "^HEADER    |" ANY_LINE_START "(ATOM  |HETATM)[ 0-9]{4}[0-9] [^\n]{18}" FIXED FIXED},
-    {"a LAMMPS data file", CONVERT("MDAnalysis or ASE"), "lmp",
+    {"a LAMMPS data file", CONVERT("ASE"), "lmp",
      .pattern = "\n[ \t]*[0-9]+[ \t]+atoms.*[0-9][ \t]+xlo[ \t]+xhi"},
     {"a VASP file, such as a POSCAR", CONVERT("ASE"), "vasp poscar contcar xdatcar",
      .pattern = "^" LINE "[-+.0-9eE \t]+\n([-+.0-9eE \t]+\n){3}([^\n]*[A-Z][^\n]*\n)?[ \t0-9]+\n"

@@ -30,7 +30,8 @@ static bool take_signature(byte_stream *in, span *version)
     if (line.length < strlen(SIGNATURE) ||
         strncasecmp(line.text, SIGNATURE, strlen(SIGNATURE)) != 0)
         return false;
-    for (span word; (word = word_next(&line)).length;) *version = word;
+    do *version = word_next(&line);
+    while (version->length && !is_one_of(version->text[0], "0123456789"));
     return true;
 }
 
@@ -45,9 +46,17 @@ static size_kind size_in(const vtk_reader *reader, const vtk_array *array)
     return span_among(span_of(array->name), "diameter") ? SIZE_DIAMETER : SIZE_GIVEN;
 }
 
+/* From then on, the walk ends at anything but plain numbers. Colours are of no use, and VTK itself
+ * cuts a binary array of bits short if it has several components. */
+static bool has_all_it_needs(const vtk_reader *reader)
+{
+    return reader->has_points && (reader->options->has_radius || reader->size == SIZE_RADIUS);
+}
+
 static bool read_array(vtk_reader *reader, vtk_array *array, failure *why)
 {
-    reader->is_lost = array->content == VTK_UNKNOWN;
+    reader->is_lost = array->content == VTK_UNKNOWN ||
+                      (array->content != VTK_NUMBERS && has_all_it_needs(reader));
     if (reader->is_lost) return true;
     size_kind size = size_in(reader, array);
     if (size == SIZE_GIVEN) return vtk_values(&reader->cursor, array, false, why);
@@ -126,12 +135,11 @@ static bool read_scalars(vtk_reader *reader, vtk_array array, failure *why)
     return vtk_name(cursor, &lookup, why) && read_array(reader, &array, why);
 }
 
-/* COLOR_SCALARS name components, or LOOKUP_TABLE name rows, whose rows are RGBA. They are only
- * read on the way to the sizes. */
+/* COLOR_SCALARS name components, or LOOKUP_TABLE name rows, whose rows are RGBA. */
 static bool read_colours(vtk_reader *reader, vtk_array array, bool is_table, failure *why)
 {
     vtk_cursor *cursor = &reader->cursor;
-    reader->is_lost = reader->has_points && reader->options->has_radius;
+    reader->is_lost = has_all_it_needs(reader);
     if (reader->is_lost) return true;
     array.type = (binary_type){'u', 1, true};
     array.components = 4;
@@ -204,7 +212,7 @@ static bool read_header(vtk_reader *reader, failure *why)
     vtk_cursor *cursor = &reader->cursor;
     span line = span_of("");
     if (!take_signature(cursor->in, &line)) return FAIL(why, "it is not a legacy VTK file");
-    reader->has_offsets = is_one_of(line.text[0], "56789");
+    reader->has_offsets = line.length && is_one_of(line.text[0], "56789");
     stream_line(cursor->in, &line); /* The title. */
     span encoding = vtk_word(cursor);
     cursor->is_binary = span_among(encoding, "BINARY");
