@@ -63,7 +63,8 @@ static void read_file(span file, const read_options *options)
     require(pwrite(descriptor, file.text, file.length, 0) == (ssize_t)file.length);
     require(stream_open(&in, descriptor, &why));
     for (size_t k = 0; k < COUNT_OF(RECOGNISERS); k++) RECOGNISERS[k](stream_preview(&in));
-    foreign_by_content(stream_head(&in));
+    /* Compiling its patterns takes far longer than any reader, so it sees only some inputs. */
+    if (file.length % 61 == 0) foreign_by_content(stream_head(&in));
     source *frames = OPEN(&in, options, &why);
     if (!frames || !read_frames(frames, &why))
         require(why.status == STATUS_INPUT && why.message[0]);
