@@ -8,6 +8,7 @@ import nearpairs
 import numpy as np
 import pytest
 from answers import cloud, in_order, scipy_pairs
+from nearpairs import _searcher
 
 BACKENDS = pytest.mark.parametrize("backend", ["cpu", "opencl"])
 
@@ -44,6 +45,26 @@ def test_ctrl_c_interrupts_and_the_index_still_works(run_python, backend, method
     assert run_python(program) == "interrupted\n6 3\n"
 
 
+def test_closing_does_not_wait_for_a_call_that_cannot_be_cancelled():
+    index = nearpairs.Index([[0, 0]], 1, backend="cpu")
+    objects, may_end = index._objects, threading.Event()
+
+    def like_a_kernel_build():
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGALRM)
+        return may_end.wait(60)
+
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt), index, objects.turn():
+            objects.worker.run(like_a_kernel_build)
+        assert objects.worker.is_busy
+    finally:
+        may_end.set()
+        signal.signal(signal.SIGALRM, before)
+    with pytest.raises(ValueError, match="closed"):
+        index.count()
+
+
 def test_a_handler_that_does_not_raise_runs_during_the_search_and_lets_it_finish():
     index = nearpairs.Index(np.zeros((50_000, 3), np.float32), 1, backend="cpu")
     beside_a_worker = []
@@ -78,8 +99,8 @@ def test_pairs_past_the_limit_are_not_all_counted(backend, ask):
 
 
 def test_pairs_must_fit_in_what_the_machine_has_left(monkeypatch):
-    assert 2**20 < nearpairs._native.library.npr_host_memory_left() < 2**50
-    monkeypatch.setattr(nearpairs._native.library, "npr_host_memory_left", lambda: 2**28)
+    assert 2**20 < _searcher._memory_left(0) < 2**50
+    monkeypatch.setattr(_searcher, "_memory_left", lambda _: 2**28)
     pile = np.zeros((65_000, 3))
     with pytest.raises(MemoryError, match="the machine has room for") as error:
         nearpairs.pairs(pile, 1.0, backend="cpu")
@@ -92,8 +113,8 @@ def test_pairs_must_fit_in_what_the_machine_has_left(monkeypatch):
 
 
 def test_a_large_result_of_few_shapes_is_whole():
-    pairs = nearpairs.pairs(np.zeros((3000, 2)), 1.0, sorted=True)
-    assert np.array_equal(pairs, np.transpose(np.triu_indices(3000, 1)))
+    pairs = nearpairs.pairs(np.zeros((4200, 2)), 1.0, sorted=True)
+    assert np.array_equal(pairs, np.transpose(np.triu_indices(4200, 1)))
 
 
 def test_the_limit_bounds_the_index_too_and_leaves_alone_what_fits():

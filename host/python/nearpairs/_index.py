@@ -17,7 +17,7 @@ from ._context import Context, Objects, byte_count, option
 from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
-from ._searcher import Searcher
+from ._searcher import FEW_TESTS, Searcher
 from ._shapes import Layout, Settings, Shapes
 
 Backend = Literal["auto", "cpu", "opencl"]
@@ -83,6 +83,7 @@ class Index:
             backend = "cpu"  # OpenCL has no sweep.
         context = Context.borrow(backend, device, byte_count("memory_limit", memory_limit))
         self._objects = Objects(context, options)
+        self._method = method
         self._searcher = Searcher(self._objects)
         self._layout: Layout | None = None
         if shapes is not None:
@@ -289,7 +290,10 @@ class Index:
             raise ValueError("points need a cutoff or a radius to have pairs")
         against = self._objects.second if len(layout.counts) == 2 else None
         tests = layout.counts[0] * layout.counts[-1] // (1 if against else 2)
-        return self._searcher.run(Request(against=against, **members), tests, layout.real)
+        # Here, many tests all but imply many pairs, which end a small search by themselves.
+        tests_follow_pairs = self._method == "auto" and not layout.has_masks
+        is_small = tests <= FEW_TESTS * (16 if tests_follow_pairs else 1)
+        return self._searcher.run(Request(against=against, **members), layout.real, is_small)
 
     def _answer(
         self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False
@@ -303,5 +307,5 @@ class Index:
         shape = (batch.struct.count, layout.counts[0])
         # The library finds the nearest a few at a time, and starts from the root for each few.
         tests = shape[0] * shape[1] * (1 + min(batch.struct.k, shape[1]) // 16)
-        found = self._searcher.run(request, tests, layout.real, keep=batch)
+        found = self._searcher.run(request, layout.real, tests <= FEW_TESTS, keep=batch)
         return _results.neighbours_in(found, shape, layout, distances, shifts=False)

@@ -95,6 +95,7 @@ class _Scene:
         self.corners = {name: _arrays.points(name, getattr(shapes, name)) for name in names}
         self.count, self.dims = self.corners[names[0]].shape
         self.has_size = isinstance(shapes, Boxes) or shapes.radius is not None
+        self.has_masks = shapes.masks is not None or shapes.categories is not None
         self.ids = None if shapes.ids is None else _arrays.numbers("ids", shapes.ids, "iu")
         self.has_unsigned_ids = self.ids is not None and self.ids.dtype == np.uint64
         if self.ids is not None and np.any(self.ids < 0):
@@ -127,6 +128,7 @@ class Layout(NamedTuple):
     real: RealType
     has_size: bool
     has_cutoff: bool
+    has_masks: bool
     id_type: type[np.int64 | np.uint64]
 
 
@@ -155,6 +157,7 @@ class Settings:
             _arrays.real_type(*(array for scene in scenes for array in scene.corners.values())),
             any(scene.has_size for scene in scenes),
             self.cutoff is not None,
+            scenes[0].has_masks or scenes[-1].has_masks,
             np.uint64 if any(scene.has_unsigned_ids for scene in scenes) else np.int64,
         )
         lattice = _lattice_of(self.periodic if filled else None, layout.dims)
