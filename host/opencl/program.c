@@ -12,6 +12,11 @@
  */
 #define USUAL_GROUP_LIMIT 256
 
+/* A driver may add options of its own, as from an environment variable. */
+#define NO_FAST_MATH                                                                               \
+    "\n#ifdef __FAST_RELAXED_MATH__\n#error the driver adds fast math, which gives wrong "         \
+    "pairs\n#endif\n"
+
 void npr_release_program(Device *device, Program *program)
 {
     for (int k = 0; k < MAX_KERNELS; k++) {
@@ -62,10 +67,10 @@ static void compile(Device *device, const KernelProfile *profile, ProgramKind ki
                     const char *options, Program *program)
 {
     cl_int error = CL_SUCCESS;
-    const char *source = (const char *)profile->sources[kind];
+    const char *sources[] = {(const char *)profile->sources[kind], NO_FAST_MATH};
     const char *const *names = profile->kernel_names + (size_t)kind * MAX_KERNELS;
     program->program =
-        device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
+        device->cl.clCreateProgramWithSource(device->context, 2, sources, NULL, &error);
     npr_check(device, "clCreateProgramWithSource", error);
     bool sound =
         CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);

@@ -135,6 +135,18 @@ START_TEST(options_that_loosen_the_arithmetic_change_no_pair)
 }
 END_TEST
 
+START_TEST(fast_math_that_the_driver_adds_fails_the_build)
+{
+    npr_context_options options = context_options();
+    options.build_options = "-D__FAST_RELAXED_MATH__";
+    finder f = finder_open_on(open_context(options), (npr_set_options){0});
+    scene s = scene_cloud(SPHERES_3D, 100, 1);
+    expect_error(f.context, finder_run(&f, &s, ANY_ORDER), NPR_ERROR_DEVICE, "fast math");
+    scene_free(&s);
+    npr_context_destroy(f.context);
+}
+END_TEST
+
 Suite *devices_suite(void)
 {
     Suite *suite = suite_create("devices");
@@ -148,6 +160,8 @@ Suite *devices_suite(void)
     tcase_add_test(small, a_device_is_named_by_index_or_in_any_letter_case);
     tcase_add_test(small, an_unknown_device_is_refused_by_name);
     tcase_add_test(small, a_failed_build_returns_the_compilers_log);
-    tcase_add_test(add_group(suite, "medium"), options_that_loosen_the_arithmetic_change_no_pair);
+    TCase *medium = add_group(suite, "medium");
+    tcase_add_test(medium, options_that_loosen_the_arithmetic_change_no_pair);
+    tcase_add_test(medium, fast_math_that_the_driver_adds_fails_the_build);
     return suite;
 }
