@@ -2,6 +2,7 @@
 #include "suites.h"
 
 enum { MEMORY_LIMIT = 16 << 20, PILE = 2300 /* Its pairs take 20 MiB. */ };
+enum { MOST_PAIR_BYTES = 64 /* In sorted full lists, with shifts and float64 distances. */ };
 
 typedef struct tally {
     uint64_t count, checksum, last_rank;
@@ -91,12 +92,30 @@ START_TEST(the_count_is_exact_beyond_32_bits)
 }
 END_TEST
 
+/* Each of the buffers alone is small enough for a system that overcommits to grant it. */
+START_TEST(pairs_that_would_overfill_the_machine_are_refused)
+{
+    const uint32_t count = (uint32_t)sqrt(2.5 * (double)npr_host_memory_left() / MOST_PAIR_BYTES);
+    scene pile = scene_pile(SPHERES_3D_FLOAT64, count);
+    finder f = finder_open();
+    expect_error(f.context, finder_run(&f, &pile, everything_about(&pile)), NPR_ERROR_MEMORY,
+                 "the machine has");
+    ck_assert_uint_eq(f.result.count, all_pairs_among(count));
+    finder_close(&f);
+    scene_free(&pile);
+}
+END_TEST
+
 Suite *large_results_suite(void)
 {
     Suite *suite = suite_create("large_results");
     TCase *medium = add_group(suite, "medium");
     tcase_add_test(medium, what_passes_the_limit_is_refused_and_the_next_frame_works);
     tcase_add_test(medium, chunks_deliver_more_than_the_limit_holds);
-    tcase_add_test(add_group(suite, "slow"), the_count_is_exact_beyond_32_bits);
+    TCase *slow = add_group(suite, "slow");
+    tcase_add_test(slow, the_count_is_exact_beyond_32_bits);
+    /* On a larger machine, the limit of 2^30 pairs in lists comes first. */
+    if (!on_opencl() && npr_host_memory_left() / MOST_PAIR_BYTES < 3U << 28)
+        tcase_add_test(slow, pairs_that_would_overfill_the_machine_are_refused);
     return suite;
 }
