@@ -45,35 +45,72 @@ FUNCTION Mask lanes_crossing(const Seekers *seekers, uint32_t faces)
     return lanes;
 }
 
+/* True if no two cells within the level's bounds share a key. */
+FUNCTION bool has_own_keys(GLOBAL const Level *level, const Bounds *bounds)
+{
+    bool has = true;
+    FOR_AXES (k) {
+        const float per_unit = level->cells_per_unit[k];
+        const float cells = bounds->high[k] * per_unit - bounds->low[k] * per_unit;
+        const float rounding =
+            1 + 0x1p-22F * per_unit * max_float(bounds->high[k], -bounds->low[k]);
+        has &= cells + rounding < (float)level->distinct[k] ||
+               (bounds->low[k] == bounds->high[k] && level->distinct[k]);
+    }
+    return has;
+}
+
+/* Where a period is few cells long, the window across a face and the direct one can meet round the
+ * back. False if they are over a cell apart in every lane. */
+FUNCTION bool windows_may_meet(InSpace space, GLOBAL const Level *level, const Bounds *bounds,
+                               const Shapes *proxies, int axis)
+{
+    const Reals length =
+        (extent_of(proxies, axis) + splat(bounds->extent[axis])) * (BOXES ? 1.0F : 2.0F);
+    const Reals gap = splat(0.999F * space->widths[axis]) - length;
+    return at_most(gap * splat(level->cells_per_unit[axis]), splat(1));
+}
+
+/* Takes the cells that the two share on one axis out of the window across the face. */
+FUNCTION void trim_window(Window *window, GLOBAL const Level *level, int axis, Interval direct,
+                          Interval across, Mask across_is_above)
+{
+    const float per_unit = level->cells_per_unit[axis];
+    const Uints excess =
+        cell_of(choose_reals(across_is_above, direct.high, across.high), per_unit) -
+        cell_of(choose_reals(across_is_above, across.low, direct.low), per_unit);
+    const Mask meeting =
+        at_most(direct.low, direct.high) & at_most_uint(excess, splat_uint(UINT32_MAX / 2));
+    const Uints shared = choose(meeting, excess + 1, splat_uint(0));
+    window->open &= at_most_uint(shared, window->span[axis]);
+    window->span[axis] -= lesser_uint(shared, window->span[axis]);
+    window->corner += choose(across_is_above, shared, splat_uint(0)) * level->stride[axis];
+}
+
 FUNCTION Window window_across(InSpace space, GLOBAL const Level *level, const Bounds *bounds,
                               const Seekers *seekers, uint32_t faces, Uints shift)
 {
-    const Shapes proxies = across_faces(space, seekers->proxies, faces);
-    return window_of(level, bounds, &proxies, shift);
+    const Shapes *direct = &seekers->proxies;
+    const Shapes across = across_faces(space, *direct, faces);
+    Window window = window_of(level, bounds, &across, shift);
+    if (!space || !faces) return window;
+    FOR_AXES (k) {
+        if (!has_axis(faces, k) || !windows_may_meet(space, level, bounds, direct, k)) continue;
+        if (!has_own_keys(level, bounds)) break;
+        trim_window(&window, level, k, interval_of(bounds, direct, k),
+                    interval_of(bounds, &across, k), at_most(centre_of(direct, k), splat(0)));
+    }
+    return window;
 }
 
-/* True if two windows of one entity of `own` can share a key of `target`: its cells have no keys of
- * their own, or the windows can meet round the back. A hit then counts only in the window across
- * the faces by which it is nearest. */
+/* True if two windows of one entity can share a key of `target`, whichever level `own` is. A hit
+ * then counts only in the window across the faces by which it is nearest. */
 FUNCTION bool windows_may_share(InSpace space, GLOBAL const Level *own, GLOBAL const Level *target)
 {
+    (void)own;
     if (!space) return false;
-    const Bounds from = bounds_of(own);
-    const Bounds to = bounds_of(target);
-    bool may = false;
-    FOR_AXES (k) {
-        const float per_unit = target->cells_per_unit[k];
-        const float cells = to.high[k] * per_unit - to.low[k] * per_unit;
-        const float rounding = 1 + 0x1p-22F * per_unit * max_float(to.high[k], -to.low[k]);
-        may |= !(cells + rounding < (float)target->distinct[k] ||
-                 (to.low[k] == to.high[k] && target->distinct[k]));
-        if (!has_axis(space->periodic, k)) continue;
-        const float extents = space->reach_is_max ? 2 * max_float(from.extent[k], to.extent[k])
-                                                  : from.extent[k] + to.extent[k];
-        const float gap = 0.999F * (float)space->widths[k] - (BOXES ? 1 : 2) * extents;
-        may |= !(gap * per_unit > 1);
-    }
-    return may;
+    const Bounds bounds = bounds_of(target);
+    return !has_own_keys(target, &bounds);
 }
 
 #endif

@@ -25,6 +25,14 @@
 /* Entities a little larger than any that were drawn still join the level. */
 #define CEILING_SLACK 1.0625F
 
+/* Of a sample. A small set's sample is much of the set, and any width would pass a share of 1. */
+#define MOST_CLOSE_SHARE 0.75F
+
+#define WINDOW_CELLS 3.0F /* That one entity's window spans. */
+#define END_CELLS 2.125F  /* The two that an interval's ends fall in, and room for rounding. */
+#define WIDENING 1.09F    /* An eighth of an octave. */
+#define MOST_WIDENINGS 12
+
 /* The sampled entities whose size is in (above, up_to]. */
 typedef struct {
     uint32_t members;
@@ -55,6 +63,7 @@ FUNCTION Census take_census(LOCAL uint32_t *scratch, Sample sample, float above,
 FUNCTION float roomy_width(LOCAL uint32_t *scratch, Sample sample, Frame frame, float above)
 {
     float close_share = frame.cell_mates * LANES * 0.5F * (float)sample.count / (float)frame.count;
+    close_share = min_float(close_share, MOST_CLOSE_SHARE);
     uint32_t roomy = float_bits(MIN_WIDTH);
     uint32_t crowded = float_bits(MAX_WIDTH);
     while (crowded - roomy > OCTAVE / 16) {
@@ -112,27 +121,57 @@ FUNCTION Level scattered_level(float ceiling, float width, uint32_t table_bits)
                    .key_mask = (1U << table_bits) - 1};
 }
 
-/* If the level's world fits its table, lays the rows out in order, so that neighbours in space are
- * neighbours in memory, and spends the rest of the table on shorter cells in x. Entities outside
- * the sampled bounds wrap round. */
-FUNCTION void fit_level(Level *level, const Bounds *bounds)
+/* The cells that a level needs on one axis: room for its sampled bounds and a window, or for a
+ * whole period if that is less. A box's anchor can lie half a size outside the period. */
+FUNCTION float cells_along(InSpace space, const Bounds *bounds, int axis, float per_unit)
 {
-    const float margin = 3; /* The cells that one entity's window spans. */
-    float per_unit = level->cells_per_unit[1];
+    const float sampled = (bounds->high[axis] - bounds->low[axis]) * per_unit + WINDOW_CELLS;
+    if (!space || !has_axis(space->periodic, axis)) return sampled;
+    const float period = (float)space->widths[axis];
+    const float overhang = BOXES ? 0.5F * min_float(bounds->extent[0], 0.5F * period) : 0;
+    const float whole = (period + overhang) * per_unit + END_CELLS;
+    return (float)(uint32_t)min_float(min_float(sampled, whole), 0x1p31F);
+}
+
+/* If the level's world fits its table with this many cells per unit, lays the rows out in order, so
+ * that neighbours in space are neighbours in memory. It spends the rest of the table on shorter
+ * cells in x, or leaves it to other groups. Entities outside the sampled bounds wrap round. */
+FUNCTION bool fit_level(Level *level, InSpace space, const Bounds *bounds, float per_unit,
+                        bool has_groups)
+{
+    const float margin = space && has_axis(space->periodic, 0) ? 0 : WINDOW_CELLS;
     float cells[3] = {0, 1, 1};
-    FOR_AXES (axis) cells[axis] = (bounds->high[axis] - bounds->low[axis]) * per_unit + margin;
+    FOR_AXES (axis) cells[axis] = cells_along(space, bounds, axis, per_unit);
     float row_length = (float)(level->key_mask + 1) / (cells[1] * cells[2]);
-    if (!(row_length >= cells[0] + margin)) return;
+    if (!(row_length >= cells[0] + margin)) return false;
 
     uint32_t ny = (uint32_t)cells[1];
     uint32_t nz = (uint32_t)cells[2];
     uint32_t nx = (level->key_mask + 1) / (ny * nz);
+    if (has_groups) nx = min_uint(nx, (uint32_t)(2 * cells[0] + margin));
     level->cells_per_unit[0] = per_unit * min_float(((float)nx - margin) / cells[0], 0x1p20F);
+    level->cells_per_unit[1] = level->cells_per_unit[2] = per_unit;
     level->stride[1] = nx;
     level->stride[2] = nx * ny;
     level->distinct[0] = nx;
     level->distinct[1] = ny;
     level->distinct[2] = nz;
+    return true;
+}
+
+/* Searching across faces is several times dearer where cells share keys (see faces.h), and in a
+ * small world most entities do it. So if only the cells at its ends keep a periodic world from
+ * fitting, its cells are widened until it does. */
+FUNCTION void fit_periodic_level(Level *level, InSpace space, const Bounds *bounds, Frame frame)
+{
+    float per_unit = level->cells_per_unit[1];
+    float inner_cells = 1;
+    FOR_AXES (axis) inner_cells *= max_float(cells_along(space, bounds, axis, per_unit) - 2, 1);
+    const bool may_widen = frame.cell_size == 0 && inner_cells <= (float)(level->key_mask + 1);
+    for (int left = may_widen ? MOST_WIDENINGS : 0; left >= 0; left--) {
+        if (fit_level(level, space, bounds, per_unit, frame.has_groups)) return;
+        per_unit /= WIDENING;
+    }
 }
 
 /* Between 0.7 and 1.4 keys for each entity. key_limit_for, in layout.c, relies on this. */
@@ -173,8 +212,11 @@ FUNCTION void add_sampled_level(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Prog
 
     progress->width = max_float(roomy, bounds.extent[0]);
     Level level = scattered_level(ceiling, progress->width, table_bits_for(frame, members));
-    /* A world that is laid out in order fills its table, and leaves no room for other groups. */
-    if (!frame.has_groups) fit_level(&level, &bounds);
+    const InSpace space = space_of(plan);
+    if (space && space->periodic)
+        fit_periodic_level(&level, space, &bounds, frame);
+    else if (!frame.has_groups)
+        fit_level(&level, space, &bounds, level.cells_per_unit[1], false);
     if (frame.cell_size > 0) level.cells_per_unit[0] = level.cells_per_unit[1];
     add_level(plan, progress, level);
 }

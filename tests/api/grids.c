@@ -1,4 +1,4 @@
-/* The cell-size hint, and what a set tells of its grids. */
+/* The cell-size hint, what a set tells of its grids, and grids of few cells. */
 #include "suites.h"
 
 START_TEST(any_hint_keeps_the_pairs)
@@ -50,12 +50,37 @@ START_TEST(grids_show_the_hint_and_hold_every_entity)
 }
 END_TEST
 
+/* Counts cross the sizes of tables, and periods are from two reaches long to many. */
+START_TEST(a_small_periodic_world_costs_what_its_pairs_do)
+{
+    const double periods[] = {2.05, 2.5, 3, 4.34, 10};
+    const uint32_t counts[] = {40, 90, 180, 360, 600, 1000};
+    finder f = finder_open();
+    for (size_t p = 0; p < LENGTH(periods); p++) {
+        for (size_t c = 0; c < LENGTH(counts); c++) {
+            scene s = scene_in_cell(_i, cells[ORTHOGONAL], periods[p], counts[c], c);
+            for (uint32_t i = 0; i < s.count; i++) scene_resize(&s, i, 0.5);
+            if (c % 2) s.groups = scene_labels(&s, 1, 1);
+            expect_frame(&f, &s, ANY_ORDER);
+            const uint64_t most = 8 * f.result.count + 30 * (uint64_t)s.count;
+            ck_assert_msg(f.result.tests <= most && f.result.tests <= all_pairs_among(s.count),
+                          "%s, period %g: %ju tests for %ju pairs", s.name, periods[p],
+                          (uintmax_t)f.result.tests, (uintmax_t)f.result.count);
+            scene_free(&s);
+        }
+    }
+    finder_close(&f);
+}
+END_TEST
+
 Suite *grids_suite(void)
 {
     Suite *suite = suite_create("grids");
     TCase *small = add_group(suite, "small");
     tcase_add_loop_test(small, a_hint_that_is_no_length_is_refused, 0, 3);
     tcase_add_test(small, grids_show_the_hint_and_hold_every_entity);
-    add_for_each_form(add_group(suite, "medium"), any_hint_keeps_the_pairs);
+    TCase *medium = add_group(suite, "medium");
+    add_for_each_form(medium, any_hint_keeps_the_pairs);
+    add_for_forms(medium, a_small_periodic_world_costs_what_its_pairs_do, periodic_forms());
     return suite;
 }
