@@ -14,6 +14,7 @@
 
 /* The rule can pair spheres that are slightly apart, and a box's side is rounded. */
 #define INFLATION (1.0F + 0x1p-20F)
+#define SQUARES_INFLATION (1.0F + 0x1p-18F) /* The same, for a rounded sum of squares. */
 #define LEAST_SIDE 0x1p-120F
 
 /* The sum rounds to a whole number and leaves it in the low bits. Farther out, every Real is a cell

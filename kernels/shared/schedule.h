@@ -105,9 +105,28 @@ FUNCTION bool descends(Index own, uint32_t coarse, Index other, uint32_t fine)
     return may_descend(own, coarse, other, fine) && own.plan->descent_cost[coarse][fine] < PARITY;
 }
 
+/* False if two levels of spheres are out of reach as wholes. Windows tell that only where some one
+ * axis parts them. */
+FUNCTION bool levels_may_meet(InSpace space, GLOBAL const Level *own, GLOBAL const Level *other)
+{
+    if (BOXES || (space && space->periodic)) return true;
+    const Bounds a = bounds_of(own);
+    const Bounds b = bounds_of(other);
+    const float reach =
+        reach_is_max(space) ? 2 * max_float(a.extent[0], b.extent[0]) : a.extent[0] + b.extent[0];
+    float squares = 0;
+    FOR_AXES (k) {
+        const float gap = max_float(max_float(a.low[k] - b.high[k], b.low[k] - a.high[k]), 0);
+        squares += gap * gap;
+    }
+    return squares <= reach * reach * SQUARES_INFLATION + LEAST_SIDE;
+}
+
 FUNCTION bool searches(Index own, uint32_t level, Index other, uint32_t target, uint32_t side)
 {
     if (side == SIDE_WITHIN && level == target) return true;
+    if (!levels_may_meet(space_of(own.plan), &own.plan->levels[level], &other.plan->levels[target]))
+        return false;
     return is_coarser(own, level, other, target, side) ? descends(own, level, other, target)
                                                        : !descends(other, target, own, level);
 }

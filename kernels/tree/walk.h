@@ -102,11 +102,35 @@ FUNCTION Mask children_in(Range positions, GLOBAL const Node *node, uint32_t fir
            ~at_most_uint(splat_uint(positions.end), load_uints(node->begin + first));
 }
 
+/* A sphere of at least the inset's radius cannot fill the corners of its box. So the probe's centre
+ * must be in reach of the box shrunk by the inset, which parts clusters that no axis does. The
+ * normals of a skewed cell are not at right angles, so there each gap counts by itself. */
+FUNCTION Mask spheres_may_touch(InSpace space, const Probe *probe, const Boxes *boxes, Reals inset)
+{
+    const Reals radius = splat(probe->at[RADIUS]);
+    Reals gaps[DIMS];
+    Reals widest = splat(0);
+    FOR_AXES (k) {
+        const Reals between_boxes = IS_PERIODIC_ON(space, k)
+                                        ? periodic_gap(space, k, boxes->low[k], boxes->high[k],
+                                                       probe->low[k], probe->high[k])
+                                        : greater(boxes->low[k] - splat(probe->high[k]),
+                                                  splat(probe->low[k]) - boxes->high[k]);
+        gaps[k] = greater(between_boxes + (radius + inset), splat(0));
+        widest = greater(gaps[k], widest);
+    }
+    const Reals reach = reach_of(reach_is_max(space), radius, inset);
+    return at_most(space && space->is_skewed ? widest * widest : sum_of_squares(gaps),
+                   reach * reach * SQUARES_INFLATION);
+}
+
 FUNCTION Mask children_met(uint32_t kind, InSpace space, const Probe *probe,
                            GLOBAL const Node *node, uint32_t first)
 {
     const Boxes boxes = boxes_in(node, first);
     Reals entry;
+    if (kind == ASK_PAIRS && !BOXES)
+        return spheres_may_touch(space, probe, &boxes, load_reals(node->inset + first));
     if (kind == ASK_RAY) return may_enter(probe, &boxes, &entry);
     return kind == ASK_FRUSTUM ? may_be_seen(probe, &boxes) : may_touch(space, probe, &boxes);
 }
