@@ -38,9 +38,7 @@ static npr_status build_tree(npr_set *set)
     return engine->backend->build(engine, tree, &source);
 }
 
-/* Afterwards the set's base and the tiers of its edits hold every entity between them. With
- * `alone`, the base does. */
-static npr_status ready_base(npr_set *set, bool alone)
+npr_status npr_ready_base(npr_set *set, bool alone)
 {
     set->was_asked = true;
     if (set->base && !(alone && set->edits.is_open && set->edits.tiers.strays)) return NPR_OK;
@@ -121,7 +119,7 @@ npr_status npr_prepare_batch(npr_search *search, npr_set *set, npr_request *requ
     TRY(check_request(engine, request, batch.asking.kind));
     TRY(npr_admit_form(set->context, &(Source){.form = batch.form}));
     TRY(load_batch(engine, &search->asked, &batch, &layout));
-    TRY(ready_base(set, true));
+    TRY(npr_ready_base(set, true));
     if (request->output != NPR_OUTPUT_COUNT) request->lists = NPR_LISTS_HALF;
     /* Only a CPU's lists keep the order in which their entries were found. */
     if (batch.asking.kind == ASK_NEAREST && request->lists)
@@ -162,7 +160,7 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     TRY(npr_check_set(set));
     TRY(npr_resolve_query(engine, &query, &set->work.layout, &batch));
     TRY(npr_pack_queries(engine, &batch, record));
-    TRY(ready_base(set, false));
+    TRY(npr_ready_base(set, false));
     TRY(npr_check_plan(engine, &set->base->layout, set->base->arrays[ARRAY_PLAN].host,
                        set->options.skip_invalid));
 

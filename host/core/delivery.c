@@ -3,6 +3,7 @@
  * are found a window of rows at a time. */
 #include "attempt.h"
 #include "chunks.h"
+#include "fallback.h"
 #include "numbers.h"
 #include "outputs.h"
 #include "report.h"
@@ -90,6 +91,10 @@ static npr_status after_scan(Engine *engine, Delivery *delivery)
     const npr_request *request = &delivery->request;
     const Tally *tally = npr_tally_of(delivery);
     const uint64_t count = wide(tally->pairs);
+    if (npr_note_audit(&delivery->task, tally)) {
+        TRY(npr_prepare_fallback(&delivery->task));
+        return attempt_whole(engine, delivery, 0, 0);
+    }
     if (npr_lacks_candidates(tally)) return attempt_with_new_candidates(engine, delivery);
     if (delivery->task.pass.partial) return after_window(engine, delivery, count);
     TRY(npr_report_tally(engine, &delivery->task, tally, !delivery->candidates.are_fresh,

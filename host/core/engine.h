@@ -89,6 +89,13 @@ static inline Source source_in(const Workspace *work, Array array)
     return source;
 }
 
+/* See fallback.h. */
+typedef struct {
+    npr_set *set;            /* Whose tree it is. NULL if the task cannot fall back. */
+    Workspace *index, *tree; /* Once the tree is built, a walk takes it for that set's index. */
+    uint64_t added_bytes;    /* What the set's memory has grown by since the submit. */
+} Fallback;
+
 /* One attempt of a search. Within one set, `sets` has that set twice. For a batch, it has the
  * queries and then the tree. */
 typedef struct {
@@ -97,6 +104,7 @@ typedef struct {
     bool walks;      /* In place of a grid's scan, one side looks into the other's tree: */
     uint32_t looker; /* this one. */
     Asking asking;
+    Fallback fallback;
     uint32_t holes; /* Removed rows, which the indexes hold as invalid entities. */
     Buffer pairs;
     const Buffer *tally;

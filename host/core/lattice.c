@@ -193,6 +193,11 @@ bool npr_is_periodic(const PackedSpace *space)
     return space->flags[offsetof(WideSpace, periodic) / sizeof(uint32_t)];
 }
 
+bool npr_is_skewed(const PackedSpace *space)
+{
+    return space->flags[offsetof(WideSpace, is_skewed) / sizeof(uint32_t)];
+}
+
 double npr_width_of(const PackedSpace *space, Form form, int edge)
 {
     WideSpace wide;

@@ -9,6 +9,7 @@ npr_status npr_resolve_space(Engine *engine, const npr_shapes *shapes, Source *s
 
 bool npr_same_space(const PackedSpace *a, const PackedSpace *b);
 bool npr_is_periodic(const PackedSpace *space);
+bool npr_is_skewed(const PackedSpace *space);
 
 /* Zero where the world is open. */
 double npr_width_of(const PackedSpace *space, Form form, int edge);

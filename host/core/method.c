@@ -1,7 +1,9 @@
 /* A grid wastes tests only on boxes that are far from cubes. For boxes that the host can read, all
- * pairs of a small sample tell how many tests each method would make. */
+ * pairs of a small sample tell how many tests each method would make. A grid that is chosen in
+ * error, or unseen, is caught by its audit: see fallback.h. */
 #include "method.h"
 
+#include "lattice.h"
 #include "numbers.h"
 
 #include <math.h>
@@ -10,6 +12,7 @@
 #define MOST_SAMPLE 512
 #define LEAST_EVIDENCE 6 /* Sampled pairs. Fewer could be chance. */
 #define LEAF_CROWD 25    /* The entities in the space that a leaf's centres spread over. */
+#define FARTHEST 0x1p500 /* Stands in for infinity, so that sides and distances are numbers. */
 
 /* In the time of one of a grid's tests. docs/methods.md has the scenes that they were fitted to. */
 typedef struct {
@@ -25,8 +28,16 @@ typedef struct {
     double weight; /* Turns a number of its pairs into pairs for each entity of the whole. */
     double low[3][MOST_SAMPLE], high[3][MOST_SAMPLE];
     double size[MOST_SAMPLE]; /* The longest side. */
-    double aspect[3];         /* The most that a box's side on each axis is of its size. */
+    uint32_t group[MOST_SAMPLE];
+    double x_cell;    /* The least length of a grid's cells in x, as a share of their width. */
+    double aspect[3]; /* The most that a box's side on each axis is of its size. */
 } Sample;
+
+static double finite_number_at(const Column *column, size_t row, Form form)
+{
+    const double number = number_at(column, row, form);
+    return fabs(number) > FARTHEST ? copysign(FARTHEST, number) : number;
+}
 
 static void draw_sample(const Source *source, Sample *sample)
 {
@@ -35,16 +46,25 @@ static void draw_sample(const Source *source, Sample *sample)
     sample->count = (uint32_t)smaller(larger((uint64_t)sqrt(source->count) / 2, LEAST_SAMPLE),
                                       smaller(source->count, MOST_SAMPLE));
     sample->weight = source->count / ((double)sample->count * (sample->count - 1));
+    sample->x_cell = pow(3, dims) / source->count; /* Its table spans 3 widths on every axis. */
+    double periods[3];
+    for (int axis = 0; axis < 3; axis++)
+        periods[axis] =
+            npr_is_skewed(&source->space) ? 0 : npr_width_of(&source->space, source->form, axis);
     sample->aspect[0] = sample->aspect[1] = sample->aspect[2] = 0;
     for (uint32_t k = 0; k < sample->count; k++) {
-        const size_t row = ((uint64_t)scramble((k + 1) * GOLDEN) * source->count) >> 32;
+        const size_t row = draw_below(k, source->count);
+        const Column *groups = &source->labels[LABEL_GROUP];
+        sample->group[k] =
+            groups->first ? *(const uint32_t *)(groups->first + row * groups->stride) : 0;
         sample->size[k] = sample->low[2][k] = sample->high[2][k] = 0;
         for (uint32_t axis = 0; axis < dims; axis++) {
-            const double anchor = number_at(&source->columns[axis], row, source->form);
+            const double anchor = finite_number_at(&source->columns[axis], row, source->form);
             const double other =
-                number_at(&source->columns[dims + (boxes ? axis : 0)], row, source->form);
-            sample->low[axis][k] = boxes ? anchor : anchor - other;
-            sample->high[axis][k] = boxes ? other : anchor + other;
+                finite_number_at(&source->columns[dims + (boxes ? axis : 0)], row, source->form);
+            const double offset = periods[axis] ? periods[axis] * floor(anchor / periods[axis]) : 0;
+            sample->low[axis][k] = (boxes ? anchor : anchor - other) - offset;
+            sample->high[axis][k] = (boxes ? other : anchor + other) - offset;
             sample->size[k] = fmax(sample->high[axis][k] - sample->low[axis][k], sample->size[k]);
         }
         for (uint32_t axis = 0; axis < dims; axis++) {
@@ -54,15 +74,16 @@ static void draw_sample(const Source *source, Sample *sample)
     }
 }
 
-/* Of the sample's pairs. A pair's size is the larger box's. */
+/* Of the sample's pairs. A pair's size is the larger box's, and its span on an axis is that size
+ * times the axis's aspect. Only a sweep meets the pairs of different groups. */
 typedef struct {
     uint32_t overlapping, overlapping_on[3];
-    uint32_t close; /* With corners no more than its size apart on any axis. */
+    uint32_t close; /* With corners no more than its span apart on any axis. */
     uint32_t
         in_window; /* Of a grid, whose cells are thin in x, and as wide as the size in y and z. */
 } Counts;
 
-/* Boxes count as overlapping across a gap of `growth` times their size. */
+/* Boxes count as overlapping across a gap of `growth` times their span. */
 static Counts count_pairs(const Sample *sample, double growth)
 {
     Counts counts = {0};
@@ -70,20 +91,22 @@ static Counts count_pairs(const Sample *sample, double growth)
         for (uint32_t b = 0; b < a; b++) {
             const double size =
                 sample->size[a] > sample->size[b] ? sample->size[a] : sample->size[b];
-            bool overlaps = true;
-            bool is_close = true;
-            bool in_window = true;
+            bool overlaps = sample->group[a] == sample->group[b];
+            bool is_close = overlaps;
+            bool in_window = overlaps;
             for (uint32_t axis = 0; axis < 3; axis++) {
                 const double *low = sample->low[axis];
                 const double *high = sample->high[axis];
                 const double apart = fabs(low[a] - low[b]);
                 const double side = (high[a] - low[a] + high[b] - low[b]) / 2;
+                const double span = sample->aspect[axis] * size;
                 const bool on_axis =
-                    (low[a] <= high[b] + growth * size) & (low[b] <= high[a] + growth * size);
+                    (low[a] <= high[b] + growth * span) & (low[b] <= high[a] + growth * span);
                 counts.overlapping_on[axis] += on_axis;
                 overlaps &= on_axis;
-                is_close &= apart <= size;
-                in_window &= axis ? 2 * apart <= side + (sample->aspect[axis] + 1) * size : on_axis;
+                is_close &= apart <= span;
+                in_window &= axis ? 2 * apart <= side + span + size
+                                  : on_axis | (2 * apart <= sample->x_cell * size);
             }
             counts.overlapping += overlaps;
             counts.close += is_close;
@@ -122,13 +145,17 @@ Method npr_choose_method(const Source *source, npr_method asked, Profile profile
     if (!is_open) return sweep;
     if (counts.in_window < LEAST_EVIDENCE) return best;
 
-    double least = cost_of(NPR_METHOD_GRID, &sample, counts.in_window);
+    const double by_grid = cost_of(NPR_METHOD_GRID, &sample, counts.in_window);
     const double by_sweep = cost_of(NPR_METHOD_SWEEP, &sample, counts.overlapping_on[sweep.axis]);
-    if (profile == PROFILE_C_PATH && by_sweep < least) {
-        least = by_sweep;
-        best = sweep;
-    }
-    if (cost_of(NPR_METHOD_TREE, &sample, counts.overlapping) >= least) return best;
-    const double by_tree = cost_of(NPR_METHOD_TREE, &sample, tests_by_tree(&sample, counts, dims));
-    return by_tree < least ? (Method){NPR_METHOD_TREE, 0} : best;
+    const double least_by_tree = cost_of(NPR_METHOD_TREE, &sample, counts.overlapping);
+    /* In a skewed cell it would run along a normal, which the sample says nothing of. */
+    const bool may_sweep = profile == PROFILE_C_PATH && !npr_is_skewed(&source->space);
+    if (may_sweep && by_sweep < fmin(by_grid, least_by_tree)) return sweep;
+    if (by_grid <= least_by_tree) return best;
+    /* The model of the tree's tests is too gloomy where boxes of very different shapes mix. */
+    const double waste = counts.in_window - (double)BEARABLE_TESTS_PER_PAIR * counts.overlapping;
+    const bool tree_wins =
+        sample.weight * waste > BEARABLE_TESTS_EACH ||
+        cost_of(NPR_METHOD_TREE, &sample, tests_by_tree(&sample, counts, dims)) < by_grid;
+    return tree_wins ? (Method){NPR_METHOD_TREE, 0} : best;
 }

@@ -29,6 +29,7 @@ struct npr_set {
     bool was_asked, was_paired; /* Since the last update. */
     bool is_for_queries;        /* Its latest frames have had only queries. */
     uint32_t patience;          /* How many more such frames it takes, since one had pairs. */
+    uint32_t distrust;          /* Updates left in which its grid is expected to be wasteful. */
 };
 
 struct npr_search {
@@ -62,6 +63,10 @@ npr_status npr_check_set(npr_set *set);
 
 /* The same, and brings the index for pairs up to date with the set's edits. */
 npr_status npr_ready_set(npr_set *set);
+
+/* Afterwards the set's base and the tiers of its edits hold every entity between them. With
+ * `alone`, the base does. */
+npr_status npr_ready_base(npr_set *set, bool alone);
 
 /* `base` has every entity as it is now, or is NULL. */
 void npr_adopt_base(npr_set *set, Workspace *base);

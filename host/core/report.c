@@ -98,6 +98,8 @@ npr_status npr_report_tally(Engine *engine, const Task *task, const Tally *tally
     result->count = wide(tally->pairs);
     result->within_margin = within_margin;
     result->tests = wide(tally->tests) + (within_margin ? 0 : wide(tally->scan_tests));
+    if (task->fallback.tree && (task->walks || tally->is_wasteful))
+        result->method = NPR_METHOD_TREE;
     result->entry_count = tally->entries;
     result->began_count = tally->began;
     result->ended_count = tally->ended;
@@ -121,11 +123,14 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
     const uint64_t count = count_of(task->sets[0]);
     result->possible_pairs =
         has_two_sets(task) ? count * count_of(task->sets[1]) : count * (count - 1) / 2;
-    result->method = task->sets[task->walks ? 1 - task->looker : 0]->layout.method;
+    if (result->method == NPR_METHOD_AUTO) /* Unless the tally has named the fallback. */
+        result->method = task->sets[task->walks ? 1 - task->looker : 0]->layout.method;
+    const Workspace *tree = has_queries(task) ? task->sets[1] : task->fallback.tree;
     for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++) {
         result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage] +
-                                  (has_queries(task) ? task->sets[1]->stage_ms[stage] : 0);
+                                  (tree ? tree->stage_ms[stage] : 0);
     }
+    result->set_bytes += task->fallback.added_bytes;
     npr_report_workspace(task->sets[0], result);
     if (has_two_sets(task)) npr_report_workspace(task->sets[1], result);
     for (int k = 0; history && k < LEDGERS; k++)

@@ -1,4 +1,5 @@
 /* Searches: checking a request, and handing over what came of it. */
+#include "fallback.h"
 #include "lattice.h"
 #include "memory.h"
 #include "objects.h"
@@ -120,7 +121,7 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
     return npr_check_turn(engine, request->history, request->against != NULL);
 }
 
-static npr_status prepare_pairs(npr_set *set, const npr_request *request, Task *task)
+static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool waits, Task *task)
 {
     TRY(check_objects(set->context, set, request));
     npr_set *second = request->against ? request->against : set;
@@ -132,7 +133,10 @@ static npr_status prepare_pairs(npr_set *set, const npr_request *request, Task *
                  .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}},
         .holes = npr_holes_in(&set->edits) + (request->against ? npr_holes_in(&second->edits) : 0)};
     npr_plan_walk(task, &set->context->engine.tuning);
-    return NPR_OK;
+    /* A caller who reserves room on the device may read the pairs there before any wait. */
+    const bool has_one_attempt =
+        !waits && request->output == NPR_OUTPUT_DEVICE && request->capacity;
+    return npr_plan_fallback(task, set, second, !has_one_attempt);
 }
 
 static void note_other_memory(npr_search *search, const npr_set *set, const npr_request *request)
@@ -145,9 +149,10 @@ static void note_other_memory(npr_search *search, const npr_set *set, const npr_
     search->other_staging_bytes = rest.staging_bytes;
 }
 
-/* `cancels` is the engine's count as the caller's call began. */
+/* `cancels` is the engine's count as the caller's call began. With `waits`, that call goes on to
+ * wait for the result. */
 static npr_status submit(npr_search *search, npr_set *set, const npr_request *given,
-                         uint32_t cancels)
+                         uint32_t cancels, bool waits)
 {
     Engine *engine = &search->context->engine;
     Delivery *delivery = &search->delivery;
@@ -160,7 +165,7 @@ static npr_status submit(npr_search *search, npr_set *set, const npr_request *gi
     if (!set || set->context != search->context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
     TRY(request.queries ? npr_prepare_batch(search, set, &request, &delivery->task)
-                        : prepare_pairs(set, &request, &delivery->task));
+                        : prepare_pairs(set, &request, waits, &delivery->task));
     delivery->task.cancels = &engine->cancels;
     delivery->task.pass.cancels = cancels;
     delivery->request = request;
@@ -174,7 +179,7 @@ static npr_status submit(npr_search *search, npr_set *set, const npr_request *gi
 npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *request)
 {
     if (!search) return NPR_ERROR_ARGUMENT;
-    return submit(search, set, request, atomic_load(&search->context->engine.cancels));
+    return submit(search, set, request, atomic_load(&search->context->engine.cancels), false);
 }
 
 /* A call that fails early still leaves no stale pointer in the result. */
@@ -218,7 +223,7 @@ npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *r
 {
     if (!search) return NPR_ERROR_ARGUMENT;
     TRY(clear_result(&search->context->engine, result));
-    TRY(npr_search_submit(search, set, request));
+    TRY(submit(search, set, request, atomic_load(&search->context->engine.cancels), true));
     return npr_search_wait(search, result);
 }
 
@@ -229,7 +234,7 @@ static npr_status find_with_own_objects(npr_context *context, const npr_shapes *
     if (!context->own_set) TRY(npr_set_create(context, NULL, &context->own_set));
     if (!context->own_search) TRY(npr_search_create(context, &context->own_search));
     TRY(npr_set_update(context->own_set, shapes));
-    TRY(submit(context->own_search, context->own_set, request, cancels));
+    TRY(submit(context->own_search, context->own_set, request, cancels, true));
     return npr_search_wait(context->own_search, result);
 }
 

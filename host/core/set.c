@@ -83,11 +83,13 @@ static void note_use(npr_set *set)
     set->was_asked = set->was_paired = false;
 }
 
-/* A set that only answers queries needs no other index than their tree. */
+/* A set that only answers queries needs no other index than their tree. One with a margin cannot
+ * fall back on a tree, so it keeps to one from its first wasteful scan on. */
 static Method method_for(const npr_set *set, const Source *source)
 {
     npr_method asked = set->options.method;
-    if (asked == NPR_METHOD_AUTO && set->is_for_queries) asked = NPR_METHOD_TREE;
+    const bool needs_tree = set->is_for_queries || (set->distrust && set->options.margin > 0);
+    if (asked == NPR_METHOD_AUTO && needs_tree) asked = NPR_METHOD_TREE;
     return npr_choose_method(source, asked, set->context->engine.tuning.profile);
 }
 
@@ -98,6 +100,7 @@ static npr_status build_index(npr_set *set, const Source *source, bool follows)
     Workspace *work = &set->work;
     const Layout previous = work->layout;
     if (set->base == work) set->base = NULL;
+    if (set->distrust && set->options.margin == 0) set->distrust--;
     work->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
     TRY(npr_reserve_workspace(engine, work));
     memset(work->stage_ms, 0, sizeof work->stage_ms);

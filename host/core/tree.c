@@ -43,7 +43,24 @@ void npr_plan_walk(Task *task, const Tuning *tuning)
                             .sweep_axis = first->layout.tree.sweep_axis};
 }
 
+/* The task keeps its own times, so it is lent to the walk. Later stages read the sets' own indexes.
+ */
+static npr_status walk_fallback(Engine *engine, Task *task)
+{
+    const Task own = *task;
+    for (int set = 0; set < 2; set++) {
+        if (task->sets[set] == own.fallback.index) task->sets[set] = own.fallback.tree;
+    }
+    npr_plan_walk(task, &engine->tuning);
+    const npr_status status = engine->backend->walk(engine, task);
+    for (int set = 0; set < 2; set++) task->sets[set] = own.sets[set];
+    npr_plan_walk(task, &engine->tuning);
+    return status;
+}
+
 npr_status npr_scan(Engine *engine, Task *task)
 {
-    return task->walks ? engine->backend->walk(engine, task) : engine->backend->scan(engine, task);
+    if (!task->walks) TRY(engine->backend->scan(engine, task));
+    if (task->fallback.tree) return walk_fallback(engine, task);
+    return task->walks ? engine->backend->walk(engine, task) : NPR_OK;
 }

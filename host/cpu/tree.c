@@ -56,7 +56,7 @@ static void walk(Task *task)
     const Workspace *other = task->sets[1 - task->looker];
     const Tree tree = tree_of(other);
     const Output output = output_of(task, looking_pass(task));
-    *output.tally = opening_tally(index_of(opening.first), index_of(task->sets[1]), opening.pass);
+    open_walk(index_of(opening.first), index_of(task->sets[1]), opening.pass, output.tally);
     if (output.tally->has_failed) return;
     if (has_queries(task))
         answer_queries(queries_of(task), &tree, output);

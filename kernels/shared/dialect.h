@@ -169,6 +169,12 @@ FUNCTION uint32_t scramble(uint32_t bits)
     return bits ^ bits >> 16;
 }
 
+/* The number in [0, limit) that `seed` draws. */
+FUNCTION uint32_t draw_below(uint32_t seed, uint32_t limit)
+{
+    return (uint32_t)((uint64_t)scramble((seed + 1) * GOLDEN) * limit >> 32);
+}
+
 /* The index of the lowest set bit. There must be one. */
 FUNCTION uint32_t lowest_bit(uint32_t bits)
 {

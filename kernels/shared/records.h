@@ -153,6 +153,14 @@ FUNCTION WideCount wide_count(uint64_t count)
     return (WideCount){(uint32_t)count, (uint32_t)(count >> 32)};
 }
 
+/* A grid's scan is wasteful if it makes more tests than these allow: a tree is then faster. */
+#define BEARABLE_TESTS_EACH 600 /* For an entity. */
+#define BEARABLE_TESTS_PER_PAIR 8
+
+/* What such a scan does: run all the same, fail for lack of capacity, or leave its opened tally to
+ * a tree's walk that follows it. */
+enum { GO_ON, GIVE_UP, HAND_OVER };
+
 /* What one scan is asked for. */
 typedef struct {
     uint32_t capacity; /* Pairs beyond this many are only counted. At most 2^31. */
@@ -165,6 +173,8 @@ typedef struct {
     uint32_t wants_both_ends; /* Then also those whose j is. */
     uint32_t cancels;         /* How often the context had been cancelled when the search began. */
     WideCount max_pairs;      /* Unless zero, the scan may stop once it has found more. */
+    uint32_t audit_spacing;   /* Unless zero, one in this many entities is audited: see audit.h. */
+    uint32_t if_wasteful;
 } Pass;
 
 /* What one scan found. It begins with the members of npr_cl_summary. */
@@ -183,6 +193,7 @@ typedef struct {
     uint32_t entries;          /* In the lists. */
     uint32_t has_failed;       /* As it was opened. Unlike the status, no scan writes to it. */
     uint32_t is_stopped;       /* The scan ended early: see stop.h. */
+    uint32_t is_wasteful;      /* By the estimate of audit.h. */
 
     WideCount candidates; /* With a margin, how many there are, */
     WideCount scan_tests; /* how many tests found them, */

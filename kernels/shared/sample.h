@@ -30,15 +30,10 @@ FUNCTION GLOBAL uint32_t *gap_at(Sample sample, uint32_t index)
 }
 
 /* Independent draws: evenly spaced rows would never be neighbours in input that is in order. */
-FUNCTION uint32_t random_row(uint32_t index, uint32_t count)
-{
-    return (uint32_t)((uint64_t)scramble((index + 1) * GOLDEN) * count >> 32);
-}
-
 FUNCTION void draw_entry(InSpace space, Sample sample, uint32_t index, const Input *input,
                          uint32_t count)
 {
-    Shapes shape = read_row(input, random_row(index, count));
+    Shapes shape = read_row(input, draw_below(index, count));
     bool valid = is_valid(space, &shape);
     shape = proxies_of(space, shape);
     FOR_AXES (axis)

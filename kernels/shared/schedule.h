@@ -8,7 +8,7 @@
 #ifndef NPR_SCHEDULE_H
 #define NPR_SCHEDULE_H
 
-#include "index.h"
+#include "audit.h"
 
 #define LEVEL_PAIRS (MAX_LEVELS * MAX_LEVELS)
 #define ROW_COST 16.0F             /* In overlap tests. */
@@ -177,22 +177,40 @@ FUNCTION Tally opening_tally(Index first, Index second, Pass pass)
     return tally;
 }
 
+FUNCTION void clear_targets(GLOBAL Plan *plan)
+{
+    for (uint32_t level = member(); level < plan->level_count; level += GROUP_SIZE)
+        plan->levels[level].targets = 0;
+}
+
 /* Run by one group before each scan: sets every level's targets, clears the costs for the next
- * weighing, and opens the tally. A frame that has failed gets no targets, so it costs nothing more.
- */
+ * weighing, and opens the tally. A scan that has failed, or that leaves its work to a tree, gets no
+ * targets, so it costs nothing more. */
 FUNCTION void schedule_scan(LOCAL uint32_t *scratch, Index first, Index second, Pass pass,
                             GLOBAL Tally *tally)
 {
     const uint32_t in_first = occupied_levels(scratch, first);
     const uint32_t in_second = occupied_levels(scratch, second);
     const Tally opening = opening_tally(first, second, pass);
+    if (member() == 0) *tally = opening;
     choose_targets(first, second, pass.side, opening.status ? 0 : in_second);
     if (pass.side != SIDE_WITHIN)
         choose_targets(second, first, SIDE_SECOND, opening.status ? 0 : in_first);
     group_wait_for_global();
+    /* Spheres of one class of sizes cannot crowd a cell without making pairs. */
+    const bool is_safe = !BOXES && pass.side == SIDE_WITHIN && count_bits(in_first) == 1;
+    const bool wastes =
+        is_wasteful(scratch, first, second, pass.side, is_safe ? 0 : pass.audit_spacing);
+    group_wait_for_global();
+    if (wastes && pass.if_wasteful != GO_ON) {
+        clear_targets(first.plan);
+        clear_targets(second.plan);
+    }
     clear_descent_costs(first.plan, first.plan->level_count);
     clear_descent_costs(second.plan, pass.side == SIDE_WITHIN ? 0 : second.plan->level_count);
-    if (member() == 0) *tally = opening;
+    if (member() > 0 || !wastes) return;
+    tally->is_wasteful = true;
+    if (pass.if_wasteful == GIVE_UP) tally->status = STATUS_CAPACITY;
 }
 
 #endif

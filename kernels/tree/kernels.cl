@@ -29,7 +29,7 @@ KERNEL void open_tally(INDEX_PARAMETERS(first), INDEX_PARAMETERS(second), Pass p
                        __global Tally *tally)
 {
     if (worker() > 0) return;
-    *tally = opening_tally(INDEX_FROM_PARAMETERS(first), INDEX_FROM_PARAMETERS(second), pass);
+    open_walk(INDEX_FROM_PARAMETERS(first), INDEX_FROM_PARAMETERS(second), pass, tally);
 }
 
 KERNEL void pair_by_tree(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), __global const Node *nodes,

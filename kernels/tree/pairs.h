@@ -62,12 +62,20 @@ OUTLINED void walk_for_pairs(Walker *walker, const Tree *tree, const Probe *prob
     walk_tree(walker, ASK_PAIRS, space_of(tree->index.plan), tree, probes, count);
 }
 
+/* Run by one worker before a walk. One that follows a grid's scan goes on with that scan's tally.
+ */
+FUNCTION void open_walk(Index first, Index second, Pass pass, GLOBAL Tally *tally)
+{
+    if (pass.if_wasteful != HAND_OVER) *tally = opening_tally(first, second, pass);
+}
+
 /* `keys` are the tree's first, for a sweep. Without them, or where an entity's partners need not
  * follow it, it walks the nodes. */
 FUNCTION void find_pairs(Index own, const Tree *tree, Asking asking, GLOBAL const uint32_t *keys,
                          Output output)
 {
     const Pass pass = output.pass;
+    if (pass.if_wasteful == HAND_OVER && !output.tally->is_wasteful) return;
     const bool sweeps = keys && asking.sweep_axis != NO_AXIS && pass.side == SIDE_WITHIN &&
                         !pass.partial &&
                         !IS_PERIODIC_ON(space_of(own.plan), (int)asking.sweep_axis);

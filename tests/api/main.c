@@ -54,6 +54,7 @@ static Suite *(*const suites[])(void) = {
     margin_changes_suite,
     combinations_suite,
     methods_suite,
+    fallback_suite,
     query_cases_suite,
     query_batches_suite,
     query_arguments_suite,

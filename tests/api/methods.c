@@ -119,6 +119,60 @@ START_TEST(the_automatic_choice_copes_with_needles)
 }
 END_TEST
 
+/* Two specks, each 0.1 wide, whose nearest corners are 1.04 apart on a diagonal. The reach is 1. */
+static scene speck(int world, bool is_second, npr_reach reach)
+{
+    scene s = scene_block(form_of(world), 4000, (float[3]){0.1f, 0.1f, 0.1f}, is_second);
+    const double offset = is_second * (0.1 + 1.04 / sqrt(s.dims));
+    scene_translate(&s, (double[3]){offset, offset, offset});
+    for (uint32_t i = 0; i < s.count; i++) scene_resize(&s, i, reach == NPR_REACH_MAX ? 1 : 0.5);
+    s.reach = reach;
+    if (world >= PERIODIC) scene_set_period(&s, 5);
+    return s;
+}
+
+static void expect_specks_to_be_parted(npr_method method, const scene *first, const scene *second)
+{
+    finder f = finder_with_method(method);
+    npr_set *against = finder_add_set(&f, second, (npr_set_options){.method = method});
+    expect_status(f.context, finder_run(&f, first, (npr_request){.against = against}), NPR_OK);
+    ck_assert_uint_eq(f.result.count, 0);
+    ck_assert_uint_lt(f.result.tests, 100 * (uint64_t)first->count);
+    npr_set_destroy(against);
+    finder_close(&f);
+}
+
+START_TEST(clusters_just_out_of_reach_on_a_diagonal_are_parted)
+{
+    const npr_reach last = on_opencl() && _i < PERIODIC ? NPR_REACH_SUM : NPR_REACH_MAX;
+    for (npr_reach reach = NPR_REACH_SUM; reach <= last; reach++) {
+        scene first = speck(_i, false, reach), second = speck(_i, true, reach);
+        if (_i < PERIODIC) expect_specks_to_be_parted(NPR_METHOD_GRID, &first, &second);
+        for (int has_strays = 0; has_strays < 2; has_strays++) {
+            expect_specks_to_be_parted(NPR_METHOD_AUTO, &first, &second);
+            expect_specks_to_be_parted(NPR_METHOD_TREE, &first, &second);
+            scene_place(&first, 0, (double[3]){2, 2, 2}, 0.5); /* The sets' bounds now overlap. */
+        }
+        scene_free(&first);
+        scene_free(&second);
+    }
+}
+END_TEST
+
+START_TEST(a_tree_parts_such_clusters_within_one_set)
+{
+    scene s = speck(_i, false, NPR_REACH_SUM), second = speck(_i, true, NPR_REACH_SUM);
+    for (uint32_t i = 0; i < s.count; i += 2) scene_copy_row(&s, i, &second, i);
+    finder f = finder_with_method(NPR_METHOD_TREE);
+    expect_status(f.context, finder_run(&f, &s, (npr_request){.output = NPR_OUTPUT_COUNT}), NPR_OK);
+    ck_assert_uint_eq(f.result.count, 2 * all_pairs_among(s.count / 2));
+    ck_assert_uint_lt(f.result.tests, f.result.count + 50 * (uint64_t)s.count);
+    finder_close(&f);
+    scene_free(&s);
+    scene_free(&second);
+}
+END_TEST
+
 Suite *methods_suite(void)
 {
     Suite *suite = suite_create("methods");
@@ -129,6 +183,8 @@ Suite *methods_suite(void)
     add_for_tree_worlds(small, sets_of_any_two_methods_meet, ALL_FORMS);
     tcase_add_test(medium, an_outlier_does_not_flatten_the_tree);
     add_for_tree_forms(medium, the_automatic_choice_copes_with_needles, ONLY(BOXES_3D));
+    add_for_tree_worlds(medium, clusters_just_out_of_reach_on_a_diagonal_are_parted, SPHERE_FORMS);
+    add_for_tree_worlds(medium, a_tree_parts_such_clusters_within_one_set, SPHERE_FORMS);
     if (!on_opencl()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);
     return suite;
 }

@@ -47,6 +47,7 @@ Suite *margins_suite(void);
 Suite *margin_changes_suite(void);
 Suite *combinations_suite(void);
 Suite *methods_suite(void);
+Suite *fallback_suite(void);
 Suite *query_cases_suite(void);
 Suite *query_batches_suite(void);
 Suite *query_arguments_suite(void);

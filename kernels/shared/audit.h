@@ -1,0 +1,119 @@
+/* An estimate, before a grid's scan, of the overlap tests that it would waste. Some scenes suit no
+ * cubic cells, such as long thin boxes, and are better left to a tree.
+ *
+ * Each of a sample of the entities draws one line of cells from each of its windows. The line's
+ * length estimates the window's tests, and a few of its candidates tell how many of those hit.
+ * Only the first lane of a vector is used. The estimate only ever affects speed. */
+#ifndef NPR_AUDIT_H
+#define NPR_AUDIT_H
+
+#include "index.h"
+
+#define DRAWN_CANDIDATES 16U
+#define LIGHT_WINDOW 64.0F /* In tests. It is not worth drawing candidates from. */
+#define LEAST_DRAWN 2U     /* Entities from each level. */
+#define WASTE_UNITS 256    /* In what is bearable. Groups can only sum whole numbers. */
+#define MOST_WASTE 0x1p20F /* Of one member, in those units, so that the sum cannot wrap. */
+
+typedef struct {
+    Shapes shape;
+    Tag tag;
+    uint32_t random;
+    uint32_t faces; /* Unless ANY_FACES, its window hits only what is nearest across these. */
+} Drawn;
+
+/* True if a tree would have to test the two as well, and no other window accounts for that. */
+FUNCTION bool is_hit(const Drawn *drawn, Index other, uint32_t position)
+{
+    const Shapes shape = read_sorted(other.sorted, position);
+    const Tag tag = tag_of(other.tags, LANE(rows_at(other, position), 0));
+    const InSpace space = space_of(other.plan);
+    if (tag.group != drawn->tag.group || !(tag.category & drawn->tag.mask)) return false;
+    if (!(overlap(space, &drawn->shape, &shape) & 1)) return false;
+    return !space || drawn->faces == ANY_FACES ||
+           nearest_across(space, &drawn->shape, &shape, drawn->faces) & 1;
+}
+
+/* The window's tests, less BEARABLE_TESTS_PER_PAIR for each hit. */
+FUNCTION float waste_in_window(const Drawn *drawn, Index other, GLOBAL const Level *level,
+                               const Window *window)
+{
+    const uint32_t in_y = LANE(window->span[1], 0) + 1;
+    const uint32_t in_z = LANE(window->span[2], 0) + 1;
+    const uint32_t first =
+        LANE(row_key(level, window, drawn->random % in_y, drawn->random / in_y % in_z), 0);
+    const uint32_t last = first + LANE(window->span[0], 0);
+    GLOBAL const uint32_t *starts = other.cell_starts + level->first_key;
+    const uint32_t entities = starts[level->key_mask + 1] - starts[0];
+    const uint32_t length = starts[(last & level->key_mask) + 1] - starts[first] +
+                            (last > level->key_mask ? entities : 0);
+    const float tests = (float)in_y * (float)in_z * (float)length;
+    if (tests <= LIGHT_WINDOW) return 0;
+
+    uint32_t hits = 0;
+    for (uint32_t k = 0; k < DRAWN_CANDIDATES; k++) {
+        const uint32_t position = starts[first] + draw_below(drawn->random + k, length);
+        hits += is_hit(drawn, other, position - (position - starts[0] < entities ? 0 : entities));
+    }
+    return tests * (1 - (float)(BEARABLE_TESTS_PER_PAIR * hits) / DRAWN_CANDIDATES);
+}
+
+OUTLINED float waste_of_entity(Index own, uint32_t level, uint32_t position, Index other,
+                               uint32_t side)
+{
+    const InSpace space = space_of(own.plan);
+    const Uints rows = rows_at(own, position);
+    Drawn drawn = {read_sorted(own.sorted, position), tag_of(own.tags, LANE(rows, 0)),
+                   scramble(position + GOLDEN), ANY_FACES};
+    const Shapes proxies = proxies_of(space, drawn.shape);
+    const Uints shift = group_shifts(own.tags, rows, 1);
+    float waste = 0;
+    for (uint32_t targets = own.plan->levels[level].targets; targets; targets &= targets - 1) {
+        GLOBAL const Level *target = &other.plan->levels[lowest_bit(targets)];
+        const float share = side == SIDE_WITHIN && lowest_bit(targets) == level ? 0.5F : 1;
+        const Bounds bounds = bounds_of(target);
+        const Seekers seekers = seekers_of(space, &bounds, proxies, 1);
+        const bool may_share = seekers.faces && !has_own_keys(target, &bounds);
+        FOR_SUBSETS (faces, seekers.faces) {
+            drawn.faces = may_share ? faces : ANY_FACES;
+            const Window window = window_across(space, target, &bounds, &seekers, faces, shift);
+            if (window.open & 1) waste += share * waste_in_window(&drawn, other, target, &window);
+        }
+    }
+    return waste;
+}
+
+/* This member's part of what the entities of `own` waste, of which one in `spacing` is drawn. */
+FUNCTION float waste_of_set(Index own, Index other, uint32_t side, uint32_t spacing)
+{
+    float waste = 0;
+    uint32_t dealt = 0; /* To the members in turn, so that levels are audited side by side. */
+    for (uint32_t level = 0; level < own.plan->level_count; level++) {
+        if (!own.plan->levels[level].targets) continue;
+        const Range positions = positions_of(own, level);
+        const uint32_t entities = positions.end - positions.begin;
+        const uint32_t count = min_uint(entities / spacing + LEAST_DRAWN, entities);
+        const uint32_t step = entities / count;
+        for (uint32_t k = (member() - dealt) % GROUP_SIZE; k < count; k += GROUP_SIZE) {
+            const uint32_t position = positions.begin + k * step + draw_below(k, step);
+            waste += (float)step * waste_of_entity(own, level, position, other, side);
+        }
+        dealt += count;
+    }
+    return waste;
+}
+
+/* Run by one group, once the levels have their targets. Without `spacing`, it is false. */
+FUNCTION bool is_wasteful(LOCAL uint32_t *scratch, Index first, Index second, uint32_t side,
+                          uint32_t spacing)
+{
+    const bool has_second = side != SIDE_WITHIN;
+    float waste = spacing ? waste_of_set(first, second, side, spacing) : 0;
+    if (spacing && has_second) waste += waste_of_set(second, first, SIDE_SECOND, spacing);
+    const float entities = (float)first.plan->count + (float)(has_second ? second.plan->count : 0);
+    const float units = waste * WASTE_UNITS / (BEARABLE_TESTS_EACH * max_float(entities, 1));
+    const int32_t own = (int32_t)max_float(min_float(units, MOST_WASTE), -MOST_WASTE);
+    return (int32_t)group_sum(scratch, (uint32_t)own) > WASTE_UNITS;
+}
+
+#endif
