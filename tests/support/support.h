@@ -19,6 +19,7 @@
 #include "periodic_scene.h"
 #include "random.h"
 #include "random_batch.h"
+#include "uneven_scene.h"
 
 #include <check.h>
 #include <float.h>
