@@ -36,6 +36,25 @@ typedef struct {
 
 #define MEMBER(number) (TEAM > 1 ? (number) : 0)
 
+/* The children in which every entity has the same measure. */
+FUNCTION Mask tied_children(uint32_t kind, GLOBAL const Node *node)
+{
+    return is_ray(kind) ? node->same_shapes : node->same_centres;
+}
+
+/* Makes that measure their bound. A box's bound is a little lower, so it never ties with the worst
+ * so far, and a child could not be skipped for its rows. */
+OUTLINED void bound_exactly(uint32_t kind, InSpace space, const Tree *tree, const Probe *probe,
+                            GLOBAL const Node *node, Mask children, Reals *bounds)
+{
+    for (; children; children &= children - 1) {
+        const uint32_t k = lowest_bit(children);
+        const Shapes shapes = read_sorted(tree->index.sorted, node->begin[k]);
+        const Reals measures = measures_of(kind, space, probe, &shapes, 1, INFINITY);
+        LANE(bounds[k / LANES], k % LANES) = LANE(measures, 0);
+    }
+}
+
 FUNCTION void enter_node(Team team, uint32_t member, InSpace space, const Tree *tree)
 {
     const Probe *probe = &team.probes[member];
@@ -54,6 +73,9 @@ FUNCTION void enter_node(Team team, uint32_t member, InSpace space, const Tree *
         seeker->bounds[seeker->depth - 1][first / LANES] = bounds;
         left |= allowed << first;
     }
+    const Mask tied = left & tied_children(team.kind, node);
+    if (tied)
+        bound_exactly(team.kind, space, tree, probe, node, tied, seeker->bounds[seeker->depth - 1]);
     visit->node = seeker->next_node;
     visit->left = left;
 }
@@ -92,6 +114,18 @@ FUNCTION void make_offers(Team team, const uint32_t *offers, uint32_t count)
     }
 }
 
+/* Of child k and the others with its bound, the one with the lowest row. */
+OUTLINED uint32_t break_tie(GLOBAL const Node *node, const Reals *bounds, Mask children, uint32_t k)
+{
+    const Real bound = LANE(bounds[k / LANES], k % LANES);
+    for (; children; children &= children - 1) {
+        const uint32_t c = lowest_bit(children);
+        if (LANE(bounds[c / LANES], c % LANES) == bound && node->least_row[c] < node->least_row[k])
+            k = c;
+    }
+    return k;
+}
+
 enum { TO_ENTER, TO_READ, TO_CHOOSE, TO_REST };
 
 /* Takes the most promising child that is left and could beat the worst, or else goes up. Returns
@@ -112,7 +146,9 @@ FUNCTION uint32_t choose_child(Team team, uint32_t member, const Tree *tree, uin
         least = lesser_uint(choose(worthy, codes, least), least);
         left |= worthy << first;
     }
-    const uint32_t k = least_uint(least) % FANOUT;
+    uint32_t k = least_uint(least) % FANOUT;
+    if (left & tied_children(team.kind, node))
+        k = break_tie(node, seeker->bounds[seeker->depth - 1], left, k);
     const uint32_t is_inner = (left & node->inner) >> k & 1;
     const uint32_t is_leaf = (left & ~node->inner) >> k & 1;
     visit->left = left & ~(1U << k);

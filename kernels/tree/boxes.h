@@ -20,8 +20,9 @@ typedef struct {
     uint32_t categories[FANOUT], least_group[FANOUT], greatest_group[FANOUT];
     Range positions;
     uint32_t count;
-    Mask inner; /* The children that are nodes. */
-    uint32_t unused[FANOUT - 4];
+    Mask inner;                     /* The children that are nodes. */
+    Mask same_centres, same_shapes; /* The children whose two or more entities all coincide. */
+    uint32_t unused[FANOUT - 6];
 } Node;
 
 #define FOR_CHILDREN(first, node)                                                                  \

@@ -82,7 +82,7 @@ OUTLINED void split_level(const Build *build, uint32_t level)
     for (uint32_t n = nodes.begin + worker(); n < nodes.end; n += workers()) {
         GLOBAL Node *node = &build->nodes[n];
         choose_children(build, node);
-        node->inner = 0;
+        node->inner = node->same_centres = node->same_shapes = 0;
         for (uint32_t k = 0; k < node->count && level + 1 < build->frame.levels; k++) {
             if (node->end[k] - node->begin[k] <= LONGEST_LEAF) continue;
             const uint32_t child = nodes.end + shared_add(&build->head->level_sizes[level + 1], 1);
@@ -175,6 +175,55 @@ FUNCTION void label_child(const Build *build, GLOBAL Node *node, uint32_t k)
     node->greatest_group[k] = greatest;
 }
 
+/* What some entities have in common. */
+typedef struct {
+    bool centres, shapes;
+} Sameness;
+
+FUNCTION bool all_equal(Mask lanes, Reals values, Reals model)
+{
+    const Reals first = splat(LANE(model, 0));
+    return !(lanes & ~(at_most(values, first) & at_most(first, values)));
+}
+
+/* Compares the shapes in `lanes` with the first of `model`. */
+FUNCTION void compare_shapes(Sameness *same, Mask lanes, Shapes shapes, const Shapes *model)
+{
+    FOR_COMPONENTS (c) same->shapes &= all_equal(lanes, shapes.at[c], model->at[c]);
+    FOR_AXES (axis)
+        same->centres &= all_equal(lanes, centre_of(&shapes, axis), centre_of(model, axis));
+}
+
+/* A quick test, which nearly every child fails. */
+FUNCTION bool may_coincide(const Build *build, Range range)
+{
+    const Shapes first = read_sorted(build->sorted, range.begin);
+    const Shapes last = read_sorted(build->sorted, range.end - 1);
+    const Reals apart = centre_of(&first, 0) - centre_of(&last, 0);
+    return range.end - range.begin > 1 && !(LANE(magnitude(apart), 0) > 0);
+}
+
+OUTLINED void mark_coincident(const Build *build, GLOBAL Node *node, uint32_t k)
+{
+    GLOBAL const Node *child = &build->nodes[node->child[k]];
+    const bool is_inner = node->inner >> k & 1;
+    const Shapes model = read_sorted(build->sorted, node->begin[k]);
+    Sameness same = {true, true};
+    for (uint32_t c = 0; is_inner && c < child->count && (same.centres || same.shapes); c++) {
+        compare_shapes(&same, 1, read_sorted(build->sorted, child->begin[c]), &model);
+        if (child->end[c] - child->begin[c] < 2) continue;
+        same.centres &= child->same_centres >> c & 1;
+        same.shapes &= child->same_shapes >> c & 1;
+    }
+    for (uint32_t position = node->begin[k];
+         !is_inner && position < node->end[k] && (same.centres || same.shapes); position += LANES) {
+        compare_shapes(&same, first_lanes(node->end[k] - position),
+                       read_sorted(build->sorted, position), &model);
+    }
+    if (same.centres || same.shapes) shared_add(&node->same_centres, 1U << k);
+    if (same.shapes) shared_add(&node->same_shapes, 1U << k);
+}
+
 OUTLINED void fit_nodes(const Build *build, uint32_t level)
 {
     const Range nodes = nodes_of_level(build, level);
@@ -190,6 +239,8 @@ OUTLINED void fit_nodes(const Build *build, uint32_t level)
         }
         node->inset[k] = least_lane(cover.inset);
         node->least_row[k] = least_uint(cover.least_row);
+        if (may_coincide(build, (Range){node->begin[k], node->end[k]}))
+            mark_coincident(build, node, k);
         if (build->tags) label_child(build, node, k);
     }
 }
