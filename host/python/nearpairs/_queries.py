@@ -1,6 +1,7 @@
 """A batch of queries, and its npr_queries."""
 
 import operator
+import warnings
 from typing import TypedDict
 
 import numpy as np
@@ -17,7 +18,8 @@ class Filters(TypedDict, total=False):
 
     A query finds only entities of its group in `groups`, whose category shares a bit with its mask
     in `masks`. It does not find its row in `excluded` or, with `exclude_self`, the row that
-    has the number of the query, which suits asking about all of the shapes in order.
+    has the number of the query, which suits asking about all of the shapes in order. It warns
+    unless there are as many queries as shapes.
     """
 
     masks: ArrayLike
@@ -32,6 +34,13 @@ class Batch:
     def __init__(self, kind: int, count: int, layout: Layout, filters: Filters) -> None:
         for unknown in filters.keys() - Filters.__optional_keys__:
             raise TypeError(f"a query takes no keyword {unknown!r}")
+        if filters.get("exclude_self") and count != layout.counts[0]:
+            warnings.warn(
+                "exclude_self leaves row i out of query i, but the number of queries is "
+                f"{count} and that of shapes is {layout.counts[0]}: to ask about only some of the "
+                "shapes, give their rows as `excluded`",
+                stacklevel=4,  # The caller of the Index's method.
+            )
         self._viewer = viewer = Viewer(count, layout.dims, layout.real)
         self.struct = _native.Queries(
             kind=kind,
