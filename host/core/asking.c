@@ -16,15 +16,15 @@
 
 /* The shapes of a set that has no edits, and no margin to keep them by row, are copied out first.
  */
-static npr_status build_tree(npr_set *set)
+static npr_status build_tree(npr_set *set, Workspace *tree, const PackedSpace *space)
 {
     Engine *engine = &set->context->engine;
-    Workspace *tree = &set->tree;
     Workspace *work = &set->work;
     const bool copies = !set->edits.is_open && !work->layout.bytes[ARRAY_BY_ROW] && count_of(work);
     Source source = set->edits.is_open ? npr_edited_source(&set->edits, false)
                                        : source_in(work, copies ? ARRAY_SHAPES : ARRAY_BY_ROW);
     if (!set->edits.is_open) point_at_tags(&source, array_in_use(work, ARRAY_TAGS));
+    source.space = *space;
     tree->layout = npr_lay_out_tree(&source, &engine->tuning);
     tree->layout.bytes[ARRAY_BY_ROW] = copies ? shape_bytes(source.form) * source.count : 0;
     TRY(npr_reserve_workspace(engine, tree));
@@ -38,13 +38,23 @@ static npr_status build_tree(npr_set *set)
     return engine->backend->build(engine, tree, &source);
 }
 
-npr_status npr_ready_base(npr_set *set, bool alone)
+/* Afterwards the set's base and the tiers of its edits hold every entity between them. With
+ * `alone`, the base does. */
+static npr_status ready_base(npr_set *set, bool alone)
 {
     set->was_asked = true;
     if (set->base && !(alone && set->edits.is_open && set->edits.tiers.strays)) return NPR_OK;
     set->base = NULL;
-    TRY(build_tree(set));
+    TRY(build_tree(set, &set->tree, &set->query_space));
     npr_adopt_base(set, &set->tree);
+    return NPR_OK;
+}
+
+npr_status npr_ready_fallback_tree(npr_set *set)
+{
+    if (fallback_tree_of(set) == &set->tree) return ready_base(set, true);
+    if (!set->has_pair_tree) TRY(build_tree(set, &set->pair_tree, &set->work.layout.space));
+    set->has_pair_tree = true;
     return NPR_OK;
 }
 
@@ -115,11 +125,12 @@ npr_status npr_prepare_batch(npr_search *search, npr_set *set, npr_request *requ
     TRY(npr_read_struct(engine, QUERIES, request->queries, &queries));
     Layout layout = set->work.layout;
     layout.frame.count = npr_set_rows(set);
-    TRY(npr_resolve_queries(engine, &queries, &layout, &batch));
+    layout.space = set->query_space;
+    TRY(npr_resolve_queries(engine, &queries, &layout, &set->query_space, &batch));
     TRY(check_request(engine, request, batch.asking.kind));
     TRY(npr_admit_form(set->context, &(Source){.form = batch.form}));
     TRY(load_batch(engine, &search->asked, &batch, &layout));
-    TRY(npr_ready_base(set, true));
+    TRY(ready_base(set, true));
     if (request->output != NPR_OUTPUT_COUNT) request->lists = NPR_LISTS_HALF;
     /* Only a CPU's lists keep the order in which their entries were found. */
     if (batch.asking.kind == ASK_NEAREST && request->lists)
@@ -158,9 +169,9 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     TRY(npr_check_struct(engine, QUERY, given));
     TRY(npr_read_struct(engine, QUERY, given, &query));
     TRY(npr_check_set(set));
-    TRY(npr_resolve_query(engine, &query, &set->work.layout, &batch));
+    TRY(npr_resolve_query(engine, &query, &set->work.layout, &set->query_space, &batch));
     TRY(npr_pack_queries(engine, &batch, record));
-    TRY(npr_ready_base(set, false));
+    TRY(ready_base(set, false));
     TRY(npr_check_plan(engine, &set->base->layout, set->base->arrays[ARRAY_PLAN].host,
                        set->options.skip_invalid));
 

@@ -40,7 +40,8 @@ Source npr_edited_source(const Edits *edits, bool with_ids)
 void npr_fold_edits(Engine *engine, Edits *edits, Forest *forest)
 {
     if (edits->tiers.waiting_count) {
-        const Source source = npr_edited_source(edits, false);
+        Source source = npr_edited_source(edits, false);
+        source.space = forest->base->layout.space;
         npr_fold_tiers(engine, &edits->tiers, edits->table[TABLE_HOMES].host, &source,
                        &edits->table[TABLE_TAGS]);
     }
@@ -54,6 +55,7 @@ void npr_report_rest(const npr_set *set, const Workspace *searched, npr_result *
 {
     const Edits *edits = &set->edits;
     npr_report_workspace(searched == &set->work ? &set->tree : &set->work, result);
+    npr_report_workspace(&set->pair_tree, result);
     for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
     for (int k = 0; k < MAX_TIERS; k++) npr_report_workspace(&edits->tiers.trees[k], result);
     result->set_bytes += edits->tiers.waiting.bytes;

@@ -28,13 +28,14 @@ npr_status npr_prepare_fallback(Task *task)
 {
     Fallback *fallback = &task->fallback;
     npr_set *set = fallback->set;
-    const uint64_t held = bytes_of(&set->tree);
-    const npr_status status = npr_ready_base(set, true);
-    if (status == NPR_ERROR_MEMORY && bytes_of(&set->tree))
-        npr_release_workspace(&set->context->engine, &set->tree);
-    fallback->added_bytes = bytes_of(&set->tree) - held;
+    Workspace *tree = fallback_tree_of(set);
+    const uint64_t held = bytes_of(tree);
+    const npr_status status = npr_ready_fallback_tree(set);
+    if (status == NPR_ERROR_MEMORY && bytes_of(tree))
+        npr_release_workspace(&set->context->engine, tree);
+    fallback->added_bytes = bytes_of(tree) - held;
     fallback->index = &set->work;
-    fallback->tree = status == NPR_OK ? &set->tree : NULL;
+    fallback->tree = status == NPR_OK ? tree : NULL;
     if (!task->walks) task->pass.if_wasteful = status == NPR_OK ? HAND_OVER : GO_ON;
     return status == NPR_ERROR_MEMORY ? NPR_OK : status;
 }

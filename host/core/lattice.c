@@ -1,21 +1,20 @@
 #include "lattice.h"
 
+#include "reduction.h"
+
 #include <math.h>
 #include <string.h>
 
 #define MAX_WIDTH 0x1p60
 #define MAX_SKEW 1024 /* An edge's length over its width. */
 
-typedef SPACE_OF(double) WideSpace;
-typedef SPACE_OF(float) NarrowSpace;
+/* No point is farther from its nearest image than half the root of the summed squares of the edges.
+ * While that root is under this many widths, the 27 images that a query tries include that one. */
+#define MILD_SHEAR 2.4
+
 typedef double Vector[3];
 
 _Static_assert(sizeof(WideSpace) == sizeof(PackedSpace), "SPACE_NUMBERS counts a space's numbers");
-
-static double dot(const Vector a, const Vector b)
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 /* Takes from `vector` its part along each of `count` unit vectors, and then makes it one too.
  * Returns the length that was left. */
@@ -71,12 +70,8 @@ static double least_width(Form form)
     return form & FORM_FLOAT64 ? 0x1p-90 : 0x1p-40;
 }
 
-/* The edges as the rule sees them: in the shapes' type, with no component so small that a product
- * could be subnormal. */
-static npr_status read_edges(Engine *engine, const npr_shapes *shapes, Form form, Vector *edges,
-                             WideSpace *space)
+static npr_status read_edges(Engine *engine, const npr_shapes *shapes, int dims, Vector *edges)
 {
-    const int dims = (int)dims_of(form);
     bool has_periods = false;
     bool has_lattice = false;
     for (int k = 0; k < dims; k++) {
@@ -87,11 +82,25 @@ static npr_status read_edges(Engine *engine, const npr_shapes *shapes, Form form
         has_periods |= shapes->periods[k] != 0;
         for (int axis = 0; axis < dims; axis++) {
             has_lattice |= shapes->lattice[k][axis] != 0;
-            double value = shapes->lattice[k][axis] + (axis == k ? shapes->periods[k] : 0);
-            if (!(fabs(value) <= MAX_SKEW * MAX_WIDTH)) {
+            edges[k][axis] = shapes->lattice[k][axis] + (axis == k ? shapes->periods[k] : 0);
+            if (!(fabs(edges[k][axis]) <= MAX_SKEW * MAX_WIDTH)) {
                 return FAIL(engine, NPR_ERROR_ARGUMENT,
-                            "shapes: edge %d of the periodic cell has the value %g", k, value);
+                            "shapes: edge %d of the periodic cell has the value %g", k,
+                            edges[k][axis]);
             }
+        }
+    }
+    if (!has_periods || !has_lattice) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: give periods or a lattice, but not both");
+}
+
+/* The edges as the rule sees them: in the shapes' type, with no component so small that a product
+ * could be subnormal. */
+static void round_edges(Vector *given, Form form, Vector *edges, WideSpace *space)
+{
+    for (int k = 0; k < 3; k++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const double value = given[k][axis];
             space->periodic |= (uint32_t)(value != 0) << k;
             if (fabs(value) < 0x1p-20 * least_width(form)) continue;
             edges[k][axis] = space->edges_by_axis[axis][k] =
@@ -100,41 +109,32 @@ static npr_status read_edges(Engine *engine, const npr_shapes *shapes, Form form
             space->is_skewed |= axis != k || value < 0;
         }
     }
-    if (!has_periods || !has_lattice) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: give periods or a lattice, but not both");
 }
 
-/* Returns through `skew` the sum of each edge's length over its width. */
-static npr_status measure_cell(Engine *engine, Form form, Vector *edges, WideSpace *space,
-                               double *skew)
+static double length_of(const WideSpace *space, int k)
+{
+    const Vector edge = {space->edges_by_axis[0][k], space->edges_by_axis[1][k],
+                         space->edges_by_axis[2][k]};
+    return sqrt(dot(edge, edge));
+}
+
+static npr_status check_cell(Engine *engine, Form form, const WideSpace *space)
 {
     for (int k = 0; k < 3; k++) {
         if (!(space->periodic >> k & 1)) continue;
-        Vector units[3];
-        int count = 0;
-        const double width = span_edges(edges, space->periodic, k, units, &count);
-        const double length = sqrt(dot(edges[k], edges[k]));
-        if (length > MAX_SKEW * width) {
+        const double width = space->widths[k];
+        if (length_of(space, k) > MAX_SKEW * width) {
             return FAIL(engine, NPR_ERROR_ARGUMENT,
                         "shapes.lattice is flat, or nearly: edge %d is %g long, and the cell is "
                         "only %g wide across it",
-                        k, length, width);
+                        k, length_of(space, k), width);
         }
         if (width < least_width(form) || width > MAX_WIDTH) {
             return FAIL(engine, NPR_ERROR_ARGUMENT,
                         "shapes: the periodic cell's width %d is %g, not between %g and %g", k,
                         width, least_width(form), MAX_WIDTH);
         }
-        for (int axis = 0; axis < 3; axis++) {
-            space->normals[k][axis] = units[count - 1][axis];
-            space->duals[k][axis] = units[count - 1][axis] / width;
-        }
-        space->widths[k] = width;
-        space->inverse_widths[k] = 1 / width;
-        space->near_squared = fmin(space->near_squared, 0.249 * width * width);
-        *skew += length / width;
     }
-    find_open_normals(space, edges, (int)dims_of(form));
     return NPR_OK;
 }
 
@@ -147,6 +147,46 @@ static double slack_for(Form form, bool is_skewed, double skew)
     const double rounding = form & FORM_FLOAT64 ? 0x1p-53 : 0x1p-24;
     if (!is_skewed) return 12 * rounding;
     return 1.75 * (18 + 5 * skew) * rounding + 0x1p-48 * skew * skew;
+}
+
+/* A flat cell gets a width of zero, for check_cell to refuse. */
+static WideSpace measure_cell(Vector *given, Form form, npr_reach reach)
+{
+    WideSpace space = {.reach_is_max = reach == NPR_REACH_MAX, .near_squared = INFINITY};
+    Vector edges[3] = {{0}};
+    round_edges(given, form, edges, &space);
+    if (!space.periodic && !space.reach_is_max) return space;
+    double skew = 0; /* The sum of each edge's length over its width. */
+    for (int k = 0; k < 3; k++) {
+        if (!(space.periodic >> k & 1)) continue;
+        Vector units[3];
+        int count = 0;
+        const double width = span_edges(edges, space.periodic, k, units, &count);
+        if (width == 0) return space;
+        for (int axis = 0; axis < 3; axis++) {
+            space.normals[k][axis] = units[count - 1][axis];
+            space.duals[k][axis] = units[count - 1][axis] / width;
+        }
+        space.widths[k] = width;
+        space.inverse_widths[k] = 1 / width;
+        space.near_squared = fmin(space.near_squared, 0.249 * width * width);
+        skew += length_of(&space, k) / width;
+    }
+    find_open_normals(&space, edges, (int)dims_of(form));
+    space.slack = slack_for(form, space.is_skewed, skew);
+    return space;
+}
+
+static bool is_sharply_sheared(const WideSpace *space)
+{
+    double squares = 0;
+    double narrowest = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        if (!(space->periodic >> k & 1)) continue;
+        squares += length_of(space, k) * length_of(space, k);
+        narrowest = fmin(space->widths[k], narrowest);
+    }
+    return space->is_skewed && sqrt(squares) > MILD_SHEAR * narrowest;
 }
 
 static void pack_space(const WideSpace *space, Form form, PackedSpace *packed)
@@ -170,17 +210,29 @@ npr_status npr_resolve_space(Engine *engine, const npr_shapes *shapes, Source *s
     if (shapes->reach == NPR_REACH_MAX && is_boxes(form))
         return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.reach is for spheres, and these are boxes");
 
-    WideSpace space = {.reach_is_max = shapes->reach == NPR_REACH_MAX, .near_squared = INFINITY};
     Vector edges[3] = {{0}};
-    double skew = 0;
-    TRY(read_edges(engine, shapes, form, edges, &space));
+    TRY(read_edges(engine, shapes, (int)dims_of(form), edges));
+    const WideSpace space = measure_cell(edges, form, shapes->reach);
     if (!space.periodic && !space.reach_is_max) return NPR_OK;
-    TRY(measure_cell(engine, form, edges, &space, &skew));
-
-    space.slack = slack_for(form, space.is_skewed, skew);
+    TRY(check_cell(engine, form, &space));
     pack_space(&space, form, &source->space);
     source->form |= FORM_IN_SPACE;
     return NPR_OK;
+}
+
+PackedSpace npr_space_for_queries(const npr_shapes *shapes, const Source *source)
+{
+    PackedSpace packed = source->space;
+    Vector edges[3] = {{0}};
+    if (!npr_is_periodic(&packed)) return packed;
+    read_edges(NULL, shapes, (int)dims_of(source->form), edges);
+    const WideSpace given = measure_cell(edges, source->form, shapes->reach);
+    if (!is_sharply_sheared(&given) || !npr_reduce_lattice(edges)) return packed;
+    WideSpace reduced = measure_cell(edges, source->form, shapes->reach);
+    reduced.is_reduced = true;
+    memcpy(reduced.given_duals, given.duals, sizeof given.duals);
+    pack_space(&reduced, source->form, &packed);
+    return packed;
 }
 
 bool npr_same_space(const PackedSpace *a, const PackedSpace *b)
@@ -198,11 +250,19 @@ bool npr_is_skewed(const PackedSpace *space)
     return space->flags[offsetof(WideSpace, is_skewed) / sizeof(uint32_t)];
 }
 
+WideSpace npr_unpack_space(const PackedSpace *packed, Form form)
+{
+    PackedSpace widened = *packed;
+    float narrow[SPACE_NUMBERS];
+    memcpy(narrow, packed->numbers, sizeof narrow);
+    for (int k = 0; k < SPACE_NUMBERS && !(form & FORM_FLOAT64); k++)
+        put_number(widened.numbers, (size_t)k, narrow[k], FORM_FLOAT64);
+    WideSpace space;
+    memcpy(&space, &widened, sizeof space);
+    return space;
+}
+
 double npr_width_of(const PackedSpace *space, Form form, int edge)
 {
-    WideSpace wide;
-    NarrowSpace narrow;
-    memcpy(&wide, space, sizeof wide);
-    memcpy(&narrow, space, sizeof narrow);
-    return form & FORM_FLOAT64 ? wide.widths[edge] : narrow.widths[edge];
+    return npr_unpack_space(space, form).widths[edge];
 }

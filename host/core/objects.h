@@ -4,6 +4,7 @@
 
 #include "delivery.h"
 #include "edits.h"
+#include "lattice.h"
 
 struct npr_context {
     Engine engine;
@@ -25,6 +26,9 @@ struct npr_set {
     Workspace work;  /* The index for pairs. */
     Workspace tree;  /* For queries, unless that index is a tree of the shapes themselves. */
     Workspace *base; /* Whichever of the two answers them, or NULL if neither is up to date. */
+    PackedSpace query_space; /* The space of that base: see lattice.h. */
+    Workspace pair_tree;     /* The fallback for pairs, if that space is not theirs. */
+    bool has_pair_tree;      /* It is up to date. */
     Edits edits;
     bool was_asked, was_paired; /* Since the last update. */
     bool is_for_queries;        /* Its latest frames have had only queries. */
@@ -64,9 +68,15 @@ npr_status npr_check_set(npr_set *set);
 /* The same, and brings the index for pairs up to date with the set's edits. */
 npr_status npr_ready_set(npr_set *set);
 
-/* Afterwards the set's base and the tiers of its edits hold every entity between them. With
- * `alone`, the base does. */
-npr_status npr_ready_base(npr_set *set, bool alone);
+/* The tree that finds the set's pairs if its grid proves wasteful. */
+static inline Workspace *fallback_tree_of(npr_set *set)
+{
+    return npr_same_space(&set->work.layout.space, &set->query_space) ? &set->tree
+                                                                      : &set->pair_tree;
+}
+
+/* Builds that tree, unless it is up to date. */
+npr_status npr_ready_fallback_tree(npr_set *set);
 
 /* `base` has every entity as it is now, or is NULL. */
 void npr_adopt_base(npr_set *set, Workspace *base);

@@ -1,5 +1,6 @@
 /* Validating queries, and writing them as the rules of docs/queries.md see them. Numbers pass
  * through doubles, which hold either type exactly. */
+#include "long_boxes.h"
 #include "queries.h"
 
 #include <inttypes.h>
@@ -159,10 +160,40 @@ FUNCTION npr_status pack_all(Engine *engine, const Batch *restrict batch, Arithm
     return NPR_OK;
 }
 
+static void fit_to_cell(const WideSpace *space, const Batch *batch, void *numbers)
+{
+    const Form form = batch->form;
+    const uint32_t dims = dims_of(form);
+    const Column packed = {.first = numbers, .stride = real_bytes(form)};
+    double sides[3] = {0};
+    for (uint32_t axis = 0; axis < dims && batch->asking.kind == ASK_BOX; axis++) {
+        double low = number_at(&packed, axis, form);
+        double high = number_at(&packed, dims + axis, form);
+        npr_shorten_side(space, dims, axis, &low, &high);
+        put_number(numbers, axis, low, form);
+        put_number(numbers, dims + axis, high, form);
+        sides[axis] = high - low;
+    }
+    if (!space->is_skewed) return;
+    double vectors[IMAGE_VECTORS][3];
+    npr_plan_images(space, sides, vectors);
+    for (uint32_t k = 0; k < IMAGE_VECTORS * dims; k++) {
+        put_number(numbers, 2 * dims + 2 + k,
+                   narrowed(arithmetic_of(form), vectors[k / dims][k % dims]), form);
+    }
+}
+
 /* The commonest form has a loop of its own. */
 npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records)
 {
     if ((batch->form & (FORM_3D | FORM_FLOAT64)) == FORM_3D)
-        return pack_all(engine, batch, arithmetic_of(FORM_3D), records);
-    return pack_all(engine, batch, arithmetic_of(batch->form), records);
+        TRY(pack_all(engine, batch, arithmetic_of(FORM_3D), records));
+    else
+        TRY(pack_all(engine, batch, arithmetic_of(batch->form), records));
+    if (!batch->space) return NPR_OK;
+    const WideSpace space = npr_unpack_space(batch->space, batch->form);
+    for (size_t row = 0; row < batch->asking.count; row++)
+        fit_to_cell(&space, batch,
+                    (char *)records + row * batch->asking.stride + sizeof(QueryHead));
+    return NPR_OK;
 }

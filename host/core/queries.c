@@ -59,14 +59,18 @@ static npr_status check_frustum(Engine *engine, const Batch *batch, bool has_pla
     return FAIL(engine, NPR_ERROR_ARGUMENT, "the depth %d is not an npr_depth", (int)batch->depth);
 }
 
-static void complete_asking(Batch *batch)
+static void complete_asking(Batch *batch, const Layout *set, const PackedSpace *space)
 {
     Asking *asking = &batch->asking;
     const uint32_t dims = dims_of(batch->form);
     if (asking->kind == ASK_FIRST_HIT) asking->k = 1;
     if (batch->is_matrix) asking->plane_count = 6;
-    const uint32_t numbers =
+    const bool has_box =
+        asking->kind == ASK_BOX || (asking->kind == ASK_SPHERE && is_boxes(batch->form));
+    if (has_box && batch->form == set->form && npr_is_periodic(space)) batch->space = space;
+    uint32_t numbers =
         asking->kind == ASK_FRUSTUM ? asking->plane_count * (dims + 2) : 2 * dims + 2;
+    if (batch->space && npr_is_skewed(space)) numbers += IMAGE_VECTORS * dims;
     asking->stride = (uint32_t)(sizeof(QueryHead) + numbers * real_bytes(batch->form));
     asking->slices = 1;
 }
@@ -135,7 +139,7 @@ static npr_status resolve_labels(Engine *engine, const npr_queries *queries, Bat
 }
 
 npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const Layout *set,
-                               Batch *batch)
+                               const PackedSpace *space, Batch *batch)
 {
     const bool has_planes = is_given(&queries->planes);
     *batch = (Batch){.asking = {.kind = queries->kind,
@@ -155,7 +159,7 @@ npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const
     TRY(check_form(engine, queries, set, &batch->form));
     TRY(check_frustum(engine, batch, has_planes));
     batch->given_form = batch->form;
-    complete_asking(batch);
+    complete_asking(batch, set, space);
     if (queries->count == 0) return NPR_OK;
     TRY(resolve_numbers(engine, queries, batch));
     TRY(resolve_labels(engine, queries, batch));
@@ -176,7 +180,7 @@ static bool is_set(const double *point, Form form)
 }
 
 npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layout *set,
-                             Batch *batch)
+                             const PackedSpace *space, Batch *batch)
 {
     const bool is_box = query->kind == NPR_QUERY_BOX;
     *batch = (Batch){
@@ -199,7 +203,7 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
         (query->planes || query->matrix ? FRUSTA : 0);
     TRY(check_kind(engine, query->kind, given, POINTS | DIRECTIONS | CORNERS, set));
     TRY(check_frustum(engine, batch, query->planes != NULL));
-    complete_asking(batch);
+    complete_asking(batch, set, space);
     for (int axis = 0; axis < 3; axis++) {
         batch->first[axis] = column_at(is_box ? &query->min[axis] : &query->point[axis]);
         batch->second[axis] = column_at(is_box ? &query->max[axis] : &query->direction[axis]);

@@ -11,8 +11,9 @@ enum { QUERY_MASK, QUERY_GROUP, QUERY_EXCLUDED, QUERY_LABELS };
 /* Checked queries, as columns on the host. */
 typedef struct {
     Asking asking;
-    Form form;       /* Of the records. */
-    Form given_form; /* Its type is that of the columns. */
+    Form form;                /* Of the records. */
+    Form given_form;          /* Its type is that of the columns. */
+    const PackedSpace *space; /* If it is periodic and a box is involved, and otherwise NULL. */
     Column first[3]; /* Points or min corners. For frusta, the first has all the numbers. */
     Column second[3];
     Column limit;
@@ -21,11 +22,12 @@ typedef struct {
     npr_depth depth;
 } Batch;
 
-/* `set` is the layout of the set that is asked. The batch points into the caller's memory. */
+/* `set` is the layout of the set that is asked, and `space` the one that it is asked in. The batch
+ * points to that, and into the caller's memory. */
 npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const Layout *set,
-                               Batch *batch);
+                               const PackedSpace *space, Batch *batch);
 npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layout *set,
-                             Batch *batch);
+                             const PackedSpace *space, Batch *batch);
 
 /* `records` has room for all, at the batch's stride. Refuses the first that is invalid. */
 npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records);

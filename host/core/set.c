@@ -57,6 +57,7 @@ void npr_set_destroy(npr_set *set)
     *link = set->next;
     npr_release_workspace(engine, &set->work);
     npr_release_workspace(engine, &set->tree);
+    npr_release_workspace(engine, &set->pair_tree);
     npr_release_edits(engine, &set->edits);
     npr_release(engine, set, sizeof *set);
 }
@@ -100,6 +101,7 @@ static npr_status build_index(npr_set *set, const Source *source, bool follows)
     Workspace *work = &set->work;
     const Layout previous = work->layout;
     if (set->base == work) set->base = NULL;
+    set->has_pair_tree = false;
     if (set->distrust && set->options.margin == 0) set->distrust--;
     work->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
     TRY(npr_reserve_workspace(engine, work));
@@ -108,7 +110,8 @@ static npr_status build_index(npr_set *set, const Source *source, bool follows)
         return npr_track_set(engine, work, source, follows ? &previous : NULL);
     work->padded_edition = work->is_broken = work->lacks_rows = false;
     TRY(engine->backend->build(engine, work, source));
-    if (work->layout.method == NPR_METHOD_TREE) npr_adopt_base(set, work);
+    if (work->layout.method == NPR_METHOD_TREE && npr_same_space(&source->space, &set->query_space))
+        npr_adopt_base(set, work);
     return NPR_OK;
 }
 
@@ -128,6 +131,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     TRY(npr_read_struct(engine, SHAPES, given, &shapes));
     TRY(npr_resolve_shapes(engine, &shapes, &source));
     TRY(npr_admit_form(set->context, &source));
+    set->query_space = npr_space_for_queries(&shapes, &source);
     TRY(build_index(set, &source, follows));
     set->state = SET_BUILT;
     return NPR_OK;

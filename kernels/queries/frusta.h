@@ -32,7 +32,7 @@ FUNCTION Mask may_be_seen(const Probe *probe, const Boxes *boxes)
     Mask outside = 0;
     for (uint32_t k = 0; k < probe->plane_count; k++) {
         const Height sums =
-            height_above(probe->planes + k * PLANE_NUMBERS, boxes->low, boxes->high);
+            height_above(probe->numbers + k * PLANE_NUMBERS, boxes->low, boxes->high);
         outside |= is_negative(BOXES ? sums.height : sums.height + sums.magnitude * (4 * ROUNDING));
     }
     return ~outside & ALL_LANES;
@@ -42,7 +42,7 @@ FUNCTION Mask are_seen(const Probe *probe, const Shapes *shapes)
 {
     Mask outside = 0;
     for (uint32_t k = 0; k < probe->plane_count; k++) {
-        GLOBAL const Real *plane = probe->planes + k * PLANE_NUMBERS;
+        GLOBAL const Real *plane = probe->numbers + k * PLANE_NUMBERS;
         const Reals height = height_above(plane, shapes->at, shapes->at + MAX_CORNER(0)).height;
         const Reals lowest = -shapes->at[RADIUS] * splat(plane[DIMS + 1]);
         outside |= is_negative(height) & (BOXES ? ALL_LANES : ~at_most(lowest, height));

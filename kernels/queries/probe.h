@@ -15,7 +15,7 @@
 #define PLANE_NUMBERS (DIMS + 2)
 
 typedef struct {
-    GLOBAL const Real *planes;
+    GLOBAL const Real *numbers;  /* Of a query's record. */
     Real at[2 * DIMS + 1];       /* A shape, or a query's numbers. */
     Real low[DIMS], high[DIMS];  /* Its box, in the tree's coordinates. */
     Real inverse[DIMS];          /* Of a ray's direction, roughly. */
@@ -104,7 +104,7 @@ FUNCTION void open_query(Probe *probe, uint32_t kind, InSpace space, Asking aski
     probe->mask = head->mask;
     probe->group = head->group;
     probe->excluded = head->excluded;
-    probe->planes = numbers;
+    probe->numbers = numbers;
     probe->plane_count = asking.plane_count;
     probe->is_wide = false;
     if (kind == ASK_FRUSTUM) return;

@@ -102,6 +102,28 @@ FUNCTION Reals whole(Reals values)
     return (values + bias) - bias;
 }
 
+/* As `nearest_image`, at any magnitude. */
+FUNCTION Image image_near(InSpace space, const Reals *separation)
+{
+    Reals tame[DIMS];
+    FOR_AXES (axis) tame[axis] = tamed(separation[axis]);
+    Image image;
+    FOR_AXES (k) image.periods[k] = whole(along(space, space->duals[k], k, tame));
+    place_image(space, &image);
+    return image;
+}
+
+/* Whether some shape spans half a width, which only a reduced cell allows. */
+FUNCTION bool any_is_wide(InSpace space, const Shapes *shapes)
+{
+    Mask wide = 0;
+    FOR_AXES (k) {
+        if (space->is_reduced && has_axis(space->periodic, k))
+            wide |= at_most(splat(0.5F * space->widths[k]), reach_along(space, shapes, k));
+    }
+    return wide != 0;
+}
+
 /* In a skewed cell, an image next to the rule's is at least half a width away, less rounding. True
  * if that could be near enough to overlap, or to be the least distance and within `worst`. */
 FUNCTION bool needs_neighbours(uint32_t kind, InSpace space, const Probe *probe,
@@ -109,7 +131,8 @@ FUNCTION bool needs_neighbours(uint32_t kind, InSpace space, const Probe *probe,
 {
     const Reals near = splat(space->near_squared);
     const Reals rounding = slack_of(space, shapes) * (1 / FINE_ROUNDING);
-    return probe->is_wide || (space->reach_is_max && kind != ASK_NEAREST) ||
+    return probe->is_wide ||
+           (kind != ASK_NEAREST && (space->reach_is_max || any_is_wide(space, shapes))) ||
            at_most(near, rounding * rounding) ||
            (worst > space->near_squared && at_most(squares, near) != ALL_LANES);
 }
@@ -118,12 +141,8 @@ OUTLINED void meet_in_space(uint32_t kind, InSpace space, const Probe *probe, co
                             Real worst, Meeting *meeting)
 {
     Reals separation[DIMS];
-    Reals tame[DIMS];
     separate_from(kind, probe, shapes, separation);
-    FOR_AXES (axis) tame[axis] = tamed(separation[axis]);
-    Image image;
-    FOR_AXES (k) image.periods[k] = whole(along(space, space->duals[k], k, tame));
-    place_image(space, &image);
+    const Image image = image_near(space, separation);
     *meeting = meet_at(kind, probe, shapes, separation, image.offset);
     if (!space->is_skewed || !needs_neighbours(kind, space, probe, shapes, worst, meeting->squares))
         return;

@@ -75,19 +75,22 @@ typedef struct {
  * repeats, if any; normal k is perpendicular to the others, and width k is the period along it. */
 #define SPACE_OF(Number)                                                                           \
     struct {                                                                                       \
-        uint32_t periodic;  /* A bit for each edge, */                                             \
-        uint32_t touched;   /* and for each axis on which some edge has a component. */            \
-        uint32_t is_skewed; /* Otherwise every matrix is diagonal. */                              \
+        uint32_t periodic;   /* A bit for each edge, */                                            \
+        uint32_t touched;    /* and for each axis on which some edge has a component. */           \
+        uint32_t is_skewed;  /* Otherwise every matrix is diagonal. */                             \
+        uint32_t is_reduced; /* From the caller's cell, for queries: see core/lattice.h. */        \
+        uint32_t unused;                                                                           \
         uint32_t reach_is_max;                                                                     \
         Number edges_by_axis[3][3];                                                                \
-        Number duals[3][3];   /* Each normal over its width, or zero where the world is open. */   \
-        Number normals[3][3]; /* Of unit length. */                                                \
+        Number duals[3][3]; /* Each normal over its width, or zero where the world is open. */     \
+        Number given_duals[3][3]; /* If reduced, the caller's, which bound positions. */           \
+        Number normals[3][3];     /* Of unit length. */                                            \
         Number widths[3], inverse_widths[3];                                                       \
         Number near_squared; /* Of a distance just under half of the least width. */               \
         Number slack;        /* See proxies.h. */                                                  \
     }
-#define SPACE_FLAGS 4
-#define SPACE_NUMBERS 35
+#define SPACE_FLAGS 6
+#define SPACE_NUMBERS 44
 
 /* Room for a space of either type. Zeroed, it is the plain one. */
 typedef struct {

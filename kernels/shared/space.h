@@ -40,12 +40,16 @@ FUNCTION Reals rounded(Reals values)
     return (values + 1.5F * ALL_WHOLE) - 1.5F * ALL_WHOLE;
 }
 
+FUNCTION Reals dot_with(GLOBAL const Real *row, const Reals *vector)
+{
+    Reals sum = vector[0] * splat(row[0]) + vector[1] * splat(row[1]);
+    return DIMS == 3 ? sum + vector[DIMS - 1] * splat(row[2]) : sum;
+}
+
 /* The product of a vector with row k of one of the space's matrices. */
 FUNCTION Reals along(InSpace space, GLOBAL const Real *row, int k, const Reals *vector)
 {
-    if (!space->is_skewed) return vector[k] * splat(row[k]);
-    Reals sum = vector[0] * splat(row[0]) + vector[1] * splat(row[1]);
-    return DIMS == 3 ? sum + vector[DIMS - 1] * splat(row[2]) : sum;
+    return space->is_skewed ? dot_with(row, vector) : vector[k] * splat(row[k]);
 }
 
 /* An image of the cell: its number on each edge, and where that puts it. */

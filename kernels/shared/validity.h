@@ -43,7 +43,8 @@ OUTLINED Mask is_within_periods(InSpace space, Shapes shapes)
         Reals point[DIMS];
         FOR_AXES (axis) point[axis] = BOXES ? tamed(shapes.at[corner + axis]) : shapes.at[axis];
         FOR_AXES (k) {
-            Reals periods = along(space, space->duals[k], k, point);
+            Reals periods = space->is_reduced ? dot_with(space->given_duals[k], point)
+                                              : along(space, space->duals[k], k, point);
             within &= at_most(magnitude(periods), splat(MAX_PERIODS));
         }
     }
@@ -113,7 +114,7 @@ FUNCTION Mask admit_shapes(GLOBAL Plan *plan, const Shapes *shapes, uint32_t row
         uint32_t lane = lowest_bit(faulty);
         shared_min(&plan->first_fault, (row + lane) << 2 | fault_of(shapes, lane));
     }
-    if (space) check_reach(plan, space, shapes, valid, row);
+    if (space && !space->is_reduced) check_reach(plan, space, shapes, valid, row);
     return valid;
 }
 

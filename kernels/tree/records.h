@@ -60,10 +60,15 @@ enum { ASK_PAIRS, ASK_SPHERE, ASK_BOX, ASK_NEAREST, ASK_RAY, ASK_FIRST_HIT, ASK_
  *     box               two corners
  *     ray               an origin, a direction, the greatest t
  *     frustum           for each plane a normal, d, and the normal's length
- * All but a frustum are filled up with zeros to 2 * DIMS + 2 numbers. */
+ * All but a frustum are filled up with zeros to 2 * DIMS + 2 numbers. In a triclinic cell,
+ * a box, or a sphere that looks for boxes, goes on with IMAGE_VECTORS vectors of DIMS numbers. */
 typedef struct {
     uint32_t mask, group, excluded, unused;
 } QueryHead;
+
+/* Those vectors are three edges that make the cell's lattice, with zeros last for open directions;
+ * three directions at right angles to the first edge; and one at right angles to the first two. */
+enum { ACROSS_LINES = 3, ACROSS_PLANES = 6, IMAGE_VECTORS };
 
 /* What a search asks of a tree. */
 typedef struct {

@@ -5,6 +5,7 @@
 #ifndef NPR_TREE_WALK_H
 #define NPR_TREE_WALK_H
 
+#include "../queries/images.h"
 #include "walker.h"
 
 #define LEAF_ROOM (TEAM > 1 ? 128 : 1)
@@ -48,7 +49,7 @@ FUNCTION Mask hits_among(uint32_t kind, InSpace space, const Probe *probe, const
         return lanes & overlap(space, &own, shapes);
     }
     if (kind == ASK_FRUSTUM) return lanes & are_seen(probe, shapes);
-    if (kind != ASK_RAY) return lanes & meet(kind, space, probe, shapes, 0).overlapping;
+    if (kind != ASK_RAY) return in_range(kind, space, probe, shapes, lanes);
     const Real limit = probe->at[GREATEST_T];
     return at_most(cast_ray(probe, shapes, lanes, limit), splat(limit));
 }

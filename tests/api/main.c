@@ -59,6 +59,8 @@ static Suite *(*const suites[])(void) = {
     query_batches_suite,
     query_arguments_suite,
     query_combinations_suite,
+    query_lattices_suite,
+    query_costs_suite,
     single_queries_suite,
     edits_suite,
     edit_sequences_suite,

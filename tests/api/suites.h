@@ -52,6 +52,8 @@ Suite *query_cases_suite(void);
 Suite *query_batches_suite(void);
 Suite *query_arguments_suite(void);
 Suite *query_combinations_suite(void);
+Suite *query_lattices_suite(void);
+Suite *query_costs_suite(void);
 Suite *single_queries_suite(void);
 Suite *edits_suite(void);
 Suite *edit_sequences_suite(void);

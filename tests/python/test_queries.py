@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from answers import as_lists, cloud, lists_where, overlapping
@@ -30,6 +32,24 @@ def test_the_asking_entity_can_be_left_out(rng):
     index = Index(points)
     assert np.array_equal(index.nearest(points, 3, exclude_self=True).indices, expected)
     assert np.array_equal(index.nearest(points[7], 3, excluded=7).indices, expected[7:8])
+
+
+def test_exclude_self_warns_unless_every_shape_asks():
+    points = np.array([[0.0, 0], [1, 0], [3, 0]])
+    index = Index(points)
+    with pytest.warns(UserWarning, match="`excluded`") as caught:
+        hits = index.nearest(points[1], 2, exclude_self=True)
+    assert hits.indices.tolist() == [[1, 2]] and caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        index.nearest(points, 2, exclude_self=True)
+        index.nearest(points[1], 2, excluded=1)
+
+
+def test_a_sheared_basis_gives_the_answers_of_the_plain_one():
+    cell = 4.2 * np.array([[1, 0, 0], [5, 1, 0], [0, 0, 1]])
+    index = Index([[0, 0, 0], [2.1, 2.1, 2.1]], periodic=cell)
+    assert index.nearest([0, 0, 0], excluded=0).distances.item() == pytest.approx(2.1 * 3**0.5)
+    assert as_lists(index.in_spheres([0, 0, 0], 4, excluded=0)) == [[1]]
 
 
 def test_boxes_with_filters(rng):

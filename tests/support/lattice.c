@@ -49,6 +49,51 @@ lattice lattice_of(const scene *s)
     return l;
 }
 
+/* One pass of the reduction that docs/queries.md states. */
+static bool shorten_edges(double edges[3][3])
+{
+    bool changed = false;
+    for (int turn = 0; turn < 12; turn++) {
+        double *edge = edges[turn / 4];
+        const double *u = edges[(turn / 4 + 1) % 3], *v = edges[(turn / 4 + 2) % 3];
+        double w[3];
+        for (int axis = 0; axis < 3; axis++)
+            w[axis] = (double[]){u[axis], v[axis], u[axis] + v[axis], u[axis] - v[axis]}[turn % 4];
+        const double share = dot(w, w) == 0 ? 0 : dot(edge, w) / dot(w, w);
+        if (fabs(share) <= 0.5 + 0x1p-20) continue;
+        for (int axis = 0; axis < 3; axis++) edge[axis] -= round(share) * w[axis];
+        changed = true;
+    }
+    return changed;
+}
+
+lattice lattice_for_queries(const scene *s)
+{
+    const lattice given = lattice_of(s);
+    scene reduced = *s;
+    double squares = 0;
+    for (uint32_t k = 0; k < 3; k++) {
+        squares += dot(given.edges[k], given.edges[k]);
+        if (s->dims == 2) reduced.lattice[k][2] = reduced.lattice[2][k] = 0;
+    }
+    if (sqrt(squares) <= 2.4 * given.least_width || !shorten_edges(reduced.lattice)) return given;
+    while (shorten_edges(reduced.lattice)) continue;
+
+    scene periods = *s;
+    memset(periods.lattice, 0, sizeof periods.lattice);
+    bool orthogonal = true;
+    for (int k = 0; k < 3; k++) {
+        double *edge = reduced.lattice[k];
+        const double noise = 0x1p-40 * sqrt(dot(edge, edge));
+        for (int axis = 0; axis < 3; axis++) {
+            edge[axis] = fabs(edge[axis]) > noise ? edge[axis] : 0;
+            if (edge[axis] != 0) periods.lattice[axis][axis] = fabs(edge[axis]);
+        }
+        orthogonal &= (edge[0] != 0) + (edge[1] != 0) + (edge[2] != 0) < 2;
+    }
+    return lattice_of(orthogonal ? &periods : &reduced);
+}
+
 bool lattice_is_triclinic(const lattice *l)
 {
     for (int k = 0; k < 3; k++)

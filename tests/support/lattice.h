@@ -14,6 +14,9 @@ typedef struct lattice {
 
 lattice lattice_of(const scene *s);
 
+/* The same, or a reduced basis if the cell is sharply sheared. */
+lattice lattice_for_queries(const scene *s);
+
 /* Whether some edge does not lie along its own axis. */
 bool lattice_is_triclinic(const lattice *l);
 

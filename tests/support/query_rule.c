@@ -71,8 +71,8 @@ static void open_both_ends(const lattice *cell, question *q)
 question question_of(const scene *s, const batch *b, const query *q)
 {
     const double least = s->float64 ? 0x1p-450 : 0x1p-39;
-    const lattice cell = lattice_of(s);
-    question asked = {.kind = b->kind, .limit = as_input(s, q->limit)};
+    question asked = {
+        .kind = b->kind, .limit = as_input(s, q->limit), .cell = lattice_for_queries(s)};
     if (!is_ray(b->kind)) asked.limit = fmax(asked.limit, least);
     for (uint32_t axis = 0; axis < s->dims; axis++) {
         const double direction = as_input(s, q->direction[axis]);
@@ -81,8 +81,8 @@ question question_of(const scene *s, const batch *b, const query *q)
         asked.min[axis] = as_input(s, q->min[axis]);
         asked.max[axis] = as_input(s, q->max[axis]);
     }
-    open_both_ends(&cell, &asked);
-    asked.tries_neighbours = lattice_is_triclinic(&cell);
+    open_both_ends(&asked.cell, &asked);
+    asked.tries_neighbours = lattice_is_triclinic(&asked.cell);
     for (uint32_t k = 0; k < b->plane_count; k++) add_plane(s, &asked, q->frustum[k]);
     if (b->kind == NPR_QUERY_FRUSTUM && !b->plane_count)
         add_planes_of_matrix(s, &asked, q, b->depth);

@@ -1,4 +1,5 @@
-/* The rules of docs/queries.md, stated apart from the library and sharing no code with it. */
+/* The rules of docs/queries.md, stated apart from the library and sharing no code with it.
+ * A box that spans over two widths of a triclinic cell is left to api/query_lattices.c. */
 #ifndef TESTS_QUERY_RULE_H
 #define TESTS_QUERY_RULE_H
 
@@ -11,6 +12,7 @@ typedef struct question {
     double point[3], direction[3], min[3], max[3], limit;
     uint32_t plane_count;
     double planes[NPR_MAX_PLANES][4], normal_lengths[NPR_MAX_PLANES];
+    lattice cell;
     bool tries_neighbours; /* Of the nearest image. */
 } question;
 

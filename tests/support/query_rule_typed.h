@@ -50,7 +50,7 @@ static bool TYPED(overlaps_box)(const rule *r, const question *q, const shape *e
 static void TYPED(try_image)(const rule *r, const question *q, const shape *e, const real d[3],
                              const real n[3], verdict *v)
 {
-    const double(*edge)[3] = r->cell.edges;
+    const double(*edge)[3] = q->cell.edges;
     real s[3], rest[3];
     for (int axis = 0; axis < 3; axis++) {
         s[axis] = TYPED(dot_wide)(n, (double[3]){edge[0][axis], edge[1][axis], edge[2][axis]});
@@ -75,9 +75,9 @@ static verdict TYPED(judge_range)(const rule *r, const question *q, const shape 
         const bool endless = box && isinf(q->min[axis]) && isinf(q->max[axis]);
         d[axis] = (box ? TYPED(middle)(q->min[axis], q->max[axis]) : (real)q->point[axis]) -
                   (r->boxes ? TYPED(middle)(e->min[axis], e->max[axis]) : (real)e->min[axis]);
-        part[axis] = r->cell.touches[axis] && !endless ? d[axis] : 0;
+        part[axis] = q->cell.touches[axis] && !endless ? d[axis] : 0;
     }
-    for (int k = 0; k < 3; k++) n[k] = rint(TYPED(dot_wide)(part, r->cell.duals[k]));
+    for (int k = 0; k < 3; k++) n[k] = rint(TYPED(dot_wide)(part, q->cell.duals[k]));
 
     verdict v = {.rank = INFINITY};
     const int far = q->tries_neighbours;

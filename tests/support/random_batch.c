@@ -131,10 +131,13 @@ static void make_box(maker *m, query *q)
     double unit[3], corner[3] = {0};
     random_direction(m->random, m->scene->dims, unit);
     outermost(m, &e, unit, 0, corner);
+    const bool stays_short = lattice_is_triclinic(&m->rule.cell); /* See query_rule.h. */
+    const double most = stays_short ? m->rule.cell.least_width / 2 : INFINITY;
     for (uint32_t axis = 0; axis < m->scene->dims; axis++) {
-        q->min[axis] = unit[axis] > 0 ? corner[axis] : tamed(m, corner[axis] - some_length(m));
-        q->max[axis] = unit[axis] < 0 ? corner[axis] : tamed(m, corner[axis] + some_length(m));
-        if (lattice_is_triclinic(&m->rule.cell)) continue; /* There, the rule needs a centre. */
+        q->min[axis] = q->max[axis] = corner[axis];
+        if (unit[axis] <= 0) q->min[axis] = tamed(m, corner[axis] - fmin(some_length(m), most));
+        if (unit[axis] >= 0) q->max[axis] = tamed(m, corner[axis] + fmin(some_length(m), most));
+        if (stays_short) continue;
         if (one_in(m->random, 16)) q->min[axis] = -INFINITY;
         if (one_in(m->random, 16)) q->max[axis] = INFINITY;
     }
