@@ -122,7 +122,8 @@ static void scan(Chain *chain, const Task *task, const Workspace *own, const Wor
     const uint32_t count = count_of(own);
     const Argument arguments[] = {
         INDEX(own),  INDEX(other),        VALUE(count),         BUFFER(&own->arrays[ARRAY_SPARE]),
-        VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs), {0, NULL}};
+        VALUE(pass), BUFFER(task->tally), BUFFER(&task->pairs), CANCELS(chain),
+        {0, NULL}};
     const uint64_t team_groups =
         smaller(chain->tuning->team_groups, UINT64_C(1) << bit_width(count / 32));
     npr_launch(chain, SCAN_ENTITIES, groups_for(chain, count, 1), arguments);
