@@ -1,11 +1,13 @@
 #include "fallback.h"
 
+#include "memory.h"
 #include "objects.h"
 #include "workspace.h"
 
 #include <math.h>
 
 #define DISTRUST 8 /* Updates for which a tree is built in advance, after a wasteful scan. */
+#define PLENTY 16  /* Times a set's own memory. */
 
 /* A CPU does least work with the larger set in the tree. A GPU needs that one's many work-items. */
 static npr_set *set_for_tree(npr_set *first, npr_set *second)
@@ -56,6 +58,16 @@ static npr_status replace_sweep(Task *task, npr_set *walked)
     return replaces ? prepare_at_submit(task, walked) : NPR_OK;
 }
 
+/* Nothing is known of boxes that come in a device's buffer before their first scan. If that cannot
+ * give up, a tree is worth having ready, unless memory is scarce. */
+static bool is_unknown(const npr_set *set)
+{
+    const Engine *engine = &set->context->engine;
+    const Layout *layout = &set->work.layout;
+    return !set->was_audited && is_boxes(layout->form) && !layout->bytes[ARRAY_INPUT] &&
+           npr_memory_left(engine, (Bytes){{0}}, 0) / PLENTY > bytes_of(&set->work);
+}
+
 npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool may_give_up)
 {
     const double count = count_of(&first->work);
@@ -69,7 +81,10 @@ npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool m
     /* A Verlet list names positions in the set's own index, so the next update changes that. */
     if (set->options.margin > 0) return NPR_OK;
     task->pass.if_wasteful = may_give_up ? GIVE_UP : GO_ON;
-    return set->distrust ? prepare_at_submit(task, set) : NPR_OK;
+    const bool is_in_doubt =
+        set->distrust || (!may_give_up && (is_unknown(first) || is_unknown(second)));
+    first->was_audited = second->was_audited = true;
+    return is_in_doubt ? prepare_at_submit(task, set) : NPR_OK;
 }
 
 bool npr_note_audit(const Task *task, const Tally *tally)

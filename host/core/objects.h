@@ -34,6 +34,7 @@ struct npr_set {
     bool is_for_queries;        /* Its latest frames have had only queries. */
     uint32_t patience;          /* How many more such frames it takes, since one had pairs. */
     uint32_t distrust;          /* Updates left in which its grid is expected to be wasteful. */
+    bool was_audited;           /* Ever. */
 };
 
 struct npr_search {

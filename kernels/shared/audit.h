@@ -19,24 +19,22 @@ typedef struct {
     Shapes shape;
     Tag tag;
     uint32_t random;
-    uint32_t faces; /* Unless ANY_FACES, its window hits only what is nearest across these. */
 } Drawn;
 
-/* True if a tree would have to test the two as well, and no other window accounts for that. */
+/* True if a tree would have to test the two as well. */
 FUNCTION bool is_hit(const Drawn *drawn, Index other, uint32_t position)
 {
     const Shapes shape = read_sorted(other.sorted, position);
     const Tag tag = tag_of(other.tags, LANE(rows_at(other, position), 0));
-    const InSpace space = space_of(other.plan);
-    if (tag.group != drawn->tag.group || !(tag.category & drawn->tag.mask)) return false;
-    if (!(overlap(space, &drawn->shape, &shape) & 1)) return false;
-    return !space || drawn->faces == ANY_FACES ||
-           nearest_across(space, &drawn->shape, &shape, drawn->faces) & 1;
+    return tag.group == drawn->tag.group && tag.category & drawn->tag.mask &&
+           overlap(space_of(other.plan), &drawn->shape, &shape) & 1;
 }
 
-/* The window's tests, less BEARABLE_TESTS_PER_PAIR for each hit. */
+/* The window's tests from `least_position` on, less BEARABLE_TESTS_PER_PAIR for each hit. Where
+ * windows may share keys, a hit needs a second look that costs more than that, and so earns
+ * nothing. */
 FUNCTION float waste_in_window(const Drawn *drawn, Index other, GLOBAL const Level *level,
-                               const Window *window)
+                               const Window *window, uint32_t least_position, bool may_share)
 {
     const uint32_t in_y = LANE(window->span[1], 0) + 1;
     const uint32_t in_z = LANE(window->span[2], 0) + 1;
@@ -50,12 +48,14 @@ FUNCTION float waste_in_window(const Drawn *drawn, Index other, GLOBAL const Lev
     const float tests = (float)in_y * (float)in_z * (float)length;
     if (tests <= LIGHT_WINDOW) return 0;
 
-    uint32_t hits = 0;
+    float waste = 0;
     for (uint32_t k = 0; k < DRAWN_CANDIDATES; k++) {
-        const uint32_t position = starts[first] + draw_below(drawn->random + k, length);
-        hits += is_hit(drawn, other, position - (position - starts[0] < entities ? 0 : entities));
+        uint32_t position = starts[first] + draw_below(drawn->random + k, length);
+        if (position - starts[0] >= entities) position -= entities;
+        if (position < least_position) continue;
+        waste += !may_share && is_hit(drawn, other, position) ? 1 - BEARABLE_TESTS_PER_PAIR : 1;
     }
-    return tests * (1 - (float)(BEARABLE_TESTS_PER_PAIR * hits) / DRAWN_CANDIDATES);
+    return tests * waste / DRAWN_CANDIDATES;
 }
 
 OUTLINED float waste_of_entity(Index own, uint32_t level, uint32_t position, Index other,
@@ -63,21 +63,22 @@ OUTLINED float waste_of_entity(Index own, uint32_t level, uint32_t position, Ind
 {
     const InSpace space = space_of(own.plan);
     const Uints rows = rows_at(own, position);
-    Drawn drawn = {read_sorted(own.sorted, position), tag_of(own.tags, LANE(rows, 0)),
-                   scramble(position + GOLDEN), ANY_FACES};
+    const Drawn drawn = {read_sorted(own.sorted, position), tag_of(own.tags, LANE(rows, 0)),
+                         scramble(position + GOLDEN)};
     const Shapes proxies = proxies_of(space, drawn.shape);
     const Uints shift = group_shifts(own.tags, rows, 1);
     float waste = 0;
     for (uint32_t targets = own.plan->levels[level].targets; targets; targets &= targets - 1) {
         GLOBAL const Level *target = &other.plan->levels[lowest_bit(targets)];
-        const float share = side == SIDE_WITHIN && lowest_bit(targets) == level ? 0.5F : 1;
+        const uint32_t least =
+            side == SIDE_WITHIN && lowest_bit(targets) == level ? position + 1 : 0;
         const Bounds bounds = bounds_of(target);
         const Seekers seekers = seekers_of(space, &bounds, proxies, 1);
         const bool may_share = seekers.faces && !has_own_keys(target, &bounds);
         FOR_SUBSETS (faces, seekers.faces) {
-            drawn.faces = may_share ? faces : ANY_FACES;
             const Window window = window_across(space, target, &bounds, &seekers, faces, shift);
-            if (window.open & 1) waste += share * waste_in_window(&drawn, other, target, &window);
+            if (window.open & 1)
+                waste += waste_in_window(&drawn, other, target, &window, least, may_share);
         }
     }
     return waste;

@@ -157,7 +157,7 @@ FUNCTION WideCount wide_count(uint64_t count)
 }
 
 /* A grid's scan is wasteful if it makes more tests than these allow: a tree is then faster. */
-#define BEARABLE_TESTS_EACH 600 /* For an entity. */
+#define BEARABLE_TESTS_EACH 700 /* For an entity. */
 #define BEARABLE_TESTS_PER_PAIR 8
 
 /* What such a scan does: run all the same, fail for lack of capacity, or leave its opened tally to

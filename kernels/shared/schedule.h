@@ -177,6 +177,16 @@ FUNCTION Tally opening_tally(Index first, Index second, Pass pass)
     return tally;
 }
 
+/* Spheres of one class of sizes cannot crowd a cell without making pairs, so a set of those needs
+ * no audit, unless its windows share keys. */
+FUNCTION bool suits_a_grid(GLOBAL const Plan *plan, uint32_t occupied)
+{
+    if (BOXES || count_bits(occupied) != 1) return false;
+    const InSpace space = space_of(plan);
+    GLOBAL const Level *level = &plan->levels[lowest_bit(occupied)];
+    return !space || !space->periodic || !windows_may_share(space, level, level);
+}
+
 FUNCTION void clear_targets(GLOBAL Plan *plan)
 {
     for (uint32_t level = member(); level < plan->level_count; level += GROUP_SIZE)
@@ -197,8 +207,7 @@ FUNCTION void schedule_scan(LOCAL uint32_t *scratch, Index first, Index second, 
     if (pass.side != SIDE_WITHIN)
         choose_targets(second, first, SIDE_SECOND, opening.status ? 0 : in_first);
     group_wait_for_global();
-    /* Spheres of one class of sizes cannot crowd a cell without making pairs. */
-    const bool is_safe = !BOXES && pass.side == SIDE_WITHIN && count_bits(in_first) == 1;
+    const bool is_safe = pass.side == SIDE_WITHIN && suits_a_grid(first.plan, in_first);
     const bool wastes =
         is_wasteful(scratch, first, second, pass.side, is_safe ? 0 : pass.audit_spacing);
     group_wait_for_global();

@@ -130,7 +130,7 @@ FUNCTION Mask children_met(uint32_t kind, InSpace space, const Probe *probe,
 {
     const Boxes boxes = boxes_in(node, first);
     Reals entry;
-    if (kind == ASK_PAIRS && !BOXES)
+    if (!BOXES && kind == ASK_PAIRS)
         return spheres_may_touch(space, probe, &boxes, load_reals(node->inset + first));
     if (kind == ASK_RAY) return may_enter(probe, &boxes, &entry);
     return kind == ASK_FRUSTUM ? may_be_seen(probe, &boxes) : may_touch(space, probe, &boxes);

@@ -208,8 +208,9 @@ START_TEST(room_reserved_on_the_device_is_filled_by_one_submit)
     cl_command_queue queue = npr_cl_queue(f.context);
     const npr_request request = {
         .size = sizeof request, .output = NPR_OUTPUT_DEVICE, .capacity = 10 * (uint64_t)COUNT};
-    for (uint32_t frame = 0; frame < 3; frame++) {
-        scene s = frame < 2 ? columns(frame) : scene_cloud(BOXES_3D, COUNT, 1);
+    for (uint32_t frame = 0; frame < 16; frame++) {
+        const bool is_long = frame < 2 || frame >= 14;
+        scene s = is_long ? columns(frame) : scene_cloud(BOXES_3D, COUNT, 1);
         npr_shapes shapes;
         cl_mem rows = upload(queue, &s, &shapes);
         cl_event gate = clCreateUserEvent(context_of(queue), NULL);
@@ -220,12 +221,32 @@ START_TEST(room_reserved_on_the_device_is_filled_by_one_submit)
         f.result.size = sizeof f.result;
         expect_status(f.context, finder_wait(&f), NPR_OK);
         ck_assert(!f.result.ran_again);
-        ck_assert_int_eq(f.result.method, frame == 1 ? NPR_METHOD_TREE : NPR_METHOD_GRID);
+        /* After many frames of cubes no tree is ready, so one frame of columns is slow. */
+        ck_assert_int_eq(f.result.method,
+                         is_long && frame != 14 ? NPR_METHOD_TREE : NPR_METHOD_GRID);
         clReleaseEvent(gate);
         clReleaseMemObject(rows);
         scene_free(&s);
     }
     finder_close(&f);
+}
+END_TEST
+
+/* In so large a cell the grid's keys repeat, and each hit near a face needs a second look. */
+START_TEST(a_dense_cluster_on_the_corner_of_a_large_cell_goes_to_the_tree)
+{
+    scene s = scene_block(_i, 2 * COUNT, (float[3]){1000, 1000, 1000}, 1);
+    scene cluster = scene_block(_i, COUNT * 3 / 2, (float[3]){0.2f, 0.2f, 0.2f}, 1);
+    scene_translate(&cluster, (double[3]){500, 500, 500});
+    for (uint32_t i = 0; i < cluster.count; i++) scene_copy_row(&s, i, &cluster, i);
+    scene_set_period(&s, 1000);
+    finder f = finder_open();
+    expect_status(f.context, finder_run(&f, &s, (npr_request){.output = NPR_OUTPUT_COUNT}), NPR_OK);
+    ck_assert_int_eq(f.result.method, NPR_METHOD_TREE);
+    ck_assert_uint_ge(f.result.count, all_pairs_among(cluster.count));
+    finder_close(&f);
+    scene_free(&s);
+    scene_free(&cluster);
 }
 END_TEST
 
@@ -237,6 +258,8 @@ Suite *fallback_suite(void)
                   (tree_worlds() & BOX_FORMS) | ONLY(BOXES_3D));
     add_for_forms(medium, columns_in_a_periodic_plane_take_few_tests,
                   tree_worlds() >> PERIODIC & BOX_FORMS);
+    add_for_forms(medium, a_dense_cluster_on_the_corner_of_a_large_cell_goes_to_the_tree,
+                  tree_worlds() >> PERIODIC);
     tcase_add_test(medium, columns_among_cubes_take_few_tests);
     tcase_add_test(medium, every_output_follows_the_fallback);
     tcase_add_test(medium, each_frame_of_a_history_gets_the_method_that_suits_it);

@@ -173,6 +173,21 @@ START_TEST(a_tree_parts_such_clusters_within_one_set)
 }
 END_TEST
 
+/* A grid makes hundreds of tests for each, which still takes less time than a tree. */
+START_TEST(a_few_short_needles_keep_the_grid)
+{
+    scene s = scene_block(BOXES_3D, 8000, (float[3]){60, 60, 60}, 1);
+    for (uint32_t i = 0; i < s.count; i++)
+        scene_set(&s, i, 3 + i % 3, scene_get(&s, i, i % 3) + 14);
+    finder f = finder_open();
+    expect_frame(&f, &s, ANY_ORDER);
+    ck_assert_int_eq(f.result.method, NPR_METHOD_GRID);
+    ck_assert_uint_gt(f.result.tests, 150 * (uint64_t)s.count);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *methods_suite(void)
 {
     Suite *suite = suite_create("methods");
@@ -183,6 +198,7 @@ Suite *methods_suite(void)
     add_for_tree_worlds(small, sets_of_any_two_methods_meet, ALL_FORMS);
     tcase_add_test(medium, an_outlier_does_not_flatten_the_tree);
     add_for_tree_forms(medium, the_automatic_choice_copes_with_needles, ONLY(BOXES_3D));
+    tcase_add_test(medium, a_few_short_needles_keep_the_grid);
     add_for_tree_worlds(medium, clusters_just_out_of_reach_on_a_diagonal_are_parted, SPHERE_FORMS);
     add_for_tree_worlds(medium, a_tree_parts_such_clusters_within_one_set, SPHERE_FORMS);
     if (!on_opencl()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);

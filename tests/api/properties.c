@@ -4,8 +4,8 @@
 #include "on_device.h"
 
 /* Brute force makes 4,000 tests an entity at this count. A tree takes as long to build and walk as
- * a grid takes for some 600 an entity, which `auto` allows it, and judges by a sample. */
-enum { UNEVEN_COUNT = 8000, MOST_TIMES_THE_BEST = 8, MOST_MORE_EACH = 1000 };
+ * a grid takes for some 700 an entity, which `auto` allows it, and judges by a sample. */
+enum { UNEVEN_COUNT = 8000, MOST_TIMES_THE_BEST = 8, MOST_MORE_EACH = 1200 };
 
 START_TEST(any_valid_scene_gives_the_oracles_pairs)
 {
