@@ -27,7 +27,8 @@ typedef struct {
     uint32_t count;
     double weight; /* Turns a number of its pairs into pairs for each entity of the whole. */
     double low[3][MOST_SAMPLE], high[3][MOST_SAMPLE];
-    double size[MOST_SAMPLE]; /* The longest side. */
+    double size[MOST_SAMPLE];                            /* The longest side. */
+    float key[3][MOST_SAMPLE], last_key[3][MOST_SAMPLE]; /* The two ends, as a sweep sees them. */
     uint32_t group[MOST_SAMPLE];
     double x_cell;    /* The least length of a grid's cells in x, as a share of their width. */
     double aspect[3]; /* The most that a box's side on each axis is of its size. */
@@ -37,6 +38,12 @@ static double finite_number_at(const Column *column, size_t row, Form form)
 {
     const double number = number_at(column, row, form);
     return fabs(number) > FARTHEST ? copysign(FARTHEST, number) : number;
+}
+
+/* A sweep orders float64 shapes by floats too, so it cannot part those that round to the same. */
+static float sweep_key(double number)
+{
+    return fabs(number) < FLT_MIN ? 0 : (float)fmax(fmin(number, FLT_MAX), -FLT_MAX);
 }
 
 static void draw_sample(const Source *source, Sample *sample)
@@ -67,7 +74,9 @@ static void draw_sample(const Source *source, Sample *sample)
             sample->high[axis][k] = (boxes ? other : anchor + other) - offset;
             sample->size[k] = fmax(sample->high[axis][k] - sample->low[axis][k], sample->size[k]);
         }
-        for (uint32_t axis = 0; axis < dims; axis++) {
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            sample->key[axis][k] = sweep_key(sample->low[axis][k]);
+            sample->last_key[axis][k] = sweep_key(sample->high[axis][k]);
             const double side = sample->high[axis][k] - sample->low[axis][k];
             sample->aspect[axis] = fmax(side / sample->size[k], sample->aspect[axis]);
         }
@@ -102,7 +111,8 @@ static Counts count_pairs(const Sample *sample, double growth)
                 const double span = sample->aspect[axis] * size;
                 const bool on_axis =
                     (low[a] <= high[b] + growth * span) & (low[b] <= high[a] + growth * span);
-                counts.overlapping_on[axis] += on_axis;
+                counts.overlapping_on[axis] += (sample->key[axis][a] <= sample->last_key[axis][b]) &
+                                               (sample->key[axis][b] <= sample->last_key[axis][a]);
                 overlaps &= on_axis;
                 is_close &= apart <= span;
                 in_window &= axis ? 2 * apart <= side + span + size

@@ -188,6 +188,23 @@ START_TEST(a_few_short_needles_keep_the_grid)
 }
 END_TEST
 
+START_TEST(sheets_that_float32_cannot_part_are_not_swept)
+{
+    scene s = scene_pile(BOXES_3D_FLOAT64, 20000);
+    for (uint32_t i = 0; i < s.count; i++) {
+        scene_place(&s, i, (double[3]){0}, 1);
+        scene_set(&s, i, 2, 1 + 1e-12 * i);
+        scene_set(&s, i, 5, 1 + 1e-12 * (i + 1.5));
+    }
+    finder f = finder_open();
+    expect_status(f.context, finder_run(&f, &s, ANY_ORDER), NPR_OK);
+    ck_assert_uint_eq(f.result.count, s.count - 1);
+    ck_assert_uint_lt(f.result.tests, 100 * (uint64_t)s.count);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *methods_suite(void)
 {
     Suite *suite = suite_create("methods");
@@ -201,6 +218,7 @@ Suite *methods_suite(void)
     tcase_add_test(medium, a_few_short_needles_keep_the_grid);
     add_for_tree_worlds(medium, clusters_just_out_of_reach_on_a_diagonal_are_parted, SPHERE_FORMS);
     add_for_tree_worlds(medium, a_tree_parts_such_clusters_within_one_set, SPHERE_FORMS);
+    if (!on_opencl()) tcase_add_test(medium, sheets_that_float32_cannot_part_are_not_swept);
     if (!on_opencl()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);
     return suite;
 }
