@@ -53,16 +53,17 @@ START_TEST(auto_makes_few_more_tests_than_the_best_method)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 1000);
     const uint64_t scenes = setting("NEARPAIRS_TEST_SCENES", 250) / 40 + 1;
-    const npr_method others[] = {NPR_METHOD_GRID, NPR_METHOD_TREE, NPR_METHOD_SWEEP};
+    const npr_method last = on_opencl() ? NPR_METHOD_TREE : NPR_METHOD_SWEEP;
     for (uint64_t seed = first; seed - first < scenes; seed++) {
         scene s = scene_uneven(_i, UNEVEN_COUNT, seed);
         const bool splits = seed % 3 == 0;
         const npr_result chosen = count_pairs(&s, NPR_METHOD_AUTO, splits, on_opencl() && seed % 2);
         uint64_t best = UINT64_MAX;
-        for (size_t k = 0; k < LENGTH(others) - on_opencl(); k++) {
-            const npr_result other = count_pairs(&s, others[k], splits, false);
+        for (npr_method method = NPR_METHOD_GRID; method <= last; method++) {
+            if (method == NPR_METHOD_BRUTE) continue;
+            const npr_result other = count_pairs(&s, method, splits, false);
             ck_assert_msg(other.count == chosen.count, "%s: method %d finds %ju pairs, auto %ju",
-                          s.name, others[k], (uintmax_t)other.count, (uintmax_t)chosen.count);
+                          s.name, method, (uintmax_t)other.count, (uintmax_t)chosen.count);
             if (other.tests < best) best = other.tests;
         }
         ck_assert_msg(chosen.tests <=
