@@ -3,7 +3,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include "../host/opencl/api.h"
+#include "../host/runtime/opencl/api.h"
 
 #define REAL_FUNCTION(result, name, ...) name,
 

@@ -3,61 +3,61 @@
 #ifndef NPR_ANSWERS_H
 #define NPR_ANSWERS_H
 
-#include "../tree/pairs.h"
+#include "../bvh/bvh_pairs.h"
 #include "ranked.h"
 
 typedef struct {
-    Asking asking;
+    QuerySpec spec;
     GLOBAL const char *records;
     GLOBAL const uint32_t *order; /* As in Build. NULL means the order of the rows. */
-} Queries;
+} QueryBatch;
 
 /* A CPU has a copy of each walk for its commonest use. */
 
-OUTLINED void walk_for_spheres(Walker *walker, const Tree *tree, const Probe *probes,
+OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *queries,
                                uint32_t count)
 {
-    walk_tree(walker, ASK_SPHERE, 0, tree, probes, count);
+    walk_bvh(walker, QUERY_SPHERE, 0, bvh, queries, count);
 }
 
-OUTLINED void walk_for_any(Walker *walker, uint32_t kind, const Tree *tree, const Probe *probes,
+OUTLINED void walk_for_any(Walker *walker, uint32_t kind, const Bvh *bvh, const Query *queries,
                            uint32_t count)
 {
-    if (kind != ASK_PAIRS) walk_tree(walker, kind, space_of(tree->index.plan), tree, probes, count);
+    if (kind != QUERY_PAIRS) walk_bvh(walker, kind, space_of(bvh->index.plan), bvh, queries, count);
 }
 
-OUTLINED void find_nearest(Walker *walker, uint32_t wanted, const Tree *trees, uint32_t tree_count,
-                           const Probe *probes, uint32_t count)
+OUTLINED void find_nearest(Walker *walker, uint32_t wanted, const Bvh *bvhs, uint32_t bvh_count,
+                           const Query *queries, uint32_t count)
 {
-    find_best(walker, ASK_NEAREST, wanted, 0, trees, tree_count, probes, count);
+    find_best(walker, QUERY_NEAREST, wanted, 0, bvhs, bvh_count, queries, count);
 }
 
-OUTLINED void find_any_best(Walker *walker, Asking asking, InSpace space, const Tree *trees,
-                            uint32_t tree_count, const Probe *probes, uint32_t count)
+OUTLINED void find_any_best(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
+                            uint32_t bvh_count, const Query *queries, uint32_t count)
 {
-    find_best(walker, asking.kind, asking.k, space, trees, tree_count, probes, count);
+    find_best(walker, spec.kind, spec.k, space, bvhs, bvh_count, queries, count);
 }
 
 /* The trees are of one space, and hold each entity once between them. */
-FUNCTION void answer_probes(Walker *walker, Asking asking, InSpace space, const Tree *trees,
-                            uint32_t tree_count, const Probe *probes, uint32_t count)
+FUNCTION void answer_packet(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
+                            uint32_t bvh_count, const Query *queries, uint32_t count)
 {
-    const bool is_plain = TEAM > 1 && !space;
-    if (is_plain && asking.kind == ASK_NEAREST)
-        find_nearest(walker, asking.k, trees, tree_count, probes, count);
-    else if (is_ranked(asking.kind))
-        find_any_best(walker, asking, space, trees, tree_count, probes, count);
-    for (uint32_t k = 0; k < tree_count && !is_ranked(asking.kind); k++) {
-        if (is_plain && asking.kind == ASK_SPHERE)
-            walk_for_spheres(walker, &trees[k], probes, count);
+    const bool is_plain = PACKET > 1 && !space;
+    if (is_plain && spec.kind == QUERY_NEAREST)
+        find_nearest(walker, spec.k, bvhs, bvh_count, queries, count);
+    else if (is_ranked(spec.kind))
+        find_any_best(walker, spec, space, bvhs, bvh_count, queries, count);
+    for (uint32_t k = 0; k < bvh_count && !is_ranked(spec.kind); k++) {
+        if (is_plain && spec.kind == QUERY_SPHERE)
+            walk_for_spheres(walker, &bvhs[k], queries, count);
         else
-            walk_for_any(walker, asking.kind, &trees[k], probes, count);
+            walk_for_any(walker, spec.kind, &bvhs[k], queries, count);
     }
 }
 
-FUNCTION uint32_t query_at(Queries queries, size_t place)
+FUNCTION uint32_t query_row_at(QueryBatch batch, size_t place)
 {
-    return queries.order ? queries.order[ORDER_WORDS * place + (ORDER_WORDS - 1)] : (uint32_t)place;
+    return batch.order ? batch.order[ORDER_WORDS * place + (ORDER_WORDS - 1)] : (uint32_t)place;
 }
 
 FUNCTION Range slice_of(uint32_t count, uint32_t slice, uint32_t slices)
@@ -67,33 +67,33 @@ FUNCTION Range slice_of(uint32_t count, uint32_t slice, uint32_t slices)
     return (Range){min_uint(slice * length, count), min_uint((slice + 1) * length, count)};
 }
 
-FUNCTION void answer_queries(Queries queries, const Tree *tree, Output output)
+FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
 {
-    const Asking asking = queries.asking;
-    const InSpace space = space_of(tree->index.plan);
-    const uint32_t jobs = asking.count * asking.slices;
+    const QuerySpec spec = batch.spec;
+    const InSpace space = space_of(bvh->index.plan);
+    const uint32_t jobs = spec.count * spec.slices;
     Walker walker;
-    open_walker(&walker, output, (Filter){output.pass, 0, 0});
-    FOR_TURNS (first, jobs, TEAM) {
-        Probe probes[TEAM];
+    open_walker(&walker, sink, (Filter){sink.pass, 0, 0});
+    FOR_OWN_JOBS (first, jobs, PACKET) {
+        Query queries[PACKET];
         uint32_t count = 0;
-        for (uint32_t job = first; job < min_uint(first + TEAM, jobs); job++) {
-            const uint32_t place = asking.slices == 1 ? job : job / asking.slices;
-            const uint32_t row = query_at(queries, place);
-            if (TEAM > 1 && place + 2 * TEAM < asking.count) {
+        for (uint32_t job = first; job < min_uint(first + PACKET, jobs); job++) {
+            const uint32_t place = spec.slices == 1 ? job : job / spec.slices;
+            const uint32_t row = query_row_at(batch, place);
+            if (PACKET > 1 && place + 2 * PACKET < spec.count) {
                 GLOBAL const char *later =
-                    queries.records + (size_t)query_at(queries, place + 2 * TEAM) * asking.stride;
+                    batch.records + (size_t)query_row_at(batch, place + 2 * PACKET) * spec.stride;
                 PREFETCH_FOR_READING(later);
-                PREFETCH_FOR_READING(later + asking.stride - 1);
+                PREFETCH_FOR_READING(later + spec.stride - 1);
             }
-            if (output.pass.partial && !is_in_pass(output.pass, row)) continue;
-            Probe *probe = &probes[TEAM > 1 ? count : 0];
-            open_query(probe, asking.kind, space, asking, queries.records, row);
-            probe->positions =
-                slice_of(valid_count_of(tree), job - place * asking.slices, asking.slices);
+            if (sink.pass.partial && !is_in_pass(sink.pass, row)) continue;
+            Query *query = &queries[PACKET > 1 ? count : 0];
+            open_query(query, spec.kind, space, spec, batch.records, row);
+            query->positions =
+                slice_of(valid_count_of(bvh), job - place * spec.slices, spec.slices);
             count++;
         }
-        answer_probes(&walker, asking, space, tree, 1, probes, count);
+        answer_packet(&walker, spec, space, bvh, 1, queries, count);
         if (must_stop_walking(&walker)) goto stopped;
     }
 stopped:
@@ -112,7 +112,7 @@ typedef struct {
 #define ENTRIES_AHEAD 64
 
 FUNCTION void measure_entries(const Answers *answers, uint32_t kind, InSpace space,
-                              const Probe *probe, Range entries)
+                              const Query *query, Range entries)
 {
     const uint32_t last = (uint32_t)answers->offsets[answers->layout.row_count] - 1;
     Input input;
@@ -127,7 +127,7 @@ FUNCTION void measure_entries(const Answers *answers, uint32_t kind, InSpace spa
             answers->neighbours[first + min_uint(k, length - 1)];
         const Shapes shapes = gather_rows(&input, rows);
         const Reals measures =
-            measures_of(kind, space, probe, &shapes, first_lanes(length), INFINITY);
+            measures_of(kind, space, query, &shapes, first_lanes(length), INFINITY);
         for (uint32_t k = 0; k < length; k++) {
             const size_t later = answers->neighbours[min_uint(first + k + ENTRIES_AHEAD, last)];
             PREFETCH_FOR_READING(answers->shapes + later * COMPONENTS);
@@ -136,20 +136,20 @@ FUNCTION void measure_entries(const Answers *answers, uint32_t kind, InSpace spa
     }
 }
 
-OUTLINED void measure_answers(Queries queries, InSpace space, const Answers *answers)
+OUTLINED void measure_answers(QueryBatch batch, InSpace space, const Answers *answers)
 {
-    const Asking asking = queries.asking;
-    const uint32_t jobs = answers->layout.row_count * asking.slices;
-    FOR_TURNS (job, jobs, 1) {
-        const uint32_t list = asking.slices == 1 ? job : job / asking.slices;
+    const QuerySpec spec = batch.spec;
+    const uint32_t jobs = answers->layout.row_count * spec.slices;
+    FOR_OWN_JOBS (job, jobs, 1) {
+        const uint32_t list = spec.slices == 1 ? job : job / spec.slices;
         const uint32_t begin = (uint32_t)answers->offsets[list];
         const Range part = slice_of((uint32_t)answers->offsets[list + 1] - begin,
-                                    job - list * asking.slices, asking.slices);
+                                    job - list * spec.slices, spec.slices);
         if (part.begin == part.end) continue;
-        Probe probe;
-        open_query(&probe, asking.kind, space, asking, queries.records,
+        Query query;
+        open_query(&query, spec.kind, space, spec, batch.records,
                    answers->layout.first_row + list);
-        measure_entries(answers, asking.kind, space, &probe,
+        measure_entries(answers, spec.kind, space, &query,
                         (Range){begin + part.begin, begin + part.end});
     }
 }

@@ -2,7 +2,7 @@
 #ifndef NPR_BEST_H
 #define NPR_BEST_H
 
-#include "probe.h"
+#include "query.h"
 
 #define BEST_ROOM 32
 

@@ -2,7 +2,7 @@
 #ifndef NPR_FRUSTA_H
 #define NPR_FRUSTA_H
 
-#include "probe.h"
+#include "query.h"
 
 typedef struct {
     Reals height;    /* Of the point farthest along the normal. It is NaN between infinities. */
@@ -27,22 +27,22 @@ FUNCTION Mask is_negative(Reals heights)
 }
 
 /* For boxes, every step of the rule is monotonic. Spheres round in other ways than their boxes. */
-FUNCTION Mask may_be_seen(const Probe *probe, const Boxes *boxes)
+FUNCTION Mask may_be_seen(const Query *query, const Boxes *boxes)
 {
     Mask outside = 0;
-    for (uint32_t k = 0; k < probe->plane_count; k++) {
+    for (uint32_t k = 0; k < query->plane_count; k++) {
         const Height sums =
-            height_above(probe->numbers + k * PLANE_NUMBERS, boxes->low, boxes->high);
+            height_above(query->numbers + k * PLANE_NUMBERS, boxes->low, boxes->high);
         outside |= is_negative(BOXES ? sums.height : sums.height + sums.magnitude * (4 * ROUNDING));
     }
     return ~outside & ALL_LANES;
 }
 
-FUNCTION Mask are_seen(const Probe *probe, const Shapes *shapes)
+FUNCTION Mask are_seen(const Query *query, const Shapes *shapes)
 {
     Mask outside = 0;
-    for (uint32_t k = 0; k < probe->plane_count; k++) {
-        GLOBAL const Real *plane = probe->numbers + k * PLANE_NUMBERS;
+    for (uint32_t k = 0; k < query->plane_count; k++) {
+        GLOBAL const Real *plane = query->numbers + k * PLANE_NUMBERS;
         const Reals height = height_above(plane, shapes->at, shapes->at + MAX_CORNER(0)).height;
         const Reals lowest = -shapes->at[RADIUS] * splat(plane[DIMS + 1]);
         outside |= is_negative(height) & (BOXES ? ALL_LANES : ~at_most(lowest, height));

@@ -27,35 +27,35 @@ typedef struct {
     Reals next, last;
 } Steps;
 
-FUNCTION GLOBAL const Real *image_vector(const Probe *probe, int number)
+FUNCTION GLOBAL const Real *image_vector(const Query *query, int number)
 {
-    return probe->numbers + 2 * DIMS + 2 + number * DIMS;
+    return query->numbers + 2 * DIMS + 2 + number * DIMS;
 }
 
-FUNCTION Shifts overlapping_shifts(uint32_t kind, const Probe *probe, const Shapes *shapes)
+FUNCTION Shifts overlapping_shifts(uint32_t kind, const Query *query, const Shapes *shapes)
 {
     Shifts shifts;
     FOR_AXES (axis) {
-        const Real high = kind == ASK_BOX ? probe->at[DIMS + axis] : probe->at[axis];
-        shifts.low[axis] = tamed(splat(probe->at[axis]) - shapes->at[MAX_CORNER(axis)]);
+        const Real high = kind == QUERY_BOX ? query->at[DIMS + axis] : query->at[axis];
+        shifts.low[axis] = tamed(splat(query->at[axis]) - shapes->at[MAX_CORNER(axis)]);
         shifts.high[axis] = tamed(splat(high) - shapes->at[axis]);
     }
-    shifts.radius = BOXES ? splat(kind == ASK_BOX ? 0 : probe->at[RADIUS]) : shapes->at[RADIUS];
+    shifts.radius = BOXES ? splat(kind == QUERY_BOX ? 0 : query->at[RADIUS]) : shapes->at[RADIUS];
     return shifts;
 }
 
 /* The lanes in which the 27 images that `meet` tries may not be enough. */
-FUNCTION Mask are_long(uint32_t kind, InSpace space, const Probe *probe, const Shapes *shapes)
+FUNCTION Mask are_long(uint32_t kind, InSpace space, const Query *query, const Shapes *shapes)
 {
     Mask longer = 0;
     FOR_AXES (k) {
         if (!has_axis(space->periodic, k)) continue;
         Reals span = BOXES ? reach_along(space, shapes, k) : 2.0F * shapes->at[RADIUS];
-        for (int axis = 0; axis < DIMS && kind == ASK_BOX; axis++) {
-            const Real side = tamed_real(probe->at[DIMS + axis] - probe->at[axis]);
+        for (int axis = 0; axis < DIMS && kind == QUERY_BOX; axis++) {
+            const Real side = tamed_real(query->at[DIMS + axis] - query->at[axis]);
             span += side * abs_real(space->normals[k][axis]);
         }
-        longer |= at_most(splat((kind == ASK_BOX ? 2.5F : 0.5F) * space->widths[k]), span);
+        longer |= at_most(splat((kind == QUERY_BOX ? 2.5F : 0.5F) * space->widths[k]), span);
     }
     return longer;
 }
@@ -89,14 +89,14 @@ FUNCTION Reals ceiling_of(Reals values)
 }
 
 /* The loop along edge k, from a shift that has taken its steps along the later edges. */
-OUTLINED Steps steps_along(const Probe *probe, int k, const Shifts *shifts, const Shift *start)
+OUTLINED Steps steps_along(const Query *query, int k, const Shifts *shifts, const Shift *start)
 {
-    GLOBAL const Real *edge = image_vector(probe, k);
+    GLOBAL const Real *edge = image_vector(query, k);
     Real farthest = 0;
     FOR_AXES (axis) farthest = edge[axis] != 0 ? FARTHEST_STEP : farthest;
     Steps steps = {splat(-farthest), splat(farthest)};
     for (int n = 0; n < (k == 2 ? 1 : k == 1 ? 3 : DIMS); n++) {
-        GLOBAL const Real *across = image_vector(probe, k == 2 ? ACROSS_PLANES : ACROSS_LINES + n);
+        GLOBAL const Real *across = image_vector(query, k == 2 ? ACROSS_PLANES : ACROSS_LINES + n);
         Real direction[DIMS];
         FOR_AXES (axis) direction[axis] = k ? across[axis] : (Real)(axis == n);
         clip_steps(&steps, shifts, start, edge, direction);
@@ -107,9 +107,9 @@ OUTLINED Steps steps_along(const Probe *probe, int k, const Shifts *shifts, cons
     return (Steps){greater(first, middle - MAX_STEPS), lesser(last, middle + MAX_STEPS)};
 }
 
-FUNCTION Shift moved_along(const Probe *probe, int k, Shift shift, Reals steps)
+FUNCTION Shift moved_along(const Query *query, int k, Shift shift, Reals steps)
 {
-    FOR_AXES (axis) shift.at[axis] += steps * image_vector(probe, k)[axis];
+    FOR_AXES (axis) shift.at[axis] += steps * image_vector(query, k)[axis];
     return shift;
 }
 
@@ -118,12 +118,12 @@ FUNCTION Shift moved_along(const Probe *probe, int k, Shift shift, Reals steps)
          (steps).next += 1)
 
 /* Of the entities in `lanes`, those that overlap the query in an image that `meet` leaves out. */
-OUTLINED Mask overlap_far_images(uint32_t kind, InSpace space, const Probe *probe,
+OUTLINED Mask overlap_far_images(uint32_t kind, InSpace space, const Query *query,
                                  const Shapes *shapes, Mask lanes)
 {
-    lanes &= are_long(kind, space, probe, shapes);
+    lanes &= are_long(kind, space, query, shapes);
     if (!lanes) return 0;
-    Shifts shifts = overlapping_shifts(kind, probe, shapes);
+    Shifts shifts = overlapping_shifts(kind, query, shapes);
     /* The loops allow for rounding, and meet_at decides. */
     shifts.radius = tamed(shifts.radius) + exact_root(space->near_squared) * FINE_ROUNDING;
     Reals least[DIMS];
@@ -137,15 +137,15 @@ OUTLINED Mask overlap_far_images(uint32_t kind, InSpace space, const Probe *prob
     Mask in_plane;
     Mask in_line;
     Mask in_point;
-    FOR_STEPS (c, in_plane, DIMS == 3 ? steps_along(probe, 2, &shifts, &anchor) : just_one,
+    FOR_STEPS (c, in_plane, DIMS == 3 ? steps_along(query, 2, &shifts, &anchor) : just_one,
                lanes & ~found) {
-        const Shift plane = moved_along(probe, 2, anchor, c.next);
-        FOR_STEPS (b, in_line, steps_along(probe, 1, &shifts, &plane), in_plane & ~found) {
-            const Shift line = moved_along(probe, 1, plane, b.next);
-            FOR_STEPS (a, in_point, steps_along(probe, 0, &shifts, &line), in_line & ~found) {
-                const Shift point = moved_along(probe, 0, line, a.next);
+        const Shift plane = moved_along(query, 2, anchor, c.next);
+        FOR_STEPS (b, in_line, steps_along(query, 1, &shifts, &plane), in_plane & ~found) {
+            const Shift line = moved_along(query, 1, plane, b.next);
+            FOR_STEPS (a, in_point, steps_along(query, 0, &shifts, &line), in_line & ~found) {
+                const Shift point = moved_along(query, 0, line, a.next);
                 /* An overlap with a box makes no use of the separation. */
-                found |= in_point & meet_at(kind, probe, shapes, least, point.at).overlapping;
+                found |= in_point & meet_at(kind, query, shapes, least, point.at).overlapping;
             }
         }
     }
@@ -153,13 +153,13 @@ OUTLINED Mask overlap_far_images(uint32_t kind, InSpace space, const Probe *prob
 }
 
 /* Of the entities in `lanes`, those that a sphere query or a box query finds. */
-FUNCTION Mask in_range(uint32_t kind, InSpace space, const Probe *probe, const Shapes *shapes,
+FUNCTION Mask in_range(uint32_t kind, InSpace space, const Query *query, const Shapes *shapes,
                        Mask lanes)
 {
-    const Mask found = lanes & meet(kind, space, probe, shapes, 0).overlapping;
-    if (!space || !space->is_skewed || !(BOXES || kind == ASK_BOX) || found == lanes) return found;
+    const Mask found = lanes & meet(kind, space, query, shapes, 0).overlapping;
+    if (!space || !space->is_skewed || !(BOXES || kind == QUERY_BOX) || found == lanes) return found;
     const Shapes copy = *shapes;
-    return found | overlap_far_images(kind, space, probe, &copy, lanes & ~found);
+    return found | overlap_far_images(kind, space, query, &copy, lanes & ~found);
 }
 
 #endif

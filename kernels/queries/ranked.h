@@ -6,7 +6,7 @@
 #ifndef NPR_RANKED_H
 #define NPR_RANKED_H
 
-#include "../tree/walker.h"
+#include "../bvh/walker.h"
 #include "best.h"
 
 /* A node on the way down. */
@@ -30,11 +30,11 @@ typedef struct {
 typedef struct {
     uint32_t kind;
     uint32_t places; /* How many entities each probe seeks in this walk. */
-    const Probe *probes;
+    const Query *queries;
     Seeker *seekers;
-} Team;
+} Packet;
 
-#define MEMBER(number) (TEAM > 1 ? (number) : 0)
+#define MEMBER(number) (PACKET > 1 ? (number) : 0)
 
 /* The children in which every entity has the same measure. */
 FUNCTION Mask tied_children(uint32_t kind, GLOBAL const Node *node)
@@ -44,72 +44,72 @@ FUNCTION Mask tied_children(uint32_t kind, GLOBAL const Node *node)
 
 /* Makes that measure their bound. A box's bound is a little lower, so it never ties with the worst
  * so far, and a child could not be skipped for its rows. */
-OUTLINED void bound_exactly(uint32_t kind, InSpace space, const Tree *tree, const Probe *probe,
+OUTLINED void bound_exactly(uint32_t kind, InSpace space, const Bvh *bvh, const Query *query,
                             GLOBAL const Node *node, Mask children, Reals *bounds)
 {
     for (; children; children &= children - 1) {
         const uint32_t k = lowest_bit(children);
-        const Shapes shapes = read_sorted(tree->index.sorted, node->begin[k]);
-        const Reals measures = measures_of(kind, space, probe, &shapes, 1, INFINITY);
+        const Shapes shapes = read_sorted(bvh->index.sorted, node->begin[k]);
+        const Reals measures = measures_of(kind, space, query, &shapes, 1, INFINITY);
         LANE(bounds[k / LANES], k % LANES) = LANE(measures, 0);
     }
 }
 
-FUNCTION void enter_node(Team team, uint32_t member, InSpace space, const Tree *tree)
+FUNCTION void enter_node(Packet packet, uint32_t member, InSpace space, const Bvh *bvh)
 {
-    const Probe *probe = &team.probes[member];
-    Seeker *seeker = &team.seekers[member];
+    const Query *query = &packet.queries[member];
+    Seeker *seeker = &packet.seekers[member];
     Visit *visit = &seeker->visits[seeker->depth++];
-    GLOBAL const Node *node = &tree->nodes[seeker->next_node];
+    GLOBAL const Node *node = &bvh->nodes[seeker->next_node];
     Mask left = 0;
     FOR_CHILDREN (first, node) {
         const Boxes boxes = boxes_in(node, first);
-        Mask allowed = first_lanes(node->count - first) & filter_children(tree, probe, node, first);
+        Mask allowed = first_lanes(node->count - first) & filter_children(bvh, query, node, first);
         Reals bounds;
-        if (is_ray(team.kind))
-            allowed &= may_enter(probe, &boxes, &bounds);
+        if (is_ray(packet.kind))
+            allowed &= may_enter(query, &boxes, &bounds);
         else
-            bounds = least_squares(space, probe, &boxes, load_reals(node->inset + first));
+            bounds = least_squares(space, query, &boxes, load_reals(node->inset + first));
         seeker->bounds[seeker->depth - 1][first / LANES] = bounds;
         left |= allowed << first;
     }
-    const Mask tied = left & tied_children(team.kind, node);
+    const Mask tied = left & tied_children(packet.kind, node);
     if (tied)
-        bound_exactly(team.kind, space, tree, probe, node, tied, seeker->bounds[seeker->depth - 1]);
+        bound_exactly(packet.kind, space, bvh, query, node, tied, seeker->bounds[seeker->depth - 1]);
     visit->node = seeker->next_node;
     visit->left = left;
 }
 
 /* Tests the leaf's next vector of entities, and returns those that are worth offering. */
-FUNCTION Mask read_leaf(Team team, uint32_t member, InSpace space, const Tree *tree)
+FUNCTION Mask read_leaf(Packet packet, uint32_t member, InSpace space, const Bvh *bvh)
 {
-    const Probe *probe = &team.probes[member];
-    Seeker *seeker = &team.seekers[member];
-    const Rank worst = rank_at(&seeker->best, team.places - 1);
-    const Shapes shapes = read_sorted(tree->index.sorted, seeker->leaf.begin);
-    const Uints rows = rows_at(tree->index, seeker->leaf.begin);
+    const Query *query = &packet.queries[member];
+    Seeker *seeker = &packet.seekers[member];
+    const Rank worst = rank_at(&seeker->best, packet.places - 1);
+    const Shapes shapes = read_sorted(bvh->index.sorted, seeker->leaf.begin);
+    const Uints rows = rows_at(bvh->index, seeker->leaf.begin);
     const Mask lanes = first_lanes(seeker->leaf.end - seeker->leaf.begin);
-    const Reals measures = measures_of(team.kind, space, probe, &shapes, lanes, worst.measure);
+    const Reals measures = measures_of(packet.kind, space, query, &shapes, lanes, worst.measure);
     seeker->measures = measures;
     seeker->rows = rows;
     seeker->leaf.begin += LANES;
     const Mask worthy =
         lanes & rank_before(measures, rows, worst) & ~rank_before(measures, rows, seeker->least);
-    return allowed_entities(tree, probe, rows, worthy);
+    return allowed_entities(bvh, query, rows, worthy);
 }
 
-#define STREAMS (TEAM > 1 ? 4 : 1)
+#define STREAMS (PACKET > 1 ? 4 : 1)
 
 /* Each offer is a member and a lane. Those to one member wait for each other, so the list is read
  * in several places by turns. */
-FUNCTION void make_offers(Team team, const uint32_t *offers, uint32_t count)
+FUNCTION void make_offers(Packet packet, const uint32_t *offers, uint32_t count)
 {
     const uint32_t length = (count + STREAMS - 1) / STREAMS;
-    for (uint32_t turn = 0; turn < length * STREAMS; turn++) {
-        const uint32_t k = turn % STREAMS * length + turn / STREAMS;
+    for (uint32_t first_job = 0; first_job < length * STREAMS; first_job++) {
+        const uint32_t k = first_job % STREAMS * length + first_job / STREAMS;
         if (k >= count) continue;
-        Seeker *seeker = &team.seekers[MEMBER(offers[k] / LANES)];
-        offer(&seeker->best, team.places,
+        Seeker *seeker = &packet.seekers[MEMBER(offers[k] / LANES)];
+        offer(&seeker->best, packet.places,
               rank_among(&seeker->measures, &seeker->rows, offers[k] % LANES));
     }
 }
@@ -130,12 +130,12 @@ enum { TO_ENTER, TO_READ, TO_CHOOSE, TO_REST };
 
 /* Takes the most promising child that is left and could beat the worst, or else goes up. Returns
  * the queue for its next step. */
-FUNCTION uint32_t choose_child(Team team, uint32_t member, const Tree *tree, uint64_t *tests)
+FUNCTION uint32_t choose_child(Packet packet, uint32_t member, const Bvh *bvh, uint64_t *tests)
 {
-    Seeker *seeker = &team.seekers[member];
-    const Rank worst = rank_at(&seeker->best, team.places - 1);
+    Seeker *seeker = &packet.seekers[member];
+    const Rank worst = rank_at(&seeker->best, packet.places - 1);
     Visit *visit = &seeker->visits[seeker->depth - 1];
-    GLOBAL const Node *node = &tree->nodes[visit->node];
+    GLOBAL const Node *node = &bvh->nodes[visit->node];
     Uints least = splat_uint(NO_SLOT);
     Mask left = 0;
     FOR_CHILDREN (first, node) {
@@ -147,7 +147,7 @@ FUNCTION uint32_t choose_child(Team team, uint32_t member, const Tree *tree, uin
         left |= worthy << first;
     }
     uint32_t k = least_uint(least) % FANOUT;
-    if (left & tied_children(team.kind, node))
+    if (left & tied_children(packet.kind, node))
         k = break_tie(node, seeker->bounds[seeker->depth - 1], left, k);
     const uint32_t is_inner = (left & node->inner) >> k & 1;
     const uint32_t is_leaf = (left & ~node->inner) >> k & 1;
@@ -163,7 +163,7 @@ FUNCTION uint32_t choose_child(Team team, uint32_t member, const Tree *tree, uin
 #define FOR_QUEUED(left, queue) for (uint32_t(left) = (queue); (left); (left) &= (left)-1)
 
 /* Returns how many entities it tested. */
-FUNCTION uint64_t rank_tree(Team team, Mask members, InSpace space, const Tree *tree)
+FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh *bvh)
 {
     uint64_t tests = 0;
     Mask entering = 0;
@@ -171,31 +171,31 @@ FUNCTION uint64_t rank_tree(Team team, Mask members, InSpace space, const Tree *
     Mask choosing = 0;
     FOR_QUEUED (left, members) {
         const uint32_t member = MEMBER(lowest_bit(left));
-        team.seekers[member].next_node = team.seekers[member].depth = 0;
-        entering |= (Mask)may_find(tree, &team.probes[member]) << member;
+        packet.seekers[member].next_node = packet.seekers[member].depth = 0;
+        entering |= (Mask)may_find(bvh, &packet.queries[member]) << member;
     }
     while (entering | reading | choosing) {
-        FOR_QUEUED (left, entering) enter_node(team, MEMBER(lowest_bit(left)), space, tree);
+        FOR_QUEUED (left, entering) enter_node(packet, MEMBER(lowest_bit(left)), space, bvh);
         choosing |= entering;
         entering = 0;
 
-        uint32_t offers[TEAM * LANES];
+        uint32_t offers[PACKET * LANES];
         uint32_t offer_count = 0;
         FOR_QUEUED (left, reading) {
             const uint32_t member = MEMBER(lowest_bit(left));
-            const Seeker *seeker = &team.seekers[member];
-            const Mask worthy = read_leaf(team, member, space, tree);
+            const Seeker *seeker = &packet.seekers[member];
+            const Mask worthy = read_leaf(packet, member, space, bvh);
             const Mask is_read = seeker->leaf.begin >= seeker->leaf.end;
             pack(offers + offer_count, worthy, member * LANES + lane_numbers());
             offer_count += count_bits(worthy);
             reading ^= is_read << member;
             choosing |= (is_read & (seeker->depth > 0)) << member;
         }
-        make_offers(team, offers, offer_count);
+        make_offers(packet, offers, offer_count);
 
         FOR_QUEUED (left, choosing) {
             const uint32_t member = MEMBER(lowest_bit(left));
-            const uint32_t queue = choose_child(team, member, tree, &tests);
+            const uint32_t queue = choose_child(packet, member, bvh, &tests);
             entering |= (Mask)(queue == TO_ENTER) << member;
             reading |= (Mask)(queue == TO_READ) << member;
             choosing ^= (Mask)(queue != TO_CHOOSE) << member;
@@ -207,32 +207,32 @@ FUNCTION uint64_t rank_tree(Team team, Mask members, InSpace space, const Tree *
 /* Gives the walker the best `wanted` of all the trees for each probe, the best first. More than
  * BEST_ROOM take more walks, each for those after the last one's. */
 FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace space,
-                        const Tree *trees, uint32_t tree_count, const Probe *probes, uint32_t count)
+                        const Bvh *bvhs, uint32_t bvh_count, const Query *queries, uint32_t count)
 {
-    Seeker seekers[TEAM];
+    Seeker seekers[PACKET];
     Mask members = (1U << count) - 1;
     FOR_QUEUED (left, members) seekers[MEMBER(lowest_bit(left))].least = (Rank){0, 0};
     for (; wanted && members; wanted -= min_uint(wanted, BEST_ROOM)) {
-        const Team team = {kind, min_uint(wanted, BEST_ROOM), probes, seekers};
+        const Packet packet = {kind, min_uint(wanted, BEST_ROOM), queries, seekers};
         FOR_QUEUED (left, members) {
-            const Real *at = probes[MEMBER(lowest_bit(left))].at;
-            clear_best(&seekers[MEMBER(lowest_bit(left))].best, team.places,
-                       is_ray(team.kind) ? at[GREATEST_T] : at[RADIUS] * at[RADIUS]);
+            const Real *at = queries[MEMBER(lowest_bit(left))].at;
+            clear_best(&seekers[MEMBER(lowest_bit(left))].best, packet.places,
+                       is_ray(packet.kind) ? at[GREATEST_T] : at[RADIUS] * at[RADIUS]);
         }
-        for (uint32_t k = 0; k < tree_count; k++)
-            walker->tests += rank_tree(team, members, space, &trees[k]);
+        for (uint32_t k = 0; k < bvh_count; k++)
+            walker->tests += rank_bvh(packet, members, space, &bvhs[k]);
         FOR_QUEUED (left, members) {
             const uint32_t member = MEMBER(lowest_bit(left));
             const Best *best = &seekers[member].best;
-            for (uint32_t k = 0; k < team.places; k++) {
+            for (uint32_t k = 0; k < packet.places; k++) {
                 const Rank rank = rank_at(best, k);
                 if (rank.row == NO_ROW) break;
                 if (has_listener(walker))
                     tell(walker, rank.row, rank.measure);
                 else
-                    add_hit(&walker->hits, probes[member].row, rank.row);
+                    add_hit(&walker->hits, queries[member].row, rank.row);
             }
-            const Rank last = rank_at(best, team.places - 1);
+            const Rank last = rank_at(best, packet.places - 1);
             seekers[member].least = (Rank){last.measure, last.row + 1};
             members ^= (Mask)(last.row == NO_ROW) << member;
         }

@@ -2,30 +2,30 @@
 #ifndef NPR_RAYS_H
 #define NPR_RAYS_H
 
-#include "probe.h"
+#include "query.h"
 
 #define RAY_SLACK (8 * ROUNDING) /* For a device's inverse, and for the rule's own rounding. */
 
 /* The boxes that the ray may meet. No shape in one is met before its `entry`. */
-FUNCTION Mask may_enter(const Probe *probe, const Boxes *boxes, Reals *entry)
+FUNCTION Mask may_enter(const Query *query, const Boxes *boxes, Reals *entry)
 {
     Reals low[DIMS];
     Reals high[DIMS];
     Reals distance = splat(0);
     FOR_AXES (axis) {
-        low[axis] = boxes->low[axis] - splat(probe->at[axis]);
-        high[axis] = boxes->high[axis] - splat(probe->at[axis]);
+        low[axis] = boxes->low[axis] - splat(query->at[axis]);
+        high[axis] = boxes->high[axis] - splat(query->at[axis]);
         distance = greater(greater(-low[axis], high[axis]), distance);
     }
     /* The rule can misplace a sphere by a few roundings of its distance from the origin. */
     const Reals slack = BOXES ? splat(TINY) : distance * RAY_SLACK;
     Reals in = splat(0);
-    Reals out = splat(probe->at[GREATEST_T]);
+    Reals out = splat(query->at[GREATEST_T]);
     Mask outside = 0;
     FOR_AXES (axis) {
         const Reals from = low[axis] - slack;
         const Reals to = high[axis] + slack;
-        const Real inverse = probe->inverse[axis];
+        const Real inverse = query->inverse[axis];
         if (inverse == 0) {
             outside |= at_most(splat(TINY), from) | at_most(to, splat(-TINY));
             continue;
@@ -41,15 +41,15 @@ FUNCTION Mask may_enter(const Probe *probe, const Boxes *boxes, Reals *entry)
 
 #define MISSED ((Real)INFINITY)
 
-FUNCTION Reals enter_boxes(const Probe *probe, const Shapes *boxes, Mask lanes)
+FUNCTION Reals enter_boxes(const Query *query, const Shapes *boxes, Mask lanes)
 {
     Reals in = splat(0);
     Reals out = splat(INFINITY);
     FOR_AXES (axis) {
-        const Reals origin = splat(probe->at[axis]);
+        const Reals origin = splat(query->at[axis]);
         const Reals low = boxes->at[axis];
         const Reals high = boxes->at[MAX_CORNER(axis)];
-        const Real direction = probe->at[DIRECTION(axis)];
+        const Real direction = query->at[DIRECTION(axis)];
         if (direction == 0) {
             lanes &= at_most(low, origin) & at_most(origin, high);
             continue;
@@ -63,23 +63,23 @@ FUNCTION Reals enter_boxes(const Probe *probe, const Shapes *boxes, Mask lanes)
 }
 
 /* By way of the nearest point on the line, which keeps small distant spheres precise. */
-FUNCTION Reals enter_spheres(const Probe *probe, const Shapes *spheres, Mask lanes)
+FUNCTION Reals enter_spheres(const Query *query, const Shapes *spheres, Mask lanes)
 {
     const Reals squared_radius = spheres->at[RADIUS] * spheres->at[RADIUS];
     Reals apart[DIMS];
     Reals ahead = splat(0);
     FOR_AXES (axis) {
-        apart[axis] = spheres->at[axis] - splat(probe->at[axis]);
-        ahead += apart[axis] * splat(probe->at[DIRECTION(axis)]);
+        apart[axis] = spheres->at[axis] - splat(query->at[axis]);
+        ahead += apart[axis] * splat(query->at[DIRECTION(axis)]);
     }
     const Mask inside = lanes & at_most(sum_of_squares(apart), squared_radius);
     lanes &= ~inside & at_most(splat(TINY), ahead);
-    const Reals nearest = zeroed(exact_quotients(ahead, probe->squared_length, lanes));
-    FOR_AXES (axis) apart[axis] -= nearest * splat(probe->at[DIRECTION(axis)]);
+    const Reals nearest = zeroed(exact_quotients(ahead, query->squared_length, lanes));
+    FOR_AXES (axis) apart[axis] -= nearest * splat(query->at[DIRECTION(axis)]);
     const Reals squared_miss = sum_of_squares(apart);
     lanes &= at_most(squared_miss, squared_radius);
     const Reals half_chord = exact_roots(at_least_tiny(squared_radius - squared_miss), lanes);
-    const Reals before = at_least_tiny(exact_quotients(half_chord, probe->length, lanes));
+    const Reals before = at_least_tiny(exact_quotients(half_chord, query->length, lanes));
     return choose_reals(lanes | inside,
                         choose_reals(lanes, at_least_tiny(nearest - before), splat(0)),
                         splat(MISSED));
@@ -87,16 +87,16 @@ FUNCTION Reals enter_spheres(const Probe *probe, const Shapes *spheres, Mask lan
 
 /* Where the ray meets the shapes in `lanes`. Elsewhere it is MISSED, which is past every limit, as
  * it may also be for a shape that is met after `worst`. */
-FUNCTION Reals cast_ray(const Probe *probe, const Shapes *shapes, Mask lanes, Real worst)
+FUNCTION Reals cast_ray(const Query *query, const Shapes *shapes, Mask lanes, Real worst)
 {
     if (SETTLES_BITS) {
         const Boxes boxes = boxes_of(0, shapes);
         Reals entry;
-        lanes &= may_enter(probe, &boxes, &entry);
+        lanes &= may_enter(query, &boxes, &entry);
         lanes &= at_most(entry, splat(worst));
         if (!lanes) return splat(MISSED);
     }
-    return BOXES ? enter_boxes(probe, shapes, lanes) : enter_spheres(probe, shapes, lanes);
+    return BOXES ? enter_boxes(query, shapes, lanes) : enter_spheres(query, shapes, lanes);
 }
 
 #endif

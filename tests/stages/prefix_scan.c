@@ -1,13 +1,13 @@
 /* The scan in the middle of a radix pass, against a running sum. */
 #include "configuration.h"
-#include "core/numbers.h"
+#include "base/numbers.h"
 #include "random.h"
 #include "rig.h"
 #include "stages.h"
 
 #include <stdlib.h>
 
-#include "serial/digits.h"
+#include "sort/digits.h"
 
 enum { DIGITS = 3 };
 

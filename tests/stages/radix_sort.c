@@ -1,6 +1,6 @@
 /* The radix sort of two-word items, against qsort. Passes over the second word come first, so the
  * result is right only if every later pass is stable. */
-#include "core/numbers.h"
+#include "base/numbers.h"
 #include "random.h"
 #include "rig.h"
 #include "stages.h"

@@ -1,7 +1,7 @@
 #include "rig.h"
 
 #include "configuration.h"
-#include "core/objects.h"
+#include "api/objects.h"
 
 #include <check.h>
 

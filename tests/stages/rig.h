@@ -2,8 +2,8 @@
 #ifndef TESTS_RIG_H
 #define TESTS_RIG_H
 
-#include "core/memory.h"
-#include "opencl/profile.h"
+#include "runtime/memory.h"
+#include "runtime/opencl/profile.h"
 
 typedef struct {
     Engine *engine;

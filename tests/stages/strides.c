@@ -1,8 +1,8 @@
 /* A wrong `distinct` would report pairs twice, in tables larger than any test scene fills. */
-#include "shared/strides.h"
+#include "grid/strides.h"
 
-#include "core/numbers.h"
-#include "shared/records.h"
+#include "base/numbers.h"
+#include "records.h"
 #include "stages.h"
 
 /* Whether two rows of a block, this far apart, have a key in common. */

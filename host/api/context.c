@@ -1,0 +1,126 @@
+/* Contexts: choosing a backend, and owning what is made on it. */
+#include "base/arithmetic.h"
+#include "runtime/memory.h"
+#include "objects.h"
+#include "base/sized_structs.h"
+#include "base/system.h"
+
+#include <string.h>
+
+static npr_status check_options(Engine *engine, const npr_context_options *options, bool has_queue)
+{
+    if ((unsigned)options->backend > NPR_BACKEND_OPENCL) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.backend %d is not an npr_backend",
+                    (int)options->backend);
+    }
+    if ((unsigned)options->kernels > NPR_KERNELS_CPU) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.kernels %d is not an npr_kernels",
+                    (int)options->kernels);
+    }
+    if ((unsigned)options->simd > NPR_SIMD_AVX512) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "options.simd %d is not an npr_simd",
+                    (int)options->simd);
+    }
+    if (!options->allocator.allocate != !options->allocator.release) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.allocator needs both of its functions, or neither");
+    }
+    if (options->backend == NPR_BACKEND_CPU && (options->device || has_queue)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no OpenCL device or queue");
+    }
+    if (options->device && has_queue) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.device is set, but the queue decides the device");
+    }
+    return NPR_OK;
+}
+
+static npr_status open_backend(npr_context *context, const npr_context_options *options,
+                               void *queue)
+{
+    Engine *engine = &context->engine;
+    if (options->backend == NPR_BACKEND_CPU) return npr_open_cpu(engine, options);
+    if (!context->may_leave_device) return npr_open_opencl(engine, options, queue);
+    TRY(npr_open_gpu(engine, options));
+    return engine->device ? NPR_OK : npr_open_cpu(engine, options);
+}
+
+npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue)
+{
+    Engine *engine = &context->engine;
+    npr_context_options options;
+    TRY(npr_check_arithmetic(engine));
+    TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
+    TRY(check_options(engine, &options, queue != NULL));
+    engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
+    context->simd = options.simd;
+    context->may_leave_device = options.backend == NPR_BACKEND_AUTO && !options.device && !queue;
+    TRY(open_backend(context, &options, queue));
+    context->is_open = true;
+    return NPR_OK;
+}
+
+/* The device stays open, since the caller may have asked for its queue. */
+npr_status npr_admit_variant(npr_context *context, const Source *source)
+{
+    Engine *engine = &context->engine;
+    if (!(source->variant & VARIANT_FLOAT64) || engine->info.has_float64) return NPR_OK;
+    if (!context->may_leave_device || source->on_device || total_of(engine->memory_held)) {
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                    "%s has no float64: give float32 shapes, or use a context on the C path",
+                    engine->info.name);
+    }
+    TRY(npr_open_cpu(engine, &(npr_context_options){.simd = context->simd}));
+    engine->queue = NULL;
+    return NPR_OK;
+}
+
+/* Options that are wrong still need a context to carry the message. */
+static npr_allocator allocator_of(const npr_context_options *options)
+{
+    bool given = npr_check_struct(NULL, CONTEXT_OPTIONS, options) == NPR_OK &&
+                 options->allocator.allocate && options->allocator.release;
+    return given ? options->allocator : npr_system_allocator();
+}
+
+npr_status npr_new_context(const npr_context_options *options, npr_context **context)
+{
+    if (!context) return NPR_ERROR_ARGUMENT;
+    npr_allocator allocator = allocator_of(options);
+    npr_context *made = *context = allocator.allocate(allocator.user, sizeof *made, PAGE_BYTES);
+    if (!made) return NPR_ERROR_MEMORY;
+    memset(made, 0, sizeof *made);
+    made->engine.allocator = allocator;
+    return NPR_OK;
+}
+
+npr_status npr_context_create(const npr_context_options *options, npr_context **context)
+{
+    TRY(npr_new_context(options, context));
+    return npr_open_context(*context, options, NULL);
+}
+
+void npr_context_destroy(npr_context *context)
+{
+    if (!context) return;
+    while (context->searches) npr_search_destroy(context->searches);
+    while (context->histories) npr_history_destroy(context->histories);
+    while (context->sets) npr_set_destroy(context->sets);
+    if (context->engine.device) npr_close_opencl(&context->engine);
+    npr_release(&context->engine, context, sizeof *context);
+}
+
+_Static_assert(ATOMIC_INT_LOCK_FREE == 2, "a signal handler can only use a lock-free atomic");
+
+void npr_context_cancel(npr_context *context)
+{
+    if (context) atomic_fetch_add(&context->engine.cancels, 1);
+}
+
+npr_status npr_context_describe(npr_context *context, npr_device_info *info)
+{
+    TRY(check_context(context));
+    TRY(npr_check_struct(&context->engine, DEVICE_INFO, info));
+    npr_write_struct(DEVICE_INFO, &context->engine.info, info);
+    return NPR_OK;
+}

@@ -1,0 +1,305 @@
+#include "runtime/memory.h"
+#include "base/numbers.h"
+#include "objects.h"
+#include "pipeline/result.h"
+#include "base/sized_structs.h"
+#include "pipeline/index.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A history wants every row's id to differ, so a hole has this, mixed with its row. */
+#define HOLE_ID UINT64_C(0xF3A1C5E7D9B28640)
+
+static const Tag DEFAULT_TAG = {UINT32_MAX, UINT32_MAX, 0};
+
+static size_t row_bytes(KernelVariant variant, TableColumn column)
+{
+    const size_t bytes[] = {shape_bytes(variant), sizeof(Tag), sizeof(uint64_t), 1, sizeof(uint32_t)};
+    return bytes[column];
+}
+
+static void *cell_at(const Edits *edits, TableColumn column, uint32_t row)
+{
+    return (char *)edits->table[column].host + row * row_bytes(edits->variant, column);
+}
+
+Source npr_edited_source(const Edits *edits, bool with_ids)
+{
+    Source source = {.count = edits->rows, .variant = edits->variant, .space = edits->space};
+    point_at_shapes(&source, &edits->table[TABLE_SHAPES]);
+    if (edits->has_tags) point_at_tags(&source, &edits->table[TABLE_TAGS]);
+    if (!edits->has_groups) source.labels[LABEL_GROUP] = (Column){0};
+    for (size_t k = 0; k < 2 && with_ids && edits->has_ids; k++) {
+        source.labels[LABEL_ID_LOW + k] =
+            column_in(&edits->table[TABLE_IDS], k * sizeof(uint32_t), sizeof(uint64_t));
+    }
+    return source;
+}
+
+void npr_fold_edits(Engine *engine, Edits *edits, ForestView *view)
+{
+    if (edits->forest.waiting_count) {
+        Source source = npr_edited_source(edits, false);
+        source.space = view->base->layout.space;
+        npr_fold_forest(engine, &edits->forest, edits->table[TABLE_LOCATIONS].host, &source,
+                       &edits->table[TABLE_TAGS]);
+    }
+    if (!edits->forest.edited_count) return;
+    view->locations = edits->table[TABLE_LOCATIONS].host;
+    view->forest = edits->forest.bvhs;
+    view->tier_count = edits->forest.count;
+}
+
+void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
+{
+    const Edits *edits = &set->edits;
+    npr_report_index(searched == &set->index ? &set->bvh : &set->index, result);
+    npr_report_index(&set->pair_bvh, result);
+    for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
+    for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_report_index(&edits->forest.bvhs[k], result);
+    result->set_bytes += edits->forest.waiting.bytes;
+}
+
+void npr_release_edits(Engine *engine, Edits *edits)
+{
+    for (int k = 0; k < TABLE_COLUMNS; k++) npr_buffer_release(engine, &edits->table[k]);
+    npr_release_forest(engine, &edits->forest);
+}
+
+void npr_adopt_base(npr_set *set, Index *base)
+{
+    Edits *edits = &set->edits;
+    set->base = base;
+    if (edits->is_open) npr_clear_forest(&edits->forest, edits->table[TABLE_LOCATIONS].host, edits->rows);
+}
+
+static npr_status grow_column(Engine *engine, Buffer *column, uint64_t bytes)
+{
+    if (bytes <= column->bytes) return NPR_OK;
+    if (bytes > npr_memory_left(engine, (Bytes){{0}}, 0)) {
+        return FAIL(engine, NPR_ERROR_MEMORY, "edits need %" PRIu64 " more bytes than %s leaves",
+                    bytes - npr_memory_left(engine, (Bytes){{0}}, 0), npr_memory_bound(engine));
+    }
+    Buffer larger_one = {0};
+    TRY(npr_buffer_resize(engine, &larger_one, bytes, MEMORY_WORKING));
+    if (column->bytes) memcpy(larger_one.host, column->host, (size_t)column->bytes);
+    npr_buffer_release(engine, column);
+    *column = larger_one;
+    return NPR_OK;
+}
+
+/* With room for all the trees too, so that no query has to allocate. */
+static npr_status make_room(npr_set *set, uint32_t rows)
+{
+    Engine *engine = &set->context->engine;
+    Edits *edits = &set->edits;
+    const uint32_t room = (uint32_t)smaller(rows + rows / 4 + LEAF_SIZE, NPR_MAX_ENTITIES);
+    Source largest = {.count = room, .variant = edits->variant};
+    largest.labels[LABEL_CATEGORY].first = (const char *)&DEFAULT_TAG;
+    const Layout layout = npr_lay_out_bvh(&largest, &engine->tuning);
+    const bool keeps_base =
+        !edits->is_open && (set->base != &set->bvh || npr_index_fits(&set->bvh, &layout));
+    edits->room = 0;
+    if (!keeps_base) set->base = NULL;
+    for (TableColumn k = 0; k < TABLE_COLUMNS; k++)
+        TRY(grow_column(engine, &edits->table[k], (uint64_t)room * row_bytes(edits->variant, k)));
+    if (set->base != &set->bvh) {
+        set->bvh.layout = layout;
+        TRY(npr_reserve_index(engine, &set->bvh));
+    }
+    TRY(npr_reserve_forest(engine, &edits->forest, edits->variant, room));
+    edits->room = room;
+    return NPR_OK;
+}
+
+static npr_status open_edits(npr_set *set)
+{
+    Engine *engine = &set->context->engine;
+    Edits *edits = &set->edits;
+    Index *index = &set->index;
+    const uint32_t rows = edits->rows = count_of(index);
+    edits->variant = index->layout.variant;
+    edits->space = index->layout.space;
+    const npr_status reserved = make_room(set, rows);
+    if (reserved != NPR_OK) { /* What it did get must not starve the set's other work. */
+        npr_release_edits(engine, edits);
+        if (set->base != &set->bvh) npr_release_index(engine, &set->bvh);
+        return reserved;
+    }
+    if (index->layout.bytes[ARRAY_BY_ROW]) {
+        TRY(npr_restore_rows(engine, NULL, index));
+        memcpy(edits->table[TABLE_SHAPES].host, index->arrays[ARRAY_BY_ROW].host,
+               rows * shape_bytes(edits->variant));
+    } else if (rows) {
+        TRY(engine->backend->unsort(engine, NULL, index, ARRAY_SHAPES, &edits->table[TABLE_SHAPES]));
+    }
+    const Tag *tags = array_in_use(index, ARRAY_TAGS)->host;
+    const uint64_t *ids = array_in_use(index, ARRAY_IDS)->host;
+    for (uint32_t row = 0; row < rows; row++) {
+        *(Tag *)cell_at(edits, TABLE_TAGS, row) = tags ? tags[row] : DEFAULT_TAG;
+        *(uint64_t *)cell_at(edits, TABLE_IDS, row) = ids ? ids[row] : row;
+    }
+    memset(edits->table[TABLE_LOCATIONS].host, IN_BASE, rows);
+    edits->has_tags = tags != NULL;
+    edits->has_groups = index->layout.frame.has_groups;
+    edits->has_ids = ids != NULL;
+    edits->hole_count = 0;
+    edits->index_is_stale = false;
+    edits->is_open = true;
+    npr_adopt_base(set, set->base);
+    return NPR_OK;
+}
+
+static npr_status begin_edit(npr_set *set)
+{
+    if (!set) return NPR_ERROR_ARGUMENT;
+    TRY(npr_check_c_path(set, "an edit"));
+    TRY(npr_check_idle(set));
+    TRY(npr_check_set(set));
+    if (!set->edits.is_open) return open_edits(set);
+    return set->edits.room ? NPR_OK : make_room(set, set->edits.rows);
+}
+
+static npr_status check_row(npr_set *set, uint32_t row)
+{
+    const Edits *edits = &set->edits;
+    if (row < edits->rows && *(uint8_t *)cell_at(edits, TABLE_LOCATIONS, row) != IN_NONE)
+        return NPR_OK;
+    return FAIL(&set->context->engine, NPR_ERROR_ARGUMENT, "row %" PRIu32 " %s", row,
+                row < edits->rows ? "was removed" : "is past the set's last");
+}
+
+/* What a plan would hold if this shape were the set's only one. */
+static void admit_shape(npr_set *set, const void *shape, uint32_t row, Plan *plan)
+{
+    Engine *engine = &set->context->engine;
+    plan->space = set->edits.space;
+    plan->overreach = (Overreach)NO_OVERREACH;
+    plan->first_fault = NO_FAULT;
+    engine->backend->admit(engine, set->edits.variant, plan, shape, row);
+}
+
+typedef struct {
+    npr_entity given;
+    double shape[MAX_COMPONENTS]; /* Room for numbers of either type. */
+} Entity;
+
+static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t row, Entity *entity)
+{
+    Engine *engine = &set->context->engine;
+    const KernelVariant variant = set->edits.variant;
+    const uint32_t dims = dims_of(variant);
+    TRY(npr_check_struct(engine, ENTITY, given));
+    TRY(npr_read_struct(engine, ENTITY, given, &entity->given));
+    given = &entity->given;
+    bool has_sphere = given->radius != 0;
+    bool has_box = false;
+    for (uint32_t axis = 0; axis < dims; axis++) {
+        has_sphere |= given->centre[axis] != 0;
+        has_box |= given->min[axis] != 0 || given->max[axis] != 0;
+        put_number(entity->shape, axis, is_boxes(variant) ? given->min[axis] : given->centre[axis],
+                   variant);
+        put_number(entity->shape, dims + axis, is_boxes(variant) ? given->max[axis] : given->radius,
+                   variant);
+    }
+    if (is_boxes(variant) ? has_sphere : has_box) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the set holds %s",
+                    is_boxes(variant) ? "boxes, and the entity has a centre or a radius"
+                                   : "spheres, and the entity has a min or a max");
+    }
+    Plan plan;
+    admit_shape(set, entity->shape, row, &plan);
+    return npr_check_plan(engine, &set->index.layout, &plan, false);
+}
+
+/* Before a row that has an entity is written. An index that names it as invalid must go. */
+static void leave_row(npr_set *set, uint32_t row)
+{
+    Plan plan;
+    admit_shape(set, cell_at(&set->edits, TABLE_SHAPES, row), row, &plan);
+    if (plan.first_fault == NO_FAULT && plan.overreach.row == NO_ROW) return;
+    set->base = NULL;
+    set->index.padded_generation = 0;
+}
+
+static void note_edit(npr_set *set, uint32_t row, bool is_removed)
+{
+    Edits *edits = &set->edits;
+    edits->index_is_stale = true;
+    if (!npr_note_edit(&edits->forest, cell_at(edits, TABLE_LOCATIONS, row), row, is_removed))
+        set->base = NULL;
+}
+
+static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
+{
+    Edits *edits = &set->edits;
+    const npr_filter *filter = entity->given.filter;
+    memcpy(cell_at(edits, TABLE_SHAPES, row), entity->shape, shape_bytes(edits->variant));
+    if (filter) {
+        *(Tag *)cell_at(edits, TABLE_TAGS, row) =
+            (Tag){filter->category, filter->mask, filter->group};
+        edits->has_tags = true;
+        edits->has_groups |= filter->group != 0;
+    }
+    if (entity->given.id) *(uint64_t *)cell_at(edits, TABLE_IDS, row) = *entity->given.id;
+    edits->has_ids |= entity->given.id != NULL;
+    note_edit(set, row, false);
+}
+
+npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inserted)
+{
+    TRY(begin_edit(set));
+    Engine *engine = &set->context->engine;
+    Edits *edits = &set->edits;
+    if (!inserted) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the new row");
+    const bool is_new = edits->hole_count == 0;
+    const uint32_t row =
+        is_new ? edits->rows : *(uint32_t *)cell_at(edits, TABLE_HOLES, edits->hole_count - 1);
+    if (row == NPR_MAX_ENTITIES)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "a set holds at most %" PRIu32 " entities", row);
+    Entity entity;
+    TRY(read_entity(set, given, row, &entity));
+    if (row == edits->room) TRY(make_room(set, row + 1));
+    edits->rows += is_new;
+    edits->hole_count -= !is_new;
+    *(Tag *)cell_at(edits, TABLE_TAGS, row) = DEFAULT_TAG;
+    *(uint64_t *)cell_at(edits, TABLE_IDS, row) = row;
+    *(uint8_t *)cell_at(edits, TABLE_LOCATIONS, row) = IN_NONE;
+    write_entity(set, row, &entity);
+    *inserted = row;
+    return NPR_OK;
+}
+
+npr_status npr_set_move(npr_set *set, uint32_t row, const npr_entity *given)
+{
+    TRY(begin_edit(set));
+    TRY(check_row(set, row));
+    Entity entity;
+    TRY(read_entity(set, given, row, &entity));
+    leave_row(set, row);
+    write_entity(set, row, &entity);
+    return NPR_OK;
+}
+
+npr_status npr_set_remove(npr_set *set, uint32_t row)
+{
+    static const uint32_t narrow[2] = {HOLE_BITS_32, HOLE_BITS_32};
+    static const uint64_t wide[2] = {HOLE_BITS_64, HOLE_BITS_64};
+    TRY(begin_edit(set));
+    TRY(check_row(set, row));
+    Edits *edits = &set->edits;
+    leave_row(set, row);
+    memcpy(cell_at(edits, TABLE_SHAPES, row),
+           edits->variant & VARIANT_FLOAT64 ? (const void *)wide : narrow, 2 * real_bytes(edits->variant));
+    *(uint64_t *)cell_at(edits, TABLE_IDS, row) = HOLE_ID ^ row;
+    *(uint32_t *)cell_at(edits, TABLE_HOLES, edits->hole_count++) = row;
+    note_edit(set, row, true);
+    return NPR_OK;
+}
+
+uint32_t npr_set_rows(const npr_set *set)
+{
+    if (!set || set->state != SET_BUILT) return 0;
+    return set->edits.is_open ? set->edits.rows : count_of(&set->index);
+}

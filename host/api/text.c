@@ -1,0 +1,37 @@
+/* The library's words: messages, names and its version. */
+#include "base/numbers.h"
+#include "objects.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define QUOTED(number) #number
+#define DIGITS(macro) QUOTED(macro)
+
+const char *npr_version(void)
+{
+    return DIGITS(NPR_VERSION_MAJOR) "." DIGITS(NPR_VERSION_MINOR) "." DIGITS(NPR_VERSION_PATCH);
+}
+
+const char *npr_stage_name(npr_stage stage)
+{
+    static const char *const names[] = {"upload",   "plan",   "keys",  "sort",
+                                        "gather",   "cells",  "scan",  "order",
+                                        "download", "events", "lists", "margin"};
+    return (unsigned)stage < LENGTH(names) ? names[stage] : NULL;
+}
+
+void npr_explain(Engine *engine, const char *format, ...)
+{
+    if (!engine) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(engine->message, sizeof engine->message, format, arguments);
+    va_end(arguments);
+}
+
+const char *npr_message(const npr_context *context)
+{
+    return context ? context->engine.message
+                   : "there is no context: it is NULL, or there was no memory for one";
+}

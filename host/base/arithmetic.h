@@ -1,0 +1,11 @@
+/* A check that the library was compiled with IEEE 754 arithmetic, which exact results need. */
+#ifndef NPR_ARITHMETIC_H
+#define NPR_ARITHMETIC_H
+
+#include "runtime/runtime.h"
+
+/* Refuses a build whose compiler took liberties. The thread's rounding mode and its flushing of
+ * subnormals make no difference. */
+npr_status npr_check_arithmetic(Engine *engine);
+
+#endif

@@ -1,0 +1,25 @@
+/* From the caller's periods and kind of reach to the space that kernels read. */
+#ifndef NPR_LATTICE_H
+#define NPR_LATTICE_H
+
+#include "runtime/runtime.h"
+
+typedef SPACE_OF(double) WideSpace;
+
+/* Sets the source's space, and VARIANT_IN_SPACE unless it is the plain one. */
+npr_status npr_resolve_space(Engine *engine, const npr_shapes *shapes, Source *source);
+
+/* The space in which a resolved source is queried. It is the source's own, unless the cell is so
+ * sheared that a query could miss the nearest image: then it has a reduced basis of that lattice.
+ * Pairs are always found in the caller's basis, which their shifts and limits refer to. */
+PackedSpace npr_space_for_queries(const npr_shapes *shapes, const Source *source);
+
+bool npr_same_space(const PackedSpace *a, const PackedSpace *b);
+bool npr_is_periodic(const PackedSpace *space);
+bool npr_is_skewed(const PackedSpace *space);
+WideSpace npr_unpack_space(const PackedSpace *packed, KernelVariant variant);
+
+/* Zero where the world is open. */
+double npr_width_of(const PackedSpace *space, KernelVariant variant, int edge);
+
+#endif

@@ -1,0 +1,109 @@
+/* The caller's shapes, checked and reduced to one strided column for each component. */
+#ifndef NPR_SHAPE_SOURCE_H
+#define NPR_SHAPE_SOURCE_H
+
+#include "nearpairs.h"
+#include "records.h"
+
+/* Stages are compiled once for each combination of these bits. */
+typedef uint32_t KernelVariant;
+
+enum {
+    VARIANT_3D = 1,
+    VARIANT_BOXES = 2,
+    VARIANT_FLOAT64 = 4,
+    VARIANT_IN_SPACE = 8, /* Periodic, or with another reach. The C path tests this as it runs. */
+    VARIANT_COUNT = 16
+};
+
+static inline uint32_t dims_of(KernelVariant variant)
+{
+    return variant & VARIANT_3D ? 3 : 2;
+}
+
+static inline bool is_boxes(KernelVariant variant)
+{
+    return variant & VARIANT_BOXES;
+}
+
+static inline size_t real_bytes(KernelVariant variant)
+{
+    return variant & VARIANT_FLOAT64 ? sizeof(double) : sizeof(float);
+}
+
+static inline uint32_t components_of(KernelVariant variant)
+{
+    return is_boxes(variant) ? 2 * dims_of(variant) : dims_of(variant) + 1;
+}
+
+static inline size_t shape_bytes(KernelVariant variant)
+{
+    return components_of(variant) * real_bytes(variant);
+}
+
+/* Offsets and strides are in bytes. A stride of zero repeats one value. */
+typedef struct {
+    const char *first; /* On the host, with the offset applied. */
+    void *buffer;      /* On the device. */
+    size_t offset, stride;
+} Column;
+
+static inline bool is_present(const Column *column)
+{
+    return column->first || column->buffer;
+}
+
+typedef struct {
+    uint32_t count;
+    KernelVariant variant;
+    bool on_device;
+    PackedSpace space;
+    Column columns[MAX_COMPONENTS];
+    Column labels[LABEL_COUNT]; /* Of 32-bit words. Any may be absent. */
+} Source;
+
+/* Of a column on the host, in the form's type. */
+static inline double number_at(const Column *column, size_t row, KernelVariant variant)
+{
+    const void *number = column->first + row * column->stride;
+    return variant & VARIANT_FLOAT64 ? *(const double *)number : *(const float *)number;
+}
+
+static inline void put_number(void *numbers, size_t k, double value, KernelVariant variant)
+{
+    const float narrow = (float)value;
+    if (variant & VARIANT_FLOAT64)
+        memcpy((char *)numbers + k * sizeof value, &value, sizeof value);
+    else
+        memcpy((char *)numbers + k * sizeof narrow, &narrow, sizeof narrow);
+}
+
+static inline bool is_given(const npr_view *view)
+{
+    return view->data || view->buffer;
+}
+
+static inline bool any_given(const npr_view *point)
+{
+    return is_given(&point[0]) || is_given(&point[1]) || is_given(&point[2]);
+}
+
+static inline bool any_elsewhere(const Column *columns, size_t count, bool on_device)
+{
+    for (size_t k = 0; k < count; k++) {
+        if (on_device ? columns[k].first != NULL : columns[k].buffer != NULL) return true;
+    }
+    return false;
+}
+
+struct Engine;
+
+/* Gives the columns of `width` values, of `size` bytes each, that lie side by side. */
+npr_status npr_resolve_view(struct Engine *engine, const char *name, const npr_view *view,
+                            uint32_t width, size_t size, Column *columns);
+npr_status npr_resolve_point(struct Engine *engine, const char *name, const npr_view *views,
+                             KernelVariant variant, Column *columns);
+
+npr_status npr_resolve_shapes(struct Engine *engine, const npr_shapes *shapes, Source *source);
+
+#endif

@@ -1,0 +1,105 @@
+#include "forest.h"
+
+#include "runtime/memory.h"
+#include "base/numbers.h"
+#include "index.h"
+
+#define GROWTH 8
+#define BASE_SHARE 4 /* The last tier has room for one in this many rows. */
+
+static uint32_t most_edited(const Forest *forest)
+{
+    return forest->count ? forest->rooms[forest->count - 1] : 0;
+}
+
+npr_status npr_reserve_forest(Engine *engine, Forest *forest, KernelVariant variant, uint32_t rows)
+{
+    const uint32_t most = (uint32_t)larger(rows / BASE_SHARE, LEAF_SIZE);
+    uint32_t count = 0;
+    forest->count = 0;
+    for (uint64_t room = LEAF_SIZE; count == 0 || forest->rooms[count - 1] < most; room *= GROWTH) {
+        Index *bvh = &forest->bvhs[count];
+        forest->rooms[count] = (uint32_t)smaller(room, most);
+        bvh->layout = npr_lay_out_bvh(&(Source){.count = forest->rooms[count++], .variant = variant},
+                                        &engine->tuning);
+        TRY(npr_reserve_index(engine, bvh));
+        bvh->layout.frame.count = 0;
+    }
+    if (forest->waiting.bytes < most * sizeof(uint32_t))
+        TRY(npr_buffer_resize(engine, &forest->waiting, most * sizeof(uint32_t), MEMORY_WORKING));
+    forest->count = count;
+    return NPR_OK;
+}
+
+void npr_clear_forest(Forest *forest, uint8_t *locations, uint32_t rows)
+{
+    for (uint32_t row = 0; row < rows; row++)
+        locations[row] = locations[row] == IN_NONE ? IN_NONE : IN_BASE;
+    for (uint32_t k = 0; k < forest->count; k++) forest->bvhs[k].layout.frame.count = 0;
+    forest->waiting_count = forest->edited_count = 0;
+}
+
+bool npr_note_edit(Forest *forest, uint8_t *location, uint32_t row, bool is_removed)
+{
+    const uint8_t before = *location;
+    *location = is_removed ? IN_NONE : IN_WAITING;
+    if (before == IN_WAITING) return true;
+    const bool edited_count = before == IN_BASE || before == IN_NONE;
+    if (forest->edited_count + edited_count > most_edited(forest) || forest->waiting_count >= most_edited(forest))
+        return false;
+    forest->edited_count += edited_count;
+    if (!is_removed) ((uint32_t *)forest->waiting.host)[forest->waiting_count++] = row;
+    return true;
+}
+
+/* The rows of a tier in the making. */
+typedef struct {
+    Item *items;
+    uint32_t count;
+    uint8_t location;
+} Intake;
+
+static void take_in(Intake *intake, uint8_t *locations, const uint32_t *rows, uint32_t count,
+                    uint8_t from)
+{
+    for (uint32_t k = 0; k < count; k++) {
+        if (locations[rows[k]] != from) continue;
+        locations[rows[k]] = intake->location;
+        intake->items[intake->count++].row = rows[k];
+    }
+}
+
+void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source,
+                    const Buffer *tags)
+{
+    /* The last tier has room for every stray. */
+    uint32_t target = 0;
+    for (uint64_t total = forest->waiting_count; target + 1 < forest->count; target++) {
+        total += count_of(&forest->bvhs[target]);
+        if (total <= forest->rooms[target]) break;
+    }
+    Index *bvh = &forest->bvhs[target];
+    Intake intake = {bvh->arrays[ARRAY_SPARE].host, 0, (uint8_t)(target + 1)};
+    for (uint32_t k = target + 1; k-- > 0;) {
+        Index *lower = &forest->bvhs[k];
+        take_in(&intake, locations, lower->arrays[ARRAY_ITEMS].host, count_of(lower), (uint8_t)(k + 1));
+        lower->layout.frame.count = 0;
+    }
+    take_in(&intake, locations, forest->waiting.host, forest->waiting_count, IN_WAITING);
+    forest->waiting_count = 0;
+    if (intake.count == 0) return;
+
+    Source part = *source;
+    part.count = intake.count;
+    bvh->layout = npr_lay_out_bvh(&part, &engine->tuning);
+    bvh->layout.bvh.has_rows = true;
+    /* Borrowed, and of no size, so that nothing frees or counts it. */
+    bvh->arrays[ARRAY_TAGS].host = tags->host;
+    engine->backend->build_tier(engine, bvh, source->columns);
+}
+
+void npr_release_forest(Engine *engine, Forest *forest)
+{
+    for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_release_index(engine, &forest->bvhs[k]);
+    npr_buffer_release(engine, &forest->waiting);
+}

@@ -1,0 +1,54 @@
+/* A history's ledgers, and whose turn it is to write one. */
+#ifndef NPR_HISTORY_H
+#define NPR_HISTORY_H
+
+#include "runtime/runtime.h"
+
+#define MAX_PENDING 2
+#define CACHES (MAX_PENDING + 1)
+
+/* A ledger, as the host knows it. */
+typedef struct {
+    Buffer buffer;
+    CacheLayout layout;
+    uint64_t generation; /* Differs for every attempt that has written a ledger of this history. */
+} CachedFrame;
+
+/* An unfinished search's place in a history. */
+typedef struct {
+    npr_history *history;
+    struct SearchState *state;
+    CachedFrame *cached;
+    uint64_t compared_generation;
+} HistoryFrame;
+
+struct npr_history {
+    npr_context *context;
+    npr_history *next;
+    CachedFrame cached[CACHES];
+    CachedFrame *latest;           /* Of the last frame that succeeded, or NULL. */
+    HistoryFrame *pending[MAX_PENDING]; /* The oldest first, then NULL. */
+    uint64_t generations;
+    uint64_t most_bytes; /* That a ledger has had. */
+};
+
+/* Refuses a third turn, and a task that the previous frame cannot be compared with. */
+npr_status npr_check_frame(Engine *engine, const npr_history *history, bool has_two_sets);
+
+void npr_begin_frame(npr_history *history, HistoryFrame *frame, struct SearchState *state);
+
+/* The unfinished delivery that comes before this turn's, or NULL. */
+struct SearchState *npr_earlier_search(const HistoryFrame *frame);
+
+/* The most pairs that the previous frame can have. */
+uint64_t npr_former_pairs(const HistoryFrame *frame);
+
+/* Readies the turn's ledger for an attempt, and sets both ledgers in `events`. */
+npr_status npr_open_cache(Engine *engine, HistoryFrame *frame, const Task *task, Events *events);
+
+/* False if the last attempt compared with a frame that has since failed or been scanned again. */
+bool npr_frame_is_current(const HistoryFrame *frame);
+
+void npr_end_frame(HistoryFrame *frame, bool succeeded, uint64_t pairs);
+
+#endif

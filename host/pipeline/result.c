@@ -1,0 +1,147 @@
+#include "result.h"
+
+#include "history.h"
+#include "base/lattice.h"
+#include "index.h"
+
+#include <inttypes.h>
+
+_Static_assert(STATUS_OK == NPR_OK && STATUS_ENTITY == NPR_ERROR_ENTITY &&
+                   STATUS_CAPACITY == NPR_ERROR_CAPACITY && NO_SLOT == NPR_NO_SLOT,
+               "kernels report the API's own values");
+
+static npr_invalid_reason reason_for(uint32_t fault, KernelVariant variant)
+{
+    if ((fault & 3) == FAULT_NAN) return NPR_INVALID_NAN;
+    if ((fault & 3) == FAULT_CENTRE) return NPR_INVALID_CENTRE;
+    return is_boxes(variant) ? NPR_INVALID_BOX : NPR_INVALID_RADIUS;
+}
+
+static void name_entity(npr_result *result, int set, uint32_t row, npr_invalid_reason reason)
+{
+    result->invalid_is_against = set;
+    result->invalid_index = row;
+    result->invalid_reason = reason;
+}
+
+/* Names an entity that fails the frame, or else the first that was skipped. */
+static void name_invalid_entity(const Task *task, const Counters *counters, npr_result *result)
+{
+    bool fails = false;
+    for (int set = 0; set < 2 && !fails; set++) {
+        uint32_t fault = counters->faults[set];
+        fails = fault != NO_FAULT && !task->pass.skip_invalid[set];
+        if (fails || (fault != NO_FAULT && !result->invalid_reason))
+            name_entity(result, set, fault >> 2, reason_for(fault, task->sets[set]->layout.variant));
+    }
+    for (int set = 0; set < 2 && !fails; set++) {
+        fails = counters->overreach[set].row != NO_ROW;
+        if (fails) name_entity(result, set, counters->overreach[set].row, NPR_INVALID_REACH);
+    }
+    for (int set = 0; set < 2 && !fails; set++) {
+        fails = counters->repeated_ids[set] != NO_ROW;
+        if (fails) name_entity(result, set, counters->repeated_ids[set], NPR_INVALID_ID);
+    }
+}
+
+/* Of the widths that are too small, it names the least. */
+static npr_status refuse_reach(Engine *engine, const Layout *layout, const Overreach *overreach,
+                               const char *of_set)
+{
+    double width = INFINITY;
+    float reach = 0;
+    int edge = 0;
+    for (int k = 0; k < 3; k++) {
+        double own_width = npr_width_of(&layout->space, layout->variant, k);
+        if (overreach->inverted_reach[k] == UINT32_MAX || own_width >= width) continue;
+        width = own_width;
+        edge = k;
+        reach = bits_float(~overreach->inverted_reach[k]);
+    }
+    return FAIL(
+        engine, NPR_ERROR_ENTITY,
+        "a reach of %g is not under %g, which is half the periodic cell's width of %g in %c: "
+        "entity %" PRIu32 "%s is the first that is too large",
+        reach, width / 2, width, "xyz"[edge], overreach -> row, of_set);
+}
+
+static npr_status refuse_entity(Engine *engine, const Task *task, const Counters *counters,
+                                const npr_result *result)
+{
+    static const char *const causes[] = {
+        [NPR_INVALID_NAN] = "a value is NaN",
+        [NPR_INVALID_CENTRE] = "its centre is infinite",
+        [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
+        [NPR_INVALID_BOX] = "its min is above its max",
+        [NPR_INVALID_ID] = "an earlier entity has the same id",
+    };
+    const int set = result->invalid_is_against;
+    const Layout *layout = &task->sets[set]->layout;
+    const char *of_set = set ? " of the second set" : "";
+    if (result->invalid_reason == NPR_INVALID_REACH)
+        return refuse_reach(engine, layout, &counters->overreach[set], of_set);
+    bool may_be_far =
+        result->invalid_reason == NPR_INVALID_CENTRE && npr_is_periodic(&layout->space);
+    return FAIL(engine, NPR_ERROR_ENTITY, "entity %" PRIu32 "%s is invalid: %s",
+                result->invalid_index, of_set,
+                may_be_far ? "it lies at infinity, or beyond 2^20 periods"
+                           : causes[result->invalid_reason]);
+}
+
+npr_status npr_report_counters(Engine *engine, const Task *task, const Counters *counters,
+                            bool within_margin, npr_result *result)
+{
+    *result = (npr_result){0};
+    name_invalid_entity(task, counters, result);
+    if (counters->status == STATUS_ENTITY) return refuse_entity(engine, task, counters, result);
+    result->skipped = counters->skipped - task->holes;
+    result->count = wide(counters->pairs);
+    result->within_margin = within_margin;
+    result->tests = wide(counters->tests) + (within_margin ? 0 : wide(counters->scan_tests));
+    if (task->fallback.bvh && (task->walks || counters->is_wasteful))
+        result->method = NPR_METHOD_TREE;
+    result->entry_count = counters->entries;
+    result->began_count = counters->began;
+    result->ended_count = counters->ended;
+    return NPR_OK;
+}
+
+npr_status npr_check_plan(Engine *engine, const Layout *layout, const Plan *plan, bool skip_invalid)
+{
+    if ((plan->first_fault == NO_FAULT || skip_invalid) && plan->overreach.row == NO_ROW)
+        return NPR_OK;
+    Index index = {.layout = *layout};
+    const Task task = {.sets = {&index, &index}, .pass.skip_invalid = {skip_invalid}};
+    const Counters counters = {.status = STATUS_ENTITY,
+                         .faults = {plan->first_fault, NO_FAULT},
+                         .overreach = {plan->overreach, NO_OVERREACH}};
+    return npr_report_counters(engine, &task, &counters, false, &(npr_result){0});
+}
+
+void npr_report_statistics(const Task *task, const npr_history *history, npr_result *result)
+{
+    const uint64_t count = count_of(task->sets[0]);
+    result->possible_pairs =
+        has_two_sets(task) ? count * count_of(task->sets[1]) : count * (count - 1) / 2;
+    if (result->method == NPR_METHOD_AUTO) /* Unless the tally has named the fallback. */
+        result->method = task->sets[task->walks ? 1 - task->looker : 0]->layout.method;
+    const Index *bvh = has_queries(task) ? task->sets[1] : task->fallback.bvh;
+    for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++) {
+        result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage] +
+                                  (bvh ? bvh->stage_ms[stage] : 0);
+    }
+    result->set_bytes += task->fallback.added_bytes;
+    npr_report_index(task->sets[0], result);
+    if (has_two_sets(task)) npr_report_index(task->sets[1], result);
+    for (int k = 0; history && k < CACHES; k++)
+        result->pair_bytes += history->cached[k].buffer.bytes;
+}
+
+void npr_report_storage(const Storage *storage, npr_result *result)
+{
+    for (Store k = 0; k < STORE_COUNT; k++) {
+        const Buffer *store = &storage->stores[k];
+        *(store->kind == MEMORY_STAGING ? &result->staging_bytes : &result->pair_bytes) +=
+            store->bytes;
+    }
+}

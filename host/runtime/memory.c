@@ -1,0 +1,63 @@
+#include "memory.h"
+
+#include "base/numbers.h"
+
+#include <inttypes.h>
+
+void *npr_allocate(Engine *engine, uint64_t bytes)
+{
+    const npr_allocator *allocator = &engine->allocator;
+    size_t alignment = engine->device ? PAGE_BYTES : CACHE_LINE_BYTES;
+    void *memory = bytes == (size_t)bytes
+                       ? allocator->allocate(allocator->user, (size_t)bytes, alignment)
+                       : NULL;
+    if (!memory) npr_explain(engine, "could not allocate %" PRIu64 " bytes of host memory", bytes);
+    return memory;
+}
+
+void npr_release(Engine *engine, void *memory, uint64_t bytes)
+{
+    if (memory) engine->allocator.release(engine->allocator.user, memory, (size_t)bytes);
+}
+
+static bool device_is_the_bound(const Engine *engine)
+{
+    return engine->info.memory_bytes && engine->info.memory_bytes < engine->memory_limit;
+}
+
+uint64_t npr_memory_left(const Engine *engine, Bytes freed, uint64_t staging)
+{
+    uint64_t held = total_of(engine->memory_held) - total_of(freed) + staging;
+    uint64_t left = engine->memory_limit - smaller(held, engine->memory_limit);
+    uint64_t device = engine->info.memory_bytes;
+    uint64_t on_device = engine->memory_held.of[MEMORY_WORKING] - freed.of[MEMORY_WORKING];
+    return device ? smaller(left, device - smaller(on_device, device)) : left;
+}
+
+const char *npr_memory_bound(const Engine *engine)
+{
+    return device_is_the_bound(engine) ? "the device's memory" : "the memory limit";
+}
+
+uint64_t npr_largest_buffer(const Engine *engine)
+{
+    return engine->info.largest_buffer_bytes ? engine->info.largest_buffer_bytes : UINT64_MAX;
+}
+
+npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, MemoryKind kind)
+{
+    npr_buffer_release(engine, buffer);
+    if (bytes == 0) return NPR_OK;
+    Buffer fresh = {.bytes = bytes, .kind = kind};
+    TRY(engine->backend->allocate(engine, &fresh));
+    *buffer = fresh;
+    engine->memory_held.of[kind] += bytes;
+    return NPR_OK;
+}
+
+void npr_buffer_release(Engine *engine, Buffer *buffer)
+{
+    if (buffer->bytes) engine->backend->release(engine, buffer);
+    engine->memory_held.of[buffer->kind] -= buffer->bytes;
+    *buffer = (Buffer){0};
+}

@@ -1,0 +1,106 @@
+#include "device.h"
+
+#include <string.h>
+
+bool npr_check(Device *device, const char *call, cl_int error)
+{
+    if (device->error == CL_SUCCESS && error != CL_SUCCESS) {
+        device->error = error;
+        device->failed_call = call;
+    }
+    return device->error == CL_SUCCESS;
+}
+
+static double time_of(Device *device, cl_event event)
+{
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    bool known = CALL(device, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START,
+                      sizeof start, &start, NULL) &&
+                 CALL(device, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof end,
+                      &end, NULL);
+    return known && end > start ? (double)(end - start) * 1e-6 : 0;
+}
+
+void npr_collect_times(Device *device, uint64_t commands)
+{
+    uint32_t over = 0;
+    for (; over < device->timed_count && device->timed[over].command <= commands; over++) {
+        const Timed *timed = &device->timed[over];
+        if (timed->stage_ms) timed->stage_ms[timed->stage] += time_of(device, timed->event);
+        device->cl.clReleaseEvent(timed->event);
+    }
+    device->timed_count -= over;
+    memmove(device->timed, device->timed + over, device->timed_count * sizeof(Timed));
+}
+
+void npr_forget_times(Device *device, const double *stage_ms)
+{
+    for (uint32_t k = 0; k < device->timed_count; k++) {
+        if (device->timed[k].stage_ms == stage_ms) device->timed[k].stage_ms = NULL;
+    }
+}
+
+/* Where the next command leaves its event, or NULL if it is not timed. */
+static cl_event *begin_command(const Chain *chain)
+{
+    Device *device = chain->device;
+    if (!chain->tuning->stage_times || !chain->stage_ms || device->timed_count == MAX_TIMED)
+        return NULL;
+    Timed *timed = &device->timed[device->timed_count];
+    *timed = (Timed){NULL, chain->stage_ms, chain->stage, ++device->commands};
+    return &timed->event;
+}
+
+void npr_launch(const Chain *chain, int kernel, uint64_t groups, const Argument *arguments)
+{
+    Device *device = chain->device;
+    cl_kernel object =
+        program_of(device, kernel / MAX_KERNELS, chain->variant)->kernels[kernel % MAX_KERNELS];
+    for (cl_uint k = 0; arguments[k].size; k++) {
+        if (!CALL(device, clSetKernelArg, object, k, arguments[k].size, arguments[k].value)) return;
+    }
+    size_t group = chain->tuning->profile == PROFILE_GPU ? chain->tuning->group_size : 1;
+    size_t items = (size_t)groups * group;
+    cl_event *event = begin_command(chain);
+    if (CALL(device, clEnqueueNDRangeKernel, device->queue, object, 1, NULL, &items, &group, 0,
+             NULL, event)) {
+        device->timed_count += event != NULL;
+    }
+}
+
+void npr_write(const Chain *chain, const Buffer *to, size_t offset, size_t bytes, const void *from)
+{
+    Device *device = chain->device;
+    if (CALL(device, clEnqueueWriteBuffer, device->queue, to->handle, CL_FALSE, offset, bytes, from,
+             0, NULL, NULL)) {
+        (void)CALL(device, clFlush, device->queue);
+    }
+}
+
+void npr_read(const Chain *chain, const Buffer *from, size_t offset, size_t bytes, void *to)
+{
+    Device *device = chain->device;
+    cl_event *event = begin_command(chain);
+    if (CALL(device, clEnqueueReadBuffer, device->queue, from->handle, CL_FALSE, offset, bytes, to,
+             0, NULL, event)) {
+        device->timed_count += event != NULL;
+    }
+}
+
+npr_status npr_end_chain(Engine *engine)
+{
+    Device *device = engine->device;
+    const cl_int error = device->error;
+    if (error == CL_SUCCESS) return NPR_OK;
+    /* A lost device keeps its error, so nothing more is asked of it. */
+    device->is_lost =
+        device->is_lost || (device->queue && device->cl.clFinish(device->queue) != CL_SUCCESS);
+    npr_collect_times(device, UINT64_MAX);
+    if (!device->is_lost) device->error = CL_SUCCESS;
+    npr_explain(engine, "%s failed with %s (%d)%s", device->failed_call, npr_error_name(error),
+                (int)error, device->is_lost ? ", and the device is lost" : "");
+    if (device->is_lost) return NPR_ERROR_DEVICE_LOST;
+    bool is_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
+    return is_memory ? NPR_ERROR_MEMORY : NPR_ERROR_DEVICE;
+}

@@ -1,0 +1,164 @@
+/* Building a profile's kernels for one form, with the tuning values as defines. */
+#include "profile.h"
+
+#include "runtime/memory.h"
+#include "base/numbers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define DEFINES_BYTES 512
+/* Drivers may state this limit for kernels that do run in the larger groups that tuning asks for.
+ */
+#define USUAL_GROUP_LIMIT 256
+
+/* A driver may add options of its own, as from an environment variable. */
+#define NO_FAST_MATH                                                                               \
+    "\n#ifdef __FAST_RELAXED_MATH__\n#error the driver adds fast math, which gives wrong "         \
+    "pairs\n#endif\n"
+
+void npr_release_program(Device *device, Program *program)
+{
+    for (int k = 0; k < MAX_KERNELS; k++) {
+        if (program->kernels[k]) device->cl.clReleaseKernel(program->kernels[k]);
+    }
+    if (program->program) device->cl.clReleaseProgram(program->program);
+    *program = (Program){0};
+}
+
+static void write_options(char *options, size_t size, const Engine *engine, KernelVariant variant)
+{
+    const Device *device = engine->device;
+    const Tuning *tuning = &engine->tuning;
+    int length = snprintf(options, DEFINES_BYTES,
+                          "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d -DFLOAT64=%d -DANY_SPACE=%d ",
+                          (unsigned)dims_of(variant), is_boxes(variant), (variant & VARIANT_FLOAT64) != 0,
+                          (variant & VARIANT_IN_SPACE) != 0);
+    if (tuning->profile == PROFILE_GPU) {
+        length += snprintf(options + length, DEFINES_BYTES - (size_t)length,
+                           "-DGROUP_SIZE=%u -DSORT_ITEMS=%u -DGATHER_ITEMS=%u -DHIT_SLOTS=%u "
+                           "-DSOLO_TESTS=%u -DWARP_PTX=%u ",
+                           tuning->group_size, tuning->sort_items, tuning->gather_items,
+                           tuning->hit_slots, tuning->solo_tests, tuning->warp_ptx);
+    } else {
+        length += snprintf(options + length, DEFINES_BYTES - (size_t)length, "-DSCAN_SHARE=%u ",
+                           tuning->scan_share);
+    }
+    snprintf(options + length, size - (size_t)length, "%s", device->build_options);
+}
+
+/* A driver gives its log whole or not at all. The message keeps the beginning. */
+static void append_log(Engine *engine, cl_program program)
+{
+    const Device *device = engine->device;
+    size_t size = 0;
+    device->cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = size > 1 ? npr_allocate(engine, size) : NULL;
+    if (log && device->cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size,
+                                                log, NULL) == CL_SUCCESS) {
+        size_t length = strlen(engine->message);
+        snprintf(engine->message + length, sizeof engine->message - length,
+                 ". The compiler's log:\n%s", log);
+    }
+    npr_release(engine, log, size);
+}
+
+static void compile(Device *device, const KernelProfile *profile, ProgramKind kind,
+                    const char *options, Program *program)
+{
+    cl_int error = CL_SUCCESS;
+    const char *sources[] = {(const char *)profile->sources[kind], NO_FAST_MATH};
+    const char *const *names = profile->kernel_names + (size_t)kind * MAX_KERNELS;
+    program->program =
+        device->cl.clCreateProgramWithSource(device->context, 2, sources, NULL, &error);
+    npr_check(device, "clCreateProgramWithSource", error);
+    bool sound =
+        CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
+    for (int k = 0; sound && k < MAX_KERNELS && names[k]; k++) {
+        program->kernels[k] = device->cl.clCreateKernel(program->program, names[k], &error);
+        sound = npr_check(device, "clCreateKernel", error);
+    }
+}
+
+/* A kernel that needs many registers may be limited to smaller groups than its device is. */
+static npr_status note_group_limit(Engine *engine, const Program *program)
+{
+    Device *device = engine->device;
+    if (engine->tuning.profile != PROFILE_GPU) return NPR_OK;
+    for (int k = 0; k < MAX_KERNELS && program->kernels[k]; k++) {
+        size_t limit = SIZE_MAX;
+        device->cl.clGetKernelWorkGroupInfo(program->kernels[k], device->id,
+                                            CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+        if (limit < LEAST_GROUP_SIZE) {
+            return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                        "the gpu kernels need work-groups of %d, and this device runs one of them "
+                        "in at most %zu, so ask for the cpu kernels or the C path",
+                        LEAST_GROUP_SIZE, limit);
+        }
+        if (limit < USUAL_GROUP_LIMIT)
+            device->largest_group = (size_t)smaller(limit, device->largest_group);
+    }
+    return NPR_OK;
+}
+
+static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKind kind, KernelVariant variant)
+{
+    Device *device = engine->device;
+    Program *program = program_of(device, kind, variant);
+    size_t size = DEFINES_BYTES + strlen(device->build_options);
+    char *options = npr_allocate(engine, size);
+    if (!options) return NPR_ERROR_MEMORY;
+    write_options(options, size, engine, variant);
+    compile(device, profile, kind, options, program);
+    npr_release(engine, options, size);
+
+    npr_status status = npr_end_chain(engine);
+    if (status == NPR_OK)
+        status = note_group_limit(engine, program);
+    else if (program->program)
+        append_log(engine, program->program);
+    if (status != NPR_OK) npr_release_program(device, program);
+    return status;
+}
+
+static npr_status build_once(Engine *engine, const KernelProfile *profile, ProgramKind kind,
+                             KernelVariant variant)
+{
+    if (program_of(engine->device, kind, variant)->program) return NPR_OK;
+    npr_status status = build(engine, profile, kind, variant);
+    if (status != NPR_ERROR_DEVICE || !engine->tuning.warp_ptx) return status;
+    engine->tuning.warp_ptx = false; /* Inline PTX is outside the standard, and only a speed-up. */
+    return build(engine, profile, kind, variant);
+}
+
+/* Programs work together only at one group size, so all that are there are built again. Indexes do
+ * not depend on it, and no buffer needs to grow. */
+static npr_status shrink_groups(Engine *engine)
+{
+    Device *device = engine->device;
+    while (engine->tuning.group_size > device->largest_group) engine->tuning.group_size /= 2;
+    npr_status status = NPR_OK;
+    for (ProgramKind kind = 0; kind < PROGRAM_KINDS; kind++) {
+        for (KernelVariant variant = 0; variant < VARIANT_COUNT; variant++) {
+            Program *program = &device->programs[kind][variant];
+            if (!program->program) continue;
+            npr_release_program(device, program);
+            if (status == NPR_OK) status = build_once(engine, npr_profile_of(engine), kind, variant);
+        }
+    }
+    return status;
+}
+
+static npr_status build_to_fit(Engine *engine, ProgramKind kind, KernelVariant variant)
+{
+    const Device *device = engine->device;
+    TRY(build_once(engine, npr_profile_of(engine), kind, variant));
+    while (engine->tuning.group_size > device->largest_group) TRY(shrink_groups(engine));
+    return NPR_OK;
+}
+
+npr_status npr_build_program(Engine *engine, ProgramKind kind, KernelVariant variant)
+{
+    TRY(build_to_fit(engine, kind, variant));
+    return build_to_fit(engine, PROGRAM_COMMON, 0);
+}

@@ -1,0 +1,100 @@
+/* Pairs by tree or by sweep. Each entity of one set, of any method, is a probe into the other's
+ * tree. Within a set it looks only at later positions, as a grid's entities do in their level.
+ *
+ * In:  both indexes, and an opened tally.
+ * Out: the pairs that this worker's entities own, and their part of the tally. */
+#ifndef NPR_BVH_PAIRS_H
+#define NPR_BVH_PAIRS_H
+
+#include "../grid/schedule.h"
+#include "build.h"
+#include "traversal.h"
+
+/* Makes probes of the entities in `team` that have to search, and returns how many they are. */
+FUNCTION uint32_t open_entities(Query *queries, IndexView own, Range packet, Pass pass)
+{
+    const bool is_within = pass.side == SIDE_WITHIN;
+    uint32_t count = 0;
+    for (uint32_t first = packet.begin; first < packet.end; first += LANES) {
+        const Shapes shapes = read_sorted(own.sorted, first);
+        const Boxes boxes = boxes_of(space_of(own.plan), &shapes);
+        const Uints rows = rows_at(own, first);
+        for (uint32_t k = 0; k < min_uint(LANES, packet.end - first); k++) {
+            Query *query = &queries[PACKET > 1 ? count : 0];
+            FOR_COMPONENTS (c) query->at[c] = LANE(shapes.at[c], k);
+            FOR_AXES (axis) {
+                query->low[axis] = LANE(boxes.low[axis], k);
+                query->high[axis] = LANE(boxes.high[axis], k);
+            }
+            query->row = LANE(rows, k);
+            query->position = first + k;
+            query->mask = tag_of(own.tags, query->row).mask;
+            query->group = tag_of(own.tags, query->row).group;
+            query->positions = (Range){is_within && !pass.partial ? first + k + 1 : 0, UINT32_MAX};
+            count +=
+                !pass.partial || !own_is_always_i(pass, is_within) || is_in_pass(pass, query->row);
+        }
+    }
+    return count;
+}
+
+/* The positions are in the order of their low ends, so a probe's candidates are those that follow
+ * it, up to the first that begins after it ends. */
+OUTLINED void sweep_past(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count,
+                         GLOBAL const uint32_t *keys, uint32_t axis)
+{
+    Leaves leaves;
+    leaves.count = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        const Range later = {queries[k].positions.begin, valid_count_of(bvh)};
+        const uint32_t last_key = ordered_code(-float_below(-queries[k].high[axis]) + 0.0F);
+        const uint32_t end = next_above(keys, 1, later, last_key);
+        leaves.query[leaves.count] = k;
+        leaves.begin[leaves.count] = later.begin;
+        leaves.end[leaves.count] = end;
+        leaves.count += later.begin < end;
+    }
+    test_leaves(walker, QUERY_PAIRS, space_of(bvh->index.plan), bvh, queries, &leaves);
+}
+
+OUTLINED void walk_for_pairs(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count)
+{
+    walk_bvh(walker, QUERY_PAIRS, space_of(bvh->index.plan), bvh, queries, count);
+}
+
+/* Run by one worker before a walk. One that follows a grid's scan goes on with that scan's tally.
+ */
+FUNCTION void open_walk(IndexView first, IndexView second, Pass pass, GLOBAL Counters *counters)
+{
+    if (pass.if_wasteful != HAND_OVER) *counters = opening_counters(first, second, pass);
+}
+
+/* `keys` are the tree's first, for a sweep. Without them, or where an entity's partners need not
+ * follow it, it walks the nodes. */
+FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL const uint32_t *keys,
+                         Sink sink)
+{
+    const Pass pass = sink.pass;
+    if (pass.if_wasteful == HAND_OVER && !sink.counters->is_wasteful) return;
+    const bool sweeps = keys && spec.sweep_axis != NO_AXIS && pass.side == SIDE_WITHIN &&
+                        !pass.partial &&
+                        !IS_PERIODIC_ON(space_of(own.plan), (int)spec.sweep_axis);
+    const uint32_t count = own.plan->count - invalid_count(own);
+    Walker walker;
+    open_walker(&walker, sink, (Filter){pass, own.tags, bvh->index.tags});
+    walker.hits.same_level = pass.side == SIDE_WITHIN;
+    FOR_OWN_JOBS (first, count, PACKET) {
+        Query queries[PACKET];
+        const uint32_t opened =
+            open_entities(queries, own, (Range){first, min_uint(first + PACKET, count)}, pass);
+        if (sweeps)
+            sweep_past(&walker, bvh, queries, opened, keys, spec.sweep_axis);
+        else
+            walk_for_pairs(&walker, bvh, queries, opened);
+        if (must_stop_walking(&walker)) goto stopped;
+    }
+stopped:
+    close_walker(&walker);
+}
+
+#endif

@@ -1,0 +1,117 @@
+/* What one worker keeps while it looks into trees, and what it asks of a node or an entity whatever
+ * the kind of probe. */
+#ifndef NPR_WALKER_H
+#define NPR_WALKER_H
+
+#include "../queries/frusta.h"
+#include "../queries/ranges.h"
+#include "../queries/rays.h"
+#include "../sinks/hit_buffer.h"
+
+/* The probes that one worker takes at a time. */
+#ifdef GPU_PROFILE
+#define PACKET 1
+#else
+#define PACKET 16
+#endif
+
+typedef struct {
+    IndexView index;
+    GLOBAL const Node *nodes;
+    /* Unless this is NULL, an entity counts only if its row's home is `tier`. */
+    GLOBAL const uint8_t *locations;
+    uint32_t location;
+} Bvh;
+
+#ifdef IN_OPENCL
+#define tell(walker, row, measure)
+#define has_listener(walker) false
+#else
+#define tell(walker, row, measure) ((walker)->listen((walker)->listener, row, measure))
+#define has_listener(walker) ((walker)->listen != NULL)
+#endif
+
+typedef struct {
+    uint64_t tests;
+#ifndef IN_OPENCL
+    /* For a single query, this takes the place of the hits. */
+    void (*listen)(void *listener, uint32_t row, Real measure);
+    void *listener;
+#endif
+    Hits hits;
+} Walker;
+
+FUNCTION void open_walker(Walker *walker, Sink sink, Filter filter)
+{
+    walker->tests = 0;
+#ifndef IN_OPENCL
+    walker->listen = NULL;
+#endif
+    open_hits(&walker->hits, sink, filter);
+}
+
+/* As must_stop. A GPU has so many workers that only those with much work may ask. */
+FUNCTION bool must_stop_walking(Walker *walker)
+{
+    return (PACKET > 1 || walker->tests >= UNCOUNTED_PAIRS) && must_stop(&walker->hits);
+}
+
+FUNCTION void close_walker(Walker *walker)
+{
+    if (walker->hits.count) emit_hits(&walker->hits, (uint32_t)walker->hits.count);
+    if (walker->hits.pairs) add_wide(&walker->hits.sink.counters->pairs, walker->hits.pairs);
+    if (walker->tests) add_wide(&walker->hits.sink.counters->tests, walker->tests);
+}
+
+FUNCTION uint32_t valid_count_of(const Bvh *bvh)
+{
+    return bvh->index.plan->count ? bvh->index.cell_starts[0] : 0;
+}
+
+/* False if the filters of a tree without tags leave the probe nothing. */
+FUNCTION bool may_find(const Bvh *bvh, const Query *query)
+{
+    return query->positions.begin < min_uint(query->positions.end, valid_count_of(bvh)) &&
+           (bvh->index.tags || (query->mask && !query->group));
+}
+
+/* The children from `first` that the probe's filters allow. */
+FUNCTION Mask filter_children(const Bvh *bvh, const Query *query, GLOBAL const Node *node,
+                              uint32_t first)
+{
+    if (!bvh->index.tags) return ALL_LANES;
+    const Uints group = splat_uint(query->group);
+    return at_most_uint(splat_uint(1), load_uints(node->categories + first) & query->mask) &
+           at_most_uint(load_uints(node->least_group + first), group) &
+           at_most_uint(group, load_uints(node->greatest_group + first));
+}
+
+/* Of the entities in `lanes`, those that a query may find. */
+FUNCTION Mask allowed_entities(const Bvh *bvh, const Query *query, Uints rows, Mask lanes)
+{
+    lanes &= ~at_most_uint(rows ^ query->excluded, splat_uint(0));
+    for (Mask left = bvh->index.tags || bvh->locations ? lanes : 0; left; left &= left - 1) {
+        const uint32_t row = LANE(rows, lowest_bit(left));
+        const Tag tag = tag_of(bvh->index.tags, row);
+        const bool is_here = !bvh->locations || bvh->locations[row] == bvh->location;
+        if (!is_here || tag.group != query->group || !(tag.category & query->mask))
+            lanes &= ~(1U << lowest_bit(left));
+    }
+    return lanes;
+}
+
+/* What a query ranks the shapes in `lanes` by, and makes their distances from: a ray's t, or the
+ * squared distance to a centre. Measures above `worst` may come out too large. */
+FUNCTION Reals measures_of(uint32_t kind, InSpace space, const Query *query, const Shapes *shapes,
+                           Mask lanes, Real worst)
+{
+    return is_ray(kind) ? cast_ray(query, shapes, lanes, worst)
+                        : meet(QUERY_NEAREST, space, query, shapes, worst).squares;
+}
+
+FUNCTION Real distance_from(uint32_t kind, Real measure)
+{
+    return is_ray(kind) ? measure : exact_root(measure);
+}
+
+#endif

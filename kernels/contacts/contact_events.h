@@ -1,0 +1,65 @@
+/* The steps count and list: the contacts that began and ended, in the order of their pairs. */
+#ifndef NPR_CONTACT_EVENTS_H
+#define NPR_CONTACT_EVENTS_H
+
+#include "comparison.h"
+
+/* Also settles the frame's status, for the caller and for the next frame. */
+FUNCTION void count_ended(LOCAL uint32_t *scratch, const Comparison *c)
+{
+    const Range share = own_share(c->then.pair_count);
+    GLOBAL const uint8_t *survivors = c->then.survivors;
+    uint32_t ended = 0;
+    FOR_MEMBERS (k, share) ended += !survivors[k];
+    ended = group_sum(scratch, ended);
+    if (member() == 0) c->now.head->ended[group_number()] = ended;
+    if (member() > 0 || group_number() > 0) return;
+    if (c->then.head && !c->then.head->is_whole && c->counters->status == STATUS_OK)
+        c->counters->status = STATUS_CAPACITY;
+    if (c->counters->repeated_ids[0] != NO_ROW || c->counters->repeated_ids[1] != NO_ROW)
+        c->counters->status = STATUS_ENTITY;
+    c->now.head->is_whole = c->counters->status == STATUS_OK;
+}
+
+FUNCTION Contact contact_of(const PairCache *cache, uint32_t slot)
+{
+    uint64_t a = id_at(&cache->first, cache->pairs[slot].i);
+    uint64_t b = id_at(&cache->second, cache->pairs[slot].j);
+    bool swapped = !cache->has_two_sets && b < a;
+    return (Contact){swapped ? b : a, swapped ? a : b};
+}
+
+/* Lists, in order, this frame's pairs that have no previous slot or, if `previous_slots` is NULL,
+ * the previous frame's that did not survive. `scratch` is PREFIX_SCRATCH words. */
+FUNCTION void list_contacts(LOCAL uint32_t *scratch, const Comparison *c, const PairCache *cache,
+                            GLOBAL const uint32_t *previous_slots, GLOBAL const uint32_t *counts,
+                            GLOBAL Contact *contacts, GLOBAL uint32_t *total)
+{
+    const Range earlier = {0, group_number()};
+    const Range share = own_share(c->now.head->is_whole ? cache->pair_count : 0);
+    uint32_t listed = 0;
+    FOR_MEMBERS (k, earlier) listed += counts[k];
+    listed = group_sum(scratch, listed);
+    for (uint32_t first = share.begin; first < share.end; first += GROUP_SIZE) {
+        uint32_t slot = first + member();
+        bool wanted = slot < share.end &&
+                      (previous_slots ? previous_slots[slot] == NO_SLOT : !cache->survivors[slot]);
+        uint32_t in_round = 0;
+        uint32_t place = listed + group_prefix(scratch, wanted, &in_round);
+        if (wanted) contacts[place] = contact_of(cache, slot);
+        listed += in_round;
+    }
+    if (group_number() + 1 == group_count() && member() == 0 && c->now.head->is_whole)
+        *total = listed;
+}
+
+FUNCTION void list_events(LOCAL uint32_t *scratch, const Comparison *c,
+                          GLOBAL const uint32_t *previous_slots, GLOBAL Contact *began,
+                          GLOBAL Contact *ended)
+{
+    GLOBAL CacheHead *head = c->now.head;
+    list_contacts(scratch, c, &c->now, previous_slots, head->began, began, &c->counters->began);
+    list_contacts(scratch, c, &c->then, 0, head->ended, ended, &c->counters->ended);
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* The steps open and trace: from each entity's row to its positions in both frames. */
+#ifndef NPR_ID_MAPS_H
+#define NPR_ID_MAPS_H
+
+#include "comparison.h"
+
+/* What a set gives to the comparison. */
+typedef struct {
+    GLOBAL const uint32_t *items; /* Its index's rows, or (key, row) items. */
+    GLOBAL const uint64_t *ids;   /* May be NULL. */
+} Entities;
+
+#ifdef GPU_PROFILE
+#define ROW_AT(entities, position) ((entities).items[2 * (size_t)(position) + 1])
+#else
+#define ROW_AT(entities, position) ((entities).items[position])
+#endif
+
+FUNCTION void clear_table(Table table)
+{
+    const Range share = own_share(size_of_table(table));
+    FOR_MEMBERS (k, share) table.entries[k] = EMPTY;
+}
+
+/* Records a set's order and ids, and notes if the ids are not those of the frame before. */
+FUNCTION void open_id_map(IdMap now, IdMap then, Entities entities, GLOBAL uint32_t *ids_changed)
+{
+    const Range share = own_share(now.count);
+    FOR_MEMBERS (position, share) {
+        PREFETCH_FOR_WRITING(now.positions +
+                             ROW_AT(entities, min_uint(position + 32, now.count - 1)));
+        now.rows[position] = ROW_AT(entities, position);
+        now.positions[ROW_AT(entities, position)].now = position;
+    }
+    if (!entities.ids) return;
+    clear_table(now.table);
+    const bool comparable = then.table.homes && then.table.homes == now.table.homes;
+    bool changed = !comparable;
+    FOR_MEMBERS (row, share) {
+        now.ids[row] = entities.ids[row];
+        if (comparable) changed |= then.ids[row] != entities.ids[row];
+    }
+    if (changed) compare_and_swap(ids_changed, 0, 1);
+}
+
+FUNCTION void open_cache(const Comparison *c, Entities first, Entities second)
+{
+    open_id_map(c->now.first, c->then.first, first, &c->counters->ids_changed[0]);
+    if (c->now.has_two_sets)
+        open_id_map(c->now.second, c->then.second, second, &c->counters->ids_changed[1]);
+    clear_table(c->now.table);
+    const Range share = own_share(c->then.pair_count);
+    GLOBAL uint8_t *survivors = c->then.survivors;
+    FOR_MEMBERS (k, share) survivors[k] = 0;
+    if (group_number() == 0 && member() == 0) c->now.head->pair_count = c->now.pair_count;
+}
+
+/* Usually no id has moved, and the table of the frame before serves again. */
+FUNCTION void index_ids(IdMap now, IdMap then, bool as_before, GLOBAL uint32_t *repeated)
+{
+    const Range entries = own_share(as_before ? size_of_table(now.table) : 0);
+    FOR_MEMBERS (k, entries) now.table.entries[k] = then.table.entries[k];
+    const Range share = own_share(now.table.homes && !as_before ? now.count : 0);
+    FOR_BATCHES (first, share) {
+        const uint32_t length = batch_length(first, share);
+        Probe probes[BATCH];
+        for (uint32_t k = 0; k < length; k++)
+            probes[k] = probe_for_id(now.table, now.ids[first + k], first + k);
+        PROBE_UNTIL(now.table, probes, length, insert_id(now.table, probe, now.ids, repeated))
+    }
+}
+
+/* Finds the position that each entity had before. */
+FUNCTION void trace_id_map(IdMap now, IdMap then)
+{
+    const Range share = own_share(now.count);
+    FOR_BATCHES (first, share) {
+        const uint32_t length = batch_length(first, share);
+        uint32_t rows[BATCH];
+        Probe probes[BATCH];
+        uint32_t moved = 0;
+        for (uint32_t k = 0, row = first; k < length; k++, row++) {
+            const uint64_t id = id_of_row(now, row);
+            rows[k] = then.table.homes ? row : id < then.count ? (uint32_t)id : NO_ROW;
+            if (then.table.homes && (row >= then.count || then.ids[row] != id))
+                probes[moved++] = probe_for_id(then.table, id, k);
+        }
+        PROBE_UNTIL(then.table, probes, moved,
+                    find_id(&then, probe, id_of_row(now, first + probe.item), &rows[probe.item]))
+        for (uint32_t k = 0; k < length; k++)
+            now.positions[first + k].then =
+                rows[k] == NO_ROW ? NO_ROW : then.positions[rows[k]].now;
+    }
+}
+
+FUNCTION void trace_sets(const Comparison *c)
+{
+    /* A frame that failed may have repeated an id. */
+    const bool is_sound = c->then.head && c->then.head->is_whole;
+    GLOBAL Counters *counters = c->counters;
+    index_ids(c->now.first, c->then.first, is_sound && !counters->ids_changed[0],
+              &counters->repeated_ids[0]);
+    trace_id_map(c->now.first, c->then.first);
+    if (!c->now.has_two_sets) return;
+    index_ids(c->now.second, c->then.second, is_sound && !counters->ids_changed[1],
+              &counters->repeated_ids[1]);
+    trace_id_map(c->now.second, c->then.second);
+}
+
+#endif

@@ -1,4 +1,0 @@
-/* The cpu profile's program for margins, lists, shifts and distances. */
-#define SCALAR_LANES
-
-#include "../rows/kernels.cl"

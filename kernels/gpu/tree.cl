@@ -1,4 +1,0 @@
-/* The gpu profile's program for trees and queries. */
-#define GPU_PROFILE
-
-#include "../tree/kernels.cl"

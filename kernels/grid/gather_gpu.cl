@@ -1,0 +1,65 @@
+/* Gather: a group for each tile of sorted positions. It also finds the tile's cell starts.
+ *
+ * In:  the caller's shapes and the sorted (key, row) items.
+ * Out: the canonical shapes in key order, each level's bounds, and the cell starts. */
+#include "../parameters.h"
+#include "cells_gpu.cl"
+
+/* True if each row of the input is one aligned vector of four, as sorted shapes are. */
+FUNCTION bool is_in_quads(const Input *input)
+{
+    bool is_packed = COMPONENTS == 4 && (size_t)input->first[0] % sizeof(Real4) == 0;
+    FOR_COMPONENTS (c) {
+        is_packed &= input->first[c] == input->first[0] + c * sizeof(Real) &&
+                     input->stride[c] == sizeof(Real4);
+    }
+    return is_packed;
+}
+
+KERNEL void gather_shapes(INPUT_PARAMETERS, uint count, __global Plan *plan,
+                          __global const uint2 *items, __global uint *cell_starts,
+                          __global Real *shapes)
+{
+    __local uint scratch[GROUP_SCRATCH];
+    __local LongGaps gaps;
+    Input input = INPUT_FROM_PARAMETERS;
+    uint begin = get_group_id(0) * GATHER_TILE;
+
+    /* The scattered reads are in flight while the cells are written. Positions past the end repeat
+     * the last shape, which leaves the bounds as they are. */
+    uint keys[GATHER_ITEMS];
+    Shapes own[GATHER_ITEMS];
+    UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
+    {
+        uint2 item = items[min(begin + k * GROUP_SIZE + member(), count - 1)];
+        keys[k] = item.x;
+        own[k] = is_in_quads(&input)
+                     ? read_sorted((Sorted){(__global Real *)input.first[0]}, item.y)
+                     : read_row(&input, item.y);
+    }
+    start_cells(&gaps, items, count, plan->key_count, cell_starts);
+    UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
+    {
+        uint position = begin + k * GROUP_SIZE + member();
+        FOR_COMPONENTS (c) own[k].at[c] = canonical(own[k].at[c], c);
+        if (position < count) write_sorted((Sorted){shapes, 0}, position, &own[k]);
+        own[k] = proxies_of(space_of(plan), own[k]);
+    }
+
+    uint first_key = items[min(begin, count - 1)].x;
+    uint last_key = items[min(begin + GATHER_TILE, count) - 1].x;
+    for (uint l = 0; l < plan->level_count && plan->levels[l].first_key <= last_key; l++) {
+        __global Level *level = &plan->levels[l];
+        if (level->first_key + level->key_mask < first_key) continue;
+        Measure measure = empty_measure();
+        UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
+            measure_shapes(&measure, &own[k], keys[k] - level->first_key <= level->key_mask);
+        widen_bounds(scratch, level, &measure);
+    }
+}
+
+KERNEL void list_rows(__global const uint2 *items, uint count, __global uint *rows)
+{
+    uint position = get_global_id(0);
+    if (position < count) rows[position] = items[position].y;
+}

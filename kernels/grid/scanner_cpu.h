@@ -1,0 +1,47 @@
+/* What one worker keeps while it scans. A run is one entity and a range of candidates. */
+#ifndef NPR_SCANNER_CPU_H
+#define NPR_SCANNER_CPU_H
+
+#include "index_view.h"
+#include "../sinks/hit_buffer.h"
+
+#define RUN_ROOM 256
+#define RUN_SLOTS (RUN_ROOM + 2 * LANES)
+
+typedef struct {
+    uint32_t owner[RUN_SLOTS]; /* A position. */
+    uint32_t begin[RUN_SLOTS];
+    uint32_t end[RUN_SLOTS];
+} Runs;
+
+typedef struct {
+    IndexView own, other;
+    uint64_t tests;
+    uint32_t queued;
+    uint32_t faces; /* Unless ANY_FACES, the queued runs hit only what is nearest across these. */
+    uint32_t distant_sweeps; /* See vectors.h, for this and the next. */
+    bool runs_are_short;
+    Runs runs; /* Queued as ranges of keys, and tested as ranges of positions. */
+    Mask overlaps[RUN_SLOTS];
+    Mask near[RUN_SLOTS];
+    Runs hitting; /* In place of its end, each has the mask of its hits. */
+    Hits hits;
+} Scanner;
+
+FUNCTION void open_scanner(Scanner *scanner, IndexView own, IndexView other, Sink sink)
+{
+    scanner->own = own;
+    scanner->other = other;
+    scanner->tests = scanner->queued = scanner->distant_sweeps = 0;
+    scanner->faces = ANY_FACES;
+    scanner->runs_are_short = false;
+    open_hits(&scanner->hits, sink, (Filter){sink.pass, own.tags, other.tags});
+}
+
+FUNCTION void close_scanner(const Scanner *scanner)
+{
+    add_wide(&scanner->hits.sink.counters->pairs, scanner->hits.pairs);
+    add_wide(&scanner->hits.sink.counters->tests, scanner->tests);
+}
+
+#endif

@@ -1,0 +1,2 @@
+/* The cpu profile's program for trees and queries. */
+#include "../bvh/bvh_kernels.cl"

@@ -1,0 +1,245 @@
+/* The records that stages hand to each other and to the host. Their members need no padding, so
+ * the layout is the same in C and on every device. */
+#ifndef NPR_RECORDS_H
+#define NPR_RECORDS_H
+
+#include "platform/dialect.h"
+
+#define MAX_COMPONENTS 6 /* Numbers in a shape. */
+#define MAX_LEVELS 32    /* A set of levels is one word. */
+#define MAX_LANES 16     /* Arrays that are read a vector at a time have this much slack. */
+#define RUN_WORDS 3      /* Of a candidate, on a CPU. */
+#define MIN_TABLE_BITS 6
+#define SAMPLE_COLUMNS 5 /* Of numbers as wide as the shapes'. */
+#define MAX_SHARES 1024  /* Of the sorted entities, when descents are weighed; and of events. */
+
+/* Why an entity is invalid, in the two bits below its row. */
+#define FAULT_NAN 0U
+#define FAULT_CENTRE 1U
+#define FAULT_SIZE 2U
+#define NO_FAULT UINT32_MAX
+
+/* In its first two numbers, a removed row has this NaN. It is invalid, but no fault. */
+#define HOLE_BITS_32 0x7FE5A1C3U
+#define HOLE_BITS_64 0x7FFD3C79B6E5A1C3U
+
+#define NO_ROW UINT32_MAX
+#define NO_SLOT UINT32_MAX
+
+/* The values of npr_status that a kernel reports. */
+#define STATUS_OK 0U
+#define STATUS_ENTITY 2U
+#define STATUS_CAPACITY 3U
+
+/* Rows, keys or sorted positions. */
+typedef struct {
+    uint32_t begin, end;
+} Range;
+
+typedef struct {
+    uint32_t i, j;
+} Pair;
+
+/* The columns of an entity's input that are not its shape. */
+enum { LABEL_CATEGORY, LABEL_MASK, LABEL_GROUP, LABEL_ID_LOW, LABEL_ID_HIGH, LABEL_COUNT };
+
+typedef struct {
+    uint32_t category, mask, group;
+} Tag;
+
+/* What the host decides about a frame, from its count and options alone. */
+typedef struct {
+    uint32_t count;
+    uint32_t sample_count; /* A multiple of MAX_LANES. */
+    uint32_t least_table_bits;
+    uint32_t brute;
+    uint32_t has_groups;
+    float cell_size;  /* The caller's hint, or zero. */
+    float cell_mates; /* How many entities a cube as wide as a cell should hold, a lane. */
+} Frame;
+
+/* One class of sizes and its grid. The key of cell (x, y, z) is
+ * first_key + ((x + stride[1] * y + stride[2] * z) & key_mask). */
+typedef struct {
+    float ceiling; /* The largest size that belongs here. */
+    float cells_per_unit[3];
+    uint32_t stride[3];
+    uint32_t distinct[3]; /* In any block of this many cells, no two share a key. */
+    uint32_t first_key;
+    uint32_t key_mask;
+    uint32_t bounds[9]; /* Of the entities that came here: see bounds.h. */
+    uint32_t targets;   /* The levels that this one's entities search. */
+} Level;
+
+/* The periods and the kind of reach, with numbers of the shapes' type. Edge k is the one that
+ * repeats, if any; normal k is perpendicular to the others, and width k is the period along it. */
+#define SPACE_OF(Number)                                                                           \
+    struct {                                                                                       \
+        uint32_t periodic;   /* A bit for each edge, */                                            \
+        uint32_t touched;    /* and for each axis on which some edge has a component. */           \
+        uint32_t is_skewed;  /* Otherwise every matrix is diagonal. */                             \
+        uint32_t is_reduced; /* From the caller's cell, for queries: see core/lattice.h. */        \
+        uint32_t unused;                                                                           \
+        uint32_t reach_is_max;                                                                     \
+        Number edges_by_axis[3][3];                                                                \
+        Number duals[3][3]; /* Each normal over its width, or zero where the world is open. */     \
+        Number given_duals[3][3]; /* If reduced, the caller's, which bound positions. */           \
+        Number normals[3][3];     /* Of unit length. */                                            \
+        Number widths[3], inverse_widths[3];                                                       \
+        Number near_squared; /* Of a distance just under half of the least width. */               \
+        Number slack;        /* See proxies.h. */                                                  \
+    }
+#define SPACE_FLAGS 6
+#define SPACE_NUMBERS 44
+
+/* Room for a space of either type. Zeroed, it is the plain one. */
+typedef struct {
+    uint32_t flags[SPACE_FLAGS];
+    uint64_t numbers[SPACE_NUMBERS];
+} PackedSpace;
+
+/* The entities that reach half a period. With none, every bit is set. */
+typedef struct {
+    uint32_t row;               /* The lowest. */
+    uint32_t inverted_reach[3]; /* The longest along each normal, as a float. */
+} Overreach;
+
+#define NO_OVERREACH                                                                               \
+    {                                                                                              \
+        NO_ROW,                                                                                    \
+        {                                                                                          \
+            UINT32_MAX, UINT32_MAX, UINT32_MAX                                                     \
+        }                                                                                          \
+    }
+
+/* An empty set has only the members before `levels`. */
+typedef struct {
+    PackedSpace space;
+    Overreach overreach;
+    uint32_t count;
+    uint32_t level_count;
+    uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
+    uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
+    uint32_t is_outgrown; /* These two are for a set with a margin: see margin.h. */
+    uint32_t skin_is_too_wide;
+    Level levels[MAX_LEVELS];
+    uint32_t descent_cost[MAX_LEVELS][MAX_LEVELS]; /* [coarse][fine]: see schedule.h. */
+} Plan;
+
+/* How a CPU divides the keys for sorting: a key's part is key >> shift. */
+typedef struct {
+    uint32_t count, shift;
+} Parts;
+
+/* What one radix pass sorts two-word items by: item[word] >> shift & (values - 1). */
+typedef struct {
+    uint32_t word, shift, values;
+} Digit;
+
+/* Whose entities are searching: a set's within itself, or those of the first or second of two. */
+#define SIDE_WITHIN 0U
+#define SIDE_FIRST 1U
+#define SIDE_SECOND 2U
+
+/* A 64-bit count, for devices whose atomics are 32 bits wide. */
+typedef struct {
+    uint32_t low, high;
+} WideCount;
+
+FUNCTION uint64_t wide(WideCount count)
+{
+    return (uint64_t)count.high << 32 | count.low;
+}
+
+FUNCTION WideCount wide_count(uint64_t count)
+{
+    return (WideCount){(uint32_t)count, (uint32_t)(count >> 32)};
+}
+
+/* A grid's scan is wasteful if it makes more tests than these allow: a tree is then faster. */
+#define BEARABLE_TESTS_EACH 700 /* For an entity. */
+#define BEARABLE_TESTS_PER_PAIR 8
+
+/* What such a scan does: run all the same, fail for lack of capacity, or leave its opened tally to
+ * a tree's walk that follows it. */
+enum { GO_ON, GIVE_UP, HAND_OVER };
+
+/* What one scan is asked for. */
+typedef struct {
+    uint32_t capacity; /* Pairs beyond this many are only counted. At most 2^31. */
+    uint32_t side;
+    uint32_t skip_invalid[2]; /* By set. */
+    uint32_t is_padded;       /* It finds candidates, for a margin. */
+    uint32_t partial;         /* Find only the pairs whose i is in [first_row, end_row). */
+    uint32_t first_row;
+    uint32_t end_row;
+    uint32_t wants_both_ends; /* Then also those whose j is. */
+    uint32_t cancels;         /* How often the context had been cancelled when the search began. */
+    WideCount max_pairs;      /* Unless zero, the scan may stop once it has found more. */
+    uint32_t audit_spacing;   /* Unless zero, one in this many entities is audited: see audit.h. */
+    uint32_t if_wasteful;
+} Pass;
+
+/* What one scan found. It begins with the members of npr_cl_summary. */
+typedef struct {
+    WideCount pairs;
+    uint32_t written; /* During the scan, the next free slot. */
+    uint32_t status;
+    uint32_t began, ended;
+    WideCount tests;
+    uint32_t skipped;
+    uint32_t faults[2];       /* By set, as is the next. */
+    uint32_t repeated_ids[2]; /* The lowest row whose id a lower row has, or NO_ROW. */
+    uint32_t ids_changed[2];
+    Overreach overreach[2];
+    uint32_t job_counts[3][2]; /* By side: entities that the gpu profile left to teams. */
+    uint32_t entries;          /* In the lists. */
+    uint32_t has_failed;       /* As it was opened. Unlike the status, no scan writes to it. */
+    uint32_t is_stopped;       /* The scan ended early: see stop.h. */
+    uint32_t is_wasteful;      /* By the estimate of audit.h. */
+
+    WideCount candidates; /* With a margin, how many there are, */
+    WideCount scan_tests; /* how many tests found them, */
+    uint32_t candidates_tested;      /* and how many were tested: all or none. */
+    uint32_t is_outgrown[2], skin_is_too_wide;
+} Counters;
+
+/* The rows of a pair. */
+#define END_I 1U
+#define END_J 2U
+
+/* Neighbour lists for some rows: see rows/lists.h. */
+typedef struct {
+    uint32_t first_row, row_count;
+    uint32_t has_all_rows;
+    uint32_t planes;
+    uint32_t ends;    /* Whose lists a pair goes in. Zero if there are no lists. */
+    uint32_t by_rank; /* On a GPU, entries keep the order of their pairs. */
+} ListLayout;
+
+typedef struct {
+    uint64_t a, b;
+} Contact;
+
+/* A table has this many entries after its homes, and a pairs' table has this many more homes. */
+#define NEARBY_PROBES 8
+#define PAIR_HOMES 1024
+
+/* A ledger is one buffer, which begins with this. */
+typedef struct {
+    uint32_t pair_count;
+    uint32_t is_whole; /* False if its frame failed, or must be scanned again. */
+    uint32_t began[MAX_SHARES], ended[MAX_SHARES];
+} CacheHead;
+
+/* Where the rest is, in words. */
+typedef struct {
+    uint64_t pairs, pair_table;
+    uint64_t survivors; /* A byte for each pair, which the next frame sets if it has it too. */
+    uint64_t ids[2], id_tables[2], rows[2], positions[2];
+    uint32_t counts[2], has_ids[2];
+    uint32_t set_count;
+    uint32_t capacity; /* It holds no more pairs than this. */
+} CacheLayout;
+
+#endif

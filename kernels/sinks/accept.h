@@ -1,0 +1,54 @@
+/* The accept step: which hits become pairs, and which way round.
+ *
+ * Within a level, a hit belongs to the entity that comes first in sorted order, so each entity only
+ * tests later positions. A partial pass gives it to the lower row, so that only the rows asked for
+ * have to search; they then test every position, and meet each other from both sides. */
+#ifndef NPR_ACCEPT_H
+#define NPR_ACCEPT_H
+
+#include "../geometry/tags.h"
+
+typedef struct {
+    Pass pass;
+    GLOBAL const Tag *own_tags;
+    GLOBAL const Tag *other_tags;
+} Filter;
+
+/* Here and below, `own` is the row that searched, and `other` the row that it hit. */
+FUNCTION bool other_is_i(Pass pass, uint32_t own, uint32_t other)
+{
+    return pass.side == SIDE_WITHIN ? other < own : pass.side == SIDE_SECOND;
+}
+
+/* If true, rows outside a partial pass's range need not search. */
+FUNCTION bool own_is_always_i(Pass pass, bool same_level)
+{
+    return same_level || pass.side == SIDE_FIRST;
+}
+
+FUNCTION bool accepts_all(Filter filter)
+{
+    return !filter.pass.partial && !filter.own_tags && !filter.other_tags;
+}
+
+FUNCTION bool is_in_pass(Pass pass, uint32_t row)
+{
+    return row - pass.first_row < pass.end_row - pass.first_row;
+}
+
+FUNCTION bool pass_wants(Pass pass, uint32_t i, uint32_t j)
+{
+    return !pass.partial || is_in_pass(pass, i) || (pass.wants_both_ends && is_in_pass(pass, j));
+}
+
+FUNCTION bool accept_hit(Filter filter, uint32_t own, uint32_t other, bool same_level)
+{
+    const Pass pass = filter.pass;
+    const bool swapped = other_is_i(pass, own, other);
+    const bool is_repeat = pass.partial && same_level && other <= own && is_in_pass(pass, other);
+    const bool wanted =
+        !is_repeat && pass_wants(pass, swapped ? other : own, swapped ? own : other);
+    return wanted & tags_agree(tag_of(filter.own_tags, own), tag_of(filter.other_tags, other));
+}
+
+#endif

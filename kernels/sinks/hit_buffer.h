@@ -1,0 +1,116 @@
+/* The end of the scan: hits collect in a small buffer, and go out as pairs with one reservation. */
+#ifndef NPR_HIT_BUFFER_H
+#define NPR_HIT_BUFFER_H
+
+#include "accept.h"
+#include "stop.h"
+
+#ifdef GPU_PROFILE
+#define HIT_ROOM 16
+#else
+#define HIT_ROOM 1024
+#endif
+
+/* A worker adds its pairs to the tally when it has this many, to learn if there are too many. */
+#define UNCOUNTED_PAIRS (64 * HIT_ROOM)
+
+#define SIDE_SHIFT MAX_LANES /* A kept run has its side above its mask. */
+
+typedef struct {
+    Sink sink;
+    Filter filter;
+    bool same_level;
+    bool is_stopped;
+    uint64_t pairs;  /* That are not yet in the tally. */
+    size_t end_slot; /* Of the pairs that went out last. */
+    size_t count;
+    uint32_t own[HIT_ROOM + LANES]; /* Both are rows. */
+    uint32_t other[HIT_ROOM + LANES];
+} Hits;
+
+FUNCTION void open_hits(Hits *hits, Sink sink, Filter filter)
+{
+    hits->sink = sink;
+    hits->filter = filter;
+    hits->same_level = hits->is_stopped = false;
+    hits->pairs = hits->count = hits->end_slot = 0;
+}
+
+/* True if the worker is to leave the rest of its work undone. On a CPU it costs a few loads. */
+FUNCTION bool must_stop(Hits *hits)
+{
+    bool stops = is_cancelled(hits->sink);
+    if (hits->pairs >= UNCOUNTED_PAIRS) {
+        stops |= passes_max_pairs(hits->sink, hits->pairs);
+        hits->pairs = 0;
+    }
+    if (stops) {
+        stop_scan(hits->sink.counters);
+        hits->is_stopped = true;
+    }
+    return hits->is_stopped;
+}
+
+FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t own = hits->own[kept] = hits->own[k];
+        uint32_t other = hits->other[kept] = hits->other[k];
+        kept += accept_hit(hits->filter, own, other, hits->same_level);
+    }
+    return kept;
+}
+
+OUTLINED void emit_hits(Hits *hits, uint32_t count)
+{
+    if (!accepts_all(hits->filter)) count = keep_accepted_hits(hits, count);
+    hits->pairs += count;
+    size_t slot = reserve_pairs(hits->sink, count);
+    size_t stored = min_uint(count, hits->sink.pass.capacity - (uint32_t)slot);
+    if (!stored) return;
+    hits->end_slot = slot + stored;
+    GLOBAL uint32_t *restrict pairs = hits->sink.pairs + 2 * slot;
+    const uint32_t side = hits->sink.pass.side;
+    const uint32_t *first = side == SIDE_SECOND ? hits->other : hits->own;
+    const uint32_t *second = side == SIDE_SECOND ? hits->own : hits->other;
+    const uint32_t may_swap = side == SIDE_WITHIN ? UINT32_MAX : 0;
+    for (size_t k = 0; k < stored; k++) { /* As other_is_i, in a form that never gets a branch. */
+        const uint32_t swap = (min_uint(first[k], second[k]) ^ first[k]) & may_swap;
+        pairs[2 * k] = first[k] ^ swap;
+        pairs[2 * k + 1] = second[k] ^ swap;
+    }
+}
+
+/* Adds the lanes in `mask` to the first `count` hits, and returns the new count. */
+FUNCTION size_t add_hits(Hits *hits, size_t count, uint32_t own, Mask mask, Uints others)
+{
+    PREFETCH_IF_ALONE(hits->sink.pairs, sizeof(uint32_t[2]) * (hits->end_slot + count));
+    PRIVATE_LANES(hits->own + count) = splat_uint(own);
+    pack(hits->other + count, mask, others);
+    count += count_bits(mask);
+    if (count < HIT_ROOM) return count;
+    emit_hits(hits, (uint32_t)count);
+    return 0;
+}
+
+FUNCTION void add_hit(Hits *hits, uint32_t own, uint32_t other)
+{
+    hits->own[hits->count] = own;
+    hits->other[hits->count] = other;
+    if (++hits->count < HIT_ROOM) return;
+    emit_hits(hits, HIT_ROOM);
+    hits->count = 0;
+}
+
+/* In place of pairs, a scan of padded shapes puts out the runs that hit, for sift.h. Each of their
+ * RUN_WORDS words goes to a plane as long as the capacity. */
+FUNCTION void put_run(Sink sink, size_t slot, uint32_t owner, uint32_t begin, Mask hits)
+{
+    const size_t room = sink.pass.capacity;
+    sink.pairs[slot] = owner;
+    sink.pairs[room + slot] = begin;
+    sink.pairs[2 * room + slot] = hits | sink.pass.side << SIDE_SHIFT;
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* Where the scan keeps its hits until the group writes them out as pairs, with one reservation.
+ *
+ * A work-item tests up to 32 candidates at a time, and stores them as one mask in a column of local
+ * memory that is its own. So a hit costs no atomic and no branch. */
+#include "accept.h"
+#include "../grid/index_view.h"
+#include "stop.h"
+#include "../platform/warp.cl"
+
+#define MASK_BITS 32
+#define MASK_SLOTS 6 /* Half of a 3 x 3 stencil is five lines of cells. */
+
+typedef struct {
+    IndexView own, other;
+    Sink sink;
+} Scan;
+
+/* Bit k of `mask` stands for the position first + (k << step_bits). */
+typedef struct {
+    uint first, step_bits, mask;
+} Hits;
+
+typedef struct {
+    uint2 masks[MASK_SLOTS][GROUP_SIZE]; /* `first` and `mask`. */
+    uchar step_bits[MASK_SLOTS][GROUP_SIZE];
+    uint2 staged[HIT_SLOTS];
+    uint scratch[PREFIX_SCRATCH];
+    uint first_slot;
+} HitBuffer;
+
+/* One work-item's part of the buffer. */
+typedef struct {
+    __local HitBuffer *buffer;
+    bool has_steps; /* Otherwise every `step_bits` is zero. */
+    bool is_closed; /* The output is full, so hits are only counted. */
+    uint owner;     /* Whose hits they are: a row, or for a Verlet list a position. */
+    uint masks, count;
+    Hits top; /* What is left of the mask that is being taken out. */
+} HitStack;
+
+FUNCTION uint highest_bit(uint bits)
+{
+    return 31 - clz(bits);
+}
+
+/* Removes one hit, and returns its position. There must be one. */
+FUNCTION uint pop_hit(HitStack *stack)
+{
+    if (!stack->top.mask) {
+        const uint2 stored = stack->buffer->masks[--stack->masks][member()];
+        const uint step_bits =
+            stack->has_steps ? stack->buffer->step_bits[stack->masks][member()] : 0;
+        stack->top = (Hits){stored.x, step_bits, stored.y};
+    }
+    const uint bit = highest_bit(stack->top.mask);
+    stack->top.mask ^= 1U << bit;
+    stack->count--;
+    return stack->top.first + (bit << stack->top.step_bits);
+}
+
+FUNCTION void write_pair(Scan scan, uint slot, uint owner, uint position)
+{
+    const Pass pass = scan.sink.pass;
+    if (slot >= pass.capacity) return;
+    const uint2 pair = (uint2)(owner, pass.is_padded ? position : rows_at(scan.other, position));
+    ((__global uint2 *)scan.sink.pairs)[slot] = other_is_i(pass, pair.x, pair.y) ? pair.yx : pair;
+}
+
+/* A work-item whose column is full empties it by itself. */
+FUNCTION void push_hits(HitStack *stack, Scan scan, Hits hits)
+{
+    if (stack->masks == MASK_SLOTS) {
+        uint slot = reserve_pairs(scan.sink, stack->count);
+        stack->is_closed = slot == scan.sink.pass.capacity;
+        while (stack->count) write_pair(scan, slot++, stack->owner, pop_hit(stack));
+    }
+    if (stack->has_steps) stack->buffer->step_bits[stack->masks][member()] = hits.step_bits;
+    stack->buffer->masks[stack->masks++][member()] = (uint2)(hits.first, hits.mask);
+    stack->count += popcount(hits.mask);
+}
+
+/* Empties every member's stack. Hits pass through `staged`, so that the writes coalesce. */
+FUNCTION void write_hits(HitStack *stack, Scan scan)
+{
+    __local HitBuffer *buffer = stack->buffer;
+    uint total;
+    uint rank = group_prefix(buffer->scratch, stack->count, &total);
+    if (member() == 0 && total) buffer->first_slot = reserve_pairs(scan.sink, total);
+    for (uint done = 0; done < total; done += HIT_SLOTS) {
+        if (done) group_wait();
+        for (; stack->count && rank < done + HIT_SLOTS; rank++)
+            buffer->staged[rank - done] = (uint2)(stack->owner, pop_hit(stack));
+        group_wait();
+        FOR_GROUP_SHARE (k, 0, min(total - done, (uint)HIT_SLOTS))
+            write_pair(scan, buffer->first_slot + done + k, buffer->staged[k].x,
+                       buffer->staged[k].y);
+    }
+}

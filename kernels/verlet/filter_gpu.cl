@@ -1,0 +1,37 @@
+/* Sift: in place of the scan, tests again the pairs of the padded shapes, a work-item for each.
+ *
+ * In:  those candidates, as positions, and each index with its current shapes.
+ * Out: the pairs and the tally. The group makes one reservation a round. */
+#include "../sinks/accept.h"
+#include "../sinks/sink.h"
+#include "../grid/index_view.h"
+#include "../platform/warp.cl"
+
+KERNEL void sift_pairs(INDEX_PARAMETERS(first), INDEX_PARAMETERS(second),
+                       __global const uint2 *candidates, Pass pass, __global Counters *counters,
+                       __global uint *pairs)
+{
+    const IndexView first = INDEX_FROM_PARAMETERS(first);
+    const IndexView second = INDEX_FROM_PARAMETERS(second);
+    __local uint scratch[PREFIX_SCRATCH];
+    const Range share = own_share(counters->candidates_tested);
+    uint found = 0;
+    for (uint round = share.begin; round < share.end; round += GROUP_SIZE) {
+        const uint2 positions = candidates[min(round + member(), share.end - 1)];
+        const Shapes a = read_sorted(first.sorted, positions.x);
+        const Shapes b = read_sorted(second.sorted, positions.y);
+        uint2 pair = (uint2)(rows_at(first, positions.x), rows_at(second, positions.y));
+        if (other_is_i(pass, pair.x, pair.y)) pair = pair.yx;
+        const bool is_kept = round + member() < share.end && pass_wants(pass, pair.x, pair.y) &&
+                             overlap(space_of(first.plan), &a, &b);
+        uint in_round;
+        uint slot = group_prefix(scratch, is_kept, &in_round);
+        slot += group_sum(
+            scratch, member() == 0 ? reserve_pairs((Sink){pairs, counters, pass}, in_round) : 0);
+        if (is_kept && slot < pass.capacity) ((__global uint2 *)pairs)[slot] = pair;
+        found += in_round;
+    }
+    if (member() > 0) return;
+    add_wide(&counters->pairs, found);
+    add_wide(&counters->tests, share.end - share.begin);
+}

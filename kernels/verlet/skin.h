@@ -1,0 +1,96 @@
+/* The padded shapes from which a set with a margin builds its index: see shared/margin.h. */
+#ifndef NPR_SKIN_H
+#define NPR_SKIN_H
+
+#include "displacement.h"
+#include "../geometry/by_row.h"
+
+/* Two shapes that each move by half the margin close a gap of the whole. */
+FUNCTION Shapes with_skin(InSpace space, Shapes shape, float margin)
+{
+    const Real padding = 0.5F * margin + 3 * slack_in(space, &shape);
+    if (BOXES) {
+        FOR_AXES (axis) {
+            shape.at[axis] = canonical(shape.at[axis] - padding, axis);
+            shape.at[MAX_CORNER(axis)] = canonical(shape.at[MAX_CORNER(axis)] + padding, axis);
+        }
+    } else {
+        const Real radius = shape.at[RADIUS] + padding + (reach_is_max(space) ? 0.5F * margin : 0);
+        shape.at[RADIUS] = radius * (1 + 3 * RADIUS_ROUNDING);
+    }
+    return shape;
+}
+
+FUNCTION void copy_shapes(InSpace space, const Input *input, uint32_t count, GLOBAL Real *by_row)
+{
+    const Range share = own_share(count);
+    FOR_MEMBERS (row, share) {
+        Shapes shape = read_row(input, row);
+        make_canonical(&shape, is_valid(space, &shape));
+        put_shape(by_row, row, &shape);
+    }
+}
+
+/* The index's pairs have passed the filters, so it serves only while those stay the same. */
+FUNCTION void track_tags(GLOBAL Plan *plan, const Input *labels, uint32_t count,
+                         GLOBAL const Tag *tags)
+{
+    const Range share = own_share(tags ? count : 0);
+    bool same = true;
+    FOR_MEMBERS (row, share) {
+        const Tag tag = tag_from(labels, row);
+        same &= tag.category == tags[row].category && tag.mask == tags[row].mask &&
+                tag.group == tags[row].group;
+    }
+    if (!same) compare_and_swap(&plan->is_outgrown, false, true);
+}
+
+FUNCTION bool is_within_reach(InSpace space, const Shapes *shape)
+{
+    bool within = true;
+    FOR_AXES (k) {
+        if (space && has_axis(space->periodic, k))
+            within &= reach_along(space, shape, k) < 0.5F * space->widths[k];
+    }
+    return within;
+}
+
+/* Invalid shapes stay as they are, for the index to report. It notes in the plan if a valid one
+ * cannot be padded, as when it would reach half a period. */
+FUNCTION void add_skins(GLOBAL Plan *plan, GLOBAL const Real *current, uint32_t count,
+                         GLOBAL Real *outer, float margin)
+{
+    const InSpace space = space_of(plan);
+    const Range share = own_share(count);
+    bool all_fit = true;
+    FOR_MEMBERS (row, share) {
+        Shapes shape = shape_at(current, row);
+        if (is_valid(space, &shape)) {
+            const Shapes larger = with_skin(space, shape, margin);
+            all_fit &= is_valid(space, &larger) && is_within_reach(space, &larger) &&
+                       is_inside(space, &shape, &larger, margin);
+            shape = larger;
+        }
+        put_shape(outer, row, &shape);
+    }
+    if (!all_fit) compare_and_swap(&plan->skin_is_too_wide, false, true);
+}
+
+/* Run by one work-item, before the candidates are sifted. `scanned` is their own tally. */
+FUNCTION void open_filtering(GLOBAL const Plan *first, GLOBAL const Plan *second,
+                           GLOBAL const Counters *scanned, GLOBAL Counters *counters)
+{
+    *counters = *scanned;
+    counters->candidates = scanned->pairs;
+    counters->scan_tests = scanned->tests;
+    counters->pairs = counters->tests = (WideCount){0, 0};
+    counters->written = 0;
+    counters->is_outgrown[0] = first->is_outgrown;
+    counters->is_outgrown[1] = second->is_outgrown;
+    counters->skin_is_too_wide = first->skin_is_too_wide | second->skin_is_too_wide;
+    if (first->is_outgrown | second->is_outgrown | counters->skin_is_too_wide)
+        counters->status = STATUS_CAPACITY;
+    counters->candidates_tested = counters->status == STATUS_OK ? scanned->written : 0;
+}
+
+#endif
