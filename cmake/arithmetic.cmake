@@ -1,6 +1,6 @@
 # The overlap rule, in the library and in the tests' oracle, needs IEEE 754 arithmetic as written:
 # nothing reordered, fused or assumed to be finite. These options follow those of a parent project,
-# and undo them. With any other compiler, host/core/arithmetic.c has the last word.
+# and undo them. With any other compiler, host/base/arithmetic.c has the last word.
 
 include(CheckCCompilerFlag)
 

@@ -1,4 +1,4 @@
-# cmake -DPROGRAM=kernels/gpu/program.cl -DNAME=symbol -DOUTPUT=file.c -P embed_program.cmake
+# cmake -DPROGRAM=kernels/programs/gpu_grid.cl -DNAME=symbol -DOUTPUT=file.c -P embed_program.cmake
 #
 # Writes an OpenCL program as a C array. Each quoted include is replaced by its file, the first time
 # that the file is met, with #line directives so that a compiler's log names the real place.

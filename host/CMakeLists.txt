@@ -17,7 +17,7 @@ endfunction()
 
 # On Windows, the sources that define the API are compiled again for the DLL. With dllexport in the
 # static library, whatever linked it would export the API too.
-file(GLOB api_sources CONFIGURE_DEPENDS core/*.c opencl/devices.c)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/system.c runtime/opencl/devices.c)
 add_library_part(nearpairs_api ${api_sources})
 set(shared_api nearpairs_api)
 if(WIN32)
@@ -26,24 +26,25 @@ if(WIN32)
     target_compile_definitions(${shared_api} PRIVATE NPR_BUILDING_SHARED)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS opencl/*.c cpu/backend.c cpu/events.c cpu/order.c)
+file(GLOB sources CONFIGURE_DEPENDS
+    base/*.c pipeline/*.c runtime/*.c runtime/host/*.c runtime/opencl/*.c)
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-foreach(program IN ITEMS gpu/common gpu/program gpu/rows gpu/tree
-        cpu/common cpu/program cpu/rows cpu/tree)
-    string(REPLACE / _ name npr_${program})
+foreach(program IN ITEMS gpu_common gpu_grid gpu_rows gpu_bvh
+        cpu_common cpu_grid cpu_rows cpu_bvh)
+    set(name npr_${program})
     add_custom_command(OUTPUT ${name}.c
-        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/${program}.cl"
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/programs/${program}.cl"
             -DNAME=${name} -DOUTPUT=${name}.c -P "${embed}"
         DEPENDS ${kernel_sources} "${embed}" VERBATIM)
     list(APPEND sources ${name}.c)
 endforeach()
-add_library_part(nearpairs_backends ${sources})
-set(objects $<TARGET_OBJECTS:nearpairs_backends>)
+add_library_part(nearpairs_internals ${sources})
+set(objects $<TARGET_OBJECTS:nearpairs_internals>)
 
-# cpu/backend.c asks the processor for these same extensions.
-set(variants portable)
+# runtime/host/instruction_sets.c asks the processor for these same extensions.
+set(instruction_sets portable)
 set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # There GCC spills wide vectors with aligned moves, to a stack that it aligns to only 16 bytes.
@@ -62,21 +63,21 @@ check_c_source_compiles([[
 ]] NPR_HAS_X86_VARIANTS)
 set(NPR_VECTOR_VARIANTS "avx2;avx512" CACHE STRING "The C path's variants to build on x86-64")
 if(NPR_HAS_X86_VARIANTS)
-    foreach(variant IN LISTS NPR_VECTOR_VARIANTS)
-        list(APPEND variants ${variant})
-        string(TOUPPER NPR_HAS_${variant} definition)
-        target_compile_definitions(nearpairs_backends PRIVATE ${definition})
+    foreach(simd IN LISTS NPR_VECTOR_VARIANTS)
+        list(APPEND instruction_sets ${simd})
+        string(TOUPPER NPR_HAS_${simd} definition)
+        target_compile_definitions(nearpairs_internals PRIVATE ${definition})
     endforeach()
 endif()
 
-# The bits of a form are those of Form, in core/source.h.
-function(add_part_for_form name source form)
-    math(EXPR dims "2 + (${form} & 1)")
-    math(EXPR boxes "${form} >> 1 & 1")
-    math(EXPR float64 "${form} >> 2")
-    add_library_part(${name} ${source})
+# The bits of a kernel variant are those of KernelVariant, in base/shape_source.h.
+function(add_host_program name program variant)
+    math(EXPR dims "2 + (${variant} & 1)")
+    math(EXPR boxes "${variant} >> 1 & 1")
+    math(EXPR float64 "${variant} >> 2")
+    add_library_part(${name} runtime/host/programs/${program}.c)
     target_compile_definitions(${name} PRIVATE
-        DIMS=${dims} BOXES=${boxes} FLOAT64=${float64} STAGES=${name})
+        DIMS=${dims} BOXES=${boxes} FLOAT64=${float64} PROGRAM=${name})
     # Vectors of doubles are wider than a register, and are only passed to functions that inline.
     target_compile_options(${name} PRIVATE ${ARGN}
         $<$<C_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-Wno-psabi>)
@@ -84,12 +85,12 @@ function(add_part_for_form name source form)
 endfunction()
 
 set(no_clones $<$<C_COMPILER_ID:GNU>:-fno-ipa-cp-clone>) # They add a third to the build, and no speed.
-foreach(form RANGE 7)
-    add_part_for_form(npr_rows_${form} cpu/rows.c ${form})
-    foreach(variant IN LISTS variants)
-        add_part_for_form(npr_${variant}_${form} cpu/pipeline.c ${form} ${${variant}_options})
-        add_part_for_form(npr_${variant}_tree_${form} cpu/tree.c ${form} ${${variant}_options}
-            ${no_clones})
+add_host_program(npr_host_common common 0)
+foreach(variant RANGE 7)
+    add_host_program(npr_rows_${variant} rows ${variant})
+    foreach(simd IN LISTS instruction_sets)
+        add_host_program(npr_${simd}_grid_${variant} grid ${variant} ${${simd}_options})
+        add_host_program(npr_${simd}_bvh_${variant} bvh ${variant} ${${simd}_options} ${no_clones})
     endforeach()
 endforeach()
 

@@ -1,22 +1,97 @@
-/* How a kernel is given the caller's shapes: a buffer for each component, and where in it the
- * values are, in bytes. Several of the buffers are usually the same one. */
+/* What kernels are given. Kernels of one family take the same parameters, which are listed once
+ * here. The host fills in the family's struct by name, and a runtime passes its members on. A
+ * buffer that a kernel does not use may be NULL.
+ *
+ * In a list, P(type, name) stands for one parameter. */
 #ifndef NPR_PARAMETERS_H
 #define NPR_PARAMETERS_H
 
-#include "geometry/input_columns.h"
+#include "bvh/bvh_records.h"
 
-#define INPUT_PARAMETERS                                                                           \
-    __global const char *in0, __global const char *in1, __global const char *in2,                  \
-        __global const char *in3, __global const char *in4, __global const char *in5,              \
-        ulong8 offsets, ulong8 strides
+/* Where an entity's numbers are in each column's buffer, in bytes. */
+typedef struct {
+    uint64_t offsets[MAX_COMPONENTS], strides[MAX_COMPONENTS];
+} ColumnLayout;
 
-#define INPUT_FROM_PARAMETERS                                                                      \
-    {                                                                                              \
-        {in0 + offsets.s0, in1 + offsets.s1, in2 + offsets.s2,                                     \
-         in3 + offsets.s3, in4 + offsets.s4, in5 + offsets.s5},                                    \
-        {                                                                                          \
-            strides.s0, strides.s1, strides.s2, strides.s3, strides.s4, strides.s5                 \
-        }                                                                                          \
-    }
+// clang-format off
+
+/* The caller's shapes or labels, with a buffer for each column. Several are usually the same. */
+#define INPUT_PARAMETERS(P) \
+    P(GLOBAL const char *, in0) P(GLOBAL const char *, in1) P(GLOBAL const char *, in2) \
+    P(GLOBAL const char *, in3) P(GLOBAL const char *, in4) P(GLOBAL const char *, in5) \
+    P(ColumnLayout, columns)
+
+/* What every index has: see grid/index_view.h. */
+#define INDEX_PARAMETERS(P, name) \
+    P(GLOBAL Plan *, name##_plan) P(GLOBAL void *, name##_shapes) P(uint32_t, name##_column) \
+    P(GLOBAL void *, name##_items) P(GLOBAL uint32_t *, name##_cells) P(GLOBAL Tag *, name##_tags)
+
+/* One pass over a set's entities, from the input or the index to another array. */
+#define SET_PARAMETERS(P) \
+    INPUT_PARAMETERS(P) INDEX_PARAMETERS(P, own) \
+    P(uint32_t, count) P(float, margin) P(PackedSpace, space) \
+    P(GLOBAL const void *, from) P(GLOBAL void *, to)
+
+/* Building a grid. */
+#define GRID_PARAMETERS(P) \
+    INPUT_PARAMETERS(P) INDEX_PARAMETERS(P, own) \
+    P(Frame, frame) P(GLOBAL void *, sample) P(uint32_t, gap_slice) \
+    P(GLOBAL void *, unsorted) P(GLOBAL uint32_t *, counts) \
+    P(Parts, parts) P(uint32_t, chunks) P(Digit, digit)
+
+/* Building a BVH. */
+#define BVH_PARAMETERS(P) \
+    INPUT_PARAMETERS(P) INDEX_PARAMETERS(P, own) \
+    P(BvhFrame, frame) P(Step, step) P(PackedSpace, space) \
+    P(GLOBAL BvhHead *, head) P(GLOBAL Item *, items) P(GLOBAL uint32_t *, keys) \
+    P(GLOBAL void *, nodes)
+
+/* One radix pass over two-word items. With `counters`, it is they that say how many there are. */
+#define SORT_PARAMETERS(P) \
+    P(GLOBAL void *, from) P(GLOBAL void *, to) P(uint32_t, room) P(GLOBAL Counters *, counters) \
+    P(Digit, digit) P(GLOBAL uint32_t *, counts) P(uint32_t, chunks) \
+    P(GLOBAL const Cancels *, cancels) P(uint32_t, cancels_before)
+
+/* The entities or queries of `own` search the index `other`, and their hits go to a sink. */
+#define SEARCH_PARAMETERS(P) \
+    INDEX_PARAMETERS(P, own) INDEX_PARAMETERS(P, other) P(Pass, pass) \
+    P(uint32_t, count) P(uint32_t, share) P(GLOBAL void *, jobs) \
+    P(GLOBAL const void *, nodes) P(GLOBAL const uint32_t *, keys) \
+    P(QuerySpec, spec) P(GLOBAL const char *, queries) \
+    P(GLOBAL const void *, candidates) P(uint32_t, candidate_room) \
+    P(GLOBAL const Counters *, candidate_counters) \
+    P(uint32_t, sink_kind) P(uint32_t, capacity) P(uint64_t, max_pairs) \
+    P(GLOBAL uint32_t *, pairs) P(GLOBAL Counters *, counters) P(GLOBAL const Cancels *, cancels)
+
+/* From pairs to neighbour lists, shifts and distances. The shapes are by row. */
+#define LIST_PARAMETERS(P) \
+    P(GLOBAL const Pair *, pairs) P(GLOBAL Counters *, counters) \
+    P(ListLayout, layout) P(GLOBAL uint32_t *, totals) \
+    P(GLOBAL uint64_t *, offsets) P(GLOBAL uint32_t *, neighbours) \
+    P(GLOBAL const Plan *, plan) P(GLOBAL const void *, first_shapes) \
+    P(GLOBAL const void *, second_shapes) P(QuerySpec, spec) P(GLOBAL const char *, queries) \
+    P(GLOBAL int32_t *, shifts) P(GLOBAL void *, distances)
+
+/* From pairs and the previous frame's pair cache to contact events. */
+#define CONTACT_PARAMETERS(P) \
+    P(GLOBAL const Pair *, pairs) P(GLOBAL Counters *, counters) \
+    P(GLOBAL uint32_t *, now) P(CacheLayout, now_layout) \
+    P(GLOBAL uint32_t *, then) P(CacheLayout, then_layout) \
+    P(GLOBAL const uint32_t *, first_items) P(GLOBAL const uint64_t *, first_ids) \
+    P(GLOBAL const uint32_t *, second_items) P(GLOBAL const uint64_t *, second_ids) \
+    P(GLOBAL uint32_t *, previous_slots) P(GLOBAL Contact *, began) P(GLOBAL Contact *, ended)
+
+#ifndef IN_OPENCL
+#define AS_MEMBER(type, name) type name;
+typedef struct SET_ARGUMENTS { SET_PARAMETERS(AS_MEMBER) } SetArguments;
+typedef struct GRID_ARGUMENTS { GRID_PARAMETERS(AS_MEMBER) } GridArguments;
+typedef struct BVH_ARGUMENTS { BVH_PARAMETERS(AS_MEMBER) } BvhArguments;
+typedef struct SORT_ARGUMENTS { SORT_PARAMETERS(AS_MEMBER) } SortArguments;
+typedef struct SEARCH_ARGUMENTS { SEARCH_PARAMETERS(AS_MEMBER) } SearchArguments;
+typedef struct LIST_ARGUMENTS { LIST_PARAMETERS(AS_MEMBER) } ListArguments;
+typedef struct CONTACT_ARGUMENTS { CONTACT_PARAMETERS(AS_MEMBER) } ContactArguments;
+#endif
+
+// clang-format on
 
 #endif

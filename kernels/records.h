@@ -117,6 +117,7 @@ typedef struct {
     PackedSpace space;
     Overreach overreach;
     uint32_t count;
+    uint32_t valid_count; /* The invalid entities come last in sorted order. */
     uint32_t level_count;
     uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
     uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
@@ -151,11 +152,6 @@ FUNCTION uint64_t wide(WideCount count)
     return (uint64_t)count.high << 32 | count.low;
 }
 
-FUNCTION WideCount wide_count(uint64_t count)
-{
-    return (WideCount){(uint32_t)count, (uint32_t)(count >> 32)};
-}
-
 /* A grid's scan is wasteful if it makes more tests than these allow: a tree is then faster. */
 #define BEARABLE_TESTS_EACH 700 /* For an entity. */
 #define BEARABLE_TESTS_PER_PAIR 8
@@ -164,18 +160,19 @@ FUNCTION WideCount wide_count(uint64_t count)
  * a tree's walk that follows it. */
 enum { GO_ON, GIVE_UP, HAND_OVER };
 
-/* What one scan is asked for. */
+/* What a traversal does with its hits: counts them, stores them as pairs of rows, or stores them by
+ * sorted position as the candidates of a Verlet list. */
+enum { SINK_COUNT, SINK_PAIRS, SINK_CANDIDATES };
+
+/* Which pairs one traversal looks for. */
 typedef struct {
-    uint32_t capacity; /* Pairs beyond this many are only counted. At most 2^31. */
     uint32_t side;
     uint32_t skip_invalid[2]; /* By set. */
-    uint32_t is_padded;       /* It finds candidates, for a margin. */
     uint32_t partial;         /* Find only the pairs whose i is in [first_row, end_row). */
     uint32_t first_row;
     uint32_t end_row;
     uint32_t wants_both_ends; /* Then also those whose j is. */
     uint32_t cancels;         /* How often the context had been cancelled when the search began. */
-    WideCount max_pairs;      /* Unless zero, the scan may stop once it has found more. */
     uint32_t audit_spacing;   /* Unless zero, one in this many entities is audited: see audit.h. */
     uint32_t if_wasteful;
 } Pass;
@@ -198,9 +195,9 @@ typedef struct {
     uint32_t is_stopped;       /* The scan ended early: see stop.h. */
     uint32_t is_wasteful;      /* By the estimate of audit.h. */
 
-    WideCount candidates; /* With a margin, how many there are, */
-    WideCount scan_tests; /* how many tests found them, */
-    uint32_t candidates_tested;      /* and how many were tested: all or none. */
+    WideCount candidates;       /* With a margin, how many there are, */
+    WideCount scan_tests;       /* how many tests found them, */
+    uint32_t candidates_tested; /* and how many were tested: all or none. */
     uint32_t is_outgrown[2], skin_is_too_wide;
 } Counters;
 

@@ -11,7 +11,7 @@ trap 'rm -rf "$work"' EXIT
 
 # The gpu column of the tuning table, as defines.
 tuning=$(sed -nE '/warp_ptx/d; s/.*KNOB\((\w+)\), *\{[^,]+,[^,]+, *([0-9]+)\}.*/-D\U\1=\2/p' \
-    "$root/host/core/tuning.c" | xargs)
+    "$root/host/runtime/tuning.c" | xargs)
 
 # refuse FILE PATTERN WHAT
 refuse() {
@@ -40,7 +40,7 @@ check_nvidia() {
 check_amd() {
     compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
     # Plans and rays divide, which AMD does with fused steps. Only these kernels decide pairs.
-    sed -n '/^\(scan_entities\|scan_in_teams\|sift_pairs\|pair_by_tree\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
+    sed -n '/^\(scan_entities\|scan_in_teams\|filter_pairs\|pair_by_bvh\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
     [ -s "$work/scans.s" ]
     refuse "$work/scans.s" 'v_fma.*f(32|64)' "a fused multiply-add on AMD"
     $has_stacks || refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
@@ -65,9 +65,9 @@ forms=("-DDIMS=3 -DBOXES="{0,1}" -DFLOAT64=0 -DANY_SPACE=0"
 extra_options=$*
 
 program=$work/grid.cl has_stacks=false
-printf '#include "%s"\n' "$(realpath "$root")"/kernels/gpu/{common,program,rows}.cl >"$program"
+printf '#include "%s"\n' "$(realpath "$root")"/kernels/programs/gpu_{common,grid,rows}.cl >"$program"
 check_forms "${forms[@]}"
 
 # A walk keeps the nodes that it has yet to visit in private memory.
-program=$root/kernels/gpu/tree.cl has_stacks=true
+program=$root/kernels/programs/gpu_bvh.cl has_stacks=true
 check_forms "${forms[0]}" "${forms[3]}"

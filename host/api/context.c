@@ -1,9 +1,11 @@
 /* Contexts: choosing a backend, and owning what is made on it. */
 #include "base/arithmetic.h"
-#include "runtime/memory.h"
-#include "objects.h"
 #include "base/sized_structs.h"
 #include "base/system.h"
+#include "objects.h"
+#include "runtime/host/host.h"
+#include "runtime/memory.h"
+#include "runtime/opencl/opencl.h"
 
 #include <string.h>
 
@@ -39,18 +41,18 @@ static npr_status open_backend(npr_context *context, const npr_context_options *
                                void *queue)
 {
     Engine *engine = &context->engine;
-    if (options->backend == NPR_BACKEND_CPU) return npr_open_cpu(engine, options);
+    if (options->backend == NPR_BACKEND_CPU) return npr_open_host(engine, options);
     if (!context->may_leave_device) return npr_open_opencl(engine, options, queue);
     TRY(npr_open_gpu(engine, options));
-    return engine->device ? NPR_OK : npr_open_cpu(engine, options);
+    return engine->device ? NPR_OK : npr_open_host(engine, options);
 }
 
 npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue)
 {
     Engine *engine = &context->engine;
     npr_context_options options;
-    TRY(npr_check_arithmetic(engine));
-    TRY(npr_read_struct(engine, CONTEXT_OPTIONS, given, &options));
+    TRY(npr_check_arithmetic(message_of(engine)));
+    TRY(npr_read_struct(message_of(engine), CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
     context->simd = options.simd;
@@ -70,8 +72,8 @@ npr_status npr_admit_variant(npr_context *context, const Source *source)
                     "%s has no float64: give float32 shapes, or use a context on the C path",
                     engine->info.name);
     }
-    TRY(npr_open_cpu(engine, &(npr_context_options){.simd = context->simd}));
-    engine->queue = NULL;
+    TRY(npr_open_host(engine, &(npr_context_options){.simd = context->simd}));
+
     return NPR_OK;
 }
 
@@ -120,7 +122,7 @@ void npr_context_cancel(npr_context *context)
 npr_status npr_context_describe(npr_context *context, npr_device_info *info)
 {
     TRY(check_context(context));
-    TRY(npr_check_struct(&context->engine, DEVICE_INFO, info));
+    TRY(npr_check_struct(&context->engine.message, DEVICE_INFO, info));
     npr_write_struct(DEVICE_INFO, &context->engine.info, info);
     return NPR_OK;
 }

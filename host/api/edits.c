@@ -1,9 +1,10 @@
-#include "runtime/memory.h"
 #include "base/numbers.h"
-#include "objects.h"
-#include "pipeline/result.h"
 #include "base/sized_structs.h"
-#include "pipeline/index.h"
+#include "objects.h"
+#include "pipeline/indexing.h"
+#include "pipeline/result.h"
+#include "runtime/host/host.h"
+#include "runtime/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,63 +16,14 @@ static const Tag DEFAULT_TAG = {UINT32_MAX, UINT32_MAX, 0};
 
 static size_t row_bytes(KernelVariant variant, TableColumn column)
 {
-    const size_t bytes[] = {shape_bytes(variant), sizeof(Tag), sizeof(uint64_t), 1, sizeof(uint32_t)};
+    const size_t bytes[] = {shape_bytes(variant), sizeof(Tag), sizeof(uint64_t), 1,
+                            sizeof(uint32_t)};
     return bytes[column];
 }
 
 static void *cell_at(const Edits *edits, TableColumn column, uint32_t row)
 {
     return (char *)edits->table[column].host + row * row_bytes(edits->variant, column);
-}
-
-Source npr_edited_source(const Edits *edits, bool with_ids)
-{
-    Source source = {.count = edits->rows, .variant = edits->variant, .space = edits->space};
-    point_at_shapes(&source, &edits->table[TABLE_SHAPES]);
-    if (edits->has_tags) point_at_tags(&source, &edits->table[TABLE_TAGS]);
-    if (!edits->has_groups) source.labels[LABEL_GROUP] = (Column){0};
-    for (size_t k = 0; k < 2 && with_ids && edits->has_ids; k++) {
-        source.labels[LABEL_ID_LOW + k] =
-            column_in(&edits->table[TABLE_IDS], k * sizeof(uint32_t), sizeof(uint64_t));
-    }
-    return source;
-}
-
-void npr_fold_edits(Engine *engine, Edits *edits, ForestView *view)
-{
-    if (edits->forest.waiting_count) {
-        Source source = npr_edited_source(edits, false);
-        source.space = view->base->layout.space;
-        npr_fold_forest(engine, &edits->forest, edits->table[TABLE_LOCATIONS].host, &source,
-                       &edits->table[TABLE_TAGS]);
-    }
-    if (!edits->forest.edited_count) return;
-    view->locations = edits->table[TABLE_LOCATIONS].host;
-    view->forest = edits->forest.bvhs;
-    view->tier_count = edits->forest.count;
-}
-
-void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
-{
-    const Edits *edits = &set->edits;
-    npr_report_index(searched == &set->index ? &set->bvh : &set->index, result);
-    npr_report_index(&set->pair_bvh, result);
-    for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
-    for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_report_index(&edits->forest.bvhs[k], result);
-    result->set_bytes += edits->forest.waiting.bytes;
-}
-
-void npr_release_edits(Engine *engine, Edits *edits)
-{
-    for (int k = 0; k < TABLE_COLUMNS; k++) npr_buffer_release(engine, &edits->table[k]);
-    npr_release_forest(engine, &edits->forest);
-}
-
-void npr_adopt_base(npr_set *set, Index *base)
-{
-    Edits *edits = &set->edits;
-    set->base = base;
-    if (edits->is_open) npr_clear_forest(&edits->forest, edits->table[TABLE_LOCATIONS].host, edits->rows);
 }
 
 static npr_status grow_column(Engine *engine, Buffer *column, uint64_t bytes)
@@ -92,12 +44,12 @@ static npr_status grow_column(Engine *engine, Buffer *column, uint64_t bytes)
 /* With room for all the trees too, so that no query has to allocate. */
 static npr_status make_room(npr_set *set, uint32_t rows)
 {
-    Engine *engine = &set->context->engine;
+    Engine *engine = set->engine;
     Edits *edits = &set->edits;
     const uint32_t room = (uint32_t)smaller(rows + rows / 4 + LEAF_SIZE, NPR_MAX_ENTITIES);
     Source largest = {.count = room, .variant = edits->variant};
     largest.labels[LABEL_CATEGORY].first = (const char *)&DEFAULT_TAG;
-    const Layout layout = npr_lay_out_bvh(&largest, &engine->tuning);
+    const Layout layout = npr_lay_out_for_queries(&largest, &engine->tuning);
     const bool keeps_base =
         !edits->is_open && (set->base != &set->bvh || npr_index_fits(&set->bvh, &layout));
     edits->room = 0;
@@ -115,7 +67,7 @@ static npr_status make_room(npr_set *set, uint32_t rows)
 
 static npr_status open_edits(npr_set *set)
 {
-    Engine *engine = &set->context->engine;
+    Engine *engine = set->engine;
     Edits *edits = &set->edits;
     Index *index = &set->index;
     const uint32_t rows = edits->rows = count_of(index);
@@ -132,7 +84,7 @@ static npr_status open_edits(npr_set *set)
         memcpy(edits->table[TABLE_SHAPES].host, index->arrays[ARRAY_BY_ROW].host,
                rows * shape_bytes(edits->variant));
     } else if (rows) {
-        TRY(engine->backend->unsort(engine, NULL, index, ARRAY_SHAPES, &edits->table[TABLE_SHAPES]));
+        TRY(npr_unsort(engine, NULL, index, ARRAY_SHAPES, &edits->table[TABLE_SHAPES]));
     }
     const Tag *tags = array_in_use(index, ARRAY_TAGS)->host;
     const uint64_t *ids = array_in_use(index, ARRAY_IDS)->host;
@@ -142,7 +94,7 @@ static npr_status open_edits(npr_set *set)
     }
     memset(edits->table[TABLE_LOCATIONS].host, IN_BASE, rows);
     edits->has_tags = tags != NULL;
-    edits->has_groups = index->layout.frame.has_groups;
+    edits->has_groups = index->layout.has_groups;
     edits->has_ids = ids != NULL;
     edits->hole_count = 0;
     edits->index_is_stale = false;
@@ -166,18 +118,18 @@ static npr_status check_row(npr_set *set, uint32_t row)
     const Edits *edits = &set->edits;
     if (row < edits->rows && *(uint8_t *)cell_at(edits, TABLE_LOCATIONS, row) != IN_NONE)
         return NPR_OK;
-    return FAIL(&set->context->engine, NPR_ERROR_ARGUMENT, "row %" PRIu32 " %s", row,
+    return FAIL(set->engine, NPR_ERROR_ARGUMENT, "row %" PRIu32 " %s", row,
                 row < edits->rows ? "was removed" : "is past the set's last");
 }
 
 /* What a plan would hold if this shape were the set's only one. */
 static void admit_shape(npr_set *set, const void *shape, uint32_t row, Plan *plan)
 {
-    Engine *engine = &set->context->engine;
+    Engine *engine = set->engine;
     plan->space = set->edits.space;
     plan->overreach = (Overreach)NO_OVERREACH;
     plan->first_fault = NO_FAULT;
-    engine->backend->admit(engine, set->edits.variant, plan, shape, row);
+    npr_single_calls(engine, set->edits.variant)->validate(plan, shape, row);
 }
 
 typedef struct {
@@ -187,11 +139,11 @@ typedef struct {
 
 static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t row, Entity *entity)
 {
-    Engine *engine = &set->context->engine;
+    Engine *engine = set->engine;
     const KernelVariant variant = set->edits.variant;
     const uint32_t dims = dims_of(variant);
-    TRY(npr_check_struct(engine, ENTITY, given));
-    TRY(npr_read_struct(engine, ENTITY, given, &entity->given));
+    TRY(npr_check_struct(message_of(engine), ENTITY, given));
+    TRY(npr_read_struct(message_of(engine), ENTITY, given, &entity->given));
     given = &entity->given;
     bool has_sphere = given->radius != 0;
     bool has_box = false;
@@ -206,7 +158,7 @@ static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t ro
     if (is_boxes(variant) ? has_sphere : has_box) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set holds %s",
                     is_boxes(variant) ? "boxes, and the entity has a centre or a radius"
-                                   : "spheres, and the entity has a min or a max");
+                                      : "spheres, and the entity has a min or a max");
     }
     Plan plan;
     admit_shape(set, entity->shape, row, &plan);
@@ -220,7 +172,7 @@ static void leave_row(npr_set *set, uint32_t row)
     admit_shape(set, cell_at(&set->edits, TABLE_SHAPES, row), row, &plan);
     if (plan.first_fault == NO_FAULT && plan.overreach.row == NO_ROW) return;
     set->base = NULL;
-    set->index.padded_generation = 0;
+    npr_retire_skin(&set->index);
 }
 
 static void note_edit(npr_set *set, uint32_t row, bool is_removed)
@@ -250,7 +202,7 @@ static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
 npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inserted)
 {
     TRY(begin_edit(set));
-    Engine *engine = &set->context->engine;
+    Engine *engine = set->engine;
     Edits *edits = &set->edits;
     if (!inserted) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the new row");
     const bool is_new = edits->hole_count == 0;
@@ -291,7 +243,8 @@ npr_status npr_set_remove(npr_set *set, uint32_t row)
     Edits *edits = &set->edits;
     leave_row(set, row);
     memcpy(cell_at(edits, TABLE_SHAPES, row),
-           edits->variant & VARIANT_FLOAT64 ? (const void *)wide : narrow, 2 * real_bytes(edits->variant));
+           edits->variant & VARIANT_FLOAT64 ? (const void *)wide : narrow,
+           2 * real_bytes(edits->variant));
     *(uint64_t *)cell_at(edits, TABLE_IDS, row) = HOLE_ID ^ row;
     *(uint32_t *)cell_at(edits, TABLE_HOLES, edits->hole_count++) = row;
     note_edit(set, row, true);

@@ -1,44 +1,46 @@
 /* What a set tells of its index. These calls wait for the device. */
-#include "objects.h"
 #include "base/sized_structs.h"
+#include "objects.h"
+#include "pipeline/indexing.h"
 
 #include <inttypes.h>
 
 static npr_status read_now(npr_set *set, const Buffer *from, uint64_t offset, uint64_t bytes,
                            void *to)
 {
-    Engine *engine = &set->context->engine;
-    TRY(engine->backend->read(engine, NULL, from, offset, bytes, to));
-    TRY(engine->backend->mark(engine, &set->index.event));
-    return engine->backend->reach(engine, &set->index.event, true);
+    Engine *engine = set->engine;
+    engine->runtime->read(&(Chain){.engine = engine}, from, offset, bytes, to);
+    TRY(engine->runtime->record(engine, &set->index.event));
+    return engine->runtime->wait(engine, &set->index.event, true);
 }
 
 npr_status npr_set_order(npr_set *set, uint32_t *rows)
 {
     if (!set) return NPR_ERROR_ARGUMENT;
-    Engine *engine = &set->context->engine;
+    Engine *engine = set->engine;
     TRY(npr_ready_set(set));
     if (count_of(&set->index) == 0) return NPR_OK;
     if (!rows) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the rows");
-    const Buffer *list = engine->backend->list_rows(engine, &set->index);
-    if (!list) return NPR_ERROR_DEVICE;
+    const Buffer *list = NULL;
+    TRY(npr_list_rows(engine, &set->index, &list));
     return read_now(set, list, 0, count_of(&set->index) * sizeof *rows, rows);
 }
 
 static npr_status read_cell_start(npr_set *set, uint64_t key, uint32_t *start)
 {
-    return read_now(set, &set->index.arrays[ARRAY_CELLS], key * sizeof *start, sizeof *start, start);
+    return read_now(set, &set->index.arrays[ARRAY_CELLS], key * sizeof *start, sizeof *start,
+                    start);
 }
 
 npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *info)
 {
     if (!set) return NPR_ERROR_ARGUMENT;
-    Engine *engine = &set->context->engine;
-    TRY(npr_check_struct(engine, GRID_INFO, info));
+    Engine *engine = set->engine;
+    TRY(npr_check_struct(message_of(engine), GRID_INFO, info));
     TRY(npr_ready_set(set));
     Plan plan;
     TRY(read_now(set, &set->index.arrays[ARRAY_PLAN], 0, sizeof plan, &plan));
-    if (index >= plan.level_count || set->index.layout.frame.brute)
+    if (index >= plan.level_count || set->index.layout.method == NPR_METHOD_BRUTE)
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "the set has no grid %" PRIu32, index);
 
     const Level *level = &plan.levels[index];

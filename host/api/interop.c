@@ -1,8 +1,8 @@
 /* The functions of nearpairs_cl.h. */
-#include "objects.h"
-#include "runtime/opencl/loader.h"
-#include "pipeline/outputs.h"
 #include "base/sized_structs.h"
+#include "objects.h"
+#include "pipeline/outputs.h"
+#include "runtime/opencl/loader.h"
 
 #define CL_OUTPUT STRUCT_KIND(npr_cl_output, distances)
 
@@ -30,17 +30,18 @@ npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_uint wai
 {
     if (done) *done = NULL;
     if (!set) return NPR_ERROR_ARGUMENT;
-    Engine *engine = &set->context->engine;
-    if (!engine->queue) return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no events");
+    Engine *engine = set->engine;
+    if (!is_on_device(engine))
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no events");
     if (wait_count && !wait_list)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "wait_list is NULL, but wait_count is not zero");
     TRY(npr_check_idle(set));
-    if (wait_count) TRY(engine->backend->follow(engine, wait_count, wait_list));
+    if (wait_count) TRY(engine->runtime->queue_after(engine, wait_count, wait_list));
     TRY(npr_set_update(set, shapes));
     if (!done) return NPR_OK;
     Event event = {0};
-    TRY(engine->backend->mark(engine, &event));
-    *done = event.event;
+    TRY(engine->runtime->record(engine, &event));
+    *done = event.handle;
     return NPR_OK;
 }
 
@@ -49,26 +50,25 @@ npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
     if (!search) return NPR_ERROR_ARGUMENT;
     Engine *engine = &search->context->engine;
     const SearchState *state = &search->state;
-    TRY(npr_check_struct(engine, CL_OUTPUT, output));
+    TRY(npr_check_struct(message_of(engine), CL_OUTPUT, output));
     npr_write_struct(CL_OUTPUT, &(npr_cl_output){0}, output);
-    bool has_failed = state->phase == PHASE_IDLE ||
-                      (state->phase == PHASE_DONE && state->status != NPR_OK);
+    bool has_failed =
+        state->phase == PHASE_IDLE || (state->phase == PHASE_DONE && state->status != NPR_OK);
     if (has_failed || state->request.output != NPR_OUTPUT_DEVICE) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the search's last submit failed, or was not for NPR_OUTPUT_DEVICE");
     }
-    const npr_cl_output buffers = {
-        .done = state->event.event,
-        .summary = state->storage.counters.handle,
-        .pairs = npr_store_in_use(state, STORE_PAIRS)->handle,
-        .capacity = state->task.pass.capacity,
-        .previous_slots = npr_store_in_use(state, STORE_SLOTS)->handle,
-        .began = npr_store_in_use(state, STORE_BEGAN)->handle,
-        .ended = npr_store_in_use(state, STORE_ENDED)->handle,
-        .offsets = npr_store_in_use(state, STORE_OFFSETS)->handle,
-        .neighbours = npr_store_in_use(state, STORE_NEIGHBOURS)->handle,
-        .shifts = npr_store_in_use(state, STORE_SHIFTS)->handle,
-        .distances = npr_store_in_use(state, STORE_DISTANCES)->handle};
+    const npr_cl_output buffers = {.done = state->event.handle,
+                                   .summary = state->storage.counters.handle,
+                                   .pairs = npr_store_in_use(state, STORE_PAIRS)->handle,
+                                   .capacity = state->sink.capacity,
+                                   .previous_slots = npr_store_in_use(state, STORE_SLOTS)->handle,
+                                   .began = npr_store_in_use(state, STORE_BEGAN)->handle,
+                                   .ended = npr_store_in_use(state, STORE_ENDED)->handle,
+                                   .offsets = npr_store_in_use(state, STORE_OFFSETS)->handle,
+                                   .neighbours = npr_store_in_use(state, STORE_NEIGHBOURS)->handle,
+                                   .shifts = npr_store_in_use(state, STORE_SHIFTS)->handle,
+                                   .distances = npr_store_in_use(state, STORE_DISTANCES)->handle};
     npr_write_struct(CL_OUTPUT, &buffers, output);
     return NPR_OK;
 }

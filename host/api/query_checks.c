@@ -3,6 +3,7 @@
 
 #include "base/lattice.h"
 #include "base/numbers.h"
+#include "views.h"
 
 #include <inttypes.h>
 
@@ -68,15 +69,14 @@ static void complete_spec(Batch *batch, const Layout *set, const PackedSpace *sp
     const bool has_box =
         spec->kind == QUERY_BOX || (spec->kind == QUERY_SPHERE && is_boxes(batch->variant));
     if (has_box && batch->variant == set->variant && npr_is_periodic(space)) batch->space = space;
-    uint32_t numbers =
-        spec->kind == QUERY_FRUSTUM ? spec->plane_count * (dims + 2) : 2 * dims + 2;
+    uint32_t numbers = spec->kind == QUERY_FRUSTUM ? spec->plane_count * (dims + 2) : 2 * dims + 2;
     if (batch->space && npr_is_skewed(space)) numbers += IMAGE_VECTORS * dims;
     spec->stride = (uint32_t)(sizeof(QueryHead) + numbers * real_bytes(batch->variant));
     spec->slices = 1;
 }
 
 static npr_status check_variant(Engine *engine, const npr_queries *queries, const Layout *set,
-                             KernelVariant *variant)
+                                KernelVariant *variant)
 {
     if (queries->dims == 1 || queries->dims > 3 || (unsigned)queries->type > NPR_FLOAT64) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
@@ -87,9 +87,10 @@ static npr_status check_variant(Engine *engine, const npr_queries *queries, cons
                     "queries.count is %" PRIu64 ", and a batch holds at most %" PRIu64,
                     queries->count, NPR_MAX_ENTITIES);
     }
-    *variant = (set->variant & ~(VARIANT_3D | VARIANT_FLOAT64)) | (queries->dims == 2 ? 0 : VARIANT_3D) |
-            (queries->type == NPR_FLOAT64 ? VARIANT_FLOAT64 : 0);
-    if (*variant == set->variant || !set->frame.count) return NPR_OK;
+    *variant = (set->variant & ~(VARIANT_3D | VARIANT_FLOAT64)) |
+               (queries->dims == 2 ? 0 : VARIANT_3D) |
+               (queries->type == NPR_FLOAT64 ? VARIANT_FLOAT64 : 0);
+    if (*variant == set->variant || !set->count) return NPR_OK;
     return FAIL(engine, NPR_ERROR_ARGUMENT,
                 "the queries are %" PRIu32 "D in float%zu, and the set is %" PRIu32 "D in float%zu",
                 dims_of(*variant), 8 * real_bytes(*variant), dims_of(set->variant),
@@ -143,9 +144,9 @@ npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const
 {
     const bool has_planes = is_given(&queries->planes);
     *batch = (Batch){.spec = {.kind = queries->kind,
-                                .count = (uint32_t)queries->count,
-                                .k = queries->k,
-                                .plane_count = queries->plane_count},
+                              .count = (uint32_t)queries->count,
+                              .k = queries->k,
+                              .plane_count = queries->plane_count},
                      .exclude_self = queries->exclude_self,
                      .is_matrix = is_given(&queries->matrices),
                      .column_major = queries->column_major,
@@ -184,10 +185,7 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
 {
     const bool is_box = query->kind == NPR_QUERY_BOX;
     *batch = (Batch){
-        .spec = {.kind = query->kind,
-                   .count = 1,
-                   .k = query->k,
-                   .plane_count = query->plane_count},
+        .spec = {.kind = query->kind, .count = 1, .k = query->k, .plane_count = query->plane_count},
         .variant = set->variant,
         .given_variant = VARIANT_FLOAT64,
         .limit = column_at(query->limit),

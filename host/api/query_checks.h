@@ -2,6 +2,7 @@
 #ifndef NPR_QUERY_CHECKS_H
 #define NPR_QUERY_CHECKS_H
 
+#include "pipeline/layout.h"
 #include "runtime/runtime.h"
 
 #define MAX_QUERY_NUMBERS (NPR_MAX_PLANES * 5)
@@ -11,9 +12,9 @@ enum { QUERY_MASK, QUERY_GROUP, QUERY_EXCLUDED, QUERY_LABELS };
 /* Checked queries, as columns on the host. */
 typedef struct {
     QuerySpec spec;
-    KernelVariant variant;                /* Of the records. */
-    KernelVariant given_variant;          /* Its type is that of the columns. */
-    const PackedSpace *space; /* If it is periodic and a box is involved, and otherwise NULL. */
+    KernelVariant variant;       /* Of the records. */
+    KernelVariant given_variant; /* Its type is that of the columns. */
+    const PackedSpace *space;    /* If it is periodic and a box is involved, and otherwise NULL. */
     Column first[3]; /* Points or min corners. For frusta, the first has all the numbers. */
     Column second[3];
     Column limit;

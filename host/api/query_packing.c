@@ -1,6 +1,6 @@
 /* Validating queries, and writing them as the rules of docs/queries.md see them. Numbers pass
  * through doubles, which hold either type exactly. */
-#include "pipeline/long_boxes.h"
+#include "long_boxes.h"
 #include "query_checks.h"
 
 #include <inttypes.h>
@@ -15,7 +15,8 @@ typedef struct {
 
 static Arithmetic arithmetic_of(KernelVariant variant)
 {
-    if (variant & VARIANT_FLOAT64) return (Arithmetic){variant, dims_of(variant), DBL_MIN, 0x1p-450, DBL_MAX};
+    if (variant & VARIANT_FLOAT64)
+        return (Arithmetic){variant, dims_of(variant), DBL_MIN, 0x1p-450, DBL_MAX};
     return (Arithmetic){variant, dims_of(variant), FLT_MIN, 0x1p-39, FLT_MAX};
 }
 
@@ -152,7 +153,7 @@ FUNCTION npr_status pack_all(Engine *engine, const Batch *restrict batch, Arithm
             put_number(numbers, k, 0, type.variant);
         const char *fault = spec.kind == QUERY_FRUSTUM ? pack_frustum(batch, type, row, numbers)
                             : spec.kind == QUERY_BOX   ? pack_box(batch, type, row, numbers)
-                            : is_ray(spec.kind)      ? pack_ray(batch, type, row, numbers)
+                            : is_ray(spec.kind)        ? pack_ray(batch, type, row, numbers)
                                                        : pack_sphere(batch, type, row, numbers);
         if (fault)
             return FAIL(engine, NPR_ERROR_ARGUMENT, "query %" PRIu32 " is invalid: %s", row, fault);
@@ -193,7 +194,6 @@ npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records)
     if (!batch->space) return NPR_OK;
     const WideSpace space = npr_unpack_space(batch->space, batch->variant);
     for (size_t row = 0; row < batch->spec.count; row++)
-        fit_to_cell(&space, batch,
-                    (char *)records + row * batch->spec.stride + sizeof(QueryHead));
+        fit_to_cell(&space, batch, (char *)records + row * batch->spec.stride + sizeof(QueryHead));
     return NPR_OK;
 }

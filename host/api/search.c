@@ -1,11 +1,7 @@
-/* Searches: checking a request, and handing over what came of it. */
-#include "pipeline/fallback.h"
-#include "base/lattice.h"
-#include "runtime/memory.h"
-#include "objects.h"
+/* Searches: their lives, submitting a request, and handing over what came of it. */
 #include "base/sized_structs.h"
-#include "pipeline/bvh.h"
-#include "pipeline/index.h"
+#include "request.h"
+#include "runtime/memory.h"
 
 npr_status npr_search_create(npr_context *context, npr_search **search)
 {
@@ -30,113 +26,9 @@ void npr_search_destroy(npr_search *search)
     *link = search->next;
     npr_storage_release(engine, &search->state.storage);
     npr_storage_release(engine, &search->state.candidates.storage);
-    engine->backend->forget(engine, &search->state.event);
-    npr_release_index(engine, &search->asked);
+    engine->runtime->release_event(engine, &search->state.event);
+    npr_release_index(engine, &search->queries);
     npr_release(engine, search, sizeof *search);
-}
-
-static npr_status check_output(Engine *engine, const npr_request *request)
-{
-    npr_output output = request->output;
-    if ((unsigned)output > NPR_OUTPUT_DEVICE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.output %d is not an npr_output",
-                    (int)output);
-    }
-    if (output == NPR_OUTPUT_BUFFER && request->capacity && !request->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.buffer is NULL, but its capacity is not zero");
-    }
-    if (output != NPR_OUTPUT_BUFFER && request->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.buffer is set, but the output is not NPR_OUTPUT_BUFFER");
-    }
-    if ((output == NPR_OUTPUT_CHUNKS) != (request->on_chunk != NULL)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.on_chunk and NPR_OUTPUT_CHUNKS need each other");
-    }
-    if (output == NPR_OUTPUT_DEVICE && !engine->queue) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "NPR_OUTPUT_DEVICE needs OpenCL, and this is the C path");
-    }
-    if (request->history && (output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.history needs all pairs at once, not a count or chunks");
-    }
-    if ((unsigned)request->lists > NPR_LISTS_FULL) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.lists %d is not an npr_lists",
-                    (int)request->lists);
-    }
-    if (output == NPR_OUTPUT_COUNT && has_details(request)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "NPR_OUTPUT_COUNT gives no lists, shifts or distances");
-    }
-    return NPR_OK;
-}
-
-static const char *shape_name(KernelVariant variant)
-{
-    static const char *const names[] = {[0] = "2D spheres",
-                                        [VARIANT_3D] = "3D spheres",
-                                        [VARIANT_BOXES] = "2D boxes",
-                                        [VARIANT_BOXES | VARIANT_3D] = "3D boxes"};
-    return names[variant & (VARIANT_BOXES | VARIANT_3D)];
-}
-
-static npr_status check_against(Engine *engine, const npr_set *set, npr_set *against)
-{
-    if (against == set || against->context != set->context) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.against must be another set of the same context");
-    }
-    TRY(npr_ready_set(against));
-    const Layout *first = &set->index.layout;
-    const Layout *second = &against->index.layout;
-    if (!first->frame.count || !second->frame.count) return NPR_OK;
-    if ((first->variant ^ second->variant) & ~VARIANT_IN_SPACE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "the set has %s in float%zu, and request.against has %s in float%zu",
-                    shape_name(first->variant), 8 * real_bytes(first->variant), shape_name(second->variant),
-                    8 * real_bytes(second->variant));
-    }
-    if (!npr_same_space(&first->space, &second->space)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "the set and request.against differ in their periods or their kind of reach");
-    }
-    if (set->options.margin == against->options.margin) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "the set has a margin of %g, and request.against of %g",
-                set->options.margin, against->options.margin);
-}
-
-static npr_status check_objects(npr_context *context, npr_set *set, const npr_request *request)
-{
-    Engine *engine = &context->engine;
-    TRY(npr_ready_set(set));
-    if (request->against) TRY(check_against(engine, set, request->against));
-    if (request->distances && is_boxes(set->index.layout.variant))
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.distances is for spheres, and the set has boxes");
-    if (!request->history) return NPR_OK;
-    if (request->history->context != context)
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.history belongs to another context");
-    return npr_check_frame(engine, request->history, request->against != NULL);
-}
-
-static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool waits, Task *task)
-{
-    TRY(check_objects(set->context, set, request));
-    npr_set *second = request->against ? request->against : set;
-    set->was_paired = second->was_paired = true;
-    *task = (Task){
-        .sets = {&set->index, &second->index},
-        .pass = {.side = request->against ? SIDE_FIRST : SIDE_WITHIN,
-                 .wants_both_ends = request->lists == NPR_LISTS_FULL && !request->against,
-                 .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}},
-        .holes = npr_holes_in(&set->edits) + (request->against ? npr_holes_in(&second->edits) : 0)};
-    npr_plan_walk(task, &set->context->engine.tuning);
-    /* A caller who reserves room on the device may read the pairs there before any wait. */
-    const bool has_one_attempt =
-        !waits && request->output == NPR_OUTPUT_DEVICE && request->capacity;
-    return npr_plan_fallback(task, set, second, !has_one_attempt);
 }
 
 static void note_other_memory(npr_search *search, const npr_set *set, const npr_request *request)
@@ -159,18 +51,13 @@ static npr_status submit(npr_search *search, npr_set *set, const npr_request *gi
     if (search->is_uncollected)
         return FAIL(engine, NPR_ERROR_BUSY, "the search is unfinished: wait for it first");
     state->phase = PHASE_IDLE;
-    npr_request request;
-    TRY(npr_read_struct(engine, REQUEST, given, &request));
-    TRY(check_output(engine, &request));
-    if (!set || set->context != search->context)
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
-    TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)
-                        : prepare_pairs(set, &request, waits, &state->task));
+    TRY(npr_take_request(search, set, given, waits));
+    const npr_request *request = &state->request;
     state->task.cancels = &engine->cancels;
     state->task.pass.cancels = cancels;
-    state->request = request;
-    note_other_memory(search, set, &request);
-    if (request.history) npr_begin_frame(request.history, &state->frame, state);
+
+    note_other_memory(search, set, request);
+    if (request->history) npr_begin_frame(request->history, &state->frame, state);
     TRY(npr_begin_search(engine, state));
     search->is_uncollected = true;
     return NPR_OK;
@@ -185,7 +72,7 @@ npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request
 /* A call that fails early still leaves no stale pointer in the result. */
 static npr_status clear_result(Engine *engine, npr_result *result)
 {
-    TRY(npr_check_struct(engine, RESULT, result));
+    TRY(npr_check_struct(message_of(engine), RESULT, result));
     npr_write_struct(RESULT, &(npr_result){0}, result);
     return NPR_OK;
 }
@@ -245,7 +132,7 @@ npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
     Engine *engine = &context->engine;
     TRY(clear_result(engine, result));
     npr_request asked;
-    TRY(npr_read_struct(engine, REQUEST, request, &asked));
+    TRY(npr_read_struct(message_of(engine), REQUEST, request, &asked));
     if (asked.output == NPR_OUTPUT_DEVICE) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "NPR_OUTPUT_DEVICE needs a search of the caller's own, to ask for the buffers");

@@ -2,9 +2,6 @@
 #include "base/numbers.h"
 #include "objects.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #define QUOTED(number) #number
 #define DIGITS(macro) QUOTED(macro)
 
@@ -21,17 +18,8 @@ const char *npr_stage_name(npr_stage stage)
     return (unsigned)stage < LENGTH(names) ? names[stage] : NULL;
 }
 
-void npr_explain(Engine *engine, const char *format, ...)
-{
-    if (!engine) return;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(engine->message, sizeof engine->message, format, arguments);
-    va_end(arguments);
-}
-
 const char *npr_message(const npr_context *context)
 {
-    return context ? context->engine.message
+    return context ? context->engine.message.text
                    : "there is no context: it is NULL, or there was no memory for one";
 }

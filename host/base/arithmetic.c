@@ -2,6 +2,8 @@
  * compiler does not know their values. */
 #include "arithmetic.h"
 
+#include "platform/dialect.h"
+
 /* Also true where intermediate results keep more bits than their type has. */
 static bool reorders(void)
 {
@@ -61,12 +63,13 @@ static const char *find_fault(void)
     return sizeof 1.0 < sizeof(double) ? "rounds constants to float" : NULL;
 }
 
-npr_status npr_check_arithmetic(Engine *engine)
+npr_status npr_check_arithmetic(Message *message)
 {
     const char *fault = find_fault();
     if (!fault) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_UNAVAILABLE,
-                "this build of nearpairs would find wrong pairs, since its compiler %s: build it "
-                "with its own CMake files, or with -fno-fast-math -ffp-contract=off",
-                fault);
+    return FAIL_WITH(
+        message, NPR_ERROR_UNAVAILABLE,
+        "this build of nearpairs would find wrong pairs, since its compiler %s: build it "
+        "with its own CMake files, or with -fno-fast-math -ffp-contract=off",
+        fault);
 }

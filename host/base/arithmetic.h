@@ -2,10 +2,10 @@
 #ifndef NPR_ARITHMETIC_H
 #define NPR_ARITHMETIC_H
 
-#include "runtime/runtime.h"
+#include "message.h"
 
 /* Refuses a build whose compiler took liberties. The thread's rounding mode and its flushing of
  * subnormals make no difference. */
-npr_status npr_check_arithmetic(Engine *engine);
+npr_status npr_check_arithmetic(Message *message);
 
 #endif

@@ -70,28 +70,29 @@ static double least_width(KernelVariant variant)
     return variant & VARIANT_FLOAT64 ? 0x1p-90 : 0x1p-40;
 }
 
-static npr_status read_edges(Engine *engine, const npr_shapes *shapes, int dims, Vector *edges)
+static npr_status read_edges(Message *message, const npr_shapes *shapes, int dims, Vector *edges)
 {
     bool has_periods = false;
     bool has_lattice = false;
     for (int k = 0; k < dims; k++) {
         if (!(shapes->periods[k] >= 0)) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.periods[%d] is %g, not a length", k,
-                        shapes->periods[k]);
+            return FAIL_WITH(message, NPR_ERROR_ARGUMENT, "shapes.periods[%d] is %g, not a length",
+                             k, shapes->periods[k]);
         }
         has_periods |= shapes->periods[k] != 0;
         for (int axis = 0; axis < dims; axis++) {
             has_lattice |= shapes->lattice[k][axis] != 0;
             edges[k][axis] = shapes->lattice[k][axis] + (axis == k ? shapes->periods[k] : 0);
             if (!(fabs(edges[k][axis]) <= MAX_SKEW * MAX_WIDTH)) {
-                return FAIL(engine, NPR_ERROR_ARGUMENT,
-                            "shapes: edge %d of the periodic cell has the value %g", k,
-                            edges[k][axis]);
+                return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
+                                 "shapes: edge %d of the periodic cell has the value %g", k,
+                                 edges[k][axis]);
             }
         }
     }
     if (!has_periods || !has_lattice) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: give periods or a lattice, but not both");
+    return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
+                     "shapes: give periods or a lattice, but not both");
 }
 
 /* The edges as the rule sees them: in the shapes' type, with no component so small that a product
@@ -118,21 +119,22 @@ static double length_of(const WideSpace *space, int k)
     return sqrt(dot(edge, edge));
 }
 
-static npr_status check_cell(Engine *engine, KernelVariant variant, const WideSpace *space)
+static npr_status check_cell(Message *message, KernelVariant variant, const WideSpace *space)
 {
     for (int k = 0; k < 3; k++) {
         if (!(space->periodic >> k & 1)) continue;
         const double width = space->widths[k];
         if (length_of(space, k) > MAX_SKEW * width) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT,
-                        "shapes.lattice is flat, or nearly: edge %d is %g long, and the cell is "
-                        "only %g wide across it",
-                        k, length_of(space, k), width);
+            return FAIL_WITH(
+                message, NPR_ERROR_ARGUMENT,
+                "shapes.lattice is flat, or nearly: edge %d is %g long, and the cell is "
+                "only %g wide across it",
+                k, length_of(space, k), width);
         }
         if (width < least_width(variant) || width > MAX_WIDTH) {
-            return FAIL(engine, NPR_ERROR_ARGUMENT,
-                        "shapes: the periodic cell's width %d is %g, not between %g and %g", k,
-                        width, least_width(variant), MAX_WIDTH);
+            return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
+                             "shapes: the periodic cell's width %d is %g, not between %g and %g", k,
+                             width, least_width(variant), MAX_WIDTH);
         }
     }
     return NPR_OK;
@@ -200,21 +202,22 @@ static void pack_space(const WideSpace *space, KernelVariant variant, PackedSpac
     memcpy(packed->numbers, narrow, sizeof narrow);
 }
 
-npr_status npr_resolve_space(Engine *engine, const npr_shapes *shapes, Source *source)
+npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source *source)
 {
     const KernelVariant variant = source->variant;
     if ((unsigned)shapes->reach > NPR_REACH_MAX) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.reach %d is not an npr_reach",
-                    (int)shapes->reach);
+        return FAIL_WITH(message, NPR_ERROR_ARGUMENT, "shapes.reach %d is not an npr_reach",
+                         (int)shapes->reach);
     }
     if (shapes->reach == NPR_REACH_MAX && is_boxes(variant))
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes.reach is for spheres, and these are boxes");
+        return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
+                         "shapes.reach is for spheres, and these are boxes");
 
     Vector edges[3] = {{0}};
-    TRY(read_edges(engine, shapes, (int)dims_of(variant), edges));
+    TRY(read_edges(message, shapes, (int)dims_of(variant), edges));
     const WideSpace space = measure_cell(edges, variant, shapes->reach);
     if (!space.periodic && !space.reach_is_max) return NPR_OK;
-    TRY(check_cell(engine, variant, &space));
+    TRY(check_cell(message, variant, &space));
     pack_space(&space, variant, &source->space);
     source->variant |= VARIANT_IN_SPACE;
     return NPR_OK;

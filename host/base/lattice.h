@@ -2,12 +2,13 @@
 #ifndef NPR_LATTICE_H
 #define NPR_LATTICE_H
 
-#include "runtime/runtime.h"
+#include "message.h"
+#include "shape_source.h"
 
 typedef SPACE_OF(double) WideSpace;
 
 /* Sets the source's space, and VARIANT_IN_SPACE unless it is the plain one. */
-npr_status npr_resolve_space(Engine *engine, const npr_shapes *shapes, Source *source);
+npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source *source);
 
 /* The space in which a resolved source is queried. It is the source's own, unless the cell is so
  * sheared that a query could miss the nearest image: then it has a reduced basis of that lattice.

@@ -96,14 +96,4 @@ static inline bool any_elsewhere(const Column *columns, size_t count, bool on_de
     return false;
 }
 
-struct Engine;
-
-/* Gives the columns of `width` values, of `size` bytes each, that lie side by side. */
-npr_status npr_resolve_view(struct Engine *engine, const char *name, const npr_view *view,
-                            uint32_t width, size_t size, Column *columns);
-npr_status npr_resolve_point(struct Engine *engine, const char *name, const npr_view *views,
-                             KernelVariant variant, Column *columns);
-
-npr_status npr_resolve_shapes(struct Engine *engine, const npr_shapes *shapes, Source *source);
-
 #endif

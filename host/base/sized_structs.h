@@ -5,7 +5,7 @@
 #ifndef NPR_SIZED_STRUCTS_H
 #define NPR_SIZED_STRUCTS_H
 
-#include "runtime/runtime.h"
+#include "message.h"
 
 typedef struct {
     const char *name;
@@ -28,12 +28,12 @@ typedef struct {
 #define ENTITY STRUCT_KIND(npr_entity, id)
 #define GRID_INFO STRUCT_KIND(npr_grid_info, cell_size)
 
-/* Refuses NULL, and a size that no release had. `engine` may be NULL. */
-npr_status npr_check_struct(Engine *engine, StructKind kind, const void *theirs);
+/* Refuses NULL, and a size that no release had. `message` may be NULL. */
+npr_status npr_check_struct(Message *message, StructKind kind, const void *theirs);
 
 /* Fields that `theirs` lacks are zero, as are all if it is NULL. Refuses a field that is set and
  * that this release does not know. */
-npr_status npr_read_struct(Engine *engine, StructKind kind, const void *theirs, void *ours);
+npr_status npr_read_struct(Message *message, StructKind kind, const void *theirs, void *ours);
 
 /* Into a checked struct, whose size stays. Fields that this release does not know become zero. */
 void npr_write_struct(StructKind kind, const void *ours, void *theirs);

@@ -1,70 +1,136 @@
 #include "attempt.h"
 
 #include "base/numbers.h"
+#include "indexing.h"
+#include "lists.h"
 #include "outputs.h"
+
+static void *store_at(const SearchState *state, Store store)
+{
+    return address_of(npr_store_in_use(state, store));
+}
+
+static npr_status find_hits(Engine *engine, SearchState *state)
+{
+    return npr_find_hits(engine, &state->task, &state->candidates, &state->sink);
+}
 
 static PairSort sort_of(const Engine *engine, const SearchState *state)
 {
     const Task *task = &state->task;
-    const Buffer *stores = state->storage.stores;
-    const uint64_t rows = larger(larger(count_of(task->sets[0]), count_of(task->sets[1])), 1);
+    const uint32_t rows = max_uint(max_uint(count_of(task->sets[0]), count_of(task->sets[1])), 1);
     /* The nearest come in their order, which a sort by query alone keeps. */
     const Passes passes = is_ranked(task->spec.kind)
                               ? npr_key_passes(bit_width(count_of(task->sets[0])), &engine->tuning)
-                              : npr_radix_passes((uint32_t)rows - 1, &engine->tuning);
-    return (PairSort){&task->pairs, &stores[STORE_SPARE], &stores[STORE_COUNTS],
-                      task->counters,  task->pass.capacity,  passes};
+                              : npr_radix_passes(rows - 1, &engine->tuning);
+    return (PairSort){{.from = address_of(&state->sink.pairs),
+                       .to = store_at(state, STORE_SPARE),
+                       .room = state->sink.capacity,
+                       .counters = address_of(state->sink.counters),
+                       .counts = store_at(state, STORE_COUNTS),
+                       .cancels = address_of(&engine->cancels_buffer),
+                       .cancels_before = task->pass.cancels},
+                      passes};
 }
 
-static npr_status find_events(Engine *engine, SearchState *state)
+static npr_status sort_pairs(Engine *engine, SearchState *state)
 {
-    const Buffer *stores = state->storage.stores;
-    Events events = {.previous_slots = &stores[STORE_SLOTS],
-                     .began = &stores[STORE_BEGAN],
-                     .ended = &stores[STORE_ENDED]};
-    TRY(npr_open_cache(engine, &state->frame, &state->task, &events));
-    return engine->backend->compare(engine, &state->task, &events);
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_ORDER);
+    if (state->sink.capacity) sort_items(&chain, sort_of(engine, state));
+    return end_chain(&chain);
 }
 
-static ListLayout list_layout_of(const Engine *engine, const SearchState *state)
+static npr_status find_contact_events(Engine *engine, SearchState *state)
 {
-    if (!state->request.lists) return (ListLayout){0};
-    const Range rows = npr_listed_rows(&state->task);
-    return (ListLayout){.first_row = rows.begin,
-                        .row_count = rows.end - rows.begin,
-                        .has_all_rows = !state->task.pass.partial,
-                        .planes = npr_list_planes(&engine->tuning),
-                        .ends = END_I | (state->task.pass.wants_both_ends ? END_J : 0),
-                        .by_rank =
-                            state->request.sorted && engine->tuning.profile == PROFILE_GPU};
+    const ContactArguments outputs = {.previous_slots = store_at(state, STORE_SLOTS),
+                                      .began = store_at(state, STORE_BEGAN),
+                                      .ended = store_at(state, STORE_ENDED)};
+    return npr_compare_frames(engine, &state->frame, &state->task, &state->sink, outputs);
 }
 
-static npr_status describe_pairs(Engine *engine, SearchState *state)
+/* Shifts and distances are measured from the shapes by row. */
+static npr_status copy_shapes_by_row(Engine *engine, SearchState *state)
 {
     Task *task = &state->task;
-    Details details = {.shifts = npr_store_in_use(state, STORE_SHIFTS),
-                       .distances = npr_store_in_use(state, STORE_DISTANCES),
-                       .lists = list_layout_of(engine, state),
-                       .cursors = npr_store_in_use(state, STORE_LIST_CURSORS),
-                       .offsets = npr_store_in_use(state, STORE_OFFSETS),
-                       .neighbours = npr_store_in_use(state, STORE_NEIGHBOURS),
-                       .sort = sort_of(engine, state)};
     for (int set = 0; set <= has_two_sets(task); set++) {
         const Buffer *copy = npr_store_in_use(state, STORE_SHAPES + set);
         if (copy->bytes)
-            TRY(engine->backend->unsort(engine, task->stage_ms, task->sets[set], ARRAY_SHAPES,
-                                        copy));
-        if (state->request.shifts || state->request.distances)
-            TRY(npr_restore_rows(engine, task, task->sets[set]));
-        details.shapes[set] = copy->bytes ? copy : array_in_use(task->sets[set], ARRAY_BY_ROW);
+            TRY(npr_unsort(engine, task->stage_ms, task->sets[set], ARRAY_SHAPES, copy));
+        TRY(npr_restore_rows(engine, task->stage_ms, task->sets[set]));
     }
-    if (!has_two_sets(task)) details.shapes[1] = details.shapes[0];
-    if (!has_queries(task) || !state->request.distances)
-        return engine->backend->describe(engine, task, &details);
-    Details lists_alone = details;
-    lists_alone.distances = &(Buffer){0};
-    TRY(engine->backend->describe(engine, task, &lists_alone));
-    return engine->backend->measure(engine, task, &details);
+    return NPR_OK;
+}
+
+static const void *shapes_by_row(const SearchState *state, int set)
+{
+    const void *copy = store_at(state, STORE_SHAPES + set);
+    return copy ? copy : array_at(state->task.sets[set], ARRAY_BY_ROW);
+}
+
+static ListArguments list_arguments(const SearchState *state)
+{
+    const Task *task = &state->task;
+    const Range rows = npr_listed_rows(task);
+    return (ListArguments){.pairs = address_of(&state->sink.pairs),
+                           .counters = address_of(state->sink.counters),
+                           .layout = {.first_row = rows.begin,
+                                      .row_count = rows.end - rows.begin,
+                                      .has_all_rows = !task->pass.partial,
+                                      .ends = END_I | (task->pass.wants_both_ends ? END_J : 0)},
+                           .totals = store_at(state, STORE_LIST_CURSORS),
+                           .offsets = store_at(state, STORE_OFFSETS),
+                           .neighbours = store_at(state, STORE_NEIGHBOURS),
+                           .plan = array_at(task->sets[has_queries(task)], ARRAY_PLAN),
+                           .first_shapes = shapes_by_row(state, 0),
+                           .second_shapes = shapes_by_row(state, has_two_sets(task)),
+                           .spec = task->spec,
+                           .queries = array_at(task->sets[0], ARRAY_QUERIES),
+                           .shifts = store_at(state, STORE_SHIFTS),
+                           .distances = store_at(state, STORE_DISTANCES)};
+}
+
+static npr_status measure_pairs(Engine *engine, SearchState *state)
+{
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_LISTS);
+    const ListArguments pairs = list_arguments(state);
+    TRY(prepare(&chain, PROGRAM_ROWS));
+    LAUNCH(&chain, write_measures, npr_groups_sharing(engine, state->sink.capacity), &pairs);
+    return end_chain(&chain);
+}
+
+static npr_status build_lists(Engine *engine, SearchState *state)
+{
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_LISTS);
+    ListArguments lists = list_arguments(state);
+    if (has_queries(&state->task)) lists.distances = NULL; /* The next stage has their rule. */
+    TRY(prepare(&chain, PROGRAM_ROWS));
+    const PairSort sort = sort_of(engine, state);
+    npr_build_lists(&chain, lists, state->sink.capacity, state->request.sorted ? &sort : NULL);
+    return end_chain(&chain);
+}
+
+static npr_status measure_answers(Engine *engine, SearchState *state)
+{
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_LISTS);
+    const ListArguments lists = list_arguments(state);
+    const uint64_t jobs = (uint64_t)lists.spec.count * lists.spec.slices;
+    LAUNCH(&chain, measure_lists, npr_groups_searching(engine, jobs), &lists);
+    return end_chain(&chain);
+}
+
+void npr_choose_stages(SearchState *state)
+{
+    const npr_request *request = &state->request;
+    const bool measures = request->shifts || request->distances;
+    SearchStage *next = state->stages;
+    *next++ = find_hits;
+    if (request->sorted) *next++ = sort_pairs;
+    if (request->history) *next++ = find_contact_events;
+    if (measures) *next++ = copy_shapes_by_row;
+    if (measures && !request->lists) *next++ = measure_pairs;
+    if (request->lists) *next++ = build_lists;
+    if (measures && has_queries(&state->task)) *next++ = measure_answers;
+    *next = NULL;
 }
 
 /* The count past which the request has no use for the scan, or zero if it wants all counted. */
@@ -78,26 +144,23 @@ static uint64_t max_pairs_of(const Engine *engine, const SearchState *state)
         npr_storage_would_fit(engine, storage, &state->needs, request->max_pairs))
         return request->max_pairs;
     const uint64_t most = npr_storage_most(engine, storage, &state->needs);
-    return smaller(request->max_pairs, larger(larger(most, state->task.pass.capacity), 1));
+    return smaller(request->max_pairs, larger(larger(most, state->sink.capacity), 1));
 }
 
 npr_status npr_attempt(Engine *engine, SearchState *state)
 {
     const npr_request *request = &state->request;
-    Task *task = &state->task;
-    task->pass.capacity = (uint32_t)npr_room_of(engine, state);
-    task->pass.max_pairs = wide_count(max_pairs_of(engine, state));
+    state->sink =
+        (SinkBuffers){.kind = request->output == NPR_OUTPUT_COUNT ? SINK_COUNT : SINK_PAIRS,
+                      .capacity = (uint32_t)npr_room_of(engine, state),
+                      .pairs = npr_scans_into_callers_buffer(engine, request)
+                                   ? (Buffer){.host = request->buffer}
+                                   : state->storage.stores[STORE_PAIRS],
+                      .counters = &state->storage.counters};
+    state->sink.max_pairs = max_pairs_of(engine, state);
     state->attempts++;
-    task->counters = &state->storage.counters;
-    task->pairs = npr_scans_into_callers_buffer(engine, request)
-                      ? (Buffer){.host = request->buffer}
-                      : state->storage.stores[STORE_PAIRS];
-    TRY(npr_scan_or_sift(engine, task, &state->candidates));
-    if (request->sorted && task->pass.capacity)
-        TRY(engine->backend->order(engine, task, sort_of(engine, state)));
-    if (request->history) TRY(find_events(engine, state));
-    if (has_details(request)) TRY(describe_pairs(engine, state));
+    for (const SearchStage *stage = state->stages; *stage; stage++) TRY((*stage)(engine, state));
     TRY(npr_fetch_ahead(engine, state));
     state->phase = PHASE_SCANNING;
-    return engine->backend->mark(engine, &state->event);
+    return engine->runtime->record(engine, &state->event);
 }

@@ -1,11 +1,13 @@
-/* The commands of one attempt at a search, at the room that it has. */
+/* One attempt at a search: its stages, in order, at the room that it has. */
 #ifndef NPR_ATTEMPT_H
 #define NPR_ATTEMPT_H
 
 #include "search_state.h"
 
-/* Finds the pairs of the task's pass, sorts them, makes what else the request asks for, and fetches
- * the tally. It ends with the delivery's fence. */
+/* Lists the stages that the request needs. Every attempt runs the same ones. */
+void npr_choose_stages(SearchState *state);
+
+/* Runs them, queues the download of the counters, and records the search's event. */
 npr_status npr_attempt(Engine *engine, SearchState *state);
 
 #endif

@@ -1,66 +1,133 @@
 #include "bvh.h"
 
-bool npr_bvh_step(const BvhFrame *frame, uint32_t number, Step *step)
+#include "base/numbers.h"
+#include "sort.h"
+
+/* The positions of a work-item on a GPU. One that measures ends with a few atomics on the bounds of
+ * its run, so it takes more. */
+#define POSITIONS_EACH 16
+#define MEASURED_EACH 64
+
+/* Bits beyond two of a CPU's passes cost as much as all the rest. */
+static uint32_t key_bits_for(uint32_t count, uint32_t spare_bits)
 {
-    const uint32_t in_round = STEP_GATHER - STEP_MEASURE;
-    const uint32_t gather = 1 + in_round * frame->rounds;
-    const uint32_t last = gather + 2 * frame->levels;
-    if (number == 0)
-        *step = (Step){STEP_OPEN, 0};
-    else if (number <= gather)
-        *step = (Step){number < gather ? STEP_MEASURE + (number - 1) % in_round : STEP_GATHER,
-                       (number - 1) / in_round};
-    else if (number <= gather + frame->levels)
-        *step = (Step){STEP_SPLIT, number - gather - 1};
-    else
-        *step = (Step){STEP_FIT, last - number};
-    return number <= last;
+    const uint32_t bits = bit_width(count) + spare_bits;
+    return bits > 2 * SERIAL_DIGIT_BITS ? 32 : bits;
 }
 
-PairSort npr_bvh_sort(const Index *index, const Tuning *tuning, uint32_t round)
+/* Nodes are seldom more than one for a hundred entities. */
+void npr_lay_out_bvh(Layout *layout, uint32_t sweep_axis)
 {
-    const Buffer *arrays = index->arrays;
+    const uint32_t count = layout->count;
+    const bool sweeps = layout->method == NPR_METHOD_SWEEP;
+    const uint32_t forks = count / (2 * LEAF_SIZE + 1);
+    uint64_t *bytes = layout->bytes;
+    layout->bvh =
+        (BvhFrame){.count = count,
+                   .key_bits = {sweeps ? 32 : key_bits_for(count, 2), key_bits_for(count, 12)},
+                   .rounds = sweeps || !forks ? 1 : MAX_ROUNDS,
+                   .levels = (uint32_t)smaller(forks + 1, MAX_DEPTH),
+                   .node_room = forks + MAX_DEPTH,
+                   .sweep_axis = sweeps ? sweep_axis : NO_AXIS};
+    bytes[ARRAY_ITEMS] = bytes[ARRAY_SPARE] = sizeof(Item) * ((uint64_t)count + MAX_LANES);
+    bytes[ARRAY_HEAD] = sizeof(BvhHead) + WORD * RUN_BOUNDS * (count / LEAF_SIZE + 1);
+    bytes[ARRAY_KEYS] = WORD * layout->bvh.rounds * count;
+    bytes[ARRAY_NODES] = (uint64_t)layout->bvh.node_room *
+                         NODE_BYTES(dims_of(layout->variant), real_bytes(layout->variant));
+}
+
+static void take_step(Chain *chain, BvhArguments *bvh, npr_stage stage, Step step)
+{
+    const uint32_t on_gpu = step.kind == STEP_MEASURE ? MEASURED_EACH : POSITIONS_EACH;
+    const uint32_t each = is_gpu_profile(chain->engine) ? on_gpu : 1;
+    chain->stage = stage;
+    bvh->step = step;
+    LAUNCH(chain, build_bvh, npr_groups_sharing(chain->engine, bvh->frame.count / each), bvh);
+}
+
+/* The head begins with counters, which tell the sort if the round has any work. */
+static void sort_round(Chain *chain, const Index *index, uint32_t round)
+{
+    const SortArguments items = {.from = array_at(index, ARRAY_SPARE),
+                                 .to = array_at(index, ARRAY_ITEMS),
+                                 .room = count_of(index),
+                                 .counters = array_at(index, ARRAY_HEAD),
+                                 .counts = array_at(index, ARRAY_COUNTS)};
     const uint32_t bits = index->layout.bvh.key_bits[round > 0];
-    return (PairSort){&arrays[ARRAY_SPARE], &arrays[ARRAY_ITEMS], &arrays[ARRAY_COUNTS],
-                      &arrays[ARRAY_HEAD],  count_of(index),       npr_key_passes(bits, tuning)};
+    chain->stage = NPR_STAGE_SORT;
+    sort_items(chain, (PairSort){items, npr_key_passes(bits, &chain->engine->tuning)});
 }
 
-/* Of two sets with nodes, a CPU has the fewer entities look, for the least work, and a GPU the
- * more, so that no work-item has much of it. */
-void npr_plan_walk(Task *task, const Tuning *tuning)
+void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes)
 {
-    const Index *first = task->sets[0];
-    const Index *second = task->sets[1];
-    const bool first_is_larger = count_of(first) > count_of(second);
-    task->walks = count_of(first) && count_of(second) &&
-                  (has_nodes(&first->layout) || has_nodes(&second->layout));
-    task->looker =
-        task->walks && has_two_sets(task) && has_nodes(&first->layout) &&
-        (!has_nodes(&second->layout) || first_is_larger != (tuning->profile == PROFILE_GPU));
-    task->spec = (QuerySpec){.kind = QUERY_PAIRS,
-                            .count = count_of(task->sets[task->looker]),
-                            .slices = 1,
-                            .sweep_axis = first->layout.bvh.sweep_axis};
-}
-
-/* The task keeps its own times, so it is lent to the walk. Later stages read the sets' own indexes.
- */
-static npr_status walk_fallback(Engine *engine, Task *task)
-{
-    const Task own = *task;
-    for (int set = 0; set < 2; set++) {
-        if (task->sets[set] == own.fallback.index) task->sets[set] = own.fallback.bvh;
+    const BvhFrame frame = index->layout.bvh;
+    BvhArguments bvh = {INPUT_ARGUMENTS(shapes),
+                        INDEX_ARGUMENTS(own, index, ARRAY_SHAPES),
+                        .frame = frame,
+                        .space = index->layout.space,
+                        .head = array_at(index, ARRAY_HEAD),
+                        .items = array_at(index, ARRAY_SPARE),
+                        .keys = array_at(index, ARRAY_KEYS),
+                        .nodes = array_at(index, ARRAY_NODES)};
+    take_step(chain, &bvh, NPR_STAGE_KEYS, (Step){STEP_OPEN, 0});
+    for (uint32_t round = 0; round < frame.rounds; round++) {
+        take_step(chain, &bvh, NPR_STAGE_KEYS, (Step){STEP_MEASURE, round});
+        take_step(chain, &bvh, NPR_STAGE_KEYS, (Step){STEP_KEY, round});
+        sort_round(chain, index, round);
+        take_step(chain, &bvh, NPR_STAGE_KEYS, (Step){STEP_CLOSE, round});
     }
-    npr_plan_walk(task, &engine->tuning);
-    const npr_status status = engine->backend->walk(engine, task);
-    for (int set = 0; set < 2; set++) task->sets[set] = own.sets[set];
-    npr_plan_walk(task, &engine->tuning);
-    return status;
+    take_step(chain, &bvh, NPR_STAGE_GATHER, (Step){STEP_GATHER, frame.rounds});
+    for (uint32_t level = 0; level < frame.levels; level++)
+        take_step(chain, &bvh, NPR_STAGE_CELLS, (Step){STEP_SPLIT, level});
+    for (uint32_t level = frame.levels; level-- > 0;)
+        take_step(chain, &bvh, NPR_STAGE_CELLS, (Step){STEP_FIT, level});
 }
 
-npr_status npr_scan(Engine *engine, Task *task)
+/* If both have one, a CPU has the smaller set query, for the least work, and a GPU the larger, so
+ * that no work-item has much of it. */
+void npr_choose_traversal(const Engine *engine, Task *task)
 {
-    if (!task->walks) TRY(engine->backend->scan(engine, task));
-    if (task->fallback.bvh) return walk_fallback(engine, task);
-    return task->walks ? engine->backend->walk(engine, task) : NPR_OK;
+    const Layout *first = &task->sets[0]->layout;
+    const Layout *second = &task->sets[1]->layout;
+    const bool has_bvh = first->count && second->count && (is_bvh(first) || is_bvh(second));
+    task->traversal = has_bvh ? TRAVERSE_BVH : TRAVERSE_GRIDS;
+    task->querying = has_bvh && has_two_sets(task) && is_bvh(first) &&
+                     (!is_bvh(second) || (first->count > second->count) != is_gpu_profile(engine));
+    task->spec = (QuerySpec){.kind = QUERY_PAIRS,
+                             .count = count_of(task->sets[task->querying]),
+                             .slices = 1,
+                             .sweep_axis = first->bvh.sweep_axis};
+}
+
+/* The counters report each set's invalid entities. Queries have none, so a batch is opened as a
+ * search within its set. */
+static void open_counters(const Chain *chain, const Task *task, const SinkBuffers *sink)
+{
+    Task reported = *task;
+    if (has_queries(task)) {
+        reported.sets[0] = task->sets[1];
+        reported.pass.side = SIDE_WITHIN;
+    }
+    const SearchArguments sets = search_arguments(chain->engine, &reported, 0, ARRAY_SHAPES, sink);
+    LAUNCH(chain, open_counters, 1, &sets);
+}
+
+npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink)
+{
+    TRY(prepare(chain, PROGRAM_BVH));
+    const Index *bvh = task->sets[1 - task->querying];
+    SearchArguments search =
+        search_arguments(chain->engine, task, task->querying, ARRAY_SHAPES, sink);
+    search.nodes = array_at(bvh, ARRAY_NODES);
+    search.keys = array_at(bvh, ARRAY_KEYS);
+    search.queries = array_at(task->sets[0], ARRAY_QUERIES);
+    const uint32_t groups =
+        npr_groups_searching(chain->engine, (uint64_t)task->spec.count * task->spec.slices);
+    chain->stage = NPR_STAGE_SCAN;
+    open_counters(chain, task, sink);
+    if (has_queries(task))
+        LAUNCH(chain, answer_batch, groups, &search);
+    else
+        LAUNCH(chain, pair_by_bvh, groups, &search);
+    return end_chain(chain);
 }

@@ -1,47 +1,17 @@
-/* What the host decides about building a tree and looking into it. */
+/* The BVH index, which the API calls the tree. Sweep and prune is a BVH sorted along one axis. */
 #ifndef NPR_BVH_H
 #define NPR_BVH_H
 
-#include "runtime/runtime.h"
+#include "task.h"
 
-/* The steps of a build, in order. False past the last. */
-bool npr_bvh_step(const BvhFrame *frame, uint32_t number, Step *step);
+void npr_lay_out_bvh(Layout *layout, uint32_t sweep_axis);
 
-/* What the sort step of a round sorts. */
-PairSort npr_bvh_sort(const Index *index, const Tuning *tuning, uint32_t round);
+/* Sorts the entities along a Morton curve, and makes the nodes. PROGRAM_BVH is prepared. */
+void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes);
 
-/* Decides whether a task for pairs walks a tree, and if so whose entities look. */
-void npr_plan_walk(Task *task, const Tuning *tuning);
+/* Sets the traversal of a task for pairs: a BVH, if either set has one. */
+void npr_choose_traversal(const Engine *engine, Task *task);
 
-static inline npr_stage stage_of(Step step)
-{
-    if (step.kind == STEP_SORT) return NPR_STAGE_SORT;
-    if (step.kind == STEP_GATHER) return NPR_STAGE_GATHER;
-    return step.kind > STEP_GATHER ? NPR_STAGE_CELLS : NPR_STAGE_KEYS;
-}
-
-static inline Pass looking_pass(const Task *task)
-{
-    Pass pass = task->pass;
-    pass.side += task->looker;
-    return pass;
-}
-
-/* What a walk's tally is opened with, beside the task's second set. Queries have no faults to
- * report, so their set stands in for them. */
-typedef struct {
-    const Index *first;
-    Pass pass;
-} Opening;
-
-static inline Opening opening_of(const Task *task)
-{
-    Opening opening = {task->sets[has_queries(task)], task->pass};
-    if (has_queries(task)) opening.pass.side = SIDE_WITHIN;
-    return opening;
-}
-
-/* The scan of the task's method. */
-npr_status npr_scan(Engine *engine, Task *task);
+npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink);
 
 #endif

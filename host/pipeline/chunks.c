@@ -25,8 +25,7 @@ static npr_chunk chunk_from(const SearchState *state, uint64_t first, uint64_t c
                        .pairs = output_from(state, STORE_PAIRS, first, sizeof(npr_pair)),
                        .shifts = output_from(state, STORE_SHIFTS, first, sizeof(npr_shift)),
                        .distances = {output_from(state, STORE_DISTANCES, first, real)},
-                       .neighbours =
-                           output_from(state, STORE_NEIGHBOURS, first, sizeof(uint32_t))};
+                       .neighbours = output_from(state, STORE_NEIGHBOURS, first, sizeof(uint32_t))};
 }
 
 static bool hand_over_pairs(const SearchState *state)
@@ -34,7 +33,7 @@ static bool hand_over_pairs(const SearchState *state)
     const npr_request *request = &state->request;
     const uint64_t count = npr_counters_of(state)->written;
     for (uint64_t done = 0; done < count; done += npr_chunk_capacity(request)) {
-        if (is_task_cancelled(&state->task)) break;
+        if (is_cancelled(&state->task)) break;
         const npr_chunk chunk =
             chunk_from(state, done, smaller(npr_chunk_capacity(request), count - done));
         if (!request->on_chunk(request->user, &chunk)) return false;
@@ -49,7 +48,7 @@ static bool hand_over_lists(const SearchState *state)
     const Range rows = npr_listed_rows(&state->task);
     uint64_t *offsets = npr_output_of(state, STORE_OFFSETS);
     uint64_t done = 0;
-    for (uint32_t row = rows.begin; row < rows.end && !is_task_cancelled(&state->task);) {
+    for (uint32_t row = rows.begin; row < rows.end && !is_cancelled(&state->task);) {
         uint32_t lists = 0;
         offsets[0] = 0;
         do offsets[++lists] -= done;
@@ -68,7 +67,6 @@ static bool hand_over_lists(const SearchState *state)
 
 npr_status npr_hand_over(Engine *engine, const SearchState *state)
 {
-    if (state->request.lists ? hand_over_lists(state) : hand_over_pairs(state))
-        return NPR_OK;
+    if (state->request.lists ? hand_over_lists(state) : hand_over_pairs(state)) return NPR_OK;
     return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
 }

@@ -1,8 +1,8 @@
 #include "fallback.h"
 
-#include "runtime/memory.h"
-#include "api/objects.h"
 #include "index.h"
+#include "runtime/memory.h"
+#include "set.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ static npr_set *set_for_bvh(npr_set *first, npr_set *second)
     const bool first_may = first->options.method == NPR_METHOD_AUTO;
     if (second->options.method != NPR_METHOD_AUTO) return first_may ? first : NULL;
     const bool first_is_larger = count_of(&first->index) > count_of(&second->index);
-    const bool on_gpu = first->context->engine.tuning.profile == PROFILE_GPU;
+    const bool on_gpu = first->engine->tuning.profile == PROFILE_GPU;
     return first_may && first_is_larger != on_gpu ? first : second;
 }
 
@@ -33,12 +33,12 @@ npr_status npr_prepare_fallback(Task *task)
     Index *bvh = fallback_bvh_of(set);
     const uint64_t held = bytes_of(bvh);
     const npr_status status = npr_ready_fallback_bvh(set);
-    if (status == NPR_ERROR_MEMORY && bytes_of(bvh))
-        npr_release_index(&set->context->engine, bvh);
+    if (status == NPR_ERROR_MEMORY && bytes_of(bvh)) npr_release_index(set->engine, bvh);
     fallback->added_bytes = bytes_of(bvh) - held;
     fallback->index = &set->index;
     fallback->bvh = status == NPR_OK ? bvh : NULL;
-    if (!task->walks) task->pass.if_wasteful = status == NPR_OK ? HAND_OVER : GO_ON;
+    if (task->traversal == TRAVERSE_GRIDS)
+        task->pass.if_wasteful = status == NPR_OK ? HAND_OVER : GO_ON;
     return status == NPR_ERROR_MEMORY ? NPR_OK : status;
 }
 
@@ -62,7 +62,7 @@ static npr_status replace_sweep(Task *task, npr_set *walked)
  * give up, a tree is worth having ready, unless memory is scarce. */
 static bool is_unknown(const npr_set *set)
 {
-    const Engine *engine = &set->context->engine;
+    const Engine *engine = set->engine;
     const Layout *layout = &set->index.layout;
     return !set->was_audited && is_boxes(layout->variant) && !layout->bytes[ARRAY_INPUT] &&
            npr_memory_left(engine, (Bytes){{0}}, 0) / PLENTY > bytes_of(&set->index);
@@ -74,7 +74,8 @@ npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool m
     const double others = has_two_sets(task) ? count_of(&second->index) : 0;
     const double possible_pairs = count * (has_two_sets(task) ? others : count / 2);
     if (possible_pairs <= BEARABLE_TESTS_EACH * (count + others)) return NPR_OK;
-    if (task->walks) return replace_sweep(task, task->looker ? first : second);
+    if (task->traversal == TRAVERSE_BVH)
+        return replace_sweep(task, task->querying ? first : second);
     npr_set *set = task->fallback.set = set_for_bvh(first, second);
     if (!set) return NPR_OK;
     task->pass.audit_spacing = (uint32_t)(2 * sqrt(count + others));

@@ -6,7 +6,7 @@
 #ifndef NPR_FALLBACK_H
 #define NPR_FALLBACK_H
 
-#include "runtime/runtime.h"
+#include "task.h"
 
 /* Decides whether a task for pairs is audited, and what its scan then does. The two sets may be the
  * same. Without `may_give_up`, a scan that has no tree to hand over to goes on. */

@@ -1,8 +1,10 @@
 #include "forest.h"
 
-#include "runtime/memory.h"
 #include "base/numbers.h"
-#include "index.h"
+#include "bvh.h"
+#include "indexing.h"
+#include "runtime/memory.h"
+#include "upload.h"
 
 #define GROWTH 8
 #define BASE_SHARE 4 /* The last tier has room for one in this many rows. */
@@ -20,10 +22,10 @@ npr_status npr_reserve_forest(Engine *engine, Forest *forest, KernelVariant vari
     for (uint64_t room = LEAF_SIZE; count == 0 || forest->rooms[count - 1] < most; room *= GROWTH) {
         Index *bvh = &forest->bvhs[count];
         forest->rooms[count] = (uint32_t)smaller(room, most);
-        bvh->layout = npr_lay_out_bvh(&(Source){.count = forest->rooms[count++], .variant = variant},
-                                        &engine->tuning);
+        bvh->layout = npr_lay_out_for_queries(
+            &(Source){.count = forest->rooms[count++], .variant = variant}, &engine->tuning);
         TRY(npr_reserve_index(engine, bvh));
-        bvh->layout.frame.count = 0;
+        bvh->layout.count = 0;
     }
     if (forest->waiting.bytes < most * sizeof(uint32_t))
         TRY(npr_buffer_resize(engine, &forest->waiting, most * sizeof(uint32_t), MEMORY_WORKING));
@@ -35,7 +37,7 @@ void npr_clear_forest(Forest *forest, uint8_t *locations, uint32_t rows)
 {
     for (uint32_t row = 0; row < rows; row++)
         locations[row] = locations[row] == IN_NONE ? IN_NONE : IN_BASE;
-    for (uint32_t k = 0; k < forest->count; k++) forest->bvhs[k].layout.frame.count = 0;
+    for (uint32_t k = 0; k < forest->count; k++) forest->bvhs[k].layout.count = 0;
     forest->waiting_count = forest->edited_count = 0;
 }
 
@@ -44,10 +46,11 @@ bool npr_note_edit(Forest *forest, uint8_t *location, uint32_t row, bool is_remo
     const uint8_t before = *location;
     *location = is_removed ? IN_NONE : IN_WAITING;
     if (before == IN_WAITING) return true;
-    const bool edited_count = before == IN_BASE || before == IN_NONE;
-    if (forest->edited_count + edited_count > most_edited(forest) || forest->waiting_count >= most_edited(forest))
+    const bool is_first_edit = before == IN_BASE || before == IN_NONE;
+    if (forest->edited_count + is_first_edit > most_edited(forest) ||
+        forest->waiting_count >= most_edited(forest))
         return false;
-    forest->edited_count += edited_count;
+    forest->edited_count += is_first_edit;
     if (!is_removed) ((uint32_t *)forest->waiting.host)[forest->waiting_count++] = row;
     return true;
 }
@@ -70,7 +73,7 @@ static void take_in(Intake *intake, uint8_t *locations, const uint32_t *rows, ui
 }
 
 void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source,
-                    const Buffer *tags)
+                     const Buffer *tags)
 {
     /* The last tier has room for every stray. */
     uint32_t target = 0;
@@ -82,8 +85,9 @@ void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const S
     Intake intake = {bvh->arrays[ARRAY_SPARE].host, 0, (uint8_t)(target + 1)};
     for (uint32_t k = target + 1; k-- > 0;) {
         Index *lower = &forest->bvhs[k];
-        take_in(&intake, locations, lower->arrays[ARRAY_ITEMS].host, count_of(lower), (uint8_t)(k + 1));
-        lower->layout.frame.count = 0;
+        take_in(&intake, locations, lower->arrays[ARRAY_ITEMS].host, count_of(lower),
+                (uint8_t)(k + 1));
+        lower->layout.count = 0;
     }
     take_in(&intake, locations, forest->waiting.host, forest->waiting_count, IN_WAITING);
     forest->waiting_count = 0;
@@ -91,11 +95,13 @@ void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const S
 
     Source part = *source;
     part.count = intake.count;
-    bvh->layout = npr_lay_out_bvh(&part, &engine->tuning);
+    bvh->layout = npr_lay_out_for_queries(&part, &engine->tuning);
     bvh->layout.bvh.has_rows = true;
     /* Borrowed, and of no size, so that nothing frees or counts it. */
     bvh->arrays[ARRAY_TAGS].host = tags->host;
-    engine->backend->build_tier(engine, bvh, source->columns);
+    const KernelInput shapes = npr_shapes_in_place(source);
+    /* Untimed, since a small build takes less time than reading the clock for each step. */
+    npr_build_bvh(&(Chain){.engine = engine, .variant = source->variant}, bvh, &shapes);
 }
 
 void npr_release_forest(Engine *engine, Forest *forest)

@@ -6,7 +6,9 @@
 #ifndef NPR_FOREST_H
 #define NPR_FOREST_H
 
-#include "runtime/runtime.h"
+#include "index.h"
+
+#define MAX_FOREST_LEVELS 10
 
 /* Tier k is the home k + 1. */
 enum { IN_BASE = 0, IN_WAITING = 254, IN_NONE = 255 };
@@ -17,7 +19,8 @@ typedef struct {
     Index bvhs[MAX_FOREST_LEVELS];
     Buffer waiting;
     uint32_t waiting_count;
-    uint32_t edited_count; /* No fewer than the rows that have left the base, or were never in it. */
+    uint32_t
+        edited_count; /* No fewer than the rows that have left the base, or were never in it. */
 } Forest;
 
 /* For a set of up to `rows`. What the tiers held is lost. */
@@ -31,7 +34,7 @@ bool npr_note_edit(Forest *forest, uint8_t *location, uint32_t row, bool is_remo
 
 /* Gives the waiting rows a tree. `source` and `tags` are the whole set's, by row. */
 void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source,
-                    const Buffer *tags);
+                     const Buffer *tags);
 
 void npr_release_forest(Engine *engine, Forest *forest);
 

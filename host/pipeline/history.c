@@ -2,39 +2,10 @@
  * never waits for the host. If that one then changes, the later one is compared again. */
 #include "history.h"
 
-#include "runtime/memory.h"
 #include "base/numbers.h"
-#include "api/objects.h"
+#include "runtime/memory.h"
 
 #include <inttypes.h>
-
-#define WORD sizeof(uint32_t)
-
-npr_status npr_history_create(npr_context *context, npr_history **history)
-{
-    if (history) *history = NULL;
-    TRY(check_context(context));
-    if (!history)
-        return FAIL(&context->engine, NPR_ERROR_ARGUMENT, "there is no place for the new history");
-    npr_history *made = npr_allocate(&context->engine, sizeof *made);
-    if (!made) return NPR_ERROR_MEMORY;
-    *made = (npr_history){.context = context, .next = context->histories};
-    *history = context->histories = made;
-    return NPR_OK;
-}
-
-void npr_history_destroy(npr_history *history)
-{
-    if (!history) return;
-    Engine *engine = &history->context->engine;
-    while (history->pending[0]) npr_settle(engine, history->pending[0]->state);
-    npr_history **link = &history->context->histories;
-    while (*link != history) link = &(*link)->next;
-    *link = history->next;
-    for (int k = 0; k < CACHES; k++) npr_buffer_release(engine, &history->cached[k].buffer);
-    engine->backend->drain(engine);
-    npr_release(engine, history, sizeof *history);
-}
 
 npr_status npr_check_frame(Engine *engine, const npr_history *history, bool has_two_sets)
 {
@@ -50,7 +21,7 @@ npr_status npr_check_frame(Engine *engine, const npr_history *history, bool has_
                 has_two_sets ? "between two" : "within one");
 }
 
-void npr_begin_frame(npr_history *history, HistoryFrame *frame, SearchState *state)
+void npr_begin_frame(npr_history *history, HistoryFrame *frame, struct SearchState *state)
 {
     const HistoryFrame *earlier = history->pending[0];
     CachedFrame *cached = history->cached;
@@ -59,13 +30,13 @@ void npr_begin_frame(npr_history *history, HistoryFrame *frame, SearchState *sta
     history->pending[earlier != NULL] = frame;
 }
 
-SearchState *npr_earlier_search(const HistoryFrame *frame)
+struct SearchState *npr_earlier_search(const HistoryFrame *frame)
 {
     const HistoryFrame *oldest = frame->history->pending[0];
     return oldest == frame ? NULL : oldest->state;
 }
 
-static const CachedFrame *former_cached(const HistoryFrame *frame)
+static const CachedFrame *former_frame(const HistoryFrame *frame)
 {
     static const CachedFrame nothing;
     const npr_history *history = frame->history;
@@ -75,7 +46,7 @@ static const CachedFrame *former_cached(const HistoryFrame *frame)
 
 uint64_t npr_former_pairs(const HistoryFrame *frame)
 {
-    return former_cached(frame)->layout.capacity;
+    return former_frame(frame)->layout.capacity;
 }
 
 /* Every array begins at a multiple of 8 bytes. */
@@ -86,10 +57,9 @@ static uint64_t take(uint64_t *used, uint64_t words)
     return offset;
 }
 
-static CacheLayout lay_out_cache(const Task *task, uint64_t *bytes)
+static CacheLayout lay_out_cache(const Task *task, uint64_t capacity, uint64_t *bytes)
 {
-    const uint64_t capacity = task->pass.capacity;
-    CacheLayout layout = {.set_count = 1 + has_two_sets(task), .capacity = task->pass.capacity};
+    CacheLayout layout = {.set_count = 1 + has_two_sets(task), .capacity = (uint32_t)capacity};
     uint64_t used = sizeof(CacheHead) / WORD;
     for (uint32_t set = 0; set < layout.set_count; set++) {
         uint64_t count = layout.counts[set] = count_of(task->sets[set]);
@@ -108,7 +78,8 @@ static CacheLayout lay_out_cache(const Task *task, uint64_t *bytes)
 }
 
 /* Ledgers take turns, so each grows to the size of the largest as soon as it is free. */
-static npr_status reserve_cached(Engine *engine, npr_history *history, CachedFrame *cached, uint64_t bytes)
+static npr_status reserve_cache(Engine *engine, npr_history *history, CachedFrame *cached,
+                                uint64_t bytes)
 {
     if (bytes > history->most_bytes)
         history->most_bytes = bytes + (history->most_bytes ? bytes / 8 : 0);
@@ -124,23 +95,42 @@ static npr_status reserve_cached(Engine *engine, npr_history *history, CachedFra
     return npr_buffer_resize(engine, &cached->buffer, wanted, MEMORY_WORKING);
 }
 
-npr_status npr_open_cache(Engine *engine, HistoryFrame *frame, const Task *task, Events *events)
+npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
+                              const SinkBuffers *sink, ContactArguments contacts)
 {
-    const CachedFrame *former = former_cached(frame);
-    CachedFrame *cached = frame->cached;
+    const CachedFrame *then = former_frame(frame);
+    CachedFrame *now = frame->cached;
     uint64_t bytes = 0;
-    cached->layout = lay_out_cache(task, &bytes);
-    cached->generation = ++frame->history->generations;
-    frame->compared_generation = former->generation;
-    TRY(reserve_cached(engine, frame->history, cached, bytes));
-    events->now = (CacheBuffer){&cached->buffer, cached->layout};
-    events->then = (CacheBuffer){&former->buffer, former->layout};
-    return NPR_OK;
+    now->layout = lay_out_cache(task, sink->capacity, &bytes);
+    now->generation = ++frame->history->generations;
+    frame->compared_generation = then->generation;
+    TRY(reserve_cache(engine, frame->history, now, bytes));
+
+    contacts.pairs = address_of(&sink->pairs);
+    contacts.counters = address_of(sink->counters);
+    contacts.now = address_of(&now->buffer);
+    contacts.now_layout = now->layout;
+    contacts.then = address_of(&then->buffer);
+    contacts.then_layout = then->layout;
+    contacts.first_items = array_at(task->sets[0], ARRAY_ITEMS);
+    contacts.first_ids = array_at(task->sets[0], ARRAY_IDS);
+    contacts.second_items = array_at(task->sets[1], ARRAY_ITEMS);
+    contacts.second_ids = array_at(task->sets[1], ARRAY_IDS);
+
+    const uint32_t entities = max_uint(count_of(task->sets[0]), count_of(task->sets[1]));
+    const uint32_t groups = npr_groups_sharing(engine, max_uint(sink->capacity, entities));
+    const Chain chain = task_chain(engine, task, NPR_STAGE_EVENTS);
+    LAUNCH(&chain, open_contacts, groups, &contacts);
+    LAUNCH(&chain, map_ids, groups, &contacts);
+    LAUNCH(&chain, match_contacts, groups, &contacts);
+    LAUNCH(&chain, count_events, groups, &contacts);
+    LAUNCH(&chain, write_events, groups, &contacts);
+    return end_chain(&chain);
 }
 
 bool npr_frame_is_current(const HistoryFrame *frame)
 {
-    return frame->compared_generation == former_cached(frame)->generation;
+    return frame->compared_generation == former_frame(frame)->generation;
 }
 
 void npr_end_frame(HistoryFrame *frame, bool succeeded, uint64_t pairs)

@@ -2,7 +2,7 @@
 #ifndef NPR_HISTORY_H
 #define NPR_HISTORY_H
 
-#include "runtime/runtime.h"
+#include "task.h"
 
 #define MAX_PENDING 2
 #define CACHES (MAX_PENDING + 1)
@@ -26,7 +26,7 @@ struct npr_history {
     npr_context *context;
     npr_history *next;
     CachedFrame cached[CACHES];
-    CachedFrame *latest;           /* Of the last frame that succeeded, or NULL. */
+    CachedFrame *latest;                /* Of the last frame that succeeded, or NULL. */
     HistoryFrame *pending[MAX_PENDING]; /* The oldest first, then NULL. */
     uint64_t generations;
     uint64_t most_bytes; /* That a ledger has had. */
@@ -43,8 +43,10 @@ struct SearchState *npr_earlier_search(const HistoryFrame *frame);
 /* The most pairs that the previous frame can have. */
 uint64_t npr_former_pairs(const HistoryFrame *frame);
 
-/* Readies the turn's ledger for an attempt, and sets both ledgers in `events`. */
-npr_status npr_open_cache(Engine *engine, HistoryFrame *frame, const Task *task, Events *events);
+/* Compares the sink's pairs with those of the frame before, and keeps them for the next. `contacts`
+ * has the three outputs, and nothing else. */
+npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
+                              const SinkBuffers *sink, ContactArguments contacts);
 
 /* False if the last attempt compared with a frame that has since failed or been scanned again. */
 bool npr_frame_is_current(const HistoryFrame *frame);

@@ -1,19 +1,19 @@
 #include "index.h"
 
-#include "runtime/memory.h"
 #include "base/numbers.h"
+#include "runtime/memory.h"
 
 #include <inttypes.h>
 
 static void release_arrays(Engine *engine, Index *index)
 {
     for (int k = 0; k < ARRAY_COUNT; k++) npr_buffer_release(engine, &index->arrays[k]);
-    engine->backend->drain(engine);
+    engine->runtime->drain(engine);
 }
 
 void npr_release_index(Engine *engine, Index *index)
 {
-    engine->backend->forget(engine, &index->event);
+    engine->runtime->release_event(engine, &index->event);
     release_arrays(engine, index);
 }
 
@@ -32,13 +32,13 @@ static npr_status check_room(Engine *engine, const Layout *layout, uint64_t need
             return FAIL(engine, NPR_ERROR_MEMORY,
                         "%" PRIu32 " entities need a buffer of %" PRIu64
                         " bytes, and the device's largest is %" PRIu64,
-                        layout->frame.count, layout->bytes[k], largest);
+                        layout->count, layout->bytes[k], largest);
         }
     }
     if (needed <= room) return NPR_OK;
     return FAIL(engine, NPR_ERROR_MEMORY,
                 "%" PRIu32 " entities need %" PRIu64 " bytes, and %s leaves %" PRIu64,
-                layout->frame.count, needed, npr_memory_bound(engine), room);
+                layout->count, needed, npr_memory_bound(engine), room);
 }
 
 static MemoryKind kind_of(Array array)
@@ -69,7 +69,7 @@ npr_status npr_reserve_index(Engine *engine, Index *index)
         TRY(npr_buffer_resize(engine, array, smaller(roomy, npr_largest_buffer(engine)),
                               kind_of(k)));
         /* The host may write to pinned memory only once the queue has mapped it. */
-        if (k == ARRAY_STAGING) TRY(engine->backend->mark(engine, &index->event));
+        if (k == ARRAY_STAGING) TRY(engine->runtime->record(engine, &index->event));
     }
     return NPR_OK;
 }
@@ -80,4 +80,10 @@ void npr_report_index(const Index *index, npr_result *result)
         bool is_copy = k == ARRAY_INPUT || k == ARRAY_STAGING;
         *(is_copy ? &result->staging_bytes : &result->set_bytes) += index->arrays[k].bytes;
     }
+}
+
+void npr_restart_times(Engine *engine, Index *index)
+{
+    if (is_on_device(engine)) engine->runtime->drop_times(engine, index->stage_ms);
+    memset(index->stage_ms, 0, sizeof index->stage_ms);
 }

@@ -1,14 +1,89 @@
-/* The memory of a set's arrays. */
+/* An index is a set's shapes in spatial order, with a grid or a BVH over them. This is its memory.
+ */
 #ifndef NPR_INDEX_H
 #define NPR_INDEX_H
 
+#include "layout.h"
 #include "runtime/runtime.h"
+
+/* With a margin, an index is part of a Verlet list: see verlet.h. */
+typedef enum {
+    SKIN_OFF,   /* It is built from the shapes themselves. */
+    SKIN_ON,    /* It is built from shapes with a skin, and serves until one moves out of that. */
+    SKIN_BROKEN /* A build has failed, and it serves nothing until the next. */
+} SkinState;
+
+typedef struct {
+    SkinState state;
+    uint64_t generation;          /* Differs for every build with a skin. Zero in other states. */
+    bool rows_are_stale;          /* ARRAY_BY_ROW is older than ARRAY_CURRENT. */
+    uint32_t updates_until_retry; /* Before a skin that did not fit is tried again. */
+} VerletState;
+
+typedef struct {
+    Layout layout;
+    Buffer arrays[ARRAY_COUNT];
+    Event event;                      /* After the last command that reads ARRAY_INPUT. */
+    double stage_ms[NPR_STAGE_SLOTS]; /* Of its last update. */
+    VerletState verlet;
+} Index;
+
+static inline uint32_t count_of(const Index *index)
+{
+    return index->layout.count;
+}
+
+static inline bool has_skin(const Index *index)
+{
+    return index->verlet.state == SKIN_ON;
+}
+
+/* An empty buffer if this frame has no such array, though an earlier one may have left it. */
+static inline const Buffer *array_in_use(const Index *index, Array array)
+{
+    static const Buffer empty;
+    return index->layout.bytes[array] ? &index->arrays[array] : &empty;
+}
+
+static inline Column column_in(const Buffer *buffer, size_t offset, size_t stride)
+{
+    const bool is_on_host = buffer->host && !buffer->handle;
+    return (Column){is_on_host ? (char *)buffer->host + offset : NULL, buffer->handle, offset,
+                    stride};
+}
+
+/* These two are for buffers in the order of the rows. An empty one leaves the columns absent. */
+static inline void point_at_shapes(Source *source, const Buffer *shapes)
+{
+    source->on_device = shapes->handle;
+    for (size_t c = 0; c < components_of(source->variant); c++)
+        source->columns[c] =
+            column_in(shapes, c * real_bytes(source->variant), shape_bytes(source->variant));
+}
+
+static inline void point_at_tags(Source *source, const Buffer *tags)
+{
+    for (size_t k = LABEL_CATEGORY; k <= LABEL_GROUP; k++)
+        source->labels[k] = column_in(tags, k * sizeof(uint32_t), sizeof(Tag));
+}
+
+/* Of an array that holds the set's shapes by row. */
+static inline Source source_in(const Index *index, Array array)
+{
+    Source source = {
+        .count = count_of(index), .variant = index->layout.variant, .space = index->layout.space};
+    point_at_shapes(&source, &index->arrays[array]);
+    return source;
+}
 
 /* Makes room for the workspace's layout. Unless it fits already, every array's contents are lost.
  */
 npr_status npr_reserve_index(Engine *engine, Index *index);
 
 bool npr_index_fits(const Index *index, const Layout *layout);
+
+/* Sets the times of its stages to zero, for a new update. */
+void npr_restart_times(Engine *engine, Index *index);
 
 /* Waits for the device. */
 void npr_release_index(Engine *engine, Index *index);

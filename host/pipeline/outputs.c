@@ -1,10 +1,11 @@
 #include "outputs.h"
 
 #include "base/numbers.h"
+#include "lists.h"
 
 bool npr_scans_into_callers_buffer(const Engine *engine, const npr_request *request)
 {
-    return request->output == NPR_OUTPUT_BUFFER && !engine->queue;
+    return request->output == NPR_OUTPUT_BUFFER && !is_on_device(engine);
 }
 
 static bool is_in_callers_buffer(const npr_request *request, Store output)
@@ -59,11 +60,11 @@ Needs npr_needs_of(const Engine *engine, const SearchState *state)
     if (npr_scans_into_callers_buffer(engine, request)) needs.per_pair[STORE_PAIRS] = 0;
     if (request->lists)
         needs.fixed[STORE_LIST_CURSORS] =
-            sizeof(uint32_t) * (MAX_SHARES + npr_list_planes(&engine->tuning) * rows);
+            sizeof(uint32_t) * (MAX_SHARES + npr_list_planes(engine) * rows);
     for (int set = 0; (request->shifts || request->distances) && set <= has_two_sets(task); set++) {
         const Layout *layout = &task->sets[set]->layout;
-        if (!layout->bytes[ARRAY_BY_ROW])
-            needs.fixed[STORE_SHAPES + set] = shape_bytes(layout->variant) * layout->frame.count;
+        if (!layout->bytes[ARRAY_BY_ROW] && !layout->bytes[ARRAY_QUERIES])
+            needs.fixed[STORE_SHAPES + set] = shape_bytes(layout->variant) * layout->count;
     }
     return needs;
 }
@@ -106,7 +107,7 @@ void *npr_output_of(const SearchState *state, Store output)
 
 static bool needs_fetch(const Engine *engine, const SearchState *state, Store output, uint64_t end)
 {
-    return engine->queue && npr_output_of(state, output) && end > state->fetched[output];
+    return is_on_device(engine) && npr_output_of(state, output) && end > state->fetched[output];
 }
 
 /* Queues the download of an output's bytes up to `end`. */
@@ -114,9 +115,10 @@ static npr_status fetch(Engine *engine, SearchState *state, Store output, uint64
 {
     const uint64_t begin = state->fetched[output];
     state->fetched[output] = end;
-    return engine->backend->read(engine, state->task.stage_ms, &state->storage.stores[output],
-                                 begin, end - begin,
-                                 (char *)npr_output_of(state, output) + begin);
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_DOWNLOAD);
+    engine->runtime->read(&chain, &state->storage.stores[output], begin, end - begin,
+                          (char *)npr_output_of(state, output) + begin);
+    return end_chain(&chain);
 }
 
 /* A frame usually has about as much as the last. Fetching that with the tally saves a round trip,
@@ -135,9 +137,11 @@ npr_status npr_fetch_ahead(Engine *engine, SearchState *state)
         if (is_read_in_place(state, k) && needs_fetch(engine, state, k, end))
             TRY(fetch(engine, state, k, end));
     }
-    if (!engine->queue) return NPR_OK;
-    return engine->backend->read(engine, NULL, &storage->counters, 0, sizeof(Counters),
-                                 (void *)npr_counters_of(state));
+    if (!is_on_device(engine)) return NPR_OK;
+    const Chain untimed = {.engine = engine};
+    engine->runtime->read(&untimed, &storage->counters, 0, sizeof(Counters),
+                          (void *)npr_counters_of(state));
+    return end_chain(&untimed);
 }
 
 npr_status npr_fetch_outputs(Engine *engine, SearchState *state)
@@ -161,5 +165,5 @@ npr_status npr_fetch_outputs(Engine *engine, SearchState *state)
         has_queued = true;
     }
     state->phase = PHASE_FETCHING;
-    return has_queued ? engine->backend->mark(engine, &state->event) : NPR_OK;
+    return has_queued ? engine->runtime->record(engine, &state->event) : NPR_OK;
 }

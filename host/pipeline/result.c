@@ -1,7 +1,7 @@
 #include "result.h"
 
-#include "history.h"
 #include "base/lattice.h"
+#include "history.h"
 #include "index.h"
 
 #include <inttypes.h>
@@ -32,7 +32,8 @@ static void name_invalid_entity(const Task *task, const Counters *counters, npr_
         uint32_t fault = counters->faults[set];
         fails = fault != NO_FAULT && !task->pass.skip_invalid[set];
         if (fails || (fault != NO_FAULT && !result->invalid_reason))
-            name_entity(result, set, fault >> 2, reason_for(fault, task->sets[set]->layout.variant));
+            name_entity(result, set, fault >> 2,
+                        reason_for(fault, task->sets[set]->layout.variant));
     }
     for (int set = 0; set < 2 && !fails; set++) {
         fails = counters->overreach[set].row != NO_ROW;
@@ -89,7 +90,7 @@ static npr_status refuse_entity(Engine *engine, const Task *task, const Counters
 }
 
 npr_status npr_report_counters(Engine *engine, const Task *task, const Counters *counters,
-                            bool within_margin, npr_result *result)
+                               bool within_margin, npr_result *result)
 {
     *result = (npr_result){0};
     name_invalid_entity(task, counters, result);
@@ -98,7 +99,7 @@ npr_status npr_report_counters(Engine *engine, const Task *task, const Counters 
     result->count = wide(counters->pairs);
     result->within_margin = within_margin;
     result->tests = wide(counters->tests) + (within_margin ? 0 : wide(counters->scan_tests));
-    if (task->fallback.bvh && (task->walks || counters->is_wasteful))
+    if (task->fallback.bvh && (task->traversal == TRAVERSE_BVH || counters->is_wasteful))
         result->method = NPR_METHOD_TREE;
     result->entry_count = counters->entries;
     result->began_count = counters->began;
@@ -113,8 +114,8 @@ npr_status npr_check_plan(Engine *engine, const Layout *layout, const Plan *plan
     Index index = {.layout = *layout};
     const Task task = {.sets = {&index, &index}, .pass.skip_invalid = {skip_invalid}};
     const Counters counters = {.status = STATUS_ENTITY,
-                         .faults = {plan->first_fault, NO_FAULT},
-                         .overreach = {plan->overreach, NO_OVERREACH}};
+                               .faults = {plan->first_fault, NO_FAULT},
+                               .overreach = {plan->overreach, NO_OVERREACH}};
     return npr_report_counters(engine, &task, &counters, false, &(npr_result){0});
 }
 
@@ -124,7 +125,8 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
     result->possible_pairs =
         has_two_sets(task) ? count * count_of(task->sets[1]) : count * (count - 1) / 2;
     if (result->method == NPR_METHOD_AUTO) /* Unless the tally has named the fallback. */
-        result->method = task->sets[task->walks ? 1 - task->looker : 0]->layout.method;
+        result->method =
+            task->sets[task->traversal == TRAVERSE_BVH ? 1 - task->querying : 0]->layout.method;
     const Index *bvh = has_queries(task) ? task->sets[1] : task->fallback.bvh;
     for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++) {
         result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage] +

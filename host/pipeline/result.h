@@ -3,10 +3,11 @@
 #define NPR_RESULT_H
 
 #include "storage.h"
+#include "task.h"
 
 /* The counts of a whole scan. Fails if an entity is invalid and is not to be skipped. */
 npr_status npr_report_counters(Engine *engine, const Task *task, const Counters *counters,
-                            bool within_margin, npr_result *result);
+                               bool within_margin, npr_result *result);
 
 /* Times and memory. `history` may be NULL. */
 void npr_report_statistics(const Task *task, const npr_history *history, npr_result *result);

@@ -2,9 +2,9 @@
  * If that was too little, the storage grows and it tries again. Chunks that will never fit together
  * are found a window of rows at a time. */
 #include "attempt.h"
+#include "base/numbers.h"
 #include "chunks.h"
 #include "fallback.h"
-#include "base/numbers.h"
 #include "outputs.h"
 #include "result.h"
 
@@ -54,8 +54,7 @@ static npr_status attempt_chunks(Engine *engine, SearchState *state, uint64_t to
     uint64_t window = larger(npr_chunk_capacity(&state->request), engine->tuning.window_pairs);
     window = larger(smaller(window, most / 2), least);
     if (npr_room_of(engine, state) < smaller(window, total))
-        TRY(reserve(engine, state, smaller(window, total),
-                    smaller(window, with_headroom(total))));
+        TRY(reserve(engine, state, smaller(window, total), smaller(window, with_headroom(total))));
     const uint64_t room = npr_room_of(engine, state);
     if (total <= room) return npr_attempt(engine, state);
     /* A pair belongs to its lower row, so the first rows have twice the mean. */
@@ -67,9 +66,10 @@ static npr_status attempt_chunks(Engine *engine, SearchState *state, uint64_t to
 static npr_status after_window(Engine *engine, SearchState *state, uint64_t count)
 {
     const Pass pass = state->task.pass;
-    double share = WINDOW_FILL * pass.capacity / (double)larger(count, 1);
+    const uint32_t capacity = state->sink.capacity;
+    double share = WINDOW_FILL * capacity / (double)larger(count, 1);
     state->windows.rows = (pass.end_row - pass.first_row) * fmin(share, WINDOW_GROWTH);
-    if (count > pass.capacity) return attempt_window(engine, state, pass.first_row);
+    if (count > capacity) return attempt_window(engine, state, pass.first_row);
     state->windows.pairs_left -= smaller(count, state->windows.pairs_left);
     return npr_fetch_outputs(engine, state);
 }
@@ -98,7 +98,7 @@ static npr_status after_scan(Engine *engine, SearchState *state)
     if (npr_lacks_candidates(counters)) return attempt_with_new_candidates(engine, state);
     if (state->task.pass.partial) return after_window(engine, state, count);
     TRY(npr_report_counters(engine, &state->task, counters, !state->candidates.are_fresh,
-                         &state->result));
+                            &state->result));
     if (request->max_pairs && count > request->max_pairs) {
         return FAIL(engine, NPR_ERROR_CAPACITY,
                     "there are at least %" PRIu64 " pairs, and request.max_pairs is %" PRIu64,
@@ -127,7 +127,7 @@ static bool has_more_windows(const SearchState *state)
     const Task *task = &state->task;
     if (!task->pass.partial) return false;
     return state->request.lists ? task->pass.end_row < count_of(task->sets[0])
-                                   : state->windows.pairs_left > 0;
+                                : state->windows.pairs_left > 0;
 }
 
 static npr_status after_fetch(Engine *engine, SearchState *state)
@@ -136,9 +136,8 @@ static npr_status after_fetch(Engine *engine, SearchState *state)
     if (state->request.output == NPR_OUTPUT_CHUNKS) {
         result->entry_count = 0;
         TRY(npr_hand_over(engine, state));
-        if (is_task_cancelled(&state->task)) return NPR_OK; /* The next step ends it. */
-        if (has_more_windows(state))
-            return attempt_window(engine, state, state->task.pass.end_row);
+        if (is_cancelled(&state->task)) return NPR_OK; /* The next step ends it. */
+        if (has_more_windows(state)) return attempt_window(engine, state, state->task.pass.end_row);
     } else {
         result->pairs = npr_output_of(state, STORE_PAIRS);
         result->previous_slots = npr_output_of(state, STORE_SLOTS);
@@ -164,9 +163,8 @@ static npr_status after_cancel(Engine *engine, SearchState *state)
 
 static npr_status take_step(Engine *engine, SearchState *state)
 {
-    if (is_task_cancelled(&state->task)) return after_cancel(engine, state);
-    return state->phase == PHASE_SCANNING ? after_scan(engine, state)
-                                             : after_fetch(engine, state);
+    if (is_cancelled(&state->task)) return after_cancel(engine, state);
+    return state->phase == PHASE_SCANNING ? after_scan(engine, state) : after_fetch(engine, state);
 }
 
 static bool may_be_the_devices_fault(npr_status status)
@@ -180,12 +178,12 @@ static void conclude(Engine *engine, SearchState *state, npr_status status)
     state->phase = PHASE_DONE;
     state->status = status;
     result->ran_again = state->attempts > 1;
-    snprintf(state->message, sizeof state->message, "%.255s", engine->message);
+    snprintf(state->message, sizeof state->message, "%.255s", engine->message.text);
     npr_report_statistics(&state->task, state->request.history, result);
     npr_report_storage(&state->storage, result);
     npr_report_storage(&state->candidates.storage, result);
     if (may_be_the_devices_fault(status))
-        npr_forget_candidates(&state->task, &state->candidates);
+        npr_discard_verlet_lists(&state->task, &state->candidates);
     if (state->request.history) npr_end_frame(&state->frame, status == NPR_OK, result->count);
 }
 
@@ -197,21 +195,22 @@ npr_status npr_begin_search(Engine *engine, SearchState *state)
     state->attempts = 0;
     state->needs = npr_needs_of(engine, state);
     state->candidates.are_fresh = false;
+    npr_choose_stages(state);
     bool reserves = request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
     bool needs_buffers =
         request->output == NPR_OUTPUT_DEVICE || request->history || has_details(request);
     uint64_t least = larger(reserves ? request->capacity : 0, needs_buffers);
 
     npr_status status = npr_storage_open(engine, &state->storage);
-    if (status == NPR_OK) status = npr_restore_margins(engine, &state->task);
+    if (status == NPR_OK) status = npr_restore_skins(engine, &state->task);
     if (status == NPR_OK && reserves) status = reserve(engine, state, least, least);
     if (status == NPR_OK && reserves)
-        status = npr_reserve_candidates(engine, &state->task, &state->candidates,
-                                        request->capacity);
+        status =
+            npr_reserve_candidates(engine, &state->task, &state->candidates, request->capacity);
     if (status == NPR_OK) status = attempt_whole(engine, state, least, least);
     if (status == NPR_OK) return NPR_OK;
     state->phase = PHASE_IDLE;
-    npr_forget_candidates(&state->task, &state->candidates);
+    npr_discard_verlet_lists(&state->task, &state->candidates);
     if (request->history) npr_end_frame(&state->frame, false, 0);
     return status;
 }
@@ -219,7 +218,7 @@ npr_status npr_begin_search(Engine *engine, SearchState *state)
 static void take_steps(Engine *engine, SearchState *state, bool wait)
 {
     while (is_unfinished(state)) {
-        npr_status status = engine->backend->reach(engine, &state->event, wait);
+        npr_status status = engine->runtime->wait(engine, &state->event, wait);
         if (status == NPR_PENDING) return;
         if (status == NPR_OK) status = take_step(engine, state);
         if (status != NPR_OK || state->phase == PHASE_DONE) conclude(engine, state, status);
@@ -238,7 +237,7 @@ void npr_advance(Engine *engine, SearchState *state, bool wait)
 void npr_settle(Engine *engine, SearchState *state)
 {
     if (is_unfinished(state) && state->request.output == NPR_OUTPUT_CHUNKS) {
-        (void)engine->backend->reach(engine, &state->event, true);
+        (void)engine->runtime->wait(engine, &state->event, true);
         conclude(engine, state,
                  FAIL(engine, NPR_STOPPED, "a set was destroyed before its chunks were delivered"));
     }

@@ -18,9 +18,14 @@ typedef struct {
     double rows; /* In the next window. */
 } Windows;
 
+typedef npr_status (*SearchStage)(Engine *engine, struct SearchState *state);
+#define MAX_STAGES 8
+
 typedef struct SearchState {
     Task task;
-    npr_request request;
+    npr_request request;            /* Checked, and never changed after the submit. */
+    SearchStage stages[MAX_STAGES]; /* They end with NULL. */
+    SinkBuffers sink;               /* Of the latest attempt. */
     Needs needs;
     Storage storage;
     Candidates candidates;

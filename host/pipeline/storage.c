@@ -1,8 +1,9 @@
 #include "storage.h"
 
-#include "runtime/memory.h"
 #include "base/numbers.h"
 #include "base/system.h"
+#include "digits.h"
+#include "runtime/memory.h"
 
 #include <inttypes.h>
 

@@ -1,96 +1,173 @@
-/* The host never waits to learn whether an index still serves. It assumes so, and if the tally says
- * otherwise, it builds the index again from the set's own copy of the shapes. */
 #include "verlet.h"
 
 #include "base/lattice.h"
 #include "base/numbers.h"
-#include "result.h"
-#include "bvh.h"
+#include "indexing.h"
+#include "profile.h"
+#include "upload.h"
 
 #include <string.h>
 
-#define REST 16 /* Updates between two tries of a margin that did not fit. */
+#define RETRY_INTERVAL 16 /* Updates between two tries of a skin that did not fit. */
+/* Candidates get this share of the memory that is left, since the pairs cannot do without theirs.
+ */
+#define CANDIDATE_SHARE 4
 
-/* A GPU keeps pairs, and a CPU runs, which it reads a vector at a time. */
-static const Needs *candidate_needs(const Engine *engine)
+/* ---- A set's side: its index of shapes with a skin ---- */
+
+static void set_state(Engine *engine, Index *index, SkinState state)
 {
-    static const Needs pairs = {.per_pair = {[STORE_PAIRS] = sizeof(npr_pair)}};
-    static const Needs runs = {.fixed = {[STORE_PAIRS] = sizeof(uint32_t) * MAX_LANES},
-                               .per_pair = {[STORE_PAIRS] = sizeof(uint32_t) * RUN_WORDS}};
-    return engine->tuning.profile == PROFILE_GPU ? &pairs : &runs;
+    index->verlet.state = state;
+    index->verlet.generation = state == SKIN_ON ? ++engine->generations : 0;
 }
 
-static Kept kept_in(const Engine *engine, const Storage *storage)
+void npr_retire_skin(Index *index)
 {
-    return (Kept){&storage->stores[STORE_PAIRS], &storage->counters,
-                  (uint32_t)npr_storage_room(engine, storage, candidate_needs(engine))};
+    if (has_skin(index)) set_state(NULL, index, SKIN_OFF);
 }
 
-npr_status npr_restore_rows(Engine *engine, Task *task, Index *index)
+npr_status npr_restore_rows(Engine *engine, double *stage_ms, Index *index)
 {
-    if (index->lacks_rows)
-        TRY(engine->backend->unsort(engine, task ? task->stage_ms : NULL, index, ARRAY_CURRENT,
-                                    &index->arrays[ARRAY_BY_ROW]));
-    index->lacks_rows = false;
+    if (index->verlet.rows_are_stale)
+        TRY(npr_unsort(engine, stage_ms, index, ARRAY_CURRENT, &index->arrays[ARRAY_BY_ROW]));
+    index->verlet.rows_are_stale = false;
     return NPR_OK;
 }
 
-static npr_status rebuild(Engine *engine, Task *task, Index *index, bool with_skin)
+static SetArguments arguments_to(const Index *index, const KernelInput *input, Array to)
 {
-    TRY(npr_restore_rows(engine, task, index));
-    index->padded_generation = 0;
-    index->is_broken = true;
-    TRY(engine->backend->rebuild(engine, index, with_skin));
-    index->is_broken = false;
-    index->padded_generation = with_skin ? ++engine->generations : 0;
+    SetArguments set = npr_set_arguments(index, input);
+    set.from = array_at(index, ARRAY_BY_ROW);
+    set.to = array_at(index, to);
+    return set;
+}
+
+/* Copies the shapes to ARRAY_CURRENT, and notes in the plan if one has left its skin. */
+static void check_displacements(Chain *chain, const Index *index, const KernelInput *shapes)
+{
+    const SetArguments set = arguments_to(index, shapes, ARRAY_CURRENT);
+    chain->stage = NPR_STAGE_MARGIN;
+    LAUNCH(chain, check_displacements, npr_groups_sharing(chain->engine, set.count), &set);
+}
+
+static KernelInput shapes_in(const Index *index, Array array)
+{
+    const Source source = source_in(index, array);
+    return npr_shapes_in_place(&source);
+}
+
+/* Builds the index from ARRAY_BY_ROW. `stage_ms` is for bringing that up to date. */
+static npr_status rebuild(Engine *engine, double *stage_ms, Index *index, SkinState state)
+{
+    TRY(npr_restore_rows(engine, stage_ms, index));
+    set_state(engine, index, SKIN_BROKEN);
+    Chain chain = chain_for(engine, index, NPR_STAGE_MARGIN);
+    const KernelInput shapes = shapes_in(index, ARRAY_BY_ROW);
+    if (state == SKIN_ON) {
+        const SetArguments set = arguments_to(index, NULL, ARRAY_WITH_SKIN);
+        const KernelInput with_skin = shapes_in(index, ARRAY_WITH_SKIN);
+        LAUNCH(&chain, add_skin, npr_groups_sharing(engine, set.count), &set);
+        npr_sort_into_index(&chain, index, &with_skin);
+        check_displacements(&chain, index, &shapes);
+    } else {
+        npr_sort_into_index(&chain, index, &shapes);
+    }
+    TRY(end_chain(&chain));
+    set_state(engine, index, state);
     return NPR_OK;
+}
+
+/* Takes in a frame's shapes and labels. If the index may still serve, they are checked against it.
+ */
+static npr_status take_frame(Engine *engine, Index *index, const Source *source, bool may_serve)
+{
+    Chain chain = chain_for(engine, index, NPR_STAGE_UPLOAD);
+    KernelInput shapes;
+    KernelInput labels;
+    TRY(prepare(&chain, PROGRAM_GRID));
+    TRY(prepare(&chain, PROGRAM_ROWS));
+    TRY(npr_begin_update(&chain, index, source, &shapes, &labels));
+    const uint32_t groups = npr_groups_sharing(engine, count_of(index));
+    if (may_serve) {
+        const SetArguments set = npr_set_arguments(index, &labels);
+        check_displacements(&chain, index, &shapes);
+        if (set.own_tags) LAUNCH(&chain, compare_labels, groups, &set);
+    } else {
+        const SetArguments set = arguments_to(index, &shapes, ARRAY_BY_ROW);
+        npr_open_plan(&chain, index);
+        chain.stage = NPR_STAGE_MARGIN;
+        LAUNCH(&chain, copy_entities, groups, &set);
+    }
+    npr_copy_labels(&chain, index, &labels);
+    return npr_end_update(&chain, index, source);
 }
 
 static bool is_same_layout(const Layout *a, const Layout *b)
 {
     return a->variant == b->variant && a->method == b->method &&
-           a->bvh.sweep_axis == b->bvh.sweep_axis && a->frame.count == b->frame.count &&
-           a->frame.has_groups == b->frame.has_groups && npr_same_space(&a->space, &b->space) &&
+           a->bvh.sweep_axis == b->bvh.sweep_axis && a->count == b->count &&
+           a->has_groups == b->has_groups && npr_same_space(&a->space, &b->space) &&
            memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
 
-npr_status npr_track_set(Engine *engine, Index *index, const Source *source,
-                         const Layout *previous)
+npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *source,
+                                const Layout *previous)
 {
+    VerletState *verlet = &index->verlet;
     const bool is_as_before = previous && is_same_layout(previous, &index->layout);
-    const bool may_serve = is_as_before && index->padded_generation;
-    index->rest = is_as_before && index->rest && !may_serve ? index->rest - 1 : 0;
-    TRY(engine->backend->track(engine, index, source, may_serve));
-    index->lacks_rows = may_serve;
-    return may_serve ? NPR_OK : rebuild(engine, NULL, index, !index->rest);
+    const bool may_serve = is_as_before && has_skin(index);
+    const bool is_waiting = is_as_before && !may_serve && verlet->updates_until_retry;
+    verlet->updates_until_retry = is_waiting ? verlet->updates_until_retry - 1 : 0;
+    TRY(take_frame(engine, index, source, may_serve));
+    verlet->rows_are_stale = may_serve;
+    if (may_serve) return NPR_OK;
+    return rebuild(engine, NULL, index, verlet->updates_until_retry ? SKIN_OFF : SKIN_ON);
 }
 
-npr_status npr_restore_margins(Engine *engine, Task *task)
+npr_status npr_restore_skins(Engine *engine, Task *task)
 {
     for (int set = 0; set < 2; set++) {
         Index *index = task->sets[set];
-        if (index->layout.margin > 0 && !index->padded_generation && task->sets[1 - set]->padded_generation)
-            TRY(rebuild(engine, task, index, true));
+        if (index->layout.margin > 0 && !has_skin(index) && has_skin(task->sets[1 - set]))
+            TRY(rebuild(engine, task->stage_ms, index, SKIN_ON));
     }
     return NPR_OK;
 }
 
-static bool is_padded(const Task *task)
-{
-    const Index *first = task->sets[0];
-    const Index *second = task->sets[1];
-    return (first->padded_generation || second->padded_generation) &&
-           (first->padded_generation || !count_of(first)) &&
-           (second->padded_generation || !count_of(second));
-}
-
-static npr_status drop_margins(Engine *engine, Task *task)
+static npr_status drop_skins(Engine *engine, Task *task)
 {
     for (int set = 0; set < 2; set++) {
         Index *index = task->sets[set];
-        if (index->padded_generation || index->is_broken) TRY(rebuild(engine, task, index, false));
+        if (index->verlet.state != SKIN_OFF) TRY(rebuild(engine, task->stage_ms, index, SKIN_OFF));
     }
     return NPR_OK;
+}
+
+/* ---- A search's side: its candidates ---- */
+
+/* A GPU keeps pairs, and a CPU runs, which it reads a vector at a time. */
+static const Needs *candidate_needs(const Engine *engine)
+{
+    static const Needs pairs = {.per_pair = {[STORE_PAIRS] = sizeof(npr_pair)}};
+    static const Needs runs = {.fixed = {[STORE_PAIRS] = WORD * MAX_LANES},
+                               .per_pair = {[STORE_PAIRS] = WORD * RUN_WORDS}};
+    return is_gpu_profile(engine) ? &pairs : &runs;
+}
+
+static uint32_t room_of(const Engine *engine, const Candidates *candidates)
+{
+    return (uint32_t)npr_storage_room(engine, &candidates->storage, candidate_needs(engine));
+}
+
+static uint64_t most_candidates(const Engine *engine, const Candidates *candidates)
+{
+    return npr_storage_most(engine, &candidates->storage, candidate_needs(engine)) /
+           CANDIDATE_SHARE;
+}
+
+static bool are_current(const Candidates *candidates, const Task *task, int set)
+{
+    return candidates->generations[set] == task->sets[set]->verlet.generation;
 }
 
 void npr_discard_candidates(Candidates *candidates)
@@ -98,65 +175,71 @@ void npr_discard_candidates(Candidates *candidates)
     candidates->generations[0] = candidates->generations[1] = 0;
 }
 
-static bool are_current(const Candidates *candidates, const Task *task, int set)
-{
-    return candidates->generations[set] == task->sets[set]->padded_generation;
-}
-
-/* The pairs come first. */
-static uint64_t most_candidates(const Engine *engine, const Storage *storage)
-{
-    return npr_storage_most(engine, storage, candidate_needs(engine)) / 4;
-}
-
 npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
                                   uint64_t pairs)
 {
-    Storage *storage = &candidates->storage;
-    const uint64_t room = kept_in(engine, storage).room;
-    if (!task->sets[0]->padded_generation || 2 * pairs <= room) return NPR_OK;
-    const uint64_t wanted = smaller(2 * pairs, most_candidates(engine, storage));
+    const uint64_t room = room_of(engine, candidates);
+    if (!has_skin(task->sets[0]) || 2 * pairs <= room) return NPR_OK;
+    const uint64_t wanted = smaller(2 * pairs, most_candidates(engine, candidates));
     if (wanted > room) npr_discard_candidates(candidates);
-    return npr_storage_reserve(engine, storage, candidate_needs(engine), wanted, wanted);
+    return npr_storage_reserve(engine, &candidates->storage, candidate_needs(engine), wanted,
+                               wanted);
 }
 
-/* The same share of a pass's `max_pairs`. As there, zero means no limit. */
-static uint64_t max_candidates(Pass pass)
+/* The candidates are those of all rows, whichever the task asks for just now. */
+static npr_status find_candidates(Chain *chain, const Task *task, Candidates *candidates,
+                                  uint64_t max_pairs)
 {
-    return divide_up(smaller(wide(pass.max_pairs), UINT32_MAX), 4);
-}
-
-/* The task keeps its own times, so it is lent to the scan. */
-static npr_status scan_for_candidates(Engine *engine, Task *task, Candidates *candidates)
-{
-    const Task own = *task;
-    TRY(npr_storage_open(engine, &candidates->storage));
-    const Kept kept = kept_in(engine, &candidates->storage);
-    task->pass.is_padded = true;
-    task->pass.partial = false;
-    task->pass.capacity = kept.room;
-    task->pass.max_pairs = wide_count(max_candidates(own.pass));
-    task->pairs = *kept.candidates;
-    task->counters = kept.counters;
-    const npr_status status = npr_scan(engine, task);
-    task->pass = own.pass;
-    task->pairs = own.pairs;
-    task->counters = own.counters;
+    Storage *storage = &candidates->storage;
+    TRY(npr_storage_open(chain->engine, storage));
+    const SinkBuffers sink = {.kind = SINK_CANDIDATES,
+                              .capacity = room_of(chain->engine, candidates),
+                              .max_pairs =
+                                  divide_up(smaller(max_pairs, UINT32_MAX), CANDIDATE_SHARE),
+                              .pairs = storage->stores[STORE_PAIRS],
+                              .counters = &storage->counters};
+    Task all_rows = *task;
+    all_rows.pass.partial = false;
     candidates->are_fresh = true;
-    for (int set = 0; set < 2; set++) candidates->generations[set] = task->sets[set]->padded_generation;
-    return status;
+    for (int set = 0; set < 2; set++)
+        candidates->generations[set] = task->sets[set]->verlet.generation;
+    return npr_traverse(chain, &all_rows, &sink);
 }
 
-npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates)
+static npr_status filter_candidates(Chain *chain, const Task *task, const Candidates *candidates,
+                                    const SinkBuffers *sink)
 {
-    if (!is_padded(task)) {
+    chain->stage = NPR_STAGE_MARGIN;
+    for (uint32_t side = 0; side <= has_two_sets(task); side++) {
+        SearchArguments search = search_arguments(chain->engine, task, side, ARRAY_CURRENT, sink);
+        search.candidates = address_of(&candidates->storage.stores[STORE_PAIRS]);
+        search.candidate_room = room_of(chain->engine, candidates);
+        search.candidate_counters = address_of(&candidates->storage.counters);
+        if (side == 0) LAUNCH(chain, begin_filtering, 1, &search);
+        profile_of(chain)->filter(chain, &search);
+    }
+    return end_chain(chain);
+}
+
+/* An empty set has no skin, and needs none. */
+static bool have_skins(const Index *first, const Index *second)
+{
+    return (has_skin(first) || has_skin(second)) && (has_skin(first) || !count_of(first)) &&
+           (has_skin(second) || !count_of(second));
+}
+
+npr_status npr_find_hits(Engine *engine, Task *task, Candidates *candidates,
+                         const SinkBuffers *sink)
+{
+    Chain chain = task_chain(engine, task, NPR_STAGE_SCAN);
+    if (!have_skins(task->sets[0], task->sets[1])) {
         candidates->are_fresh = true;
-        TRY(drop_margins(engine, task));
-        return npr_scan(engine, task);
+        TRY(drop_skins(engine, task));
+        return npr_traverse(&chain, task, sink);
     }
     if (!are_current(candidates, task, 0) || !are_current(candidates, task, 1))
-        TRY(scan_for_candidates(engine, task, candidates));
-    return engine->backend->sift(engine, task, kept_in(engine, &candidates->storage));
+        TRY(find_candidates(&chain, task, candidates, sink->max_pairs));
+    return filter_candidates(&chain, task, candidates, sink);
 }
 
 bool npr_lacks_candidates(const Counters *counters)
@@ -168,30 +251,28 @@ bool npr_lacks_candidates(const Counters *counters)
 npr_status npr_renew_candidates(Engine *engine, Task *task, const Counters *counters,
                                 Candidates *candidates, uint64_t most)
 {
-    Storage *storage = &candidates->storage;
     const uint64_t count = wide(counters->candidates);
     if (!counters->skin_is_too_wide && (counters->is_outgrown[0] || counters->is_outgrown[1])) {
         /* Another search of a set may have seen this first. */
         for (int set = 0; set < 2; set++) {
             if (counters->is_outgrown[set] && are_current(candidates, task, set))
-                TRY(rebuild(engine, task, task->sets[set], true));
+                TRY(rebuild(engine, task->stage_ms, task->sets[set], SKIN_ON));
         }
         return NPR_OK;
     }
     npr_discard_candidates(candidates);
     if (!counters->skin_is_too_wide && !counters->is_stopped &&
-        count <= smaller(most, most_candidates(engine, storage)))
-        return npr_storage_reserve(engine, storage, candidate_needs(engine), count,
+        count <= smaller(most, most_candidates(engine, candidates)))
+        return npr_storage_reserve(engine, &candidates->storage, candidate_needs(engine), count,
                                    count + count / 4);
-    task->sets[0]->rest = task->sets[1]->rest = REST;
-    return drop_margins(engine, task);
+    for (int set = 0; set < 2; set++) task->sets[set]->verlet.updates_until_retry = RETRY_INTERVAL;
+    return drop_skins(engine, task);
 }
 
-void npr_forget_candidates(const Task *task, Candidates *candidates)
+void npr_discard_verlet_lists(const Task *task, Candidates *candidates)
 {
+    npr_discard_candidates(candidates);
     for (int set = 0; set < 2; set++) {
-        Index *index = task->sets[set];
-        index->is_broken |= index->padded_generation != 0;
-        index->padded_generation = candidates->generations[set] = 0;
+        if (has_skin(task->sets[set])) set_state(NULL, task->sets[set], SKIN_BROKEN);
     }
 }

@@ -1,47 +1,58 @@
-/* Margins: a set's index of padded shapes, and the candidates that a search keeps from it. */
+/* A Verlet list, which the API calls a margin. A set indexes its shapes with a skin around each,
+ * and a search keeps the pairs of those as candidates. While no shape leaves its skin, a frame only
+ * filters the candidates.
+ *
+ * The host never waits to learn whether a shape has left. It assumes that none has, and if the
+ * counters say otherwise, it builds the index again from the set's own copy of the shapes. */
 #ifndef NPR_VERLET_H
 #define NPR_VERLET_H
 
 #include "storage.h"
+#include "task.h"
 
 typedef struct {
     Storage storage;
     uint64_t generations[2]; /* Of the indexes that they came from; zero if there are none. */
-    bool are_fresh;       /* The current search has scanned. */
+    bool are_fresh;          /* The current search has traversed the indexes. */
 } Candidates;
 
 /* Updates a set that has a margin. `previous` is the layout of its last update, if that succeeded.
  */
-npr_status npr_track_set(Engine *engine, Index *index, const Source *source,
-                         const Layout *previous);
+npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *source,
+                                const Layout *previous);
 
-/* Brings ARRAY_BY_ROW up to date, in one of the task's sets that has a margin. */
-npr_status npr_restore_rows(Engine *engine, Task *task, Index *index);
+/* Makes the next update build the index again. */
+void npr_retire_skin(Index *index);
 
-/* Pads a set that has done without its margin, if the task's other set is padded. */
-npr_status npr_restore_margins(Engine *engine, Task *task);
+/* Brings ARRAY_BY_ROW up to date, in an index that has a margin. `stage_ms` may be NULL. */
+npr_status npr_restore_rows(Engine *engine, double *stage_ms, Index *index);
+
+/* Gives its skin back to a set that has done without, if the task's other set has one. */
+npr_status npr_restore_skins(Engine *engine, Task *task);
 
 /* If the task has a margin, makes room for the candidates that go with `pairs` pairs, memory
  * allowing. */
 npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
                                   uint64_t pairs);
 
-/* Fills the task's pairs and tally: by a scan, or from the candidates if its sets are padded. */
-npr_status npr_scan_or_sift(Engine *engine, Task *task, Candidates *candidates);
+/* Gives the sink the task's pairs: from the candidates if its sets have skins, or else from a
+ * traversal. */
+npr_status npr_find_hits(Engine *engine, Task *task, Candidates *candidates,
+                         const SinkBuffers *sink);
 
-/* True if the tally is of a sifting that had not all candidates. */
+/* True if the counters are from filtering candidates that were stale or incomplete. */
 bool npr_lacks_candidates(const Counters *counters);
 
-/* Readies another attempt after such a tally: indexes again a set that has left its margin, or
- * makes room for the candidates. If they are more than `most`, or than memory or the pass's
- * `max_pairs` allow, the sets do without their margin for some updates. */
+/* Readies another attempt after such counters: indexes again a set that has left its skin, or makes
+ * room for the candidates. If they are more than `most`, or than memory or the sink's `max_pairs`
+ * allow, the sets do without their skins for some updates. */
 npr_status npr_renew_candidates(Engine *engine, Task *task, const Counters *counters,
                                 Candidates *candidates, uint64_t most);
 
-/* Makes the search's next attempt scan for candidates again. */
+/* Makes the search's next attempt find the candidates again. */
 void npr_discard_candidates(Candidates *candidates);
 
-/* After a device has failed, nothing that was kept can be trusted. */
-void npr_forget_candidates(const Task *task, Candidates *candidates);
+/* Discards the sets' indexes too, which cannot be trusted after a device has failed. */
+void npr_discard_verlet_lists(const Task *task, Candidates *candidates);
 
 #endif

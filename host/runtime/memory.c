@@ -11,7 +11,9 @@ void *npr_allocate(Engine *engine, uint64_t bytes)
     void *memory = bytes == (size_t)bytes
                        ? allocator->allocate(allocator->user, (size_t)bytes, alignment)
                        : NULL;
-    if (!memory) npr_explain(engine, "could not allocate %" PRIu64 " bytes of host memory", bytes);
+    if (!memory)
+        npr_explain(message_of(engine), "could not allocate %" PRIu64 " bytes of host memory",
+                    bytes);
     return memory;
 }
 
@@ -49,7 +51,7 @@ npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, Mem
     npr_buffer_release(engine, buffer);
     if (bytes == 0) return NPR_OK;
     Buffer fresh = {.bytes = bytes, .kind = kind};
-    TRY(engine->backend->allocate(engine, &fresh));
+    TRY(engine->runtime->allocate(engine, &fresh));
     *buffer = fresh;
     engine->memory_held.of[kind] += bytes;
     return NPR_OK;
@@ -57,7 +59,7 @@ npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, Mem
 
 void npr_buffer_release(Engine *engine, Buffer *buffer)
 {
-    if (buffer->bytes) engine->backend->release(engine, buffer);
+    if (buffer->bytes) engine->runtime->release(engine, buffer);
     engine->memory_held.of[buffer->kind] -= buffer->bytes;
     *buffer = (Buffer){0};
 }

@@ -1,7 +1,7 @@
 #include "tuning.h"
 
-#include "runtime.h"
 #include "base/numbers.h"
+#include "runtime.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -29,7 +29,8 @@ static const Knob KNOBS[] = {
     {KNOB(wait_by_sleeping), {0, 0,      0},        0,     1,       false},
     {KNOB(part_bits),    {12,      12,      12},       6,     24,      false},
     {KNOB(chunks),       {1,       8,       1},        1,     1024,    false},
-    {KNOB(scan_share),   {1024,    1024,    1024},     16,    1 << 16, true},
+    {KNOB(least_chunk),  {8192,    1,       1},        1,     1 << 30, false},
+    {KNOB(scan_share),   {1 << 16, 1024,    1024},     16,    1 << 16, true},
     {KNOB(group_size),   {1,       1,       256},      64,    1024,    true},
     {KNOB(sort_items),   {8,       8,       8},        4,     32,      false},
     {KNOB(gather_items), {4,       4,       4},        1,     16,      false},

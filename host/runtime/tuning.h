@@ -11,7 +11,7 @@ typedef enum { PROFILE_C_PATH, PROFILE_CPU, PROFILE_GPU, PROFILE_COUNT } Profile
 typedef struct {
     Profile profile;
     uint32_t cell_mates, window_pairs, stage_times, zero_copy, wait_by_sleeping;
-    uint32_t part_bits, chunks, scan_share;
+    uint32_t part_bits, chunks, least_chunk, scan_share;
     uint32_t group_size, sort_items, gather_items, hit_slots, solo_tests, team_groups, gap_slice,
         warp_ptx;
 } Tuning;

@@ -3,18 +3,9 @@
 #ifndef NPR_BUILD_H
 #define NPR_BUILD_H
 
-#include "../sort/digits.h"
 #include "../sinks/sink.h"
 #include "../verlet/displacement.h"
 #include "boxes.h"
-
-#ifdef IN_OPENCL
-#define worker() ((uint32_t)get_global_id(0))
-#define workers() ((uint32_t)get_global_size(0))
-#else
-#define worker() 0U
-#define workers() 1U
-#endif
 
 /* Where the cost of a job varies with its number, workers take turns with a few at a time. */
 #ifdef GPU_PROFILE
@@ -22,9 +13,11 @@
 #else
 #define JOBS_AT_ONCE 256
 #endif
-#define FOR_OWN_JOBS(job, count, step)                                                                \
-    for (uint32_t first_job = worker() * JOBS_AT_ONCE; first_job < (count); first_job += workers() * JOBS_AT_ONCE)                \
-        for (uint32_t(job) = first_job; (job) < min_uint(first_job + JOBS_AT_ONCE, count); (job) += (step))
+#define FOR_OWN_JOBS(job, count, step)                                                             \
+    for (uint32_t first_job = worker() * JOBS_AT_ONCE; first_job < (count);                        \
+         first_job += workers() * JOBS_AT_ONCE)                                                    \
+        for (uint32_t(job) = first_job; (job) < min_uint(first_job + JOBS_AT_ONCE, count);         \
+             (job) += (step))
 
 typedef struct {
     BvhFrame frame;
@@ -33,7 +26,6 @@ typedef struct {
     GLOBAL Item *items;
     GLOBAL uint32_t *keys; /* Those of each round, by position. */
     GLOBAL const Tag *tags;
-    GLOBAL uint32_t *valid_count; /* Where a grid has the start of its invalid entities. */
     Sorted sorted;
     GLOBAL uint32_t *order; /* The index's rows, or on a GPU its items. */
     GLOBAL Node *nodes;
@@ -48,11 +40,6 @@ typedef struct {
 FUNCTION GLOBAL uint32_t *row_slot(const Build *build, size_t position)
 {
     return build->order + ORDER_WORDS * position + (ORDER_WORDS - 1);
-}
-
-FUNCTION Range own_positions(const Build *build)
-{
-    return chunk_of(build->frame.count, worker(), workers());
 }
 
 FUNCTION GLOBAL uint32_t *keys_of_round(const Build *build, uint32_t round)

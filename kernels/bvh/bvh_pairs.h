@@ -46,7 +46,7 @@ OUTLINED void sweep_past(Walker *walker, const Bvh *bvh, const Query *queries, u
     Leaves leaves;
     leaves.count = 0;
     for (uint32_t k = 0; k < count; k++) {
-        const Range later = {queries[k].positions.begin, valid_count_of(bvh)};
+        const Range later = {queries[k].positions.begin, bvh->index.plan->valid_count};
         const uint32_t last_key = ordered_code(-float_below(-queries[k].high[axis]) + 0.0F);
         const uint32_t end = next_above(keys, 1, later, last_key);
         leaves.query[leaves.count] = k;
@@ -77,9 +77,8 @@ FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL c
     const Pass pass = sink.pass;
     if (pass.if_wasteful == HAND_OVER && !sink.counters->is_wasteful) return;
     const bool sweeps = keys && spec.sweep_axis != NO_AXIS && pass.side == SIDE_WITHIN &&
-                        !pass.partial &&
-                        !IS_PERIODIC_ON(space_of(own.plan), (int)spec.sweep_axis);
-    const uint32_t count = own.plan->count - invalid_count(own);
+                        !pass.partial && !IS_PERIODIC_ON(space_of(own.plan), (int)spec.sweep_axis);
+    const uint32_t count = own.plan->valid_count;
     Walker walker;
     open_walker(&walker, sink, (Filter){pass, own.tags, bvh->index.tags});
     walker.hits.same_level = pass.side == SIDE_WITHIN;

@@ -30,22 +30,13 @@ typedef struct {
 
 /* The working memory of a build begins with this, and the runs' bounds follow. */
 typedef struct {
-    Counters sorting;   /* Tells the sort how many items there are: all, or none. */
-    uint32_t rounds; /* That have made keys. */
+    Counters sorting; /* Tells the sort how many items there are: all, or none. */
+    uint32_t rounds;  /* That have made keys. */
     WideCount crowding[MAX_ROUNDS];
     uint32_t level_sizes[MAX_DEPTH + 1];
 } BvhHead;
 
-enum {
-    STEP_OPEN,
-    STEP_MEASURE,
-    STEP_KEY,
-    STEP_SORT,
-    STEP_CLOSE,
-    STEP_GATHER,
-    STEP_SPLIT,
-    STEP_FIT
-};
+enum { STEP_OPEN, STEP_MEASURE, STEP_KEY, STEP_CLOSE, STEP_GATHER, STEP_SPLIT, STEP_FIT };
 
 typedef struct {
     uint32_t kind;
@@ -53,7 +44,15 @@ typedef struct {
 } Step;
 
 /* After the first, these are the values of npr_query_kind. */
-enum { QUERY_PAIRS, QUERY_SPHERE, QUERY_BOX, QUERY_NEAREST, QUERY_RAY, QUERY_FIRST_HIT, QUERY_FRUSTUM };
+enum {
+    QUERY_PAIRS,
+    QUERY_SPHERE,
+    QUERY_BOX,
+    QUERY_NEAREST,
+    QUERY_RAY,
+    QUERY_FIRST_HIT,
+    QUERY_FRUSTUM
+};
 
 /* Each query is this, and then numbers of the set's type:
  *     sphere, nearest   a point, a radius

@@ -14,7 +14,7 @@
 
 OUTLINED void gather_items(const Build *build, const Input *input)
 {
-    const Range own = own_positions(build);
+    const Range own = own_chunk(build->frame.count);
     for (uint32_t position = own.begin; position < own.end; position += LANES) {
         const Uints rows = rows_from(build, position, own.end);
 #ifdef GPU_PROFILE
@@ -27,7 +27,7 @@ OUTLINED void gather_items(const Build *build, const Input *input)
         write_sorted(build->sorted, position, &shapes);
     }
     if (worker() > 0 || !build->frame.levels) return;
-    build->nodes[0].positions = (Range){0, *build->valid_count};
+    build->nodes[0].positions = (Range){0, build->plan->valid_count};
     build->head->level_sizes[0] = 1;
 }
 

@@ -25,14 +25,14 @@ FUNCTION void clear_run(const Build *build, uint32_t begin)
 
 FUNCTION void open_build(const Build *build, PackedSpace space)
 {
-    const Range own = own_positions(build);
+    const Range own = own_chunk(build->frame.count);
     for (uint32_t k = own.begin; k < own.end && !build->frame.has_rows; k++)
         build->items[k].row = k;
     if (worker() > 0) return;
     GLOBAL Plan *plan = build->plan;
     plan->space = space;
     plan->overreach = (Overreach)NO_OVERREACH;
-    plan->count = *build->valid_count = build->frame.count;
+    plan->count = build->plan->valid_count = build->frame.count;
     plan->level_count = plan->key_count = plan->is_outgrown = 0;
     plan->first_fault = NO_FAULT;
     for (size_t k = 0; k < sizeof(BvhHead) / sizeof(uint32_t); k++)
@@ -73,7 +73,7 @@ FUNCTION Range overlap_of(Range a, Range b)
 
 FUNCTION bool is_refined(const Build *build, uint32_t round, Range run)
 {
-    return round == 0 || (run.end - run.begin > LEAF_SIZE && run.begin < *build->valid_count);
+    return round == 0 || (run.end - run.begin > LEAF_SIZE && run.begin < build->plan->valid_count);
 }
 
 /* In the first round, no entity is known to be valid. */
@@ -195,7 +195,7 @@ FUNCTION void visit_runs(const Build *build, const Input *input, Step step)
         build->head->rounds += is_taken;
     }
     if (!is_taken) return;
-    const Range own = own_positions(build);
+    const Range own = own_chunk(build->frame.count);
     for (Range run = first_run(build, round, own); run.begin < own.end;
          run = run_from(build, round, run.end)) {
         const Range part = overlap_of(run, own);
@@ -217,8 +217,8 @@ FUNCTION void close_round(const Build *build, uint32_t round)
     GLOBAL const Item *items = build->items;
     GLOBAL uint32_t *keys = keys_of_round(build, round);
     const uint32_t count = build->frame.count;
-    const uint32_t valid_count = round ? *build->valid_count : count;
-    const Range own = own_positions(build);
+    const uint32_t valid_count = round ? build->plan->valid_count : count;
+    const Range own = own_chunk(build->frame.count);
     uint64_t crowding = 0;
     for (uint32_t k = own.begin; k < own.end; k++) {
         const uint32_t key = keys[k] = items[k].key;
@@ -226,7 +226,7 @@ FUNCTION void close_round(const Build *build, uint32_t round)
         const bool is_long = k + LEAF_SIZE < valid_count && items[k + LEAF_SIZE].key == key;
         if (!(is_invalid || is_long) || (k > 0 && items[k - 1].key == key)) continue;
         if (is_invalid) {
-            *build->valid_count = k;
+            build->plan->valid_count = k;
             continue;
         }
         const uint64_t length = next_above(&items->key, 2, (Range){k, count}, key) - k;

@@ -18,28 +18,6 @@ typedef struct {
     uint32_t query[LEAF_SLOTS], begin[LEAF_SLOTS], end[LEAF_SLOTS];
 } Leaves;
 
-/* For a margin, in the form that the profile's sift reads. */
-FUNCTION void keep_candidates(Walker *walker, const Query *query, uint32_t position, Uints rows,
-                              Mask hits)
-{
-    const Sink sink = walker->hits.sink;
-#ifdef GPU_PROFILE
-    if (!accept_hit(walker->hits.filter, query->row, rows, false)) return;
-#endif
-    const size_t room = sink.pass.capacity;
-    const size_t slot = reserve_pairs(sink, 1);
-    walker->hits.pairs++;
-    if (slot == room) return;
-#ifdef GPU_PROFILE
-    const uint2 positions = (uint2)(query->position, position);
-    ((GLOBAL uint2 *)sink.pairs)[slot] =
-        sink.pass.side == SIDE_SECOND ? positions.yx : positions;
-#else
-    (void)rows;
-    put_run(sink, slot, query->position, position, hits);
-#endif
-}
-
 FUNCTION Mask hits_among(uint32_t kind, InSpace space, const Query *query, const Shapes *shapes,
                          Mask lanes)
 {
@@ -82,8 +60,10 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bv
             const Uints rows = rows_at(bvh->index, position);
             Mask hits = hits_among(kind, space, query, &shapes, first_lanes(end - position));
             if (kind != QUERY_PAIRS) hits = allowed_entities(bvh, query, rows, hits);
-            if (kind == QUERY_PAIRS && walker->hits.sink.pass.is_padded) {
-                if (hits) keep_candidates(walker, query, position, rows, hits);
+            if (kind == QUERY_PAIRS && walker->hits.sink.kind == SINK_CANDIDATES) {
+                if (hits)
+                    add_candidates(&walker->hits, query->position, query->row, position, rows,
+                                   hits);
             } else if (kind != QUERY_PAIRS && has_listener(walker)) {
                 if (hits) tell_hits(walker, kind, bvh, query, position, hits);
             } else if (LANES > 1 || hits) {
@@ -137,7 +117,7 @@ FUNCTION Mask children_met(uint32_t kind, InSpace space, const Query *query,
 }
 
 FUNCTION void walk_bvh(Walker *walker, uint32_t kind, InSpace space, const Bvh *bvh,
-                        const Query *queries, uint32_t query_count)
+                       const Query *queries, uint32_t query_count)
 {
     uint32_t stack[MAX_DEPTH * PACKET * FANOUT + LANES];
     uint32_t top = 0;

@@ -63,15 +63,10 @@ FUNCTION void close_walker(Walker *walker)
     if (walker->tests) add_wide(&walker->hits.sink.counters->tests, walker->tests);
 }
 
-FUNCTION uint32_t valid_count_of(const Bvh *bvh)
-{
-    return bvh->index.plan->count ? bvh->index.cell_starts[0] : 0;
-}
-
 /* False if the filters of a tree without tags leave the probe nothing. */
 FUNCTION bool may_find(const Bvh *bvh, const Query *query)
 {
-    return query->positions.begin < min_uint(query->positions.end, valid_count_of(bvh)) &&
+    return query->positions.begin < min_uint(query->positions.end, bvh->index.plan->valid_count) &&
            (bvh->index.tags || (query->mask && !query->group));
 }
 

@@ -19,10 +19,11 @@ FUNCTION Comparison comparison_of(GLOBAL uint32_t *now, const CacheLayout *now_l
                                   GLOBAL uint32_t *then, const CacheLayout *then_layout,
                                   GLOBAL Counters *counters, bool is_first_step)
 {
-    uint32_t count = is_first_step ? complete_pairs(counters) : ((GLOBAL CacheHead *)now)->pair_count;
+    uint32_t count =
+        is_first_step ? complete_pairs(counters) : ((GLOBAL CacheHead *)now)->pair_count;
     uint32_t former_count = then ? ((GLOBAL CacheHead *)then)->pair_count : 0;
-    return (Comparison){cache_at(now, now_layout, count),
-                        cache_at(then, then_layout, former_count), counters};
+    return (Comparison){cache_at(now, now_layout, count), cache_at(then, then_layout, former_count),
+                        counters};
 }
 
 #endif

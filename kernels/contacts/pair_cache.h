@@ -38,23 +38,24 @@ FUNCTION IdMap id_map_at(GLOBAL uint32_t *words, const CacheLayout *layout, int 
     if (!words) return (IdMap){0};
     uint32_t ids = layout->has_ids[set] ? layout->counts[set] : 0;
     return (IdMap){layout->counts[set], words + layout->rows[set],
-                    (GLOBAL Positions *)(words + layout->positions[set]),
-                    (GLOBAL uint64_t *)(words + layout->ids[set]),
-                    table_at(words + layout->id_tables[set], 2 * ids, ids)};
+                   (GLOBAL Positions *)(words + layout->positions[set]),
+                   (GLOBAL uint64_t *)(words + layout->ids[set]),
+                   table_at(words + layout->id_tables[set], 2 * ids, ids)};
 }
 
 FUNCTION PairCache cache_at(GLOBAL uint32_t *words, const CacheLayout *layout, uint32_t pair_count)
 {
     const bool has_two_sets = layout->set_count == 2;
-    return (PairCache){(GLOBAL CacheHead *)words,
-                    has_two_sets,
-                    id_map_at(words, layout, 0),
-                    has_two_sets ? id_map_at(words, layout, 1) : id_map_at(words, layout, 0),
-                    pair_count,
-                    (GLOBAL Pair *)(words + layout->pairs),
-                    (GLOBAL uint8_t *)(words + layout->survivors),
-                    table_at(words + layout->pair_table, 2 * pair_count + PAIR_HOMES, pair_count),
-                    UINT32_MAX / max_uint(max_uint(layout->counts[0], layout->counts[1]), 1)};
+    return (PairCache){
+        (GLOBAL CacheHead *)words,
+        has_two_sets,
+        id_map_at(words, layout, 0),
+        has_two_sets ? id_map_at(words, layout, 1) : id_map_at(words, layout, 0),
+        pair_count,
+        (GLOBAL Pair *)(words + layout->pairs),
+        (GLOBAL uint8_t *)(words + layout->survivors),
+        table_at(words + layout->pair_table, 2 * pair_count + PAIR_HOMES, pair_count),
+        UINT32_MAX / max_uint(max_uint(layout->counts[0], layout->counts[1]), 1)};
 }
 
 FUNCTION uint64_t id_of_row(IdMap id_map, uint32_t row)

@@ -3,8 +3,8 @@
 #ifndef NPR_BY_ROW_H
 #define NPR_BY_ROW_H
 
-#include "../sinks/sink.h"
 #include "../platform/group.h"
+#include "../sinks/sink.h"
 #include "tags.h"
 
 FUNCTION Shapes shape_at(GLOBAL const Real *shapes, size_t row)

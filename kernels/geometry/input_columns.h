@@ -9,6 +9,17 @@ typedef struct {
     size_t stride[MAX_COMPONENTS]; /* In bytes. */
 } Input;
 
+#define COLUMN_START(c) (in##c + columns.offsets[c])
+#define INPUT_FROM_PARAMETERS                                                                      \
+    {                                                                                              \
+        {COLUMN_START(0), COLUMN_START(1), COLUMN_START(2),                                        \
+         COLUMN_START(3), COLUMN_START(4), COLUMN_START(5)},                                       \
+        {                                                                                          \
+            columns.strides[0], columns.strides[1], columns.strides[2], columns.strides[3],        \
+                columns.strides[4], columns.strides[5]                                             \
+        }                                                                                          \
+    }
+
 FUNCTION uint32_t label_of(const Input *labels, size_t row, int label, uint32_t otherwise)
 {
     GLOBAL const char *first = labels->first[label];
@@ -20,16 +31,6 @@ FUNCTION Tag tag_from(const Input *labels, size_t row)
     return (Tag){label_of(labels, row, LABEL_CATEGORY, UINT32_MAX),
                  label_of(labels, row, LABEL_MASK, UINT32_MAX),
                  label_of(labels, row, LABEL_GROUP, 0)};
-}
-
-/* Either array may be NULL. */
-FUNCTION void copy_labels(const Input *labels, size_t row, GLOBAL Tag *tags, GLOBAL uint64_t *ids)
-{
-    if (tags) tags[row] = tag_from(labels, row);
-    if (ids) {
-        ids[row] = label_of(labels, row, LABEL_ID_LOW, 0) |
-                   (uint64_t)label_of(labels, row, LABEL_ID_HIGH, 0) << 32;
-    }
 }
 
 #endif

@@ -1,12 +1,17 @@
-/* Copies the caller's filters and ids into the set. Both profiles use it. */
-#include "../parameters.h"
-#include "../platform/group.h"
+/* Copies the caller's filters to the set's tags, and their ids to `to`. Either may be NULL. */
+#include "../platform/kernel.h"
+#include "input_columns.h"
 
-KERNEL void label_entities(INPUT_PARAMETERS, uint count, uint share, __global Tag *tags,
-                           __global ulong *ids)
+KERNEL(copy_labels, SET)
 {
-    Input labels = INPUT_FROM_PARAMETERS;
-    uint begin = get_group_id(0) * share;
-    for (uint row = begin + member(); row < min(begin + share, count); row += GROUP_SIZE)
-        copy_labels(&labels, row, tags, ids);
+    const Input labels = INPUT_FROM_PARAMETERS;
+    const Range share = own_share(count);
+    GLOBAL uint64_t *ids = to;
+    FOR_MEMBERS (row, share) {
+        if (own_tags) own_tags[row] = tag_from(&labels, row);
+        if (ids) {
+            ids[row] = label_of(&labels, row, LABEL_ID_LOW, 0) |
+                       (uint64_t)label_of(&labels, row, LABEL_ID_HIGH, 0) << 32;
+        }
+    }
 }

@@ -11,9 +11,9 @@
 
 #define DRAWN_CANDIDATES 16U
 #define LIGHT_STENCIL 64.0F /* In tests. It is not worth drawing candidates from. */
-#define LEAST_DRAWN 2U     /* Entities from each level. */
-#define WASTE_UNITS 256    /* In what is bearable. Groups can only sum whole numbers. */
-#define MOST_WASTE 0x1p20F /* Of one member, in those units, so that the sum cannot wrap. */
+#define LEAST_DRAWN 2U      /* Entities from each level. */
+#define WASTE_UNITS 256     /* In what is bearable. Groups can only sum whole numbers. */
+#define MOST_WASTE 0x1p20F  /* Of one member, in those units, so that the sum cannot wrap. */
 
 typedef struct {
     Shapes shape;
@@ -34,7 +34,7 @@ FUNCTION bool is_hit(const Drawn *drawn, IndexView other, uint32_t position)
  * windows may share keys, a hit needs a second look that costs more than that, and so earns
  * nothing. */
 FUNCTION float waste_in_stencil(const Drawn *drawn, IndexView other, GLOBAL const Level *level,
-                               const Stencil *stencil, uint32_t least_position, bool may_share)
+                                const Stencil *stencil, uint32_t least_position, bool may_share)
 {
     const uint32_t in_y = LANE(stencil->span[1], 0) + 1;
     const uint32_t in_z = LANE(stencil->span[2], 0) + 1;

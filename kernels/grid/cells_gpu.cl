@@ -23,13 +23,15 @@ FUNCTION Range cells_started_by(uint position, __global const uint2 *items, uint
 }
 
 FUNCTION void start_cells(__local LongGaps *gaps, __global const uint2 *items, uint count,
-                          uint key_count, __global uint *cell_starts)
+                          __global Plan *plan, __global uint *cell_starts)
 {
+    const uint key_count = plan->key_count;
     uint begin = get_group_id(0) * GATHER_TILE;
     if (member() == 0) gaps->count = 0;
     group_wait();
     FOR_GROUP_SHARE (position, begin, min(begin + GATHER_TILE, count + 1)) {
         Range keys = cells_started_by(position, items, count, key_count);
+        if (keys.begin <= key_count && key_count < keys.end) plan->valid_count = position;
         if (keys.end - keys.begin > LONG_GAP) {
             gaps->positions[atomic_inc(&gaps->count)] = position;
         } else {

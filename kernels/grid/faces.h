@@ -19,7 +19,8 @@ typedef struct {
     uint32_t faces;      /* The axes on which some lane does. */
 } QueryBounds;
 
-FUNCTION QueryBounds query_bounds_of(InSpace space, const Bounds *bounds, Shapes proxies, Mask lanes)
+FUNCTION QueryBounds query_bounds_of(InSpace space, const Bounds *bounds, Shapes proxies,
+                                     Mask lanes)
 {
     QueryBounds query = {proxies, {0}, 0};
     if (!space) return query;
@@ -63,7 +64,7 @@ FUNCTION bool has_own_keys(GLOBAL const Level *level, const Bounds *bounds)
 /* Where a period is few cells long, the window across a face and the direct one can meet round the
  * back. False if they are over a cell apart in every lane. */
 FUNCTION bool stencils_may_meet(InSpace space, GLOBAL const Level *level, const Bounds *bounds,
-                               const Shapes *proxies, int axis)
+                                const Shapes *proxies, int axis)
 {
     const Reals length =
         (extent_of(proxies, axis) + splat(bounds->extent[axis])) * (BOXES ? 1.0F : 2.0F);
@@ -73,7 +74,7 @@ FUNCTION bool stencils_may_meet(InSpace space, GLOBAL const Level *level, const 
 
 /* Takes the cells that the two share on one axis out of the window across the face. */
 FUNCTION void trim_stencil(Stencil *stencil, GLOBAL const Level *level, int axis, Interval direct,
-                          Interval across, Mask across_is_above)
+                           Interval across, Mask across_is_above)
 {
     const float per_unit = level->cells_per_unit[axis];
     const Uints excess =
@@ -88,7 +89,7 @@ FUNCTION void trim_stencil(Stencil *stencil, GLOBAL const Level *level, int axis
 }
 
 FUNCTION Stencil stencil_across(InSpace space, GLOBAL const Level *level, const Bounds *bounds,
-                              const QueryBounds *query, uint32_t faces, Uints shift)
+                                const QueryBounds *query, uint32_t faces, Uints shift)
 {
     const Shapes *direct = &query->proxies;
     const Shapes across = across_faces(space, *direct, faces);
@@ -98,7 +99,7 @@ FUNCTION Stencil stencil_across(InSpace space, GLOBAL const Level *level, const 
         if (!has_axis(faces, k) || !stencils_may_meet(space, level, bounds, direct, k)) continue;
         if (!has_own_keys(level, bounds)) break;
         trim_stencil(&stencil, level, k, interval_of(bounds, direct, k),
-                    interval_of(bounds, &across, k), at_most(centre_of(direct, k), splat(0)));
+                     interval_of(bounds, &across, k), at_most(centre_of(direct, k), splat(0)));
     }
     return stencil;
 }

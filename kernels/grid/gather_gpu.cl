@@ -2,8 +2,8 @@
  *
  * In:  the caller's shapes and the sorted (key, row) items.
  * Out: the canonical shapes in key order, each level's bounds, and the cell starts. */
-#include "../parameters.h"
 #include "cells_gpu.cl"
+#include "index_view.h"
 
 /* True if each row of the input is one aligned vector of four, as sorted shapes are. */
 FUNCTION bool is_in_quads(const Input *input)
@@ -16,10 +16,11 @@ FUNCTION bool is_in_quads(const Input *input)
     return is_packed;
 }
 
-KERNEL void gather_shapes(INPUT_PARAMETERS, uint count, __global Plan *plan,
-                          __global const uint2 *items, __global uint *cell_starts,
-                          __global Real *shapes)
+KERNEL(gather_shapes, GRID)
 {
+    const uint count = frame.count;
+    __global const uint2 *items = own_items;
+    __global Plan *plan = own_plan;
     __local uint scratch[GROUP_SCRATCH];
     __local LongGaps gaps;
     Input input = INPUT_FROM_PARAMETERS;
@@ -37,12 +38,12 @@ KERNEL void gather_shapes(INPUT_PARAMETERS, uint count, __global Plan *plan,
                      ? read_sorted((Sorted){(__global Real *)input.first[0]}, item.y)
                      : read_row(&input, item.y);
     }
-    start_cells(&gaps, items, count, plan->key_count, cell_starts);
+    start_cells(&gaps, items, count, plan, own_cells);
     UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
     {
         uint position = begin + k * GROUP_SIZE + member();
         FOR_COMPONENTS (c) own[k].at[c] = canonical(own[k].at[c], c);
-        if (position < count) write_sorted((Sorted){shapes, 0}, position, &own[k]);
+        if (position < count) write_sorted((Sorted){own_shapes, 0}, position, &own[k]);
         own[k] = proxies_of(space_of(plan), own[k]);
     }
 
@@ -58,8 +59,8 @@ KERNEL void gather_shapes(INPUT_PARAMETERS, uint count, __global Plan *plan,
     }
 }
 
-KERNEL void list_rows(__global const uint2 *items, uint count, __global uint *rows)
+KERNEL(list_rows, SET)
 {
-    uint position = get_global_id(0);
-    if (position < count) rows[position] = items[position].y;
+    if (worker() < count)
+        ((__global uint *)to)[worker()] = rows_at(INDEX_FROM_PARAMETERS(own), worker());
 }

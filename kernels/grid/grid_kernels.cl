@@ -1,50 +1,55 @@
 /* The kernels that decide how a frame is searched, and that copy to and from its index's order.
  * Both profiles use them. */
-#include "../parameters.h"
+#include "../platform/kernel.h"
 #include "../verlet/displacement.h"
 #include "plan.h"
-#include "schedule.h"
 
-KERNEL void open_plan(PackedSpace space, __global Plan *plan)
+KERNEL(open_plan, SET)
 {
     if (member() > 0) return;
-    plan->space = space;
-    plan->skin_is_too_wide = false;
+    own_plan->space = space;
+    own_plan->skin_is_too_wide = false;
 }
 
-KERNEL void plan_levels(Frame frame, __global Real *sample, __global Plan *plan)
+KERNEL(sample_entities, GRID)
 {
-    __local uint scratch[GROUP_SCRATCH];
-    make_plan(scratch, plan, (Sample){sample, frame.sample_count}, frame);
+    const Input input = INPUT_FROM_PARAMETERS;
+    const Range share = own_share(frame.sample_count);
+    FOR_MEMBERS (k, share)
+        draw_entry(space_of(own_plan), (Sample){sample, frame.sample_count}, k, &input,
+                   frame.count);
 }
 
-KERNEL void weigh_levels(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint side, uint share)
+KERNEL(plan_levels, GRID)
 {
-    __local uint costs[LEVEL_PAIRS];
-    uint begin = get_group_id(0) * share;
-    weigh_descents(costs, INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), side,
-                   (Range){begin, begin + share});
+    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    make_plan(scratch, own_plan, (Sample){sample, frame.sample_count}, frame);
 }
 
-KERNEL void schedule_levels(INDEX_PARAMETERS(first), INDEX_PARAMETERS(second), Pass pass,
-                            __global Counters *counters)
+KERNEL(weigh_levels, SEARCH)
 {
-    __local uint scratch[GROUP_SCRATCH];
-    schedule_scan(scratch, INDEX_FROM_PARAMETERS(first), INDEX_FROM_PARAMETERS(second), pass,
+    LOCAL uint32_t costs[LEVEL_PAIRS];
+    weigh_descents(costs, INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), pass.side,
+                   own_share(count));
+}
+
+KERNEL(schedule_levels, SEARCH)
+{
+    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    schedule_scan(scratch, INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), pass,
                   counters);
 }
 
-KERNEL void unsort_shapes(INDEX_PARAMETERS(own), uint count, __global Real *by_row)
+KERNEL(unsort_shapes, SET)
 {
-    unsort_share(INDEX_FROM_PARAMETERS(own), own_share(count), by_row);
+    unsort_share(INDEX_FROM_PARAMETERS(own), own_share(count), to);
 }
 
-/* `share` is whole vectors. */
-KERNEL void follow_entities(INPUT_PARAMETERS, INDEX_PARAMETERS(own), uint count, uint share,
-                            __global Real *current, float margin)
+/* A group's share is whole vectors, since it stores them. */
+KERNEL(check_displacements, SET)
 {
-    Input input = INPUT_FROM_PARAMETERS;
-    uint begin = get_group_id(0) * share;
-    follow_shapes(INDEX_FROM_PARAMETERS(own), &input, (Range){begin, min(begin + share, count)},
-                  (Sorted){current, own_column}, margin);
+    const Input input = INPUT_FROM_PARAMETERS;
+    const Range vectors = own_share((count + LANES - 1) / LANES);
+    const Range share = {vectors.begin * LANES, min_uint(vectors.end * LANES, count)};
+    follow_shapes(INDEX_FROM_PARAMETERS(own), &input, share, (Sorted){to, own_column}, margin);
 }

@@ -17,13 +17,9 @@ typedef struct {
     GLOBAL const Tag *tags;
 } IndexView;
 
-/* How a kernel is given one. */
-#define INDEX_PARAMETERS(name)                                                                     \
-    GLOBAL Plan *name##_plan, GLOBAL Real *name##_shapes, uint32_t name##_column,                  \
-        GLOBAL const void *name##_items, GLOBAL const uint32_t *name##_cells,                      \
-        GLOBAL const Tag *name##_tags
 #define INDEX_FROM_PARAMETERS(name)                                                                \
-    ((IndexView){name##_plan, {name##_shapes, name##_column}, name##_items, name##_cells, name##_tags})
+    ((IndexView){                                                                                  \
+        name##_plan, {name##_shapes, name##_column}, name##_items, name##_cells, name##_tags})
 
 FUNCTION Uints rows_at(IndexView index, uint32_t position)
 {

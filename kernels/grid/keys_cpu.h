@@ -7,7 +7,6 @@
 #define NPR_KEYS_CPU_H
 
 #include "stencil.h"
-#include "../sort/digits.h"
 
 OUTLINED void compute_keys(GLOBAL Plan *plan, const Input *restrict input, GLOBAL const Tag *tags,
                            Range rows, Parts parts, GLOBAL uint32_t *keys,

@@ -2,14 +2,12 @@
  *
  * In:  the caller's shapes and the plan.
  * Out: a (key, row) item for each entity, and the first invalid row in the plan. */
-#include "../parameters.h"
-#include "stencil.h"
 #include "../sort/tiles_gpu.cl"
+#include "stencil.h"
 
-KERNEL void key_entities(INPUT_PARAMETERS, __global const Tag *tags, uint count,
-                         __global Plan *plan, __global uint2 *items, Digit digit,
-                         __global uint *counts)
+KERNEL(key_entities, GRID)
 {
+    const uint count = frame.count;
     __local uint histogram[GROUP_SIZE];
     Input input = INPUT_FROM_PARAMETERS;
     Shapes shapes[SORT_ITEMS];
@@ -19,8 +17,8 @@ KERNEL void key_entities(INPUT_PARAMETERS, __global const Tag *tags, uint count,
     UNROLLED for (uint k = 0; k < SORT_ITEMS; k++)
     {
         uint row = min(index_in_tile(k), count - 1);
-        own[k] = (uint2)(cell_keys(plan, shapes[k], row, group_shifts(tags, row, 1)), row);
-        if (index_in_tile(k) < count) items[row] = own[k];
+        own[k] = (uint2)(cell_keys(own_plan, shapes[k], row, group_shifts(own_tags, row, 1)), row);
+        if (index_in_tile(k) < count) ((__global uint2 *)unsorted)[row] = own[k];
     }
     count_tile(histogram, own, count, digit, counts);
 }

@@ -7,7 +7,6 @@
 #define NPR_PARTITION_CPU_H
 
 #include "stencil.h"
-#include "../sort/digits.h"
 
 typedef struct {
     uint32_t key;

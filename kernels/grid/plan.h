@@ -29,8 +29,8 @@
 #define MOST_CLOSE_SHARE 0.75F
 
 #define STENCIL_CELLS 3.0F /* That one entity's window spans. */
-#define END_CELLS 2.125F  /* The two that an interval's ends fall in, and room for rounding. */
-#define WIDENING 1.09F    /* An eighth of an octave. */
+#define END_CELLS 2.125F   /* The two that an interval's ends fall in, and room for rounding. */
+#define WIDENING 1.09F     /* An eighth of an octave. */
 #define MOST_WIDENINGS 12
 
 /* The sampled entities whose size is in (above, up_to]. */

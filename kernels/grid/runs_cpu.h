@@ -89,7 +89,7 @@ FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
 OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
 {
     const Sink sink = scanner->hits.sink;
-    const size_t room = sink.pass.capacity;
+    const size_t room = sink.capacity;
     const size_t slot = reserve_pairs(sink, hitting);
     const size_t stored = min_uint(hitting, (uint32_t)(room - slot));
     scanner->hits.pairs += hitting;
@@ -105,7 +105,7 @@ OUTLINED uint32_t sweep_runs(Scanner *scanner, uint32_t count, const Mask *masks
     for (uint32_t k = 0; masks && k < count; k += LANES)
         PRIVATE_LANES(scanner->overlaps + k) &= PRIVATE_LANES(masks + k);
     const Split split = split_runs(scanner, count);
-    if (scanner->hits.sink.pass.is_padded)
+    if (scanner->hits.sink.kind == SINK_CANDIDATES)
         put_out_runs(scanner, split.hitting);
     else
         list_hits(scanner, split.hitting);

@@ -6,8 +6,8 @@
 #ifndef NPR_SAMPLE_H
 #define NPR_SAMPLE_H
 
-#include "../platform/group.h"
 #include "../geometry/shapes.h"
+#include "../platform/group.h"
 
 /* After the anchor's columns. An invalid entity has a size of NaN, and so is in no level. */
 #define SAMPLE_SIZE 3

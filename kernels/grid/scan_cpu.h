@@ -9,7 +9,7 @@
 
 /* Queues one row of each window in `mask`, unless it lies wholly before `least_key`. */
 FUNCTION void queue_line(Scanner *scanner, GLOBAL const Level *level, const Stencil *stencil,
-                        Uints first, Mask mask, Uints owners, Uints least_key)
+                         Uints first, Mask mask, Uints owners, Uints least_key)
 {
     Uints last = first + stencil->span[0];
     Uints table_last = splat_uint(level->key_mask);
@@ -23,14 +23,14 @@ FUNCTION void queue_line(Scanner *scanner, GLOBAL const Level *level, const Sten
 }
 
 FUNCTION void queue_stencil(Scanner *scanner, GLOBAL const Level *level, const Stencil *stencil,
-                           Mask searching, Uints owners, Uints least_key)
+                            Mask searching, Uints owners, Uints least_key)
 {
     Mask in_layer = searching & stencil->open;
     for (uint32_t z = 0; in_layer; z++) {
         Mask in_line = in_layer;
         for (uint32_t y = 0; in_line; y++) {
             queue_line(scanner, level, stencil, line_key(level, stencil, y, z), in_line, owners,
-                      least_key);
+                       least_key);
             in_line &= at_most_uint(splat_uint(y + 1), stencil->span[1]);
         }
         in_layer &= at_most_uint(splat_uint(z + 1), stencil->span[2]);
@@ -72,20 +72,18 @@ OUTLINED void scan_level(Scanner *scanner, GLOBAL const Level *own, Range positi
     scanner->faces = ANY_FACES;
 }
 
-FUNCTION void scan_share(IndexView own, IndexView other, Range share, Sink sink)
+FUNCTION void scan_share(Scanner *scanner, Range share)
 {
-    Scanner scanner;
-    open_scanner(&scanner, own, other, sink);
-    for (uint32_t k = 0; k < own.plan->level_count; k++) {
-        Range part = level_part(&own.plan->levels[k], own.cell_starts, share);
+    GLOBAL const Plan *plan = scanner->own.plan;
+    for (uint32_t k = 0; k < plan->level_count; k++) {
+        Range part = level_part(&plan->levels[k], scanner->own.cell_starts, share);
         if (part.begin >= part.end) continue;
-        for (uint32_t targets = own.plan->levels[k].targets; targets; targets &= targets - 1) {
-            scanner.hits.same_level = sink.pass.side == SIDE_WITHIN && lowest_bit(targets) == k;
-            scan_level(&scanner, &own.plan->levels[k], part,
-                       &other.plan->levels[lowest_bit(targets)]);
+        for (uint32_t targets = plan->levels[k].targets; targets; targets &= targets - 1) {
+            const uint32_t target = lowest_bit(targets);
+            scanner->hits.same_level = scanner->hits.sink.pass.side == SIDE_WITHIN && target == k;
+            scan_level(scanner, &plan->levels[k], part, &scanner->other.plan->levels[target]);
         }
     }
-    close_scanner(&scanner);
 }
 
 #endif

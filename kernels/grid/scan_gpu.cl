@@ -12,7 +12,7 @@
 FUNCTION Searcher new_searcher(__local HitBuffer *buffer, Sink sink, bool is_in_team)
 {
     return (Searcher){
-        .hits = {.buffer = buffer, .has_steps = is_in_team, .is_closed = !sink.pass.capacity},
+        .hits = {.buffer = buffer, .has_steps = is_in_team, .is_closed = sink.kind == SINK_COUNT},
         .is_stopped = sink.counters->is_stopped};
 }
 
@@ -34,13 +34,10 @@ FUNCTION uint job_slot(bool large, uint number, uint count)
     return large ? count - 1 - number : number;
 }
 
-KERNEL void scan_entities(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint count,
-                          __global uint2 *jobs, Pass pass, __global Counters *counters,
-                          __global uint *pairs, __global const Cancels *cancels)
+KERNEL(scan_entities, SEARCH)
 {
     __local HitBuffer buffer;
-    Scan scan = {
-        INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), {pairs, counters, pass, cancels}};
+    Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), SINK_FROM_PARAMETERS};
     Searcher own = new_searcher(&buffer, scan.sink, false);
     const uint position = get_global_id(0);
     if (position < count) begin_entity(&own, scan, position);
@@ -55,20 +52,17 @@ KERNEL void scan_entities(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint c
     if (deferred) {
         bool large = deferred_tests > TEAM_TESTS;
         uint number = atomic_inc(&counters->job_counts[pass.side][large]);
-        jobs[job_slot(large, number, count)] = (uint2)(position, deferred);
+        ((__global uint2 *)jobs)[job_slot(large, number, count)] = (uint2)(position, deferred);
     }
     write_hits(&own.hits, scan);
     report_counts(&own, counters);
 }
 
 /* The launch size is a power of two. The fewer the large jobs, the more groups share each. */
-KERNEL void scan_in_teams(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint count,
-                          __global uint2 *jobs, Pass pass, __global Counters *counters,
-                          __global uint *pairs, __global const Cancels *cancels)
+KERNEL(scan_in_teams, SEARCH)
 {
     __local HitBuffer buffer;
-    Scan scan = {
-        INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), {pairs, counters, pass, cancels}};
+    Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), SINK_FROM_PARAMETERS};
     Searcher own = new_searcher(&buffer, scan.sink, true);
     uint workers = get_global_size(0);
     for (uint large = 0; large < 2; large++) {
@@ -79,7 +73,7 @@ KERNEL void scan_in_teams(INDEX_PARAMETERS(own), INDEX_PARAMETERS(other), uint c
              first += workers / size) {
             uint number = first + member() / size;
             if (number < job_count) {
-                uint2 job = jobs[job_slot(large, number, count)];
+                uint2 job = ((__global uint2 *)jobs)[job_slot(large, number, count)];
                 begin_entity(&own, scan, job.x);
                 for (uint levels = job.y; levels; levels &= levels - 1)
                     search_level(&own, scan, lowest_bit(levels), team);

@@ -2,8 +2,8 @@
 #ifndef NPR_SCANNER_CPU_H
 #define NPR_SCANNER_CPU_H
 
-#include "index_view.h"
 #include "../sinks/hit_buffer.h"
+#include "index_view.h"
 
 #define RUN_ROOM 256
 #define RUN_SLOTS (RUN_ROOM + 2 * LANES)

@@ -13,7 +13,7 @@
 #define LEVEL_PAIRS (MAX_LEVELS * MAX_LEVELS)
 #define LINE_COST 16.0F             /* In overlap tests. */
 #define ASCENT_COST (4 * LINE_COST) /* For each fine entity. */
-#define PARITY (1U << 21)          /* The stored cost of a descent as dear as the ascent. */
+#define PARITY (1U << 21)           /* The stored cost of a descent as dear as the ascent. */
 
 FUNCTION void clear_descent_costs(GLOBAL Plan *plan, uint32_t levels)
 {
@@ -28,7 +28,8 @@ FUNCTION uint32_t entities_of(IndexView index, uint32_t level)
 }
 
 /* Of two different levels, exactly one is coarser, whichever side asks. */
-FUNCTION bool is_coarser(IndexView own, uint32_t level, IndexView other, uint32_t than, uint32_t side)
+FUNCTION bool is_coarser(IndexView own, uint32_t level, IndexView other, uint32_t than,
+                         uint32_t side)
 {
     float a = own.plan->levels[level].ceiling;
     float b = other.plan->levels[than].ceiling;
@@ -50,8 +51,8 @@ FUNCTION float descent_cost(IndexView own, Range coarse, GLOBAL const Level *fin
     Reals cost = splat(0);
     FOR_GROUP_SHARE (position, coarse.begin, coarse.end) {
         const Mask lanes = first_lanes(coarse.end - position);
-        const QueryBounds query =
-            query_bounds_of(space, &bounds, proxies_of(space, read_sorted(own.sorted, position)), lanes);
+        const QueryBounds query = query_bounds_of(
+            space, &bounds, proxies_of(space, read_sorted(own.sorted, position)), lanes);
         FOR_SUBSETS (faces, query.faces) {
             Stencil stencil = stencil_across(space, fine, &bounds, &query, faces, splat_uint(0));
             Reals rows = to_reals(stencil.span[1] + 1) * to_reals(stencil.span[2] + 1);
@@ -73,8 +74,7 @@ FUNCTION void weigh_level(LOCAL uint32_t *costs, IndexView own, uint32_t coarse,
         if (!may_descend(own, coarse, other, fine)) continue;
         float entities = (float)entities_of(other, fine);
         float cost = descent_cost(own, part, &other.plan->levels[fine], entities);
-        fetch_add(&costs[fine],
-                   (uint32_t)(min_float(cost / (entities * ASCENT_COST), 1) * PARITY));
+        fetch_add(&costs[fine], (uint32_t)(min_float(cost / (entities * ASCENT_COST), 1) * PARITY));
     }
 }
 
@@ -96,7 +96,7 @@ FUNCTION void weigh_descents(LOCAL uint32_t *costs, IndexView own, IndexView oth
     for (uint32_t k = member(); k < levels * MAX_LEVELS; k += GROUP_SIZE) {
         if (!costs[k]) continue;
         fetch_add(&own.plan->descent_cost[k / MAX_LEVELS][k % MAX_LEVELS],
-                   min_uint(costs[k], PARITY));
+                  min_uint(costs[k], PARITY));
     }
 }
 
@@ -122,7 +122,8 @@ FUNCTION bool levels_may_meet(InSpace space, GLOBAL const Level *own, GLOBAL con
     return squares <= reach * reach * SQUARES_INFLATION + LEAST_SIDE;
 }
 
-FUNCTION bool searches(IndexView own, uint32_t level, IndexView other, uint32_t target, uint32_t side)
+FUNCTION bool searches(IndexView own, uint32_t level, IndexView other, uint32_t target,
+                       uint32_t side)
 {
     if (side == SIDE_WITHIN && level == target) return true;
     if (!levels_may_meet(space_of(own.plan), &own.plan->levels[level], &other.plan->levels[target]))
@@ -154,15 +155,15 @@ FUNCTION void choose_targets(IndexView own, IndexView other, uint32_t side, uint
 
 FUNCTION uint32_t invalid_count(IndexView index)
 {
-    return index.plan->count ? index.plan->count - index.cell_starts[index.plan->key_count] : 0;
+    return index.plan->count - index.plan->valid_count;
 }
 
 FUNCTION Counters opening_counters(IndexView first, IndexView second, Pass pass)
 {
     Counters counters = {.faults = {first.plan->first_fault, NO_FAULT},
-                   .repeated_ids = {NO_ROW, NO_ROW},
-                   .overreach = {first.plan->overreach, NO_OVERREACH},
-                   .skipped = invalid_count(first)};
+                         .repeated_ids = {NO_ROW, NO_ROW},
+                         .overreach = {first.plan->overreach, NO_OVERREACH},
+                         .skipped = invalid_count(first)};
     if (pass.side != SIDE_WITHIN) {
         counters.faults[1] = second.plan->first_fault;
         counters.overreach[1] = second.plan->overreach;
@@ -170,7 +171,8 @@ FUNCTION Counters opening_counters(IndexView first, IndexView second, Pass pass)
     }
     UNROLLED for (int set = 0; set < 2; set++)
     {
-        if (counters.faults[set] != NO_FAULT && !pass.skip_invalid[set]) counters.status = STATUS_ENTITY;
+        if (counters.faults[set] != NO_FAULT && !pass.skip_invalid[set])
+            counters.status = STATUS_ENTITY;
         if (counters.overreach[set].row != NO_ROW) counters.status = STATUS_ENTITY;
     }
     counters.has_failed = counters.status != STATUS_OK;

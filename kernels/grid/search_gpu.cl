@@ -51,7 +51,7 @@ FUNCTION void begin_entity(Searcher *own, Scan scan, uint position)
     own->level = level - scan.own.plan->levels;
     own->key = item.x - level->first_key;
     own->targets = level->targets;
-    own->hits.owner = pass.is_padded ? position : item.y;
+    own->hits.owner = scan.sink.kind == SINK_CANDIDATES ? position : item.y;
     if (pass.partial && !is_in_pass(pass, own->row)) {
         if (own_is_always_i(pass, false)) own->targets = 0;
         if (pass.side == SIDE_WITHIN) own->targets &= ~(1U << own->level);
@@ -153,7 +153,7 @@ FUNCTION Range next_keys(LineCursor *cursor, const Target *target, uint least_ke
     cursor->wrapped_keys = 0;
     while (keys.end == 0 && cursor->z <= stencil->span[2]) {
         const uint first = line_key(target->level, stencil, stencil->span[1] - cursor->y,
-                                   stencil->span[2] - cursor->z);
+                                    stencil->span[2] - cursor->z);
         const uint end = first + stencil->span[0] + 1;
         skip_lines(cursor, stencil, step);
         if (end <= least_key) continue;

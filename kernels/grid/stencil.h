@@ -78,7 +78,7 @@ FUNCTION Interval interval_of(const Bounds *bounds, const Shapes *shapes, int ax
 }
 
 FUNCTION Stencil stencil_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes,
-                          Uints shift)
+                            Uints shift)
 {
     Stencil stencil = {shift, {splat_uint(0), splat_uint(0), splat_uint(0)}, ALL_LANES};
     Mask too_large = 0;

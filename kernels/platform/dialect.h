@@ -10,6 +10,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define IN_OPENCL
+#define ON_HOST 0
 #define GLOBAL __global
 #define LOCAL __local
 #define TABLE __constant
@@ -23,6 +24,8 @@ typedef int int32_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define UINT32_MAX UINT_MAX
+typedef volatile uint32_t
+    Cancels; /* How often a context has been cancelled. It rises at any time. */
 
 #define float_bits as_uint
 #define bits_float as_float
@@ -35,6 +38,7 @@ typedef ulong uint64_t;
 
 #include <float.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -51,6 +55,9 @@ typedef ulong uint64_t;
 #define FLOAT64 0
 #endif
 
+typedef atomic_uint Cancels;
+
+#define ON_HOST 1
 #define GLOBAL
 #define LOCAL
 #define TABLE static const

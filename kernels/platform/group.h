@@ -4,8 +4,9 @@
 #ifndef NPR_GROUP_H
 #define NPR_GROUP_H
 
-#include "lanes.h"
 #include "../records.h"
+#include "host_group.h"
+#include "lanes.h"
 
 #define GROUP_SCRATCH 9
 
@@ -13,13 +14,15 @@
 #define group_number() ((uint32_t)get_group_id(0))
 #define group_count() ((uint32_t)get_num_groups(0))
 #else
-#define group_number() 0U
-#define group_count() 1U
+#define group_number() (npr_group.number)
+#define group_count() (npr_group.count)
 #endif
 
-#ifdef GPU_PROFILE
+/* The members of all groups. */
+#define worker() (group_number() * GROUP_SIZE + member())
+#define workers() (group_count() * GROUP_SIZE)
 
-#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#ifdef GPU_PROFILE
 
 FUNCTION uint32_t member(void)
 {
@@ -28,12 +31,12 @@ FUNCTION uint32_t member(void)
 
 FUNCTION void group_wait(void)
 {
-    barrier(CLK_LOCAL_MEM_EVENT);
+    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 FUNCTION void group_wait_for_global(void)
 {
-    barrier(CLK_GLOBAL_MEM_EVENT);
+    barrier(CLK_GLOBAL_MEM_FENCE);
 }
 
 FUNCTION void group_fill(LOCAL uint32_t *scratch, uint32_t value)
@@ -63,7 +66,6 @@ FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
 #else
 
 #define GROUP_SIZE 1
-#define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 
 #define PREFIX_SCRATCH GROUP_SCRATCH
 
@@ -81,6 +83,13 @@ FUNCTION Range own_share(uint32_t count)
 {
     return (Range){(uint32_t)((uint64_t)count * group_number() / group_count()),
                    (uint32_t)((uint64_t)count * (group_number() + 1) / group_count())};
+}
+
+/* This worker's part of [0, count). Each but the last is whole vectors. */
+FUNCTION Range own_chunk(uint32_t count)
+{
+    const uint32_t length = (count / workers() / MAX_LANES + 1) * MAX_LANES;
+    return (Range){min_uint(worker() * length, count), min_uint((worker() + 1) * length, count)};
 }
 
 #define FOR_MEMBERS(k, range)                                                                      \

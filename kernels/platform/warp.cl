@@ -4,7 +4,7 @@
 #ifndef NPR_WARP_CL
 #define NPR_WARP_CL
 
-#include "group.h"
+#include "kernel.h"
 
 #define WARP 32
 #define WARPS (GROUP_SIZE / WARP)

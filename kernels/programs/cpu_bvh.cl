@@ -1,2 +1,2 @@
-/* The cpu profile's program for trees and queries. */
+/* The cpu profile's program for BVHs and queries. */
 #include "../bvh/bvh_kernels.cl"

@@ -1,4 +1,6 @@
-/* The gpu profile's program for trees and queries. */
+/* The gpu profile's program for BVHs and queries. */
 #define GPU_PROFILE
+
+#include "../platform/warp.cl"
 
 #include "../bvh/bvh_kernels.cl"

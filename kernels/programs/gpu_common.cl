@@ -1,4 +1,4 @@
-/* The gpu profile's kernels that never see a shape. One program serves every form. */
+/* The gpu profile's program for all that never sees a shape. */
 #define GPU_PROFILE
 
 #include "../platform/warp.cl"

@@ -14,8 +14,7 @@ typedef struct {
 
 /* A CPU has a copy of each walk for its commonest use. */
 
-OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *queries,
-                               uint32_t count)
+OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count)
 {
     walk_bvh(walker, QUERY_SPHERE, 0, bvh, queries, count);
 }
@@ -90,7 +89,7 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
             Query *query = &queries[PACKET > 1 ? count : 0];
             open_query(query, spec.kind, space, spec, batch.records, row);
             query->positions =
-                slice_of(valid_count_of(bvh), job - place * spec.slices, spec.slices);
+                slice_of(bvh->index.plan->valid_count, job - place * spec.slices, spec.slices);
             count++;
         }
         answer_packet(&walker, spec, space, bvh, 1, queries, count);
@@ -147,8 +146,7 @@ OUTLINED void measure_answers(QueryBatch batch, InSpace space, const Answers *an
                                     job - list * spec.slices, spec.slices);
         if (part.begin == part.end) continue;
         Query query;
-        open_query(&query, spec.kind, space, spec, batch.records,
-                   answers->layout.first_row + list);
+        open_query(&query, spec.kind, space, spec, batch.records, answers->layout.first_row + list);
         measure_entries(answers, spec.kind, space, &query,
                         (Range){begin + part.begin, begin + part.end});
     }

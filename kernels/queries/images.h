@@ -157,7 +157,8 @@ FUNCTION Mask in_range(uint32_t kind, InSpace space, const Query *query, const S
                        Mask lanes)
 {
     const Mask found = lanes & meet(kind, space, query, shapes, 0).overlapping;
-    if (!space || !space->is_skewed || !(BOXES || kind == QUERY_BOX) || found == lanes) return found;
+    if (!space || !space->is_skewed || !(BOXES || kind == QUERY_BOX) || found == lanes)
+        return found;
     const Shapes copy = *shapes;
     return found | overlap_far_images(kind, space, query, &copy, lanes & ~found);
 }

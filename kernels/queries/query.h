@@ -2,8 +2,8 @@
 #ifndef NPR_QUERY_H
 #define NPR_QUERY_H
 
-#include "../platform/exact.h"
 #include "../bvh/boxes.h"
+#include "../platform/exact.h"
 
 /* Under this, a result could depend on whether subnormals are flushed. */
 #define TINY (4 * MIN_RADIUS * MIN_RADIUS)
@@ -97,8 +97,7 @@ OUTLINED void enter_space(InSpace space, Query *query)
 FUNCTION void open_query(Query *query, uint32_t kind, InSpace space, QuerySpec spec,
                          GLOBAL const char *batch, uint32_t row)
 {
-    GLOBAL const QueryHead *head =
-        (GLOBAL const QueryHead *)(batch + (size_t)row * spec.stride);
+    GLOBAL const QueryHead *head = (GLOBAL const QueryHead *)(batch + (size_t)row * spec.stride);
     GLOBAL const Real *numbers = (GLOBAL const Real *)(head + 1);
     query->row = row;
     query->mask = head->mask;

@@ -75,7 +75,8 @@ FUNCTION void enter_node(Packet packet, uint32_t member, InSpace space, const Bv
     }
     const Mask tied = left & tied_children(packet.kind, node);
     if (tied)
-        bound_exactly(packet.kind, space, bvh, query, node, tied, seeker->bounds[seeker->depth - 1]);
+        bound_exactly(packet.kind, space, bvh, query, node, tied,
+                      seeker->bounds[seeker->depth - 1]);
     visit->node = seeker->next_node;
     visit->left = left;
 }

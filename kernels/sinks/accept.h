@@ -7,6 +7,7 @@
 #define NPR_ACCEPT_H
 
 #include "../geometry/tags.h"
+#include "sink.h"
 
 typedef struct {
     Pass pass;
@@ -19,6 +20,14 @@ FUNCTION bool other_is_i(Pass pass, uint32_t own, uint32_t other)
 {
     return pass.side == SIDE_WITHIN ? other < own : pass.side == SIDE_SECOND;
 }
+
+#ifdef GPU_PROFILE
+FUNCTION void put_pair(Sink sink, uint32_t slot, uint32_t own, uint32_t other)
+{
+    ((GLOBAL uint2 *)sink.pairs)[slot] =
+        other_is_i(sink.pass, own, other) ? (uint2)(other, own) : (uint2)(own, other);
+}
+#endif
 
 /* If true, rows outside a partial pass's range need not search. */
 FUNCTION bool own_is_always_i(Pass pass, bool same_level)

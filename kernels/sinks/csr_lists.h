@@ -15,6 +15,7 @@ typedef struct {
     GLOBAL uint32_t *totals; /* One for each share of the rows; the planes follow. */
     GLOBAL uint64_t *offsets;
     GLOBAL uint32_t *neighbours;
+    uint32_t group;
 } Lists;
 
 FUNCTION GLOBAL uint32_t *plane_at(const Lists *lists, uint32_t plane)
@@ -26,7 +27,7 @@ FUNCTION GLOBAL uint32_t *plane_at(const Lists *lists, uint32_t plane)
 #define plane_for(lists, end) plane_at(lists, (end) == END_I)
 #define advance atomic_inc
 #else
-#define plane_for(lists, end) plane_at(lists, group_number())
+#define plane_for(lists, end) plane_at(lists, (lists)->group)
 #define advance(cursor) (*(cursor))++
 #endif
 

@@ -66,8 +66,9 @@ OUTLINED void emit_hits(Hits *hits, uint32_t count)
 {
     if (!accepts_all(hits->filter)) count = keep_accepted_hits(hits, count);
     hits->pairs += count;
+    if (hits->sink.kind == SINK_COUNT) return;
     size_t slot = reserve_pairs(hits->sink, count);
-    size_t stored = min_uint(count, hits->sink.pass.capacity - (uint32_t)slot);
+    size_t stored = min_uint(count, hits->sink.capacity - (uint32_t)slot);
     if (!stored) return;
     hits->end_slot = slot + stored;
     GLOBAL uint32_t *restrict pairs = hits->sink.pairs + 2 * slot;
@@ -107,10 +108,29 @@ FUNCTION void add_hit(Hits *hits, uint32_t own, uint32_t other)
  * RUN_WORDS words goes to a plane as long as the capacity. */
 FUNCTION void put_run(Sink sink, size_t slot, uint32_t owner, uint32_t begin, Mask hits)
 {
-    const size_t room = sink.pass.capacity;
+    const size_t room = sink.capacity;
     sink.pairs[slot] = owner;
     sink.pairs[room + slot] = begin;
     sink.pairs[2 * room + slot] = hits | sink.pass.side << SIDE_SHIFT;
+}
+
+/* Adds to a Verlet list the lanes in `mask` of the vector at `position`, whose rows are `rows`. A
+ * GPU stores pairs of positions, which have passed the filters. */
+FUNCTION void add_candidates(Hits *hits, uint32_t owner, uint32_t owners_row, uint32_t position,
+                             Uints rows, Mask mask)
+{
+#ifdef GPU_PROFILE
+    if (!accept_hit(hits->filter, owners_row, rows, false)) return;
+#endif
+    const uint32_t slot = reserve_pairs(hits->sink, 1);
+    hits->pairs++;
+    if (slot == hits->sink.capacity) return;
+#ifdef GPU_PROFILE
+    put_pair(hits->sink, slot, owner, position);
+#else
+    (void)owners_row, (void)rows;
+    put_run(hits->sink, slot, owner, position, mask);
+#endif
 }
 
 #endif

@@ -2,10 +2,10 @@
  *
  * A work-item tests up to 32 candidates at a time, and stores them as one mask in a column of local
  * memory that is its own. So a hit costs no atomic and no branch. */
-#include "accept.h"
 #include "../grid/index_view.h"
-#include "stop.h"
 #include "../platform/warp.cl"
+#include "accept.h"
+#include "stop.h"
 
 #define MASK_BITS 32
 #define MASK_SLOTS 6 /* Half of a 3 x 3 stencil is five lines of cells. */
@@ -60,10 +60,9 @@ FUNCTION uint pop_hit(HitStack *stack)
 
 FUNCTION void write_pair(Scan scan, uint slot, uint owner, uint position)
 {
-    const Pass pass = scan.sink.pass;
-    if (slot >= pass.capacity) return;
-    const uint2 pair = (uint2)(owner, pass.is_padded ? position : rows_at(scan.other, position));
-    ((__global uint2 *)scan.sink.pairs)[slot] = other_is_i(pass, pair.x, pair.y) ? pair.yx : pair;
+    if (slot >= scan.sink.capacity) return;
+    const bool by_position = scan.sink.kind == SINK_CANDIDATES;
+    put_pair(scan.sink, slot, owner, by_position ? position : rows_at(scan.other, position));
 }
 
 /* A work-item whose column is full empties it by itself. */
@@ -71,7 +70,7 @@ FUNCTION void push_hits(HitStack *stack, Scan scan, Hits hits)
 {
     if (stack->masks == MASK_SLOTS) {
         uint slot = reserve_pairs(scan.sink, stack->count);
-        stack->is_closed = slot == scan.sink.pass.capacity;
+        stack->is_closed = slot == scan.sink.capacity;
         while (stack->count) write_pair(scan, slot++, stack->owner, pop_hit(stack));
     }
     if (stack->has_steps) stack->buffer->step_bits[stack->masks][member()] = hits.step_bits;

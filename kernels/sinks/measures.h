@@ -2,8 +2,8 @@
 #ifndef NPR_MEASURES_H
 #define NPR_MEASURES_H
 
-#include "../platform/exact.h"
 #include "../geometry/by_row.h"
+#include "../platform/exact.h"
 
 /* Either array may be NULL. */
 typedef struct {

@@ -1,40 +1,45 @@
-/* Where pairs go, and how they are counted. */
+/* A sink takes the hits of a traversal, whatever the index. This is what all kinds share: the room
+ * in the output, and the counters. */
 #ifndef NPR_SINK_H
 #define NPR_SINK_H
 
 #include "../records.h"
 
-/* How often a context has been cancelled. It can rise while a scan runs. */
-#ifdef IN_OPENCL
-typedef volatile uint32_t Cancels;
-#else
-#include <stdatomic.h>
-typedef atomic_uint Cancels;
-#endif
-
 typedef struct {
-    GLOBAL uint32_t *pairs; /* i, j, i, j, ... */
+    uint32_t kind;
+    uint32_t capacity;      /* Hits beyond this many are only counted. At most 2^31. */
+    uint64_t max_pairs;     /* Unless zero, the traversal may stop once it has found more. */
+    GLOBAL uint32_t *pairs; /* i, j, i, j, ..., or the candidates. */
     GLOBAL Counters *counters;
-    Pass pass;
     GLOBAL const Cancels *cancels; /* NULL if the work cannot be cancelled. */
+    Pass pass;
 } Sink;
+
+#define SINK_FROM_PARAMETERS                                                                       \
+    ((Sink){sink_kind, capacity, max_pairs, pairs, counters, cancels, pass})
 
 /* The first of `count` slots for pairs; those at or past the capacity must not be written. The
  * cursor is pulled back to the capacity, so it cannot wrap. */
 FUNCTION uint32_t reserve_pairs(Sink sink, uint32_t count)
 {
     uint32_t slot = fetch_add(&sink.counters->written, count);
-    if (slot + count > sink.pass.capacity) {
-        fetch_min(&sink.counters->written, sink.pass.capacity);
+    if (slot + count > sink.capacity) {
+        fetch_min(&sink.counters->written, sink.capacity);
         compare_and_swap(&sink.counters->status, STATUS_OK, STATUS_CAPACITY);
     }
-    return min_uint(slot, sink.pass.capacity);
+    return min_uint(slot, sink.capacity);
 }
 
 /* The pairs for later stages to work on: none, unless all are there. */
 FUNCTION uint32_t complete_pairs(GLOBAL const Counters *counters)
 {
     return counters->status == STATUS_OK ? counters->written : 0;
+}
+
+/* What a sort has to do: all the pairs that are complete or, without counters, its whole room. */
+FUNCTION uint32_t items_to_sort(GLOBAL const Counters *counters, uint32_t room)
+{
+    return counters ? complete_pairs(counters) : room;
 }
 
 FUNCTION void add_wide(GLOBAL WideCount *total, uint64_t count)

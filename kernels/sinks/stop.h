@@ -9,12 +9,13 @@
 
 FUNCTION bool is_cancelled(Sink sink)
 {
-#ifdef IN_OPENCL
     return sink.cancels && *sink.cancels > sink.pass.cancels;
-#else
-    return sink.cancels &&
-           atomic_load_explicit(sink.cancels, memory_order_relaxed) > sink.pass.cancels;
-#endif
+}
+
+/* False if the traversal failed before it began, or a worker has stopped it. */
+FUNCTION bool is_running(GLOBAL const Counters *counters)
+{
+    return !counters->has_failed && !counters->is_stopped;
 }
 
 /* Adds `pairs` to the tally, and returns whether it then has too many. The high word is read first,
@@ -25,7 +26,7 @@ FUNCTION bool passes_max_pairs(Sink sink, uint64_t pairs)
     add_wide(total, pairs);
     const uint32_t high = fetch_add(&total->high, 0);
     const WideCount so_far = {fetch_add(&total->low, 0), high};
-    return wide(sink.pass.max_pairs) && wide(so_far) > wide(sink.pass.max_pairs);
+    return sink.max_pairs && wide(so_far) > sink.max_pairs;
 }
 
 FUNCTION void stop_scan(GLOBAL Counters *counters)

@@ -4,17 +4,16 @@
  * A group takes a tile of items. A digit has at most GROUP_SIZE values, so each work-item looks
  * after one value. `counts` has a row for each value, with a counter for each tile and then the
  * row's total.
- *
- * Pairs come with their tally, which says how many there are, and `count` is only their room. */
+ */
+#include "../platform/warp.cl"
 #include "../sinks/sink.h"
 #include "tiles_gpu.cl"
-#include "../platform/warp.cl"
 
-KERNEL void count_digits(__global const uint2 *items, uint count, __global const Counters *counters,
-                         Digit digit, __global uint *counts)
+KERNEL(count_digits, SORT)
 {
+    __global const uint2 *items = from;
     __local uint histogram[GROUP_SIZE];
-    if (counters) count = complete_pairs(counters);
+    const uint count = items_to_sort(counters, room);
     uint2 own[SORT_ITEMS];
     UNROLLED for (uint k = 0; k < SORT_ITEMS; k++) own[k] =
         index_in_tile(k) < count ? items[index_in_tile(k)] : (uint2)(0);
@@ -22,8 +21,9 @@ KERNEL void count_digits(__global const uint2 *items, uint count, __global const
 }
 
 /* A group turns one row of counts into the sums before each, and its total. */
-KERNEL void scan_counts(__global uint *counts, uint tiles)
+KERNEL(scan_counts, SORT)
 {
+    const uint tiles = chunks;
     enum { EACH = 4 };
     __local uint scratch[PREFIX_SCRATCH];
     __global uint *row = counts + get_group_id(0) * (tiles + 1);
@@ -60,8 +60,7 @@ FUNCTION uint rank_in_warp(__local uint *masks, __local ushort *seen, uint value
 }
 
 /* Sorts the tile in local memory first, so that each digit's items go out in one run. */
-KERNEL void scatter_digits(__global const uint2 *from, uint count, __global const Counters *counters,
-                           Digit digit, __global const uint *counts, __global uint2 *to)
+KERNEL(scatter_digits, SORT)
 {
     __local uint2 tile[TILE > WARPS * GROUP_SIZE / 2 ? TILE : WARPS * GROUP_SIZE / 2];
     __local ushort seen[WARPS][GROUP_SIZE];
@@ -69,14 +68,14 @@ KERNEL void scatter_digits(__global const uint2 *from, uint count, __global cons
     __local uint tile_to_output[GROUP_SIZE];
     uint warp = member() / WARP;
     uint start = get_group_id(0) * TILE;
-    if (counters) count = complete_pairs(counters);
+    const uint count = items_to_sort(counters, room);
 
     /* Padding has the highest digit and comes last, so it sorts to the end of the tile. */
     uint2 own[SORT_ITEMS];
     UNROLLED for (uint k = 0; k < SORT_ITEMS; k++)
     {
         uint index = start + (warp * SORT_ITEMS + k) * WARP + member() % WARP;
-        own[k] = index < count ? from[index] : (uint2)(UINT_MAX);
+        own[k] = index < count ? ((__global const uint2 *)from)[index] : (uint2)(UINT_MAX);
     }
     __global const uint *row = counts + min(member(), digit.values - 1) * (get_num_groups(0) + 1);
     uint in_earlier_tiles = row[get_group_id(0)];
@@ -118,6 +117,7 @@ KERNEL void scatter_digits(__global const uint2 *from, uint count, __global cons
     {
         uint index = k * GROUP_SIZE + member();
         uint2 item = tile[index];
-        if (start + index < count) to[tile_to_output[digit_of(item, digit)] + index] = item;
+        if (start + index < count)
+            ((__global uint2 *)to)[tile_to_output[digit_of(item, digit)] + index] = item;
     }
 }

@@ -72,7 +72,7 @@ FUNCTION void follow_shapes(IndexView index, const Input *input, Range share, So
                             float margin)
 {
     const InSpace space = space_of(index.plan);
-    const uint32_t valid_end = index.cell_starts[index.plan->key_count];
+    const uint32_t valid_end = index.plan->valid_count;
     bool serves = true;
     FOR_GROUP_SHARE (position, share.begin, share.end) {
         if (GROUP_SIZE == 1 && position + FOLLOW_AHEAD + LANES <= share.end)

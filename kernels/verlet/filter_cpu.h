@@ -31,8 +31,8 @@ FUNCTION uint32_t load_runs(Scanner *scanner, GLOBAL const uint32_t *kept, size_
 }
 
 /* `room` is the capacity with which the runs were kept. */
-OUTLINED void filter_share(IndexView own, IndexView other, GLOBAL const uint32_t *kept, uint32_t room,
-                         Range share, Sink sink)
+OUTLINED void filter_share(IndexView own, IndexView other, GLOBAL const uint32_t *kept,
+                           uint32_t room, Range share, Sink sink)
 {
     Scanner scanner;
     open_scanner(&scanner, own, other, sink);

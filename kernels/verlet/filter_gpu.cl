@@ -2,36 +2,35 @@
  *
  * In:  those candidates, as positions, and each index with its current shapes.
  * Out: the pairs and the tally. The group makes one reservation a round. */
-#include "../sinks/accept.h"
-#include "../sinks/sink.h"
 #include "../grid/index_view.h"
 #include "../platform/warp.cl"
+#include "../sinks/accept.h"
+#include "../sinks/sink.h"
 
-KERNEL void sift_pairs(INDEX_PARAMETERS(first), INDEX_PARAMETERS(second),
-                       __global const uint2 *candidates, Pass pass, __global Counters *counters,
-                       __global uint *pairs)
+KERNEL(filter_pairs, SEARCH)
 {
-    const IndexView first = INDEX_FROM_PARAMETERS(first);
-    const IndexView second = INDEX_FROM_PARAMETERS(second);
+    const Sink sink = SINK_FROM_PARAMETERS;
+    const IndexView first = INDEX_FROM_PARAMETERS(own);
+    const IndexView second = INDEX_FROM_PARAMETERS(other);
     __local uint scratch[PREFIX_SCRATCH];
-    const Range share = own_share(counters->candidates_tested);
+    const Range part = own_share(counters->candidates_tested);
     uint found = 0;
-    for (uint round = share.begin; round < share.end; round += GROUP_SIZE) {
-        const uint2 positions = candidates[min(round + member(), share.end - 1)];
+    for (uint round = part.begin; round < part.end; round += GROUP_SIZE) {
+        const uint2 positions =
+            ((__global const uint2 *)candidates)[min(round + member(), part.end - 1)];
         const Shapes a = read_sorted(first.sorted, positions.x);
         const Shapes b = read_sorted(second.sorted, positions.y);
         uint2 pair = (uint2)(rows_at(first, positions.x), rows_at(second, positions.y));
         if (other_is_i(pass, pair.x, pair.y)) pair = pair.yx;
-        const bool is_kept = round + member() < share.end && pass_wants(pass, pair.x, pair.y) &&
+        const bool is_kept = round + member() < part.end && pass_wants(pass, pair.x, pair.y) &&
                              overlap(space_of(first.plan), &a, &b);
         uint in_round;
         uint slot = group_prefix(scratch, is_kept, &in_round);
-        slot += group_sum(
-            scratch, member() == 0 ? reserve_pairs((Sink){pairs, counters, pass}, in_round) : 0);
-        if (is_kept && slot < pass.capacity) ((__global uint2 *)pairs)[slot] = pair;
+        slot += group_sum(scratch, member() == 0 ? reserve_pairs(sink, in_round) : 0);
+        if (is_kept && slot < capacity) put_pair(sink, slot, pair.x, pair.y);
         found += in_round;
     }
     if (member() > 0) return;
     add_wide(&counters->pairs, found);
-    add_wide(&counters->tests, share.end - share.begin);
+    add_wide(&counters->tests, part.end - part.begin);
 }

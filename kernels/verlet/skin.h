@@ -2,8 +2,8 @@
 #ifndef NPR_SKIN_H
 #define NPR_SKIN_H
 
-#include "displacement.h"
 #include "../geometry/by_row.h"
+#include "displacement.h"
 
 /* Two shapes that each move by half the margin close a gap of the whole. */
 FUNCTION Shapes with_skin(InSpace space, Shapes shape, float margin)
@@ -58,7 +58,7 @@ FUNCTION bool is_within_reach(InSpace space, const Shapes *shape)
 /* Invalid shapes stay as they are, for the index to report. It notes in the plan if a valid one
  * cannot be padded, as when it would reach half a period. */
 FUNCTION void add_skins(GLOBAL Plan *plan, GLOBAL const Real *current, uint32_t count,
-                         GLOBAL Real *outer, float margin)
+                        GLOBAL Real *outer, float margin)
 {
     const InSpace space = space_of(plan);
     const Range share = own_share(count);
@@ -78,7 +78,7 @@ FUNCTION void add_skins(GLOBAL Plan *plan, GLOBAL const Real *current, uint32_t 
 
 /* Run by one work-item, before the candidates are sifted. `scanned` is their own tally. */
 FUNCTION void open_filtering(GLOBAL const Plan *first, GLOBAL const Plan *second,
-                           GLOBAL const Counters *scanned, GLOBAL Counters *counters)
+                             GLOBAL const Counters *scanned, GLOBAL Counters *counters)
 {
     *counters = *scanned;
     counters->candidates = scanned->pairs;

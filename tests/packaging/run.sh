@@ -109,7 +109,7 @@ check_fast_math_parent() {
 # Runs the C++ program, with the library's check of its arithmetic compiled under these options.
 run_with_options() {
     "$CC" -O2 -fPIC -ffp-contract=off "$@" -I"$source"/{include,kernels} -o "$work/arithmetic.o" \
-        -c "$source/host/core/arithmetic.c" &&
+        -c "$source/host/base/arithmetic.c" &&
         "${CXX:-c++}" "$work"/{main,arithmetic}.o "$build/libnearpairs.a" -ldl -o "$work/main" &&
         "$work/main"
 }

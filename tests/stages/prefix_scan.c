@@ -1,28 +1,20 @@
 /* The scan in the middle of a radix pass, against a running sum. */
-#include "configuration.h"
 #include "base/numbers.h"
+#include "configuration.h"
 #include "random.h"
 #include "rig.h"
 #include "stages.h"
 
 #include <stdlib.h>
 
-#include "sort/digits.h"
-
 enum { DIGITS = 3 };
-
-static int kernel_named(const Rig *rig, const char *name)
-{
-    int kernel = FIRST_COMMON_KERNEL;
-    while (strcmp(npr_profile_of(rig->engine)->kernel_names[kernel], name) != 0) kernel++;
-    return kernel;
-}
 
 /* A row for each digit: a counter for each tile, then room for the total. Rows are summed apart. */
 static void scan_tiles(Rig *rig, const Buffer *buffer, uint32_t tiles, uint32_t *expected)
 {
     const uint32_t width = tiles + 1;
-    LAUNCH(&rig->chain, kernel_named(rig, "scan_counts"), DIGITS, BUFFER(buffer), VALUE(tiles));
+    const SortArguments sort = {.counts = address_of(buffer), .chunks = tiles};
+    LAUNCH(&rig->chain, scan_counts, DIGITS, &sort);
     for (uint32_t k = 0, sum = 0; k < DIGITS * width; k++) {
         uint32_t count = expected[k];
         expected[k] = sum;
@@ -33,13 +25,9 @@ static void scan_tiles(Rig *rig, const Buffer *buffer, uint32_t tiles, uint32_t 
 /* A row for each chunk. The sum runs down one column after another. */
 static void scan_chunks(Rig *rig, const Buffer *buffer, uint32_t chunks, uint32_t *expected)
 {
-    const uint32_t digits = DIGITS;
-    if (on_opencl()) {
-        LAUNCH(&rig->chain, kernel_named(rig, "place_chunks"), 1, BUFFER(buffer), VALUE(digits),
-               VALUE(chunks));
-    } else {
-        counts_to_slots(buffer->host, digits, chunks);
-    }
+    const SortArguments sort = {
+        .room = 1, .digit.values = DIGITS, .counts = address_of(buffer), .chunks = chunks};
+    LAUNCH(&rig->chain, place_chunks, 1, &sort);
     for (uint32_t k = 0, sum = 0; k < DIGITS * chunks; k++) {
         uint32_t *counter = &expected[k % chunks * DIGITS + k / chunks];
         sum += *counter;

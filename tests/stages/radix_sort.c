@@ -1,6 +1,7 @@
 /* The radix sort of two-word items, against qsort. Passes over the second word come first, so the
  * result is right only if every later pass is stable. */
 #include "base/numbers.h"
+#include "pipeline/sort.h"
 #include "random.h"
 #include "rig.h"
 #include "stages.h"
@@ -19,7 +20,7 @@ static void expect_sorted(uint32_t count, uint32_t limit, uint32_t spread)
 {
     Rig rig;
     rig_open(&rig);
-    rig.work.layout.frame.count = limit;
+
     const size_t words = 2 * (size_t)count;
     uint32_t *expected = malloc(2 * words * sizeof *expected), *found = expected + words;
     rng random = {count};
@@ -29,12 +30,11 @@ static void expect_sorted(uint32_t count, uint32_t limit, uint32_t spread)
     uint64_t counter_bytes = npr_counter_bytes(count, &rig.engine->tuning);
     ck_assert_int_eq(npr_buffer_resize(rig.engine, &spare, items.bytes, MEMORY_WORKING), NPR_OK);
     ck_assert_int_eq(npr_buffer_resize(rig.engine, &counts, counter_bytes, MEMORY_WORKING), NPR_OK);
-    Buffer tally = rig_put(&rig, (const uint32_t *)&(Tally){.written = count}, sizeof(Tally) / 4);
-    Task task = {.sets = {&rig.work, &rig.work}, .cancels = &(Cancels){0}};
-    PairSort sort = {&items, &spare, &counts,
-                     &tally, count,  npr_radix_passes(limit - 1, &rig.engine->tuning)};
-    ck_assert_int_eq(rig.engine->backend->order(rig.engine, &task, sort), NPR_OK);
-    npr_buffer_release(rig.engine, &tally);
+    const SortArguments arguments = {.from = address_of(&items),
+                                     .to = address_of(&spare),
+                                     .room = count,
+                                     .counts = address_of(&counts)};
+    sort_items(&rig.chain, (PairSort){arguments, npr_radix_passes(limit - 1, &rig.engine->tuning)});
     rig_take(&rig, &items, found);
 
     qsort(expected, count, 2 * sizeof *expected, compare_items);

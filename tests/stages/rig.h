@@ -2,13 +2,12 @@
 #ifndef TESTS_RIG_H
 #define TESTS_RIG_H
 
+#include "pipeline/profile.h"
 #include "runtime/memory.h"
-#include "runtime/opencl/profile.h"
 
 typedef struct {
     Engine *engine;
-    Workspace work;
-    Chain chain; /* Only on OpenCL. */
+    Chain chain;
 } Rig;
 
 void rig_open(Rig *rig);

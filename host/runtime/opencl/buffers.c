@@ -2,9 +2,10 @@
  * pinned by the driver and stays mapped. Nothing here waits for the queue, short of MAX_RETIRED. */
 #include "buffers.h"
 
+#include "events.h"
 #include "runtime/memory.h"
-#include "fences.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static bool is_in_host_memory(const Engine *engine, const Buffer *buffer)
@@ -63,4 +64,20 @@ void npr_free_retired(Engine *engine, uint64_t commands)
         npr_release(engine, device->retired[freed].memory, device->retired[freed].bytes);
     device->retired_count -= freed;
     memmove(device->retired, device->retired + freed, device->retired_count * sizeof(Retired));
+}
+
+npr_status npr_check_buffer(Engine *engine, void *handle, uint64_t needed)
+{
+    const Device *device = engine->device;
+    size_t bytes = 0;
+    cl_context context = NULL;
+    device->cl.clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    device->cl.clGetMemObjectInfo(handle, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
+    if (context != device->context) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes: a buffer is not of the queue's OpenCL context");
+    }
+    if (needed <= bytes) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT,
+                "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", needed, bytes);
 }

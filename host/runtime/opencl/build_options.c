@@ -1,7 +1,7 @@
 #include "build_options.h"
 
-#include "runtime/memory.h"
 #include "base/numbers.h"
+#include "runtime/memory.h"
 
 #include <string.h>
 

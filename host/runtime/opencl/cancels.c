@@ -4,10 +4,11 @@ npr_status npr_share_cancels(Engine *engine)
 {
     Device *device = engine->device;
     cl_int error = CL_SUCCESS;
-    device->cancels.handle =
+    device->cancels =
         device->cl.clCreateBuffer(device->context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
                                   sizeof engine->cancels_line, engine->cancels_line, &error);
     npr_check(device, "clCreateBuffer", error);
+    engine->cancels_buffer = (Buffer){.handle = device->cancels};
     return npr_end_chain(engine);
 }
 
@@ -24,7 +25,7 @@ void npr_send_cancels(Engine *engine)
         device->cancels_queue =
             device->cl.clCreateCommandQueue(device->context, device->id, 0, NULL);
     if (!device->cancels_queue) return;
-    device->cl.clEnqueueWriteBuffer(device->cancels_queue, device->cancels.handle, CL_FALSE, 0,
+    device->cl.clEnqueueWriteBuffer(device->cancels_queue, device->cancels, CL_FALSE, 0,
                                     sizeof cancels, engine->cancels_line, 0, NULL, NULL);
     device->cl.clFlush(device->cancels_queue);
 }
@@ -35,5 +36,5 @@ void npr_release_cancels(Device *device)
         device->cl.clFinish(device->cancels_queue);
         device->cl.clReleaseCommandQueue(device->cancels_queue);
     }
-    if (device->cancels.handle) device->cl.clReleaseMemObject(device->cancels.handle);
+    if (device->cancels) device->cl.clReleaseMemObject(device->cancels);
 }

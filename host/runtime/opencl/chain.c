@@ -1,5 +1,7 @@
 #include "device.h"
 
+#include "runtime/kernel_table.h"
+
 #include <string.h>
 
 bool npr_check(Device *device, const char *call, cl_int error)
@@ -34,8 +36,9 @@ void npr_collect_times(Device *device, uint64_t commands)
     memmove(device->timed, device->timed + over, device->timed_count * sizeof(Timed));
 }
 
-void npr_forget_times(Device *device, const double *stage_ms)
+void npr_drop_times(Engine *engine, const double *stage_ms)
 {
+    Device *device = engine->device;
     for (uint32_t k = 0; k < device->timed_count; k++) {
         if (device->timed[k].stage_ms == stage_ms) device->timed[k].stage_ms = NULL;
     }
@@ -44,23 +47,36 @@ void npr_forget_times(Device *device, const double *stage_ms)
 /* Where the next command leaves its event, or NULL if it is not timed. */
 static cl_event *begin_command(const Chain *chain)
 {
-    Device *device = chain->device;
-    if (!chain->tuning->stage_times || !chain->stage_ms || device->timed_count == MAX_TIMED)
+    Device *device = chain->engine->device;
+    if (!chain->engine->tuning.stage_times || !chain->stage_ms || device->timed_count == MAX_TIMED)
         return NULL;
     Timed *timed = &device->timed[device->timed_count];
     *timed = (Timed){NULL, chain->stage_ms, chain->stage, ++device->commands};
     return &timed->event;
 }
 
-void npr_launch(const Chain *chain, int kernel, uint64_t groups, const Argument *arguments)
+/* A buffer's address is its cl_mem, so buffers and values are set alike. */
+static bool set_arguments(Device *device, cl_kernel kernel, const Parameter *parameters,
+                          const char *arguments)
 {
-    Device *device = chain->device;
-    cl_kernel object =
-        program_of(device, kernel / MAX_KERNELS, chain->variant)->kernels[kernel % MAX_KERNELS];
-    for (cl_uint k = 0; arguments[k].size; k++) {
-        if (!CALL(device, clSetKernelArg, object, k, arguments[k].size, arguments[k].value)) return;
+    cl_uint k = 0;
+    for (; parameters[k].size; k++) {
+        if (!CALL(device, clSetKernelArg, kernel, k, parameters[k].size,
+                  arguments + parameters[k].offset))
+            return false;
     }
-    size_t group = chain->tuning->profile == PROFILE_GPU ? chain->tuning->group_size : 1;
+    return CALL(device, clSetKernelArg, kernel, k, sizeof k,
+                &k); /* See kernels/platform/kernel.h. */
+}
+
+void npr_launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments)
+{
+    Device *device = chain->engine->device;
+    const KernelInfo *info = &npr_kernel_table[kernel];
+    cl_kernel object = program_of(device, info->program, chain->variant)->kernels[kernel];
+    if (!set_arguments(device, object, info->parameters, arguments)) return;
+    size_t group =
+        chain->engine->tuning.profile == PROFILE_GPU ? chain->engine->tuning.group_size : 1;
     size_t items = (size_t)groups * group;
     cl_event *event = begin_command(chain);
     if (CALL(device, clEnqueueNDRangeKernel, device->queue, object, 1, NULL, &items, &group, 0,
@@ -69,23 +85,31 @@ void npr_launch(const Chain *chain, int kernel, uint64_t groups, const Argument 
     }
 }
 
-void npr_write(const Chain *chain, const Buffer *to, size_t offset, size_t bytes, const void *from)
+void npr_write(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t bytes,
+               const void *from)
 {
-    Device *device = chain->device;
-    if (CALL(device, clEnqueueWriteBuffer, device->queue, to->handle, CL_FALSE, offset, bytes, from,
-             0, NULL, NULL)) {
+    Device *device = chain->engine->device;
+    if (CALL(device, clEnqueueWriteBuffer, device->queue, to->handle, CL_FALSE, (size_t)offset,
+             (size_t)bytes, from, 0, NULL, NULL)) {
         (void)CALL(device, clFlush, device->queue);
     }
 }
 
-void npr_read(const Chain *chain, const Buffer *from, size_t offset, size_t bytes, void *to)
+void npr_read(const Chain *chain, const Buffer *from, uint64_t offset, uint64_t bytes, void *to)
 {
-    Device *device = chain->device;
+    Device *device = chain->engine->device;
     cl_event *event = begin_command(chain);
-    if (CALL(device, clEnqueueReadBuffer, device->queue, from->handle, CL_FALSE, offset, bytes, to,
-             0, NULL, event)) {
+    if (CALL(device, clEnqueueReadBuffer, device->queue, from->handle, CL_FALSE, (size_t)offset,
+             (size_t)bytes, to, 0, NULL, event)) {
         device->timed_count += event != NULL;
     }
+}
+
+npr_status npr_flush(Engine *engine)
+{
+    Device *device = engine->device;
+    (void)CALL(device, clFlush, device->queue);
+    return npr_end_chain(engine);
 }
 
 npr_status npr_end_chain(Engine *engine)
@@ -98,8 +122,9 @@ npr_status npr_end_chain(Engine *engine)
         device->is_lost || (device->queue && device->cl.clFinish(device->queue) != CL_SUCCESS);
     npr_collect_times(device, UINT64_MAX);
     if (!device->is_lost) device->error = CL_SUCCESS;
-    npr_explain(engine, "%s failed with %s (%d)%s", device->failed_call, npr_error_name(error),
-                (int)error, device->is_lost ? ", and the device is lost" : "");
+    npr_explain(message_of(engine), "%s failed with %s (%d)%s", device->failed_call,
+                npr_error_name(error), (int)error,
+                device->is_lost ? ", and the device is lost" : "");
     if (device->is_lost) return NPR_ERROR_DEVICE_LOST;
     bool is_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
     return is_memory ? NPR_ERROR_MEMORY : NPR_ERROR_DEVICE;

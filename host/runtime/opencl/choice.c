@@ -1,7 +1,8 @@
 /* Choosing a device: trying each that suits the options, until one works. */
 #include "devices.h"
 #include "open.h"
-#include "profile.h"
+#include "opencl.h"
+#include "program.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -35,11 +36,11 @@ static npr_status open_first(Engine *engine, const npr_context_options *options,
         if (!is_the_devices_fault(engine, status)) return status;
         const size_t length = strlen(reasons);
         snprintf(reasons + length, sizeof reasons - length, "%s%s cannot be used: %.400s",
-                 length ? ". " : "", engine->info.name, engine->message);
+                 length ? ". " : "", engine->info.name, engine->message.text);
         *failure = status;
         npr_close_opencl(engine);
     }
-    npr_explain(engine, "%s", reasons);
+    npr_explain(message_of(engine), "%s", reasons);
     return NPR_OK;
 }
 
@@ -56,8 +57,8 @@ npr_status npr_open_opencl(Engine *engine, const npr_context_options *options, v
     TRY(npr_list_choices(engine, &cl, options->device, &choices));
     TRY(open_first(engine, options, &cl, &choices, false, &failure));
     if (engine->device) return NPR_OK;
-    const size_t length = strlen(engine->message);
-    snprintf(engine->message + length, sizeof engine->message - length,
+    const size_t length = strlen(engine->message.text);
+    snprintf(engine->message.text + length, sizeof engine->message.text - length,
              ". Or choose another device, or the C path");
     return failure;
 }

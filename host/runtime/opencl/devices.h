@@ -2,8 +2,8 @@
 #ifndef NPR_DEVICES_H
 #define NPR_DEVICES_H
 
-#include "runtime/runtime.h"
 #include "loader.h"
+#include "runtime/runtime.h"
 
 #define MAX_DEVICES 64
 

@@ -1,17 +1,37 @@
 /* Opening and closing a device, and fitting the tuning table to it. */
 #include "open.h"
 
-#include "backend.h"
+#include "base/numbers.h"
+#include "buffers.h"
 #include "build_options.h"
 #include "cancels.h"
-#include "runtime/memory.h"
-#include "base/numbers.h"
 #include "devices.h"
-#include "profile.h"
+#include "events.h"
+#include "opencl.h"
+#include "program.h"
+#include "runtime/memory.h"
 
 #include <string.h>
 
 #define COMPUTE_CAPABILITY_MAJOR_NV 0x4000 /* Only NVIDIA's own driver answers this. */
+
+static const Runtime RUNTIME = {
+    .allocate = npr_allocate_on_device,
+    .release = npr_release_on_device,
+    .prepare = npr_build_program,
+    .launch = npr_launch,
+    .read = npr_read,
+    .end_chain = npr_end_chain,
+    .record = npr_record_event,
+    .wait = npr_wait_for_event,
+    .release_event = npr_release_event,
+    .drain = npr_drain,
+    .write = npr_write,
+    .flush = npr_flush,
+    .queue_after = npr_queue_after,
+    .check_buffer = npr_check_buffer,
+    .drop_times = npr_drop_times,
+};
 
 static npr_status create_queue(Engine *engine, Device *device)
 {
@@ -84,7 +104,7 @@ npr_status npr_open_device(Engine *engine, const npr_context_options *options, c
     device->id = id;
     device->largest_group = SIZE_MAX;
     engine->device = device;
-    engine->backend = &npr_opencl_backend;
+    engine->runtime = &RUNTIME;
     if (queue)
         (void)CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
                    &device->id, NULL);

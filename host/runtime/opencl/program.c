@@ -1,8 +1,8 @@
-/* Building a profile's kernels for one form, with the tuning values as defines. */
-#include "profile.h"
+#include "program.h"
 
-#include "runtime/memory.h"
 #include "base/numbers.h"
+#include "runtime/kernel_table.h"
+#include "runtime/memory.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +19,7 @@
 
 void npr_release_program(Device *device, Program *program)
 {
-    for (int k = 0; k < MAX_KERNELS; k++) {
+    for (int k = 0; k < KERNEL_COUNT; k++) {
         if (program->kernels[k]) device->cl.clReleaseKernel(program->kernels[k]);
     }
     if (program->program) device->cl.clReleaseProgram(program->program);
@@ -32,17 +32,14 @@ static void write_options(char *options, size_t size, const Engine *engine, Kern
     const Tuning *tuning = &engine->tuning;
     int length = snprintf(options, DEFINES_BYTES,
                           "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d -DFLOAT64=%d -DANY_SPACE=%d ",
-                          (unsigned)dims_of(variant), is_boxes(variant), (variant & VARIANT_FLOAT64) != 0,
-                          (variant & VARIANT_IN_SPACE) != 0);
+                          (unsigned)dims_of(variant), is_boxes(variant),
+                          (variant & VARIANT_FLOAT64) != 0, (variant & VARIANT_IN_SPACE) != 0);
     if (tuning->profile == PROFILE_GPU) {
         length += snprintf(options + length, DEFINES_BYTES - (size_t)length,
                            "-DGROUP_SIZE=%u -DSORT_ITEMS=%u -DGATHER_ITEMS=%u -DHIT_SLOTS=%u "
                            "-DSOLO_TESTS=%u -DWARP_PTX=%u ",
                            tuning->group_size, tuning->sort_items, tuning->gather_items,
                            tuning->hit_slots, tuning->solo_tests, tuning->warp_ptx);
-    } else {
-        length += snprintf(options + length, DEFINES_BYTES - (size_t)length, "-DSCAN_SHARE=%u ",
-                           tuning->scan_share);
     }
     snprintf(options + length, size - (size_t)length, "%s", device->build_options);
 }
@@ -56,26 +53,35 @@ static void append_log(Engine *engine, cl_program program)
     char *log = size > 1 ? npr_allocate(engine, size) : NULL;
     if (log && device->cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size,
                                                 log, NULL) == CL_SUCCESS) {
-        size_t length = strlen(engine->message);
-        snprintf(engine->message + length, sizeof engine->message - length,
+        size_t length = strlen(engine->message.text);
+        snprintf(engine->message.text + length, sizeof engine->message.text - length,
                  ". The compiler's log:\n%s", log);
     }
     npr_release(engine, log, size);
 }
 
-static void compile(Device *device, const KernelProfile *profile, ProgramKind kind,
-                    const char *options, Program *program)
+extern const unsigned char npr_cpu_common[], npr_cpu_grid[], npr_cpu_rows[], npr_cpu_bvh[],
+    npr_gpu_common[], npr_gpu_grid[], npr_gpu_rows[], npr_gpu_bvh[];
+
+static void compile(Engine *engine, ProgramKind kind, const char *options, Program *program)
 {
+    static const unsigned char *const sources[2][PROGRAM_KINDS] = {
+        {npr_cpu_common, npr_cpu_grid, npr_cpu_rows, npr_cpu_bvh},
+        {npr_gpu_common, npr_gpu_grid, npr_gpu_rows, npr_gpu_bvh}};
+    Device *device = engine->device;
+    const bool is_gpu = engine->tuning.profile == PROFILE_GPU;
+    const char *source = (const char *)sources[is_gpu][kind];
     cl_int error = CL_SUCCESS;
-    const char *sources[] = {(const char *)profile->sources[kind], NO_FAST_MATH};
-    const char *const *names = profile->kernel_names + (size_t)kind * MAX_KERNELS;
     program->program =
-        device->cl.clCreateProgramWithSource(device->context, 2, sources, NULL, &error);
+        device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
     npr_check(device, "clCreateProgramWithSource", error);
     bool sound =
         CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
-    for (int k = 0; sound && k < MAX_KERNELS && names[k]; k++) {
-        program->kernels[k] = device->cl.clCreateKernel(program->program, names[k], &error);
+    for (int k = 0; sound && k < KERNEL_COUNT; k++) {
+        const KernelInfo *info = &npr_kernel_table[k];
+        if (info->program != kind || !(is_gpu ? info->in_gpu_profile : info->in_cpu_profile))
+            continue;
+        program->kernels[k] = device->cl.clCreateKernel(program->program, info->name, &error);
         sound = npr_check(device, "clCreateKernel", error);
     }
 }
@@ -85,7 +91,8 @@ static npr_status note_group_limit(Engine *engine, const Program *program)
 {
     Device *device = engine->device;
     if (engine->tuning.profile != PROFILE_GPU) return NPR_OK;
-    for (int k = 0; k < MAX_KERNELS && program->kernels[k]; k++) {
+    for (int k = 0; k < KERNEL_COUNT; k++) {
+        if (!program->kernels[k]) continue;
         size_t limit = SIZE_MAX;
         device->cl.clGetKernelWorkGroupInfo(program->kernels[k], device->id,
                                             CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
@@ -101,7 +108,7 @@ static npr_status note_group_limit(Engine *engine, const Program *program)
     return NPR_OK;
 }
 
-static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKind kind, KernelVariant variant)
+static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant)
 {
     Device *device = engine->device;
     Program *program = program_of(device, kind, variant);
@@ -109,7 +116,7 @@ static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKin
     char *options = npr_allocate(engine, size);
     if (!options) return NPR_ERROR_MEMORY;
     write_options(options, size, engine, variant);
-    compile(device, profile, kind, options, program);
+    compile(engine, kind, options, program);
     npr_release(engine, options, size);
 
     npr_status status = npr_end_chain(engine);
@@ -121,14 +128,13 @@ static npr_status build(Engine *engine, const KernelProfile *profile, ProgramKin
     return status;
 }
 
-static npr_status build_once(Engine *engine, const KernelProfile *profile, ProgramKind kind,
-                             KernelVariant variant)
+static npr_status build_once(Engine *engine, ProgramKind kind, KernelVariant variant)
 {
     if (program_of(engine->device, kind, variant)->program) return NPR_OK;
-    npr_status status = build(engine, profile, kind, variant);
+    npr_status status = build(engine, kind, variant);
     if (status != NPR_ERROR_DEVICE || !engine->tuning.warp_ptx) return status;
     engine->tuning.warp_ptx = false; /* Inline PTX is outside the standard, and only a speed-up. */
-    return build(engine, profile, kind, variant);
+    return build(engine, kind, variant);
 }
 
 /* Programs work together only at one group size, so all that are there are built again. Indexes do
@@ -143,7 +149,7 @@ static npr_status shrink_groups(Engine *engine)
             Program *program = &device->programs[kind][variant];
             if (!program->program) continue;
             npr_release_program(device, program);
-            if (status == NPR_OK) status = build_once(engine, npr_profile_of(engine), kind, variant);
+            if (status == NPR_OK) status = build_once(engine, kind, variant);
         }
     }
     return status;
@@ -152,7 +158,7 @@ static npr_status shrink_groups(Engine *engine)
 static npr_status build_to_fit(Engine *engine, ProgramKind kind, KernelVariant variant)
 {
     const Device *device = engine->device;
-    TRY(build_once(engine, npr_profile_of(engine), kind, variant));
+    TRY(build_once(engine, kind, variant));
     while (engine->tuning.group_size > device->largest_group) TRY(shrink_groups(engine));
     return NPR_OK;
 }

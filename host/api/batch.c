@@ -1,0 +1,94 @@
+/* A batch of queries as the task of a search. */
+#include "base/numbers.h"
+#include "objects.h"
+#include "query_checks.h"
+
+#include "base/sized_structs.h"
+#include "pipeline/indexing.h"
+
+#define LEAST_ORDERED 4096 /* Fewer queries share too little to repay putting them in order. */
+#define LEAST_SLICE 256    /* Entities. */
+#define GPU_JOBS (1U << 17)
+#define JOBS_PER_CHUNK 1024
+
+/* With few queries, several workers share each, so that one large query uses the whole device. */
+static uint32_t slices_for(QuerySpec spec, uint32_t entities, const Tuning *tuning)
+{
+    if (is_ranked(spec.kind) || tuning->profile == PROFILE_C_PATH) return 1;
+    const uint32_t jobs =
+        tuning->profile == PROFILE_GPU ? GPU_JOBS : JOBS_PER_CHUNK * tuning->chunks;
+    return (uint32_t)larger(smaller(jobs / larger(spec.count, 1), entities / LEAST_SLICE), 1);
+}
+
+/* Each query's first point, as a shape of no size. */
+static Source anchors_in(const Index *order, const Batch *batch)
+{
+    const Buffer *records = &order->arrays[ARRAY_QUERIES];
+    const uint32_t dims = dims_of(batch->variant);
+    Source source = source_in(order, ARRAY_QUERIES);
+    for (uint32_t c = 0; c < components_of(batch->variant); c++) {
+        const size_t number = c < dims || is_boxes(batch->variant) ? c % dims : 2 * dims + 1;
+        source.columns[c] = column_in(
+            records, sizeof(QueryHead) + number * real_bytes(batch->variant), batch->spec.stride);
+    }
+    return source;
+}
+
+static npr_status load_batch(Engine *engine, Index *order, const Batch *batch, const Layout *set)
+{
+    const QuerySpec spec = batch->spec;
+    const uint64_t bytes = (uint64_t)spec.count * spec.stride;
+    const bool is_ordered = spec.count >= LEAST_ORDERED && spec.kind != QUERY_FRUSTUM && set->count;
+    order->layout =
+        npr_lay_out_batch(batch->variant, set->space, spec.count, is_ordered, &engine->tuning);
+    order->layout.bytes[ARRAY_QUERIES] = bytes;
+    order->layout.bytes[ARRAY_STAGING] = needs_staging(engine) ? bytes : 0;
+    TRY(npr_reserve_index(engine, order));
+    TRY(engine->runtime->wait(engine, &order->event, true));
+    npr_restart_times(engine, order);
+    void *records = order->arrays[needs_staging(engine) ? ARRAY_STAGING : ARRAY_QUERIES].host;
+    TRY(npr_pack_queries(engine, batch, records));
+    if (is_on_device(engine) && bytes) {
+        engine->runtime->write(&(Chain){.engine = engine}, &order->arrays[ARRAY_QUERIES], 0, bytes,
+                               records);
+        TRY(engine->runtime->record(engine, &order->event));
+    }
+    if (!is_ordered) return NPR_OK;
+    const Source anchors = anchors_in(order, batch);
+    return npr_build_index(engine, order, &anchors);
+}
+
+static npr_status check_request(Engine *engine, const npr_request *request, uint32_t kind)
+{
+    if (request->against || request->history || request->shifts) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "request.queries does not go with against, a history or shifts");
+    }
+    if (!request->distances || (kind != QUERY_BOX && kind != QUERY_FRUSTUM)) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "box and frustum queries have no distances");
+}
+
+npr_status npr_prepare_batch(npr_search *search, npr_set *set, const npr_request *request,
+                             Task *task)
+{
+    Engine *engine = &search->context->engine;
+    npr_queries queries;
+    Batch batch;
+    TRY(npr_check_set(set));
+    TRY(npr_read_struct(message_of(engine), QUERIES, request->queries, &queries));
+    Layout layout = set->index.layout;
+    layout.count = npr_set_rows(set);
+    layout.space = set->query_space;
+    TRY(npr_resolve_queries(engine, &queries, &layout, &set->query_space, &batch));
+    TRY(check_request(engine, request, batch.spec.kind));
+    TRY(npr_admit_variant(set->context, &(Source){.variant = batch.variant}));
+    TRY(load_batch(engine, &search->queries, &batch, &layout));
+    TRY(npr_ready_base(set, true));
+    *task = (Task){.sets = {&search->queries, set->base},
+                   .pass = {.side = SIDE_FIRST, .skip_invalid = {set->options.skip_invalid}},
+                   .traversal = TRAVERSE_BVH,
+                   .spec = batch.spec,
+                   .holes = npr_holes_in(&set->edits)};
+    task->spec.slices = slices_for(batch.spec, count_of(set->base), &engine->tuning);
+    return NPR_OK;
+}

@@ -1,0 +1,53 @@
+#include "lists.h"
+
+#include "base/numbers.h"
+
+#define MAX_PLANES 8
+
+bool npr_lists_are_stable(const Engine *engine)
+{
+    return !is_gpu_profile(engine);
+}
+
+uint32_t npr_list_planes(const Engine *engine)
+{
+    if (!npr_lists_are_stable(engine)) return 2;
+    return (uint32_t)smaller(divide_up(engine->tuning.chunks, CHUNKS_PER_CORE), MAX_PLANES);
+}
+
+/* Entries go in by rank while the pairs are in the order of their end. Sorting sorted pairs again
+ * passes through the order by j, and leaves them as they were. */
+static void write_by_rank(const Chain *chain, ListArguments lists, uint32_t groups,
+                          const PairSort *sort)
+{
+    const bool has_both_ends = lists.layout.ends & END_J;
+    lists.layout.ends = END_I;
+    LAUNCH(chain, write_lists, groups, &lists);
+    if (!has_both_ends || !sort->arguments.room) return;
+    const uint32_t half = sort->each_word.count;
+    const PairSort by_j = npr_sort_passes(chain, *sort, (Range){0, half});
+    lists.layout.ends = END_J;
+    lists.pairs = by_j.arguments.from;
+    LAUNCH(chain, write_lists, groups, &lists);
+    npr_sort_passes(chain, by_j, (Range){half, 2 * half});
+}
+
+void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
+                     const PairSort *sort)
+{
+    const Engine *engine = chain->engine;
+    const uint32_t row_groups = npr_groups_sharing(engine, lists.layout.row_count);
+    uint32_t pair_groups = npr_groups_sharing(engine, capacity);
+    lists.layout.planes = npr_list_planes(engine);
+    lists.layout.by_rank = sort && !npr_lists_are_stable(engine);
+    if (npr_lists_are_stable(engine))
+        pair_groups = lists.layout.planes = min_uint(pair_groups, lists.layout.planes);
+    LAUNCH(chain, clear_lists, row_groups, &lists);
+    LAUNCH(chain, count_lists, pair_groups, &lists);
+    LAUNCH(chain, total_lists, row_groups, &lists);
+    LAUNCH(chain, write_offsets, row_groups, &lists);
+    if (lists.layout.by_rank)
+        write_by_rank(chain, lists, pair_groups, sort);
+    else
+        LAUNCH(chain, write_lists, pair_groups, &lists);
+}

@@ -1,0 +1,19 @@
+/* From pairs to neighbour lists in CSR form, and to shifts and distances. */
+#ifndef NPR_LISTS_H
+#define NPR_LISTS_H
+
+#include "sort.h"
+
+/* The cursors that each row has while lists are built: see kernels/sinks/csr_lists.h. */
+uint32_t npr_list_planes(const Engine *engine);
+
+/* True if a list's entries keep the order of their pairs by themselves. Otherwise that takes sorted
+ * pairs. */
+bool npr_lists_are_stable(const Engine *engine);
+
+/* Builds the lists that `lists.layout` has the rows and ends of, with their shifts and distances.
+ * `sort` is the one that has sorted the pairs, or NULL if their order does not matter. */
+void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
+                     const PairSort *sort);
+
+#endif

@@ -1,0 +1,111 @@
+#include "set.h"
+
+#include "base/lattice.h"
+#include "indexing.h"
+#include "method.h"
+#include "verlet.h"
+
+/* Physics may run on only some of the frames that have queries. */
+void npr_note_update(npr_set *set)
+{
+    enum { PATIENCE = 8 };
+    if (set->was_paired)
+        set->patience = PATIENCE;
+    else if (set->was_asked && set->patience)
+        set->patience--;
+    if (set->was_asked || set->was_paired) set->is_for_queries = set->patience == 0;
+    set->was_asked = set->was_paired = false;
+}
+
+/* A set that only answers queries needs no other index than their tree. One with a margin cannot
+ * fall back on a tree, so it keeps to one from its first wasteful scan on. */
+static Method method_for(const npr_set *set, const Source *source)
+{
+    npr_method asked = set->options.method;
+    const bool needs_bvh = set->is_for_queries || (set->distrust && set->options.margin > 0);
+    if (asked == NPR_METHOD_AUTO && needs_bvh) asked = NPR_METHOD_TREE;
+    return npr_choose_method(source, asked, set->engine->tuning.profile);
+}
+
+npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
+{
+    Engine *engine = set->engine;
+    Index *index = &set->index;
+    const Layout previous = index->layout;
+    if (set->base == index) set->base = NULL;
+    set->has_pair_bvh = false;
+    if (set->distrust && set->options.margin == 0) set->distrust--;
+    index->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
+    TRY(npr_reserve_index(engine, index));
+    npr_restart_times(engine, index);
+    if (index->layout.margin > 0)
+        return npr_update_with_skin(engine, index, source, follows ? &previous : NULL);
+    index->verlet = (VerletState){SKIN_OFF};
+    TRY(npr_build_index(engine, index, source));
+    if (index->layout.method == NPR_METHOD_TREE &&
+        npr_same_space(&source->space, &set->query_space))
+        npr_adopt_base(set, index);
+    return NPR_OK;
+}
+
+/* The shapes of a set that has no edits, and no margin to keep them by row, are copied out first.
+ */
+static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
+{
+    Engine *engine = set->engine;
+    Index *index = &set->index;
+    const bool copies =
+        !set->edits.is_open && !index->layout.bytes[ARRAY_BY_ROW] && count_of(index);
+    Source source = set->edits.is_open ? npr_edited_source(&set->edits, false)
+                                       : source_in(index, copies ? ARRAY_SHAPES : ARRAY_BY_ROW);
+    if (!set->edits.is_open) point_at_tags(&source, array_in_use(index, ARRAY_TAGS));
+    source.space = *space;
+    bvh->layout = npr_lay_out_for_queries(&source, &engine->tuning);
+    bvh->layout.bytes[ARRAY_BY_ROW] = copies ? shape_bytes(source.variant) * source.count : 0;
+    TRY(npr_reserve_index(engine, bvh));
+    npr_restart_times(engine, bvh);
+    if (copies) {
+        TRY(npr_unsort(engine, NULL, index, ARRAY_SHAPES, &bvh->arrays[ARRAY_BY_ROW]));
+        point_at_shapes(&source, &bvh->arrays[ARRAY_BY_ROW]);
+    } else if (!set->edits.is_open) {
+        TRY(npr_restore_rows(engine, NULL, index));
+    }
+    return npr_build_index(engine, bvh, &source);
+}
+
+npr_status npr_ready_base(npr_set *set, bool alone)
+{
+    set->was_asked = true;
+    if (set->base && !(alone && set->edits.is_open && set->edits.forest.edited_count))
+        return NPR_OK;
+    set->base = NULL;
+    TRY(build_bvh(set, &set->bvh, &set->query_space));
+    npr_adopt_base(set, &set->bvh);
+    return NPR_OK;
+}
+
+npr_status npr_ready_fallback_bvh(npr_set *set)
+{
+    if (fallback_bvh_of(set) == &set->bvh) return npr_ready_base(set, true);
+    if (!set->has_pair_bvh) TRY(build_bvh(set, &set->pair_bvh, &set->index.layout.space));
+    set->has_pair_bvh = true;
+    return NPR_OK;
+}
+
+void npr_adopt_base(npr_set *set, Index *base)
+{
+    Edits *edits = &set->edits;
+    set->base = base;
+    if (edits->is_open)
+        npr_clear_forest(&edits->forest, edits->table[TABLE_LOCATIONS].host, edits->rows);
+}
+
+void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
+{
+    const Edits *edits = &set->edits;
+    npr_report_index(searched == &set->index ? &set->bvh : &set->index, result);
+    npr_report_index(&set->pair_bvh, result);
+    for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
+    for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_report_index(&edits->forest.bvhs[k], result);
+    result->set_bytes += edits->forest.waiting.bytes;
+}

@@ -1,0 +1,53 @@
+/* A set: its index for pairs, the BVH that answers its queries, and its edits. */
+#ifndef NPR_SET_H
+#define NPR_SET_H
+
+#include "base/lattice.h"
+#include "edit_table.h"
+
+struct npr_set {
+    npr_context *context;
+    Engine *engine; /* The context's. */
+    npr_set *next;
+    npr_set_options options;
+    enum { SET_NEW, SET_BUILT, SET_FAILED } state;
+    Index index; /* The index for pairs. */
+    Index bvh;   /* For queries, unless that index is a tree of the shapes themselves. */
+    Index *base; /* Whichever of the two answers them, or NULL if neither is up to date. */
+    PackedSpace query_space; /* The space of that base: see lattice.h. */
+    Index pair_bvh;          /* The fallback for pairs, if that space is not theirs. */
+    bool has_pair_bvh;       /* It is up to date. */
+    Edits edits;
+    bool was_asked, was_paired; /* Since the last update. */
+    bool is_for_queries;        /* Its latest frames have had only queries. */
+    uint32_t patience;          /* How many more such frames it takes, since one had pairs. */
+    uint32_t distrust;          /* Updates left in which its grid is expected to be wasteful. */
+    bool was_audited;           /* Ever. */
+};
+
+/* Counts the frames that have had only queries, which need no index for pairs. */
+void npr_note_update(npr_set *set);
+
+/* Builds the index for pairs. `follows` is true if it is sound, and of the frame before. */
+npr_status npr_index_set(npr_set *set, const Source *source, bool follows);
+
+/* Afterwards the set's base and the forest of its edits hold every entity between them. With
+ * `alone`, the base does. */
+npr_status npr_ready_base(npr_set *set, bool alone);
+
+/* The tree that finds the set's pairs if its grid proves wasteful. */
+static inline Index *fallback_bvh_of(npr_set *set)
+{
+    return npr_same_space(&set->index.layout.space, &set->query_space) ? &set->bvh : &set->pair_bvh;
+}
+
+/* Builds that tree, unless it is up to date. */
+npr_status npr_ready_fallback_bvh(npr_set *set);
+
+/* `base` has every entity as it is now, or is NULL. */
+void npr_adopt_base(npr_set *set, Index *base);
+
+/* Adds to the result the memory that the set holds beside the index that was searched. */
+void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result);
+
+#endif

@@ -1,0 +1,85 @@
+/* What a search looks for, and where the hits of one traversal go. */
+#ifndef NPR_TASK_H
+#define NPR_TASK_H
+
+#include "launch.h"
+
+/* See fallback.h. */
+typedef struct {
+    npr_set *set;         /* Whose BVH it is. NULL if the task cannot fall back. */
+    Index *index, *bvh;   /* Once the BVH is built, it is traversed in place of that index. */
+    uint64_t added_bytes; /* What the set's memory has grown by since the submit. */
+} Fallback;
+
+typedef enum {
+    TRAVERSE_GRIDS, /* Each entity scans its stencil of cells. */
+    TRAVERSE_BVH    /* The entities or queries of one side descend the other's BVH. */
+} Traversal;
+
+typedef struct {
+    /* Within one set, both are its index. For a batch, they are the queries and the set's BVH. */
+    Index *sets[2];
+    Pass pass;
+    Traversal traversal;
+    uint32_t querying; /* With a BVH, the side that descends it. */
+    QuerySpec spec;
+    Fallback fallback;
+    uint32_t holes; /* Removed rows, which the indexes hold as invalid entities. */
+    const Cancels *cancels;
+    double stage_ms[NPR_STAGE_SLOTS];
+} Task;
+
+/* The host's side of Sink, in kernels/sinks/sink.h. */
+typedef struct {
+    uint32_t kind, capacity;
+    uint64_t max_pairs;
+    Buffer pairs;
+    const Buffer *counters;
+} SinkBuffers;
+
+static inline bool has_two_sets(const Task *task)
+{
+    return task->pass.side != SIDE_WITHIN;
+}
+
+static inline bool has_queries(const Task *task)
+{
+    return task->spec.kind != QUERY_PAIRS;
+}
+
+static inline bool is_cancelled(const Task *task)
+{
+    return atomic_load(task->cancels) > task->pass.cancels;
+}
+
+/* An empty set's shapes are never read, so it needs no programs for its own variant. */
+static inline Chain task_chain(Engine *engine, Task *task, npr_stage stage)
+{
+    const Index *index = task->sets[count_of(task->sets[0]) == 0];
+    return (Chain){engine, count_of(index) ? index->layout.variant : VARIANT_3D, task->stage_ms,
+                   stage};
+}
+
+/* The arguments with which one side searches the other. `shapes` is ARRAY_SHAPES or ARRAY_CURRENT.
+ */
+static inline SearchArguments search_arguments(const Engine *engine, const Task *task,
+                                               uint32_t side, Array shapes, const SinkBuffers *sink)
+{
+    const Index *own = task->sets[side];
+    const Index *other = task->sets[1 - side];
+    SearchArguments arguments = {INDEX_ARGUMENTS(own, own, shapes),
+                                 INDEX_ARGUMENTS(other, other, shapes),
+                                 .pass = task->pass,
+                                 .count = count_of(own),
+                                 .spec = task->spec,
+                                 .sink_kind = sink->kind,
+                                 .capacity = sink->capacity,
+                                 .max_pairs = sink->max_pairs,
+                                 .pairs = address_of(&sink->pairs),
+                                 .counters = address_of(sink->counters),
+                                 .cancels = address_of(&engine->cancels_buffer)};
+    arguments.pass.side += side;
+    return arguments;
+}
+
+#endif

@@ -1,0 +1,108 @@
+#include "host.h"
+
+#include "base/system.h"
+#include "instruction_sets.h"
+#include "platform/host_group.h"
+#include "runtime/kernel_table.h"
+#include "runtime/memory.h"
+
+_Thread_local HostGroup npr_group;
+
+static npr_status allocate(Engine *engine, Buffer *buffer)
+{
+    buffer->host = npr_allocate(engine, buffer->bytes);
+    return buffer->host ? NPR_OK : NPR_ERROR_MEMORY;
+}
+
+static void release(Engine *engine, Buffer *buffer)
+{
+    npr_release(engine, buffer->host, buffer->bytes);
+}
+
+static void launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments)
+{
+    const double start = chain->stage_ms ? npr_now_ms() : 0;
+    const HostProgram *program = npr_host_program(chain->engine->info.simd,
+                                                  npr_kernel_table[kernel].program, chain->variant);
+    for (uint32_t group = 0; group < groups; group++) {
+        npr_group = (HostGroup){group, groups};
+        program->kernels[kernel](arguments);
+    }
+    if (chain->stage_ms) chain->stage_ms[chain->stage] += npr_now_ms() - start;
+}
+
+static void write_buffer(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t bytes,
+                         const void *from)
+{
+    (void)chain;
+    memcpy((char *)to->host + offset, from, (size_t)bytes);
+}
+
+static void read_buffer(const Chain *chain, const Buffer *from, uint64_t offset, uint64_t bytes,
+                        void *to)
+{
+    (void)chain;
+    memcpy(to, (const char *)from->host + offset, (size_t)bytes);
+}
+
+/* Nothing is built at run time, nothing is queued, and no launch can fail. */
+
+static npr_status prepare(Engine *engine, ProgramKind program, KernelVariant variant)
+{
+    (void)engine, (void)program, (void)variant;
+    return NPR_OK;
+}
+
+static npr_status end_chain(Engine *engine)
+{
+    (void)engine;
+    return NPR_OK;
+}
+
+static npr_status record(Engine *engine, Event *event)
+{
+    (void)engine, (void)event;
+    return NPR_OK;
+}
+
+static npr_status wait_for(Engine *engine, const Event *event, bool blocks)
+{
+    (void)engine, (void)event, (void)blocks;
+    return NPR_OK;
+}
+
+static void release_event(Engine *engine, Event *event)
+{
+    (void)engine, (void)event;
+}
+
+static void drain(Engine *engine)
+{
+    (void)engine;
+}
+
+npr_status npr_open_host(Engine *engine, const npr_context_options *options)
+{
+    static const Runtime runtime = {.allocate = allocate,
+                                    .release = release,
+                                    .prepare = prepare,
+                                    .launch = launch,
+                                    .write = write_buffer,
+                                    .read = read_buffer,
+                                    .end_chain = end_chain,
+                                    .record = record,
+                                    .wait = wait_for,
+                                    .release_event = release_event,
+                                    .drain = drain};
+    TRY(npr_choose_instruction_set(engine, options->simd));
+    engine->runtime = &runtime;
+    engine->queue = NULL;
+    engine->cancels_buffer = (Buffer){.host = &engine->cancels};
+    engine->tuning = npr_default_tuning(PROFILE_C_PATH);
+    return npr_override_tuning(engine, options->tuning);
+}
+
+const SingleCalls *npr_single_calls(const Engine *engine, KernelVariant variant)
+{
+    return &npr_host_program(engine->info.simd, PROGRAM_BVH, variant)->single;
+}

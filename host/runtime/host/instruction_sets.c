@@ -1,0 +1,68 @@
+#include "instruction_sets.h"
+
+#include <stdio.h>
+
+/* Each program is named after its instruction set and its kernel variant. */
+#define EACH_VARIANT(prefix)                                                                       \
+    prefix##0, prefix##1, prefix##2, prefix##3, prefix##4, prefix##5, prefix##6, prefix##7
+#define PROGRAMS_FOR(simd)                                                                         \
+    {                                                                                              \
+        {EACH_VARIANT(&npr_##simd##_grid_)},                                                       \
+        {                                                                                          \
+            EACH_VARIANT(&npr_##simd##_bvh_)                                                       \
+        }                                                                                          \
+    }
+
+extern const HostProgram npr_host_common, EACH_VARIANT(npr_rows_), EACH_VARIANT(npr_portable_grid_),
+    EACH_VARIANT(npr_portable_bvh_), EACH_VARIANT(npr_avx2_grid_), EACH_VARIANT(npr_avx2_bvh_),
+    EACH_VARIANT(npr_avx512_grid_), EACH_VARIANT(npr_avx512_bvh_);
+
+static const HostProgram *const ROWS[VARIANT_IN_SPACE] = {EACH_VARIANT(&npr_rows_)};
+static const struct {
+    const HostProgram *grid[VARIANT_IN_SPACE], *bvh[VARIANT_IN_SPACE];
+} PROGRAMS[NPR_SIMD_AVX512 + 1] = {
+    [NPR_SIMD_PORTABLE] = PROGRAMS_FOR(portable),
+#ifdef NPR_HAS_AVX2
+    [NPR_SIMD_AVX2] = PROGRAMS_FOR(avx2),
+#endif
+#ifdef NPR_HAS_AVX512
+    [NPR_SIMD_AVX512] = PROGRAMS_FOR(avx512),
+#endif
+};
+
+/* The host tests for a periodic space as it runs, so that bit has no programs of its own. */
+const HostProgram *npr_host_program(npr_simd simd, ProgramKind kind, KernelVariant variant)
+{
+    variant &= ~VARIANT_IN_SPACE;
+    if (kind == PROGRAM_COMMON) return &npr_host_common;
+    if (kind == PROGRAM_ROWS) return ROWS[variant];
+    return kind == PROGRAM_GRID ? PROGRAMS[simd].grid[variant] : PROGRAMS[simd].bvh[variant];
+}
+
+/* These match the compiler options in host/CMakeLists.txt. */
+static npr_simd widest_here(void)
+{
+#if defined(NPR_HAS_AVX2) || defined(NPR_HAS_AVX512)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                    __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+        return wide ? NPR_SIMD_AVX512 : NPR_SIMD_AVX2;
+    }
+#endif
+    return NPR_SIMD_PORTABLE;
+}
+
+npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
+{
+    static const char *const names[] = {
+        [NPR_SIMD_PORTABLE] = "portable", [NPR_SIMD_AVX2] = "AVX2", [NPR_SIMD_AVX512] = "AVX-512"};
+    npr_simd simd = asked ? asked : widest_here();
+    while (!asked && simd > NPR_SIMD_PORTABLE && !PROGRAMS[simd].grid[0]) simd--;
+    if (simd > widest_here() || !PROGRAMS[simd].grid[0])
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
+                    names[simd]);
+    engine->info = (npr_device_info){
+        .compute_units = 1, .has_float64 = true, .backend = NPR_BACKEND_CPU, .simd = simd};
+    snprintf(engine->info.name, sizeof engine->info.name, "C path, %s", names[simd]);
+    return NPR_OK;
+}

@@ -1,0 +1,12 @@
+/* Which compiled program serves this processor and a kernel variant. */
+#ifndef NPR_INSTRUCTION_SETS_H
+#define NPR_INSTRUCTION_SETS_H
+
+#include "host_program.h"
+
+/* Settles NPR_SIMD_AUTO, and refuses what the processor or the build lacks. Fills in the info. */
+npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked);
+
+const HostProgram *npr_host_program(npr_simd simd, ProgramKind kind, KernelVariant variant);
+
+#endif

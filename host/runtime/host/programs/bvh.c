@@ -1,0 +1,50 @@
+#include "programs/cpu_bvh.cl"
+
+#include "runtime/host/host_program.h"
+
+_Static_assert(sizeof(Node) == NODE_BYTES(DIMS, sizeof(Real)), "the host knows a node's size");
+
+typedef struct {
+    uint32_t kind;
+    npr_hit *hits;
+    uint64_t capacity, count;
+} Listener;
+
+static void note_hit(void *user, uint32_t row, Real measure)
+{
+    Listener *listener = user;
+    if (listener->count < listener->capacity)
+        listener->hits[listener->count] = (npr_hit){row, distance_from(listener->kind, measure)};
+    listener->count++;
+}
+
+static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec, const void *record,
+                           npr_hit *hits, uint64_t capacity)
+{
+    Bvh bvhs[MAX_HOST_BVHS];
+    for (uint32_t k = 0; k < count; k++) {
+        const HostBvh *bvh = &given[k];
+        const IndexView index = {bvh->plan, {bvh->shapes, bvh->column}, bvh->rows, NULL, bvh->tags};
+        bvhs[k] = (Bvh){index, bvh->nodes, bvh->locations, bvh->location};
+    }
+    const InSpace space = space_of(given->plan);
+    Query query = {0};
+    open_query(&query, spec.kind, space, spec, record, 0);
+    query.positions = (Range){0, UINT32_MAX};
+    Listener listener = {spec.kind, hits, capacity, 0};
+    Walker walker;
+    open_walker(&walker, (Sink){0}, (Filter){0});
+    walker.listen = note_hit;
+    walker.listener = &listener;
+    answer_packet(&walker, spec, space, bvhs, count, &query, 1);
+    return listener.count;
+}
+
+static void validate(Plan *plan, const void *shape, uint32_t row)
+{
+    Shapes shapes;
+    FOR_COMPONENTS (c) shapes.at[c] = splat(((const Real *)shape)[c]);
+    admit_shapes(plan, &shapes, row);
+}
+
+const HostProgram PROGRAM = {{BVH_KERNELS(AS_ENTRY)}, {answer_one, validate}};

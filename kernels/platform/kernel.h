@@ -1,0 +1,37 @@
+/* KERNEL(name, FAMILY) { ... } defines a kernel with the parameters of a family in parameters.h.
+ *
+ * In OpenCL that is an ordinary kernel. In C it is the function run_NAME, which takes the family's
+ * struct and runs one group. A list of parameters ends with a comma, so one more follows it. */
+#ifndef NPR_KERNEL_H
+#define NPR_KERNEL_H
+
+#include "../parameters.h"
+#include "group.h"
+
+#define AS_PARAMETER(type, name) type name,
+
+#ifdef IN_OPENCL
+
+#define KERNEL(name, FAMILY)                                                                       \
+    __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                    \
+        FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
+
+#else
+
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#endif
+
+#define AS_ARGUMENT(type, name) arguments->name,
+#define KERNEL(name, FAMILY)                                                                       \
+    FUNCTION void name##_body(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused);                  \
+    static void run_##name(const void *given)                                                      \
+    {                                                                                              \
+        const struct FAMILY##_ARGUMENTS *arguments = given;                                        \
+        name##_body(FAMILY##_PARAMETERS(AS_ARGUMENT) 0);                                           \
+    }                                                                                              \
+    FUNCTION void name##_body(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
+
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+/* Every kernel, as K(name, FAMILY), by program and profile.
+ *
+ * A program is built when it is first needed. The common one never sees a shape, and the others are
+ * built for each kernel variant. The host runtime runs the kernels of the cpu profile. */
+#ifndef NPR_KERNEL_LISTS_H
+#define NPR_KERNEL_LISTS_H
+
+// clang-format off
+
+#define COMMON_KERNELS(K) \
+    K(copy_labels, SET) K(open_contacts, CONTACT) K(map_ids, CONTACT) K(match_contacts, CONTACT) \
+    K(count_events, CONTACT) K(write_events, CONTACT)
+#define CPU_COMMON_KERNELS(K) K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT)
+#define GPU_COMMON_KERNELS(K) K(count_digits, SORT) K(scan_counts, SORT) K(scatter_digits, SORT)
+
+#define GRID_KERNELS(K) \
+    K(open_plan, SET) K(sample_entities, GRID) K(plan_levels, GRID) \
+    K(weigh_levels, SEARCH) K(schedule_levels, SEARCH) \
+    K(unsort_shapes, SET) K(check_displacements, SET)
+#define CPU_GRID_KERNELS(K) \
+    K(sample_gaps, GRID) K(key_chunks, GRID) K(partition_chunks, GRID) K(gather_parts, GRID) \
+    K(scan_shares, SEARCH) K(filter_runs, SEARCH)
+#define GPU_GRID_KERNELS(K) \
+    K(sample_gap_slices, GRID) K(key_entities, GRID) K(gather_shapes, GRID) K(list_rows, SET) \
+    K(scan_entities, SEARCH) K(scan_in_teams, SEARCH) K(filter_pairs, SEARCH)
+
+#define ROW_KERNELS(K) \
+    K(copy_entities, SET) K(compare_labels, SET) K(add_skin, SET) K(begin_filtering, SEARCH) \
+    K(write_measures, LIST) K(clear_lists, LIST) K(count_lists, LIST) K(total_lists, LIST) \
+    K(write_offsets, LIST) K(write_lists, LIST)
+
+#define BVH_KERNELS(K) \
+    K(build_bvh, BVH) K(open_counters, SEARCH) K(pair_by_bvh, SEARCH) K(answer_batch, SEARCH) \
+    K(measure_lists, LIST)
+
+#define ALL_KERNELS(K) \
+    COMMON_KERNELS(K) CPU_COMMON_KERNELS(K) GPU_COMMON_KERNELS(K) \
+    GRID_KERNELS(K) CPU_GRID_KERNELS(K) GPU_GRID_KERNELS(K) ROW_KERNELS(K) BVH_KERNELS(K)
+
+// clang-format on
+
+#endif
