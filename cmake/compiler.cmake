@@ -19,7 +19,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/arithmetic.cmake")
 
 set(NPR_SYSTEM_LIBRARIES ${CMAKE_DL_LIBS})
 if(NOT WIN32)
-    list(PREPEND NPR_SYSTEM_LIBRARIES m)
+    list(PREPEND NPR_SYSTEM_LIBRARIES m pthread)
 endif()
 
 if(NPR_SANITIZE)

@@ -7,7 +7,7 @@
  * - After a status other than NPR_OK, npr_message() says what was wrong and where. The objects
  *   stay usable unless the status is NPR_ERROR_DEVICE_LOST.
  * - A context and the objects made from it belong to one thread at a time, apart from
- *   npr_context_cancel. Separate contexts are independent.
+ *   npr_context_cancel and npr_set_query. Separate contexts are independent.
  *
  * The overlap rule. Touching counts. Arithmetic has the input's type and this order, never fused:
  *     spheres:  (dx*dx + dy*dy) + dz*dz <= (ra + rb) * (ra + rb)
@@ -66,7 +66,7 @@ typedef enum npr_backend {
     /* The strongest GPU that works, else the C path. If the GPU lacks float64 and the first shapes
      * are of that type, the context moves to the C path. */
     NPR_BACKEND_AUTO = 0,
-    NPR_BACKEND_CPU = 1, /* The single-threaded C path. */
+    NPR_BACKEND_CPU = 1, /* The C path: one thread, unless the options give it more. */
     NPR_BACKEND_OPENCL = 2
 } npr_backend;
 
@@ -93,6 +93,20 @@ typedef struct npr_allocator {
     void *user;
 } npr_allocator;
 
+/* The caller's job system, for the C path to use in place of threads of its own. Both functions are
+ * called on the thread that called the library. */
+typedef struct npr_task_system {
+    /* Arranges one call of `task(data)`, on any thread, and returns a handle for `finish`. Or makes
+     * that call itself, and returns NULL. A task never waits for another, and needs 64 KB of stack.
+     */
+    void *(*enqueue)(void *user, void (*task)(void *data), void *data);
+    /* Returns once that call has returned. */
+    void (*finish)(void *user, void *handle);
+    void *user;
+} npr_task_system;
+
+#define NPR_MAX_THREADS 1024
+
 typedef struct npr_context_options {
     size_t size;
     npr_backend backend; /* A backend asked for by name never falls back to another. */
@@ -112,6 +126,11 @@ typedef struct npr_context_options {
     /* More options for the OpenCL compiler. Those that would loosen the arithmetic, such as
      * -cl-fast-relaxed-math, are left out. */
     const char *build_options;
+    /* The most threads that the C path works on, the caller's included. With 0 or 1, the library
+     * starts none. Otherwise it starts its own when an input is first large enough to gain, unless
+     * `tasks` is set. Results are the same for any count. OpenCL ignores both. */
+    uint32_t threads;
+    npr_task_system tasks;
 } npr_context_options;
 
 /* On failure `*context` still holds the message and must still be destroyed; it is NULL only if
@@ -168,6 +187,10 @@ NPR_API npr_status npr_context_describe(npr_context *context, npr_device_info *i
 /* About how many more bytes of host memory this process could fill now, or UINT64_MAX if the system
  * does not say. With the default allocator, pairs that need more give NPR_ERROR_MEMORY. */
 NPR_API uint64_t npr_host_memory_left(void);
+
+/* The cores that this process may use, by its affinity and its container's quota: from 1 to
+ * NPR_MAX_THREADS. It suits npr_context_options.threads. */
+NPR_API uint32_t npr_host_cores(void);
 
 /* ---- Shapes: what the caller has ------------------------------------------------------------ */
 

@@ -209,9 +209,9 @@ typedef struct {
 typedef struct {
     uint32_t first_row, row_count;
     uint32_t has_all_rows;
-    uint32_t planes;
+    uint32_t planes, shares_planes;
     uint32_t ends;    /* Whose lists a pair goes in. Zero if there are no lists. */
-    uint32_t by_rank; /* On a GPU, entries keep the order of their pairs. */
+    uint32_t by_rank; /* Where planes are shared, entries still keep the order of their pairs. */
 } ListLayout;
 
 typedef struct {

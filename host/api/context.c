@@ -4,9 +4,11 @@
 #include "base/system.h"
 #include "objects.h"
 #include "runtime/host/host.h"
+#include "runtime/host/parallel_for.h"
 #include "runtime/memory.h"
 #include "runtime/opencl/opencl.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static npr_status check_options(Engine *engine, const npr_context_options *options, bool has_queue)
@@ -27,6 +29,14 @@ static npr_status check_options(Engine *engine, const npr_context_options *optio
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "options.allocator needs both of its functions, or neither");
     }
+    if (options->threads > NPR_MAX_THREADS) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.threads is %" PRIu32 ", and the most is %d", options->threads,
+                    NPR_MAX_THREADS);
+    }
+    if (!options->tasks.enqueue != !options->tasks.finish)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.tasks needs both of its functions, or neither");
     if (options->backend == NPR_BACKEND_CPU && (options->device || has_queue)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no OpenCL device or queue");
     }
@@ -55,7 +65,8 @@ npr_status npr_open_context(npr_context *context, const npr_context_options *giv
     TRY(npr_read_struct(message_of(engine), CONTEXT_OPTIONS, given, &options));
     TRY(check_options(engine, &options, queue != NULL));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
-    context->simd = options.simd;
+    context->for_host = (npr_context_options){
+        .simd = options.simd, .threads = options.threads, .tasks = options.tasks};
     context->may_leave_device = options.backend == NPR_BACKEND_AUTO && !options.device && !queue;
     TRY(open_backend(context, &options, queue));
     context->is_open = true;
@@ -72,7 +83,7 @@ npr_status npr_admit_variant(npr_context *context, const Source *source)
                     "%s has no float64: give float32 shapes, or use a context on the C path",
                     engine->info.name);
     }
-    TRY(npr_open_host(engine, &(npr_context_options){.simd = context->simd}));
+    TRY(npr_open_host(engine, &context->for_host));
 
     return NPR_OK;
 }
@@ -108,6 +119,7 @@ void npr_context_destroy(npr_context *context)
     while (context->searches) npr_search_destroy(context->searches);
     while (context->histories) npr_history_destroy(context->histories);
     while (context->sets) npr_set_destroy(context->sets);
+    npr_close_workers(&context->engine);
     if (context->engine.device) npr_close_opencl(&context->engine);
     npr_release(&context->engine, context, sizeof *context);
 }

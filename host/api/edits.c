@@ -109,6 +109,7 @@ static npr_status begin_edit(npr_set *set)
     TRY(npr_check_c_path(set, "an edit"));
     TRY(npr_check_idle(set));
     TRY(npr_check_set(set));
+    atomic_store_explicit(&set->awaits_queries, false, memory_order_relaxed);
     if (!set->edits.is_open) return open_edits(set);
     return set->edits.room ? NPR_OK : make_room(set, set->edits.rows);
 }

@@ -8,9 +8,9 @@
 struct npr_context {
     Engine engine;
     bool is_open;
-    bool may_leave_device; /* The caller asked for no backend, device or queue. */
-    npr_simd simd;         /* As the caller asked. */
-    npr_set *sets;         /* Those not yet destroyed. */
+    bool may_leave_device;        /* The caller asked for no backend, device or queue. */
+    npr_context_options for_host; /* What the caller asked of the C path, should it move there. */
+    npr_set *sets;                /* Those not yet destroyed. */
     npr_search *searches;
     npr_history *histories;
     npr_set *own_set; /* For npr_find_pairs. */

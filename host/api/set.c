@@ -78,6 +78,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     TRY(npr_check_idle(set));
     const bool follows = set->state == SET_BUILT && !set->edits.is_open;
     set->state = SET_FAILED;
+    set->awaits_queries = false;
     set->edits.is_open = false;
     set->base = NULL;
     npr_note_update(set);

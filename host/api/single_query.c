@@ -31,6 +31,26 @@ static uint32_t list_bvhs(const npr_set *set, HostBvh *bvhs)
     return count;
 }
 
+static npr_status build_bvhs(npr_set *set)
+{
+    TRY(npr_check_set(set));
+    TRY(npr_ready_base(set, false));
+    npr_fold_edits(set->engine, &set->edits, &set->base->layout.space);
+    atomic_store_explicit(&set->awaits_queries, true, memory_order_release);
+    return NPR_OK;
+}
+
+/* Of the threads that query a changed set, the first builds what is missing, and the others wait.
+ */
+static npr_status ready_for_queries(npr_set *set)
+{
+    if (set->awaits_queries) return NPR_OK;
+    acquire_lock(&set->engine->query_lock);
+    const npr_status status = set->awaits_queries ? NPR_OK : build_bvhs(set);
+    release_lock(&set->engine->query_lock);
+    return status;
+}
+
 npr_status npr_check_c_path(npr_set *set, const char *what)
 {
     Engine *engine = set->engine;
@@ -53,14 +73,13 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     TRY(npr_check_c_path(set, "a single query"));
     TRY(npr_check_struct(message_of(engine), QUERY, given));
     TRY(npr_read_struct(message_of(engine), QUERY, given, &query));
-    TRY(npr_check_set(set));
+    TRY(ready_for_queries(set));
     TRY(npr_resolve_query(engine, &query, &set->index.layout, &set->query_space, &batch));
     TRY(npr_pack_queries(engine, &batch, record));
-    TRY(npr_ready_base(set, false));
+
     TRY(npr_check_plan(engine, &set->base->layout, set->base->arrays[ARRAY_PLAN].host,
                        set->options.skip_invalid));
 
-    npr_fold_edits(engine, &set->edits, &set->base->layout.space);
     HostBvh bvhs[MAX_HOST_BVHS];
     const uint32_t bvh_count = list_bvhs(set, bvhs);
     if (bvh_count)

@@ -2,9 +2,11 @@
 #ifndef NPR_MESSAGE_H
 #define NPR_MESSAGE_H
 
+#include "lock.h"
 #include "nearpairs.h"
 
 typedef struct {
+    Lock lock;        /* Single queries can fail on several threads at once. */
     char text[16384]; /* Room for a compiler's log. */
 } Message;
 

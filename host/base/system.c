@@ -1,6 +1,8 @@
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE
 
 #include "system.h"
+
+#include "numbers.h"
 
 #ifdef _WIN32
 
@@ -52,6 +54,15 @@ uint64_t npr_host_memory_left(void)
     return GlobalMemoryStatusEx(&status) ? status.ullAvailPageFile : UINT64_MAX;
 }
 
+uint32_t npr_host_cores(void)
+{
+    DWORD_PTR allowed = 0, all = 0;
+    GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
+    uint32_t cores = 0;
+    for (; allowed; allowed &= allowed - 1) cores++;
+    return cores ? cores : 1;
+}
+
 /* From the program's folder or the system's, never from the current one. */
 void *npr_open_loader(void)
 {
@@ -65,9 +76,9 @@ void *npr_find_symbol(void *library, const char *name)
 
 #else
 
-#include "numbers.h"
-
 #include <dlfcn.h>
+#include <inttypes.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +147,30 @@ uint64_t npr_host_memory_left(void)
                 number_in("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", UINT64_MAX));
     const uint64_t used = 1024 * number_in("/proc/self/status", "RssAnon:", 0);
     return smaller(available, limit - smaller(used, limit));
+}
+
+/* A cgroup's quota is a time in each period. Version 2 has both numbers in one file. */
+static uint64_t cores_by_quota(void)
+{
+    char label[32];
+    uint64_t quota = number_in("/sys/fs/cgroup/cpu.max", "", 0);
+    snprintf(label, sizeof label, "%" PRIu64 " ", quota);
+    uint64_t period = number_in("/sys/fs/cgroup/cpu.max", label, 0);
+    if (!period) {
+        quota = number_in("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "", 0);
+        period = number_in("/sys/fs/cgroup/cpu/cpu.cfs_period_us", "", 0);
+    }
+    return period && quota ? (quota - 1) / period + 1 : UINT64_MAX;
+}
+
+uint32_t npr_host_cores(void)
+{
+    uint64_t cores = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = (uint64_t)CPU_COUNT(&allowed);
+#endif
+    return (uint32_t)larger(smaller(smaller(cores, cores_by_quota()), NPR_MAX_THREADS), 1);
 }
 
 void *npr_open_loader(void)

@@ -2,16 +2,16 @@
 
 #include "base/numbers.h"
 
-#define MAX_PLANES 8
+#define MAX_PLANES 8 /* Each costs a word for every row, so more cores than this share two. */
 
 bool npr_lists_are_stable(const Engine *engine)
 {
-    return !is_gpu_profile(engine);
+    return !is_gpu_profile(engine) && engine->tuning.chunks <= MAX_PLANES * CHUNKS_PER_CORE;
 }
 
 uint32_t npr_list_planes(const Engine *engine)
 {
-    if (!npr_lists_are_stable(engine)) return 2;
+    if (is_gpu_profile(engine)) return 2;
     return (uint32_t)smaller(divide_up(engine->tuning.chunks, CHUNKS_PER_CORE), MAX_PLANES);
 }
 
@@ -38,10 +38,11 @@ void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
     const Engine *engine = chain->engine;
     const uint32_t row_groups = npr_groups_sharing(engine, lists.layout.row_count);
     uint32_t pair_groups = npr_groups_sharing(engine, capacity);
-    lists.layout.planes = npr_list_planes(engine);
-    lists.layout.by_rank = sort && !npr_lists_are_stable(engine);
-    if (npr_lists_are_stable(engine))
-        pair_groups = lists.layout.planes = min_uint(pair_groups, lists.layout.planes);
+    const bool shares = is_gpu_profile(engine) || pair_groups > MAX_PLANES * CHUNKS_PER_CORE;
+    if (!shares) pair_groups = min_uint(pair_groups, npr_list_planes(engine));
+    lists.layout.planes = shares ? 2 : pair_groups;
+    lists.layout.shares_planes = shares;
+    lists.layout.by_rank = shares && sort;
     LAUNCH(chain, clear_lists, row_groups, &lists);
     LAUNCH(chain, count_lists, pair_groups, &lists);
     LAUNCH(chain, total_lists, row_groups, &lists);

@@ -32,6 +32,7 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
     Engine *engine = set->engine;
     Index *index = &set->index;
     const Layout previous = index->layout;
+    set->awaits_queries = false;
     if (set->base == index) set->base = NULL;
     set->has_pair_bvh = false;
     if (set->distrust && set->options.margin == 0) set->distrust--;
@@ -76,6 +77,7 @@ static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
 npr_status npr_ready_base(npr_set *set, bool alone)
 {
     set->was_asked = true;
+    set->awaits_queries = false;
     if (set->base && !(alone && set->edits.is_open && set->edits.forest.edited_count))
         return NPR_OK;
     set->base = NULL;

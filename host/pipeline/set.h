@@ -18,6 +18,7 @@ struct npr_set {
     Index pair_bvh;          /* The fallback for pairs, if that space is not theirs. */
     bool has_pair_bvh;       /* It is up to date. */
     Edits edits;
+    atomic_bool awaits_queries; /* A single query has nothing to build, and writes nothing here. */
     bool was_asked, was_paired; /* Since the last update. */
     bool is_for_queries;        /* Its latest frames have had only queries. */
     uint32_t patience;          /* How many more such frames it takes, since one had pairs. */

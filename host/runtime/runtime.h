@@ -111,6 +111,8 @@ struct Engine {
     const Runtime *runtime;
     void *device; /* The OpenCL runtime's own state, and its queue. */
     void *queue;
+    struct Workers *workers; /* The host runtime's threads. NULL if it has one. */
+    Lock query_lock;         /* Held by a single query while it builds a set's BVHs. */
     npr_device_info info;
     Tuning tuning;
     npr_allocator allocator;

@@ -93,7 +93,7 @@ FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL c
         if (must_stop_walking(&walker)) goto stopped;
     }
 stopped:
-    close_walker(&walker);
+    close_hits(&walker.hits, walker.tests);
 }
 
 #endif

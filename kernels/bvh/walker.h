@@ -56,13 +56,6 @@ FUNCTION bool must_stop_walking(Walker *walker)
     return (PACKET > 1 || walker->tests >= UNCOUNTED_PAIRS) && must_stop(&walker->hits);
 }
 
-FUNCTION void close_walker(Walker *walker)
-{
-    if (walker->hits.count) emit_hits(&walker->hits, (uint32_t)walker->hits.count);
-    if (walker->hits.pairs) add_wide(&walker->hits.sink.counters->pairs, walker->hits.pairs);
-    if (walker->tests) add_wide(&walker->hits.sink.counters->tests, walker->tests);
-}
-
 /* False if the filters of a tree without tags leave the probe nothing. */
 FUNCTION bool may_find(const Bvh *bvh, const Query *query)
 {

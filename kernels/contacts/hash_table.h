@@ -12,6 +12,7 @@ typedef struct {
     GLOBAL uint32_t *entries;
     uint32_t homes; /* NEARBY_PROBES more entries follow, unless there are none at all. */
     uint32_t number_mask;
+    bool is_shared; /* Other workers insert at the same time. */
 } Table;
 
 /* For the numbers below `count`. */
@@ -19,7 +20,7 @@ FUNCTION Table table_at(GLOBAL uint32_t *entries, uint32_t homes, uint32_t count
 {
     uint32_t mask = count;
     for (int shift = 1; shift < 32; shift *= 2) mask |= mask >> shift;
-    return (Table){entries, homes, mask};
+    return (Table){entries, homes, mask, !ON_HOST || group_count() > 1};
 }
 
 FUNCTION uint32_t size_of_table(Table table)
@@ -85,7 +86,12 @@ FUNCTION bool may_match(Table table, Probe probe, uint32_t entry)
 /* Puts the probe's item at its place if that is empty. Returns what was there. */
 FUNCTION uint32_t try_to_insert(Table table, Probe probe)
 {
-    return compare_and_swap(table.entries + probe.at, EMPTY, entry_for(table, probe));
+    GLOBAL uint32_t *place = table.entries + probe.at;
+    const uint32_t entry = entry_for(table, probe);
+    if (table.is_shared) return compare_and_swap(place, EMPTY, entry);
+    const uint32_t before = *place;
+    *place = before ^ ((before ^ entry) & (0U - (before == EMPTY))); /* With no branch. */
+    return before;
 }
 
 #endif

@@ -26,7 +26,7 @@ OUTLINED void gather_part(Part part, GLOBAL const Record *records, GLOBAL uint32
     }
 }
 
-/* Reads no cell start of another part, which may not be there yet. */
+/* Reads no cell start or shape of another part, which another worker may be writing. */
 FUNCTION void measure_part(Part part, GLOBAL Plan *plan, GLOBAL const uint32_t *cell_starts,
                            Sorted sorted)
 {
@@ -37,9 +37,13 @@ FUNCTION void measure_part(Part part, GLOBAL Plan *plan, GLOBAL const uint32_t *
         if (first >= end) continue;
         uint32_t begin = first == part.keys.begin ? part.positions.begin : cell_starts[first];
         Measure measure = empty_measure();
-        FOR_GROUP_SHARE (position, begin, cell_starts[end]) {
-            Shapes shapes = proxies_of(space_of(plan), read_sorted(sorted, position));
-            measure_shapes(&measure, &shapes, first_lanes(cell_starts[end] - position));
+        for (uint32_t position = begin; position < cell_starts[end];) {
+            const bool is_whole = position + LANES <= cell_starts[end];
+            const Shapes shapes =
+                proxies_of(space_of(plan), is_whole ? read_sorted(sorted, position)
+                                                    : splat_sorted(sorted, position));
+            measure_shapes(&measure, &shapes, ALL_LANES);
+            position += is_whole ? LANES : 1;
         }
         if (begin < cell_starts[end]) widen_bounds(0, level, &measure);
     }

@@ -54,7 +54,7 @@ KERNEL(scan_shares, SEARCH)
     for (uint32_t begin = worker() * share; begin < count && is_running(counters);
          begin += workers() * share)
         scan_share(&scanner, (Range){begin, begin + share});
-    close_scanner(&scanner);
+    close_hits(&scanner.hits, scanner.tests);
 }
 
 /* Each index comes with its current shapes. */

@@ -88,14 +88,12 @@ FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
 
 OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
 {
-    const Sink sink = scanner->hits.sink;
-    const size_t room = sink.capacity;
-    const size_t slot = reserve_pairs(sink, hitting);
-    const size_t stored = min_uint(hitting, (uint32_t)(room - slot));
-    scanner->hits.pairs += hitting;
+    Hits *hits = &scanner->hits;
+    const HitSlots slots = take_slots(&hits->staging, &hits->sink, hitting);
     const Runs *runs = &scanner->hitting;
-    for (size_t k = 0; k < stored; k++)
-        put_run(sink, slot + k, runs->owner[k], runs->begin[k], runs->end[k]);
+    hits->pairs += hitting;
+    for (size_t k = 0; k < slots.count; k++)
+        put_run(slots, k, hits->sink.pass.side, runs->owner[k], runs->begin[k], runs->end[k]);
 }
 
 /* Returns how many runs are unfinished. Unless it is NULL, only the lanes in `masks` can hit. */
@@ -136,7 +134,7 @@ FUNCTION void require_faces(Scanner *scanner, uint32_t faces)
 FUNCTION void finish_runs(Scanner *scanner)
 {
     test_runs(scanner);
-    emit_hits(&scanner->hits, (uint32_t)scanner->hits.count);
+    if (scanner->hits.count) emit_hits(&scanner->hits, (uint32_t)scanner->hits.count);
     scanner->hits.count = 0;
 }
 

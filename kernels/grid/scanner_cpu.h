@@ -38,10 +38,4 @@ FUNCTION void open_scanner(Scanner *scanner, IndexView own, IndexView other, Sin
     open_hits(&scanner->hits, sink, (Filter){sink.pass, own.tags, other.tags});
 }
 
-FUNCTION void close_scanner(const Scanner *scanner)
-{
-    add_wide(&scanner->hits.sink.counters->pairs, scanner->hits.pairs);
-    add_wide(&scanner->hits.sink.counters->tests, scanner->tests);
-}
-
 #endif

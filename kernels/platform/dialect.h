@@ -33,6 +33,7 @@ typedef volatile uint32_t
 #define fetch_add atomic_add
 #define fetch_min atomic_min
 #define compare_and_swap atomic_cmpxchg
+#define load_shared(word) (*(volatile GLOBAL const uint32_t *)(word))
 
 #else
 
@@ -95,26 +96,31 @@ FUNCTION uint32_t count_bits(uint32_t bits)
 #endif
 }
 
-/* The C path has one thread, so what work-items share needs no atomics. Each of these
- * returns what was there before. */
-FUNCTION uint32_t fetch_add(uint32_t *total, uint32_t value)
+/* For words that several groups of one launch use. They order nothing else: the end of the launch
+ * does that. Each returns what was there before. */
+FUNCTION uint32_t load_shared(const uint32_t *word)
 {
-    *total += value;
-    return *total - value;
+    return atomic_load_explicit((const atomic_uint *)word, memory_order_relaxed);
 }
 
-FUNCTION uint32_t fetch_min(uint32_t *least, uint32_t value)
+FUNCTION uint32_t fetch_add(uint32_t *total, uint32_t value)
 {
-    uint32_t before = *least;
-    if (value < before) *least = value;
-    return before;
+    return atomic_fetch_add_explicit((atomic_uint *)total, value, memory_order_relaxed);
 }
 
 FUNCTION uint32_t compare_and_swap(uint32_t *word, uint32_t expected, uint32_t value)
 {
-    uint32_t before = *word;
-    *word = before ^ ((before ^ value) & (0U - (before == expected)));
-    return before;
+    atomic_compare_exchange_strong_explicit((atomic_uint *)word, &expected, value,
+                                            memory_order_relaxed, memory_order_relaxed);
+    return expected;
+}
+
+FUNCTION uint32_t fetch_min(uint32_t *least, uint32_t value)
+{
+    for (;;) {
+        const uint32_t before = load_shared(least);
+        if (before <= value || compare_and_swap(least, before, value) == before) return before;
+    }
 }
 
 #endif

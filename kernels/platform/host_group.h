@@ -6,8 +6,11 @@
 
 #ifndef IN_OPENCL
 
+#define HOST_SCRATCH_WORDS (3 * 8192)
+
 typedef struct {
     uint32_t number, count;
+    uint32_t *scratch; /* This thread's own, if other threads run groups too. Otherwise NULL. */
 } HostGroup;
 
 /* The group that this thread is running. */

@@ -96,7 +96,7 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
         if (must_stop_walking(&walker)) goto stopped;
     }
 stopped:
-    close_walker(&walker);
+    close_hits(&walker.hits, walker.tests);
 }
 
 /* The lists of a batch, from `first_row` on, and the set's shapes by row. */

@@ -1,9 +1,10 @@
 /* Neighbour lists, by a counting sort of the pairs: clear, count, total, offset and place. Each
  * step is a launch, in which every group takes one share of the rows or the pairs.
  *
- * A row has a counter in each plane, and its list holds the planes' entries in order. On a CPU,
- * each group has a plane, so the sort needs no atomics and is stable: sorted pairs give sorted
- * lists. On a GPU, one plane has the entries below the row, and the other those above. */
+ * A row has a cursor in each plane, and its list holds the planes' entries in order. With few
+ * groups, each has a plane, so the sort needs no atomics and is stable: sorted pairs give sorted
+ * lists. With many, as on a GPU, they share two: one for the entries below the row, and one for
+ * those above. */
 #ifndef NPR_CSR_LISTS_H
 #define NPR_CSR_LISTS_H
 
@@ -23,13 +24,20 @@ FUNCTION GLOBAL uint32_t *plane_at(const Lists *lists, uint32_t plane)
     return lists->totals + MAX_SHARES + (size_t)plane * lists->layout.row_count;
 }
 
-#ifdef GPU_PROFILE
-#define plane_for(lists, end) plane_at(lists, (end) == END_I)
-#define advance atomic_inc
-#else
-#define plane_for(lists, end) plane_at(lists, (lists)->group)
-#define advance(cursor) (*(cursor))++
-#endif
+FUNCTION bool shares_planes(const Lists *lists)
+{
+    return BATCH == 1 || lists->layout.shares_planes;
+}
+
+FUNCTION GLOBAL uint32_t *plane_for(const Lists *lists, uint32_t end)
+{
+    return plane_at(lists, shares_planes(lists) ? end == END_I : lists->group);
+}
+
+FUNCTION uint32_t advance(const Lists *lists, GLOBAL uint32_t *cursor)
+{
+    return shares_planes(lists) ? fetch_add(cursor, 1) : (*cursor)++;
+}
 
 /* Counted from the first row that has a list. The pair has no entry here if that is too large. */
 FUNCTION uint32_t list_of(ListLayout layout, Pair pair, uint32_t end)
@@ -50,6 +58,7 @@ FUNCTION Lists for_all_rows(Lists lists, uint32_t ends)
 {
     lists.layout.first_row = 0;
     lists.layout.has_all_rows = true;
+    lists.layout.shares_planes = false;
     lists.layout.ends = ends;
     return lists;
 }
@@ -61,7 +70,7 @@ FUNCTION Lists for_all_rows(Lists lists, uint32_t ends)
         const Lists any = *(lists);                                                                \
         const Lists halves = for_all_rows(any, END_I);                                             \
         const Lists wholes = for_all_rows(any, END_I | END_J);                                     \
-        if (BATCH == 1 || !any.layout.has_all_rows)                                                \
+        if (shares_planes(&any) || !any.layout.has_all_rows)                                       \
             step(&any, __VA_ARGS__);                                                               \
         else if (any.layout.ends == END_I)                                                         \
             step(&halves, __VA_ARGS__);                                                            \
@@ -93,7 +102,7 @@ FUNCTION void count_batch(const Lists *lists, GLOBAL const Pair *pairs, uint32_t
         const Pair pair = pairs[first + k];
         FOR_ENDS (end, lists->layout) {
             const uint32_t list = list_of(lists->layout, pair, end);
-            if (has_list(lists->layout, list)) advance(plane_for(lists, end) + list);
+            if (has_list(lists->layout, list)) advance(lists, plane_for(lists, end) + list);
         }
     }
 }
@@ -177,9 +186,9 @@ FUNCTION void place_batch(const Lists *lists, GLOBAL const Pair *pairs, uint32_t
             GLOBAL uint32_t *cursor = plane_for(lists, end) + list;
             uint32_t slot = NO_SLOT;
             if (has_list(lists->layout, list)) {
-                slot = BATCH == 1 && lists->layout.by_rank
-                           ? *cursor + rank_in_list(lists, pairs, first, end)
-                           : advance(cursor);
+                slot = shares_planes(lists) && lists->layout.by_rank
+                           ? *cursor + rank_in_list(lists, pairs, first + (uint32_t)k, end)
+                           : advance(lists, cursor);
                 PREFETCH_FOR_WRITING(lists->neighbours + slot);
             }
             slots[k][end - END_I] = slot;

@@ -3,6 +3,7 @@
 #define NPR_HIT_BUFFER_H
 
 #include "accept.h"
+#include "slots.h"
 #include "stop.h"
 
 #ifdef GPU_PROFILE
@@ -18,11 +19,12 @@
 
 typedef struct {
     Sink sink;
+    Staging staging;
     Filter filter;
     bool same_level;
     bool is_stopped;
-    uint64_t pairs;  /* That are not yet in the tally. */
-    size_t end_slot; /* Of the pairs that went out last. */
+    uint64_t pairs;                   /* That are not yet in the tally. */
+    GLOBAL const uint32_t *next_pair; /* Where the next pairs are likely to go. */
     size_t count;
     uint32_t own[HIT_ROOM + LANES]; /* Both are rows. */
     uint32_t other[HIT_ROOM + LANES];
@@ -31,9 +33,11 @@ typedef struct {
 FUNCTION void open_hits(Hits *hits, Sink sink, Filter filter)
 {
     hits->sink = sink;
+    hits->staging = open_staging();
     hits->filter = filter;
     hits->same_level = hits->is_stopped = false;
-    hits->pairs = hits->count = hits->end_slot = 0;
+    hits->pairs = hits->count = 0;
+    hits->next_pair = sink.pairs;
 }
 
 /* True if the worker is to leave the rest of its work undone. On a CPU it costs a few loads. */
@@ -67,11 +71,10 @@ OUTLINED void emit_hits(Hits *hits, uint32_t count)
     if (!accepts_all(hits->filter)) count = keep_accepted_hits(hits, count);
     hits->pairs += count;
     if (hits->sink.kind == SINK_COUNT) return;
-    size_t slot = reserve_pairs(hits->sink, count);
-    size_t stored = min_uint(count, hits->sink.capacity - (uint32_t)slot);
-    if (!stored) return;
-    hits->end_slot = slot + stored;
-    GLOBAL uint32_t *restrict pairs = hits->sink.pairs + 2 * slot;
+    const HitSlots slots = take_slots(&hits->staging, &hits->sink, count);
+    const size_t stored = slots.count;
+    GLOBAL uint32_t *restrict pairs = slots.words;
+    hits->next_pair = pairs + 2 * stored;
     const uint32_t side = hits->sink.pass.side;
     const uint32_t *first = side == SIDE_SECOND ? hits->other : hits->own;
     const uint32_t *second = side == SIDE_SECOND ? hits->own : hits->other;
@@ -86,7 +89,7 @@ OUTLINED void emit_hits(Hits *hits, uint32_t count)
 /* Adds the lanes in `mask` to the first `count` hits, and returns the new count. */
 FUNCTION size_t add_hits(Hits *hits, size_t count, uint32_t own, Mask mask, Uints others)
 {
-    PREFETCH_IF_ALONE(hits->sink.pairs, sizeof(uint32_t[2]) * (hits->end_slot + count));
+    PREFETCH_IF_ALONE(hits->next_pair, sizeof(uint32_t[2]) * count);
     PRIVATE_LANES(hits->own + count) = splat_uint(own);
     pack(hits->other + count, mask, others);
     count += count_bits(mask);
@@ -104,14 +107,13 @@ FUNCTION void add_hit(Hits *hits, uint32_t own, uint32_t other)
     hits->count = 0;
 }
 
-/* In place of pairs, a scan of padded shapes puts out the runs that hit, for sift.h. Each of their
- * RUN_WORDS words goes to a plane as long as the capacity. */
-FUNCTION void put_run(Sink sink, size_t slot, uint32_t owner, uint32_t begin, Mask hits)
+/* A CPU's candidate is a run that hit: its owner, where it begins, and its lanes with its side. */
+FUNCTION void put_run(HitSlots slots, size_t k, uint32_t side, uint32_t owner, uint32_t begin,
+                      Mask lanes)
 {
-    const size_t room = sink.capacity;
-    sink.pairs[slot] = owner;
-    sink.pairs[room + slot] = begin;
-    sink.pairs[2 * room + slot] = hits | sink.pass.side << SIDE_SHIFT;
+    slots.words[k] = owner;
+    slots.words[slots.plane_length + k] = begin;
+    slots.words[2 * slots.plane_length + k] = lanes | side << SIDE_SHIFT;
 }
 
 /* Adds to a Verlet list the lanes in `mask` of the vector at `position`, whose rows are `rows`. A
@@ -121,16 +123,23 @@ FUNCTION void add_candidates(Hits *hits, uint32_t owner, uint32_t owners_row, ui
 {
 #ifdef GPU_PROFILE
     if (!accept_hit(hits->filter, owners_row, rows, false)) return;
-#endif
     const uint32_t slot = reserve_pairs(hits->sink, 1);
-    hits->pairs++;
-    if (slot == hits->sink.capacity) return;
-#ifdef GPU_PROFILE
-    put_pair(hits->sink, slot, owner, position);
+    if (slot < hits->sink.capacity) put_pair(hits->sink, slot, owner, position);
 #else
     (void)owners_row, (void)rows;
-    put_run(hits->sink, slot, owner, position, mask);
+    const HitSlots slots = take_slots(&hits->staging, &hits->sink, 1);
+    if (slots.count) put_run(slots, 0, hits->sink.pass.side, owner, position, mask);
 #endif
+    hits->pairs++;
+}
+
+/* Hands the sink all that the worker still holds, and its counts. */
+FUNCTION void close_hits(Hits *hits, uint64_t tests)
+{
+    if (hits->count) emit_hits(hits, (uint32_t)hits->count);
+    flush_staging(&hits->staging, &hits->sink);
+    if (hits->pairs) add_wide(&hits->sink.counters->pairs, hits->pairs);
+    if (tests) add_wide(&hits->sink.counters->tests, tests);
 }
 
 #endif

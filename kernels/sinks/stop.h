@@ -15,7 +15,7 @@ FUNCTION bool is_cancelled(Sink sink)
 /* False if the traversal failed before it began, or a worker has stopped it. */
 FUNCTION bool is_running(GLOBAL const Counters *counters)
 {
-    return !counters->has_failed && !counters->is_stopped;
+    return !counters->has_failed && !load_shared(&counters->is_stopped);
 }
 
 /* Adds `pairs` to the tally, and returns whether it then has too many. The high word is read first,

@@ -45,7 +45,7 @@ OUTLINED void filter_share(IndexView own, IndexView other, GLOBAL const uint32_t
         sweep_runs(&scanner, count, masks);
     }
     finish_runs(&scanner);
-    close_scanner(&scanner);
+    close_hits(&scanner.hits, scanner.tests);
 }
 
 #endif

@@ -1,12 +1,11 @@
 #include "host.h"
 
+#include "base/numbers.h"
 #include "base/system.h"
 #include "instruction_sets.h"
-#include "platform/host_group.h"
+#include "parallel_for.h"
 #include "runtime/kernel_table.h"
 #include "runtime/memory.h"
-
-_Thread_local HostGroup npr_group;
 
 static npr_status allocate(Engine *engine, Buffer *buffer)
 {
@@ -24,10 +23,7 @@ static void launch(const Chain *chain, KernelId kernel, uint32_t groups, const v
     const double start = chain->stage_ms ? npr_now_ms() : 0;
     const HostProgram *program = npr_host_program(chain->engine->info.simd,
                                                   npr_kernel_table[kernel].program, chain->variant);
-    for (uint32_t group = 0; group < groups; group++) {
-        npr_group = (HostGroup){group, groups};
-        program->kernels[kernel](arguments);
-    }
+    npr_parallel_for(chain->engine, program->kernels[kernel], groups, arguments);
     if (chain->stage_ms) chain->stage_ms[chain->stage] += npr_now_ms() - start;
 }
 
@@ -99,7 +95,13 @@ npr_status npr_open_host(Engine *engine, const npr_context_options *options)
     engine->queue = NULL;
     engine->cancels_buffer = (Buffer){.host = &engine->cancels};
     engine->tuning = npr_default_tuning(PROFILE_C_PATH);
-    return npr_override_tuning(engine, options->tuning);
+    if (options->threads > 1) {
+        engine->info.compute_units = options->threads;
+        engine->tuning.chunks =
+            (uint32_t)smaller((uint64_t)CHUNKS_PER_CORE * options->threads, MAX_SHARES);
+    }
+    TRY(npr_override_tuning(engine, options->tuning));
+    return npr_open_workers(engine, options);
 }
 
 const SingleCalls *npr_single_calls(const Engine *engine, KernelVariant variant)
