@@ -590,7 +590,10 @@ typedef struct npr_hit {
  * if that is more than fit, `hits` is full and the status is NPR_ERROR_CAPACITY.
  *
  * It allocates nothing in a set of NPR_METHOD_TREE without a margin, nor in one that has been
- * edited. In any other, the first query after an update builds a tree, and allocates until warm. */
+ * edited. In any other, the first query after an update builds a tree, and allocates until warm.
+ *
+ * Many threads may call it at once, while no other call uses the context. After a failure, read
+ * npr_message only once they have all returned. */
 NPR_API npr_status npr_set_query(npr_set *set, const npr_query *query, npr_hit *hits,
                                  uint64_t capacity, uint64_t *count);
 

@@ -81,7 +81,7 @@ add_suite_run(rusticl LABEL extended COMMAND nearpairs_tests opencl-gpu
     ENVIRONMENT CK_RUN_SUITE=random_scenes CK_INCLUDE_TAGS=small OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
         NEARPAIRS_TEST_DEVICE=rusticl)
 
-foreach(configuration IN ITEMS opencl-gpu opencl-cpu portable avx2 avx512)
+foreach(configuration IN ITEMS opencl-gpu opencl-cpu threads portable avx2 avx512)
     set(command nearpairs_tests ${configuration})
     set(later slow)
     set(scenes 2000)

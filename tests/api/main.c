@@ -27,6 +27,8 @@ static Suite *(*const suites[])(void) = {
     allocator_suite,
     subnormals_suite,
     threads_suite,
+    thread_counts_suite,
+    shared_queries_suite,
     cancels_suite,
     properties_suite,
     races_suite,

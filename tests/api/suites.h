@@ -23,6 +23,8 @@ Suite *frames_suite(void);
 Suite *allocator_suite(void);
 Suite *subnormals_suite(void);
 Suite *threads_suite(void);
+Suite *thread_counts_suite(void);
+Suite *shared_queries_suite(void);
 Suite *cancels_suite(void);
 Suite *properties_suite(void);
 Suite *races_suite(void);

@@ -7,6 +7,8 @@ const configuration configurations[] = {
     {"portable", NPR_BACKEND_CPU, .simd = NPR_SIMD_PORTABLE},
     {"avx2", NPR_BACKEND_CPU, .simd = NPR_SIMD_AVX2},
     {"avx512", NPR_BACKEND_CPU, .simd = NPR_SIMD_AVX512},
+    /* Chunks are small, so that small scenes reach every thread. */
+    {"threads", NPR_BACKEND_CPU, .threads = 16, .tuning = "least_chunk=16"},
     {"opencl-cpu", NPR_BACKEND_OPENCL, .kernels = NPR_KERNELS_CPU},
     {"opencl-gpu", NPR_BACKEND_OPENCL, .kernels = NPR_KERNELS_GPU},
     {0},
@@ -41,13 +43,15 @@ void configuration_end(void)
 
 npr_context_options context_options(void)
 {
+    const char *tuning = getenv("NEARPAIRS_TEST_TUNING");
     return (npr_context_options){
         .size = sizeof(npr_context_options),
         .backend = current->backend,
         .kernels = current->kernels,
         .simd = current->simd,
         .device = on_opencl() ? getenv("NEARPAIRS_TEST_DEVICE") : NULL,
-        .tuning = getenv("NEARPAIRS_TEST_TUNING"),
+        .tuning = tuning ? tuning : current->tuning,
+        .threads = current->threads,
     };
 }
 

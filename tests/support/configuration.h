@@ -9,6 +9,8 @@ typedef struct configuration {
     npr_backend backend;
     npr_simd simd;
     npr_kernels kernels;
+    uint32_t threads;
+    const char *tuning;
 } configuration;
 
 /* Ends with an entry that has no name. */
