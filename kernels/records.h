@@ -19,7 +19,7 @@
 #define FAULT_SIZE 2U
 #define NO_FAULT UINT32_MAX
 
-/* In its first two numbers, a removed row has this NaN. It is invalid, but no fault. */
+/* A hole, which is a removed row, has this NaN in its first two numbers. It is no fault. */
 #define HOLE_BITS_32 0x7FE5A1C3U
 #define HOLE_BITS_64 0x7FFD3C79B6E5A1C3U
 
@@ -47,7 +47,7 @@ typedef struct {
     uint32_t category, mask, group;
 } Tag;
 
-/* What the host decides about a frame, from its count and options alone. */
+/* What the host decides about a grid, from its count and options alone. */
 typedef struct {
     uint32_t count;
     uint32_t sample_count; /* A multiple of MAX_LANES. */
@@ -55,11 +55,11 @@ typedef struct {
     uint32_t brute;
     uint32_t has_groups;
     float cell_size;  /* The caller's hint, or zero. */
-    float cell_mates; /* How many entities a cube as wide as a cell should hold, a lane. */
+    float cell_mates; /* The entities that a cubic cell should hold, for each lane. */
 } Frame;
 
-/* One class of sizes and its grid. The key of cell (x, y, z) is
- * first_key + ((x + stride[1] * y + stride[2] * z) & key_mask). */
+/* A level of a hierarchical grid: one class of sizes, and its spatial hash. Cell (x, y, z) has the
+ * key first_key + ((x + stride[1] * y + stride[2] * z) & key_mask). */
 typedef struct {
     float ceiling; /* The largest size that belongs here. */
     float cells_per_unit[3];
@@ -67,7 +67,7 @@ typedef struct {
     uint32_t distinct[3]; /* In any block of this many cells, no two share a key. */
     uint32_t first_key;
     uint32_t key_mask;
-    uint32_t bounds[9]; /* Of the entities that came here: see bounds.h. */
+    uint32_t bounds[9]; /* Of the entities that came here: see geometry/bounds.h. */
     uint32_t targets;   /* The levels that this one's entities search. */
 } Level;
 
@@ -78,7 +78,7 @@ typedef struct {
         uint32_t periodic;   /* A bit for each edge, */                                            \
         uint32_t touched;    /* and for each axis on which some edge has a component. */           \
         uint32_t is_skewed;  /* Otherwise every matrix is diagonal. */                             \
-        uint32_t is_reduced; /* From the caller's cell, for queries: see core/lattice.h. */        \
+        uint32_t is_reduced; /* From the caller's cell, for queries: see base/lattice.h. */        \
         uint32_t unused;                                                                           \
         uint32_t reach_is_max;                                                                     \
         Number edges_by_axis[3][3];                                                                \
@@ -112,7 +112,7 @@ typedef struct {
         }                                                                                          \
     }
 
-/* An empty set has only the members before `levels`. */
+/* What kernels work out about an index. An empty set has only the members before `levels`. */
 typedef struct {
     PackedSpace space;
     Overreach overreach;
@@ -121,7 +121,7 @@ typedef struct {
     uint32_t level_count;
     uint32_t key_count;   /* Also the key of invalid entities, which therefore sort last. */
     uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
-    uint32_t is_outgrown; /* These two are for a set with a margin: see margin.h. */
+    uint32_t is_outgrown; /* These two are for a Verlet list: see verlet/skin.h. */
     uint32_t skin_is_too_wide;
     Level levels[MAX_LEVELS];
     uint32_t descent_cost[MAX_LEVELS][MAX_LEVELS]; /* [coarse][fine]: see schedule.h. */
@@ -152,12 +152,12 @@ FUNCTION uint64_t wide(WideCount count)
     return (uint64_t)count.high << 32 | count.low;
 }
 
-/* A grid's scan is wasteful if it makes more tests than these allow: a tree is then faster. */
+/* A grid's scan is wasteful if it makes more tests than these allow: a BVH is then faster. */
 #define BEARABLE_TESTS_EACH 700 /* For an entity. */
 #define BEARABLE_TESTS_PER_PAIR 8
 
-/* What such a scan does: run all the same, fail for lack of capacity, or leave its opened tally to
- * a tree's walk that follows it. */
+/* What a wasteful scan does: run all the same, fail for lack of capacity, or leave its opened
+ * counters to the BVH traversal that is queued after it. */
 enum { GO_ON, GIVE_UP, HAND_OVER };
 
 /* What a traversal does with its hits: counts them, stores them as pairs of rows, or stores them by
@@ -177,7 +177,7 @@ typedef struct {
     uint32_t if_wasteful;
 } Pass;
 
-/* What one scan found. It begins with the members of npr_cl_summary. */
+/* What one traversal found. It begins with the members of npr_cl_summary. */
 typedef struct {
     WideCount pairs;
     uint32_t written; /* During the scan, the next free slot. */
@@ -195,7 +195,7 @@ typedef struct {
     uint32_t is_stopped;       /* The scan ended early: see stop.h. */
     uint32_t is_wasteful;      /* By the estimate of audit.h. */
 
-    WideCount candidates;       /* With a margin, how many there are, */
+    WideCount candidates;       /* In a Verlet list: how many there are, */
     WideCount scan_tests;       /* how many tests found them, */
     uint32_t candidates_tested; /* and how many were tested: all or none. */
     uint32_t is_outgrown[2], skin_is_too_wide;
@@ -205,7 +205,7 @@ typedef struct {
 #define END_I 1U
 #define END_J 2U
 
-/* Neighbour lists for some rows: see rows/lists.h. */
+/* Neighbour lists in CSR form, for some rows: see sinks/csr_lists.h. */
 typedef struct {
     uint32_t first_row, row_count;
     uint32_t has_all_rows;
@@ -218,11 +218,11 @@ typedef struct {
     uint64_t a, b;
 } Contact;
 
-/* A table has this many entries after its homes, and a pairs' table has this many more homes. */
+/* A hash table has NEARBY_PROBES entries after its buckets. One of pairs has PAIR_BUCKETS more. */
 #define NEARBY_PROBES 8
-#define PAIR_HOMES 1024
+#define PAIR_BUCKETS 1024
 
-/* A ledger is one buffer, which begins with this. */
+/* A pair cache is one buffer, which begins with this. */
 typedef struct {
     uint32_t pair_count;
     uint32_t is_whole; /* False if its frame failed, or must be scanned again. */

@@ -21,7 +21,7 @@ static size_t row_bytes(KernelVariant variant, TableColumn column)
     return bytes[column];
 }
 
-static void *cell_at(const Edits *edits, TableColumn column, uint32_t row)
+static void *entry_at(const Edits *edits, TableColumn column, uint32_t row)
 {
     return (char *)edits->table[column].host + row * row_bytes(edits->variant, column);
 }
@@ -41,7 +41,7 @@ static npr_status grow_column(Engine *engine, Buffer *column, uint64_t bytes)
     return NPR_OK;
 }
 
-/* With room for all the trees too, so that no query has to allocate. */
+/* With room for all the BVHs too, so that no query has to allocate. */
 static npr_status make_room(npr_set *set, uint32_t rows)
 {
     Engine *engine = set->engine;
@@ -74,7 +74,7 @@ static npr_status open_edits(npr_set *set)
     edits->variant = index->layout.variant;
     edits->space = index->layout.space;
     const npr_status reserved = make_room(set, rows);
-    if (reserved != NPR_OK) { /* What it did get must not starve the set's other work. */
+    if (reserved != NPR_OK) { /* A partial allocation would starve the set's other work. */
         npr_release_edits(engine, edits);
         if (set->base != &set->bvh) npr_release_index(engine, &set->bvh);
         return reserved;
@@ -89,8 +89,8 @@ static npr_status open_edits(npr_set *set)
     const Tag *tags = array_in_use(index, ARRAY_TAGS)->host;
     const uint64_t *ids = array_in_use(index, ARRAY_IDS)->host;
     for (uint32_t row = 0; row < rows; row++) {
-        *(Tag *)cell_at(edits, TABLE_TAGS, row) = tags ? tags[row] : DEFAULT_TAG;
-        *(uint64_t *)cell_at(edits, TABLE_IDS, row) = ids ? ids[row] : row;
+        *(Tag *)entry_at(edits, TABLE_TAGS, row) = tags ? tags[row] : DEFAULT_TAG;
+        *(uint64_t *)entry_at(edits, TABLE_IDS, row) = ids ? ids[row] : row;
     }
     memset(edits->table[TABLE_LOCATIONS].host, IN_BASE, rows);
     edits->has_tags = tags != NULL;
@@ -109,7 +109,7 @@ static npr_status begin_edit(npr_set *set)
     TRY(npr_check_c_path(set, "an edit"));
     TRY(npr_check_idle(set));
     TRY(npr_check_set(set));
-    atomic_store_explicit(&set->awaits_queries, false, memory_order_relaxed);
+    atomic_store_explicit(&set->is_query_ready, false, memory_order_relaxed);
     if (!set->edits.is_open) return open_edits(set);
     return set->edits.room ? NPR_OK : make_room(set, set->edits.rows);
 }
@@ -117,13 +117,13 @@ static npr_status begin_edit(npr_set *set)
 static npr_status check_row(npr_set *set, uint32_t row)
 {
     const Edits *edits = &set->edits;
-    if (row < edits->rows && *(uint8_t *)cell_at(edits, TABLE_LOCATIONS, row) != IN_NONE)
+    if (row < edits->rows && *(uint8_t *)entry_at(edits, TABLE_LOCATIONS, row) != IN_NONE)
         return NPR_OK;
     return FAIL(set->engine, NPR_ERROR_ARGUMENT, "row %" PRIu32 " %s", row,
                 row < edits->rows ? "was removed" : "is past the set's last");
 }
 
-/* What a plan would hold if this shape were the set's only one. */
+/* Validates one shape: `plan` gets its faults, as if it were the set's only one. */
 static void admit_shape(npr_set *set, const void *shape, uint32_t row, Plan *plan)
 {
     Engine *engine = set->engine;
@@ -166,11 +166,11 @@ static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t ro
     return npr_check_plan(engine, &set->index.layout, &plan, false);
 }
 
-/* Before a row that has an entity is written. An index that names it as invalid must go. */
+/* Call before overwriting an entity. If it was invalid, the indexes that report it are dropped. */
 static void leave_row(npr_set *set, uint32_t row)
 {
     Plan plan;
-    admit_shape(set, cell_at(&set->edits, TABLE_SHAPES, row), row, &plan);
+    admit_shape(set, entry_at(&set->edits, TABLE_SHAPES, row), row, &plan);
     if (plan.first_fault == NO_FAULT && plan.overreach.row == NO_ROW) return;
     set->base = NULL;
     npr_retire_skin(&set->index);
@@ -180,7 +180,7 @@ static void note_edit(npr_set *set, uint32_t row, bool is_removed)
 {
     Edits *edits = &set->edits;
     edits->index_is_stale = true;
-    if (!npr_note_edit(&edits->forest, cell_at(edits, TABLE_LOCATIONS, row), row, is_removed))
+    if (!npr_note_edit(&edits->forest, entry_at(edits, TABLE_LOCATIONS, row), row, is_removed))
         set->base = NULL;
 }
 
@@ -188,14 +188,14 @@ static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
 {
     Edits *edits = &set->edits;
     const npr_filter *filter = entity->given.filter;
-    memcpy(cell_at(edits, TABLE_SHAPES, row), entity->shape, shape_bytes(edits->variant));
+    memcpy(entry_at(edits, TABLE_SHAPES, row), entity->shape, shape_bytes(edits->variant));
     if (filter) {
-        *(Tag *)cell_at(edits, TABLE_TAGS, row) =
+        *(Tag *)entry_at(edits, TABLE_TAGS, row) =
             (Tag){filter->category, filter->mask, filter->group};
         edits->has_tags = true;
         edits->has_groups |= filter->group != 0;
     }
-    if (entity->given.id) *(uint64_t *)cell_at(edits, TABLE_IDS, row) = *entity->given.id;
+    if (entity->given.id) *(uint64_t *)entry_at(edits, TABLE_IDS, row) = *entity->given.id;
     edits->has_ids |= entity->given.id != NULL;
     note_edit(set, row, false);
 }
@@ -208,7 +208,7 @@ npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inser
     if (!inserted) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the new row");
     const bool is_new = edits->hole_count == 0;
     const uint32_t row =
-        is_new ? edits->rows : *(uint32_t *)cell_at(edits, TABLE_HOLES, edits->hole_count - 1);
+        is_new ? edits->rows : *(uint32_t *)entry_at(edits, TABLE_HOLES, edits->hole_count - 1);
     if (row == NPR_MAX_ENTITIES)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "a set holds at most %" PRIu32 " entities", row);
     Entity entity;
@@ -216,9 +216,9 @@ npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inser
     if (row == edits->room) TRY(make_room(set, row + 1));
     edits->rows += is_new;
     edits->hole_count -= !is_new;
-    *(Tag *)cell_at(edits, TABLE_TAGS, row) = DEFAULT_TAG;
-    *(uint64_t *)cell_at(edits, TABLE_IDS, row) = row;
-    *(uint8_t *)cell_at(edits, TABLE_LOCATIONS, row) = IN_NONE;
+    *(Tag *)entry_at(edits, TABLE_TAGS, row) = DEFAULT_TAG;
+    *(uint64_t *)entry_at(edits, TABLE_IDS, row) = row;
+    *(uint8_t *)entry_at(edits, TABLE_LOCATIONS, row) = IN_NONE;
     write_entity(set, row, &entity);
     *inserted = row;
     return NPR_OK;
@@ -243,11 +243,11 @@ npr_status npr_set_remove(npr_set *set, uint32_t row)
     TRY(check_row(set, row));
     Edits *edits = &set->edits;
     leave_row(set, row);
-    memcpy(cell_at(edits, TABLE_SHAPES, row),
+    memcpy(entry_at(edits, TABLE_SHAPES, row),
            edits->variant & VARIANT_FLOAT64 ? (const void *)wide : narrow,
            2 * real_bytes(edits->variant));
-    *(uint64_t *)cell_at(edits, TABLE_IDS, row) = HOLE_ID ^ row;
-    *(uint32_t *)cell_at(edits, TABLE_HOLES, edits->hole_count++) = row;
+    *(uint64_t *)entry_at(edits, TABLE_IDS, row) = HOLE_ID ^ row;
+    *(uint32_t *)entry_at(edits, TABLE_HOLES, edits->hole_count++) = row;
     note_edit(set, row, true);
     return NPR_OK;
 }

@@ -1,4 +1,4 @@
-/* Histories: their lives. pipeline/history.c compares their frames. */
+/* Creating and destroying histories. pipeline/history.c compares their frames. */
 #include "objects.h"
 #include "runtime/memory.h"
 

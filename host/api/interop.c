@@ -10,7 +10,7 @@ _Static_assert(offsetof(Counters, written) == offsetof(npr_cl_summary, written) 
                    offsetof(Counters, status) == offsetof(npr_cl_summary, status) &&
                    offsetof(Counters, began) == offsetof(npr_cl_summary, began) &&
                    offsetof(Counters, ended) == offsetof(npr_cl_summary, ended),
-               "the summary is the beginning of the tally");
+               "the summary is the beginning of the counters");
 
 npr_status npr_cl_context_create(cl_command_queue queue, const npr_context_options *options,
                                  npr_context **context)

@@ -31,8 +31,8 @@ void npr_shorten_side(const WideSpace *space, uint32_t dims, uint32_t axis, doub
         return;
     }
     const double middle = fmax(*low, fmin(*high, 0));
-    const double reach =
-        fmax(longest / 2, fabs(middle)); /* Or else rounding could leave nothing. */
+    /* It grows with `middle`, or else rounding could leave nothing. */
+    const double reach = fmax(longest / 2, fabs(middle));
     *low = fmax(*low, middle - reach);
     *high = fmin(*high, middle + reach);
 }

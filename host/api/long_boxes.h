@@ -10,8 +10,7 @@
 void npr_shorten_side(const WideSpace *space, uint32_t dims, uint32_t axis, double *low,
                       double *high);
 
-/* For a box with these sides in a triclinic cell, the vectors that kernels/queries/images.h takes.
- */
+/* The vectors that kernels/queries/images.h takes, for a box in a triclinic cell. */
 void npr_plan_images(const WideSpace *space, const double sides[3],
                      double vectors[IMAGE_VECTORS][3]);
 

@@ -23,15 +23,14 @@ struct npr_search {
     SearchState state;
     Index queries;                                 /* The queries of a batch. */
     uint64_t other_set_bytes, other_staging_bytes; /* What its sets hold that it does not use. */
-    bool is_uncollected; /* It may have finished, for a later search of its history. */
+    bool is_uncollected; /* The caller has yet to take its result, which may be ready. */
 };
 
 /* The two halves of creating a context. `queue` is the caller's cl_command_queue, or NULL. */
 npr_status npr_new_context(const npr_context_options *options, npr_context **context);
 npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue);
 
-/* Refuses float64 shapes if the device lacks the type, unless the context can move to the C path.
- */
+/* Refuses float64 shapes on a device without the type, unless the context can use the C path. */
 npr_status npr_admit_variant(npr_context *context, const Source *source);
 
 /* Refuses NULL, and a context whose creation failed, which keeps that message. */

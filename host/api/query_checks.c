@@ -1,4 +1,4 @@
-/* Checking what a caller asks for, in either of its two forms. */
+/* Checking a caller's queries, whether a batch or a single one. */
 #include "query_checks.h"
 
 #include "base/lattice.h"

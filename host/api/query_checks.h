@@ -1,4 +1,4 @@
-/* From the caller's queries to the records that a walk reads: see kernels/tree/records.h. */
+/* From the caller's queries to the records that a traversal reads: see bvh/bvh_records.h. */
 #ifndef NPR_QUERY_CHECKS_H
 #define NPR_QUERY_CHECKS_H
 
@@ -23,8 +23,8 @@ typedef struct {
     npr_depth depth;
 } Batch;
 
-/* `set` is the layout of the set that is asked, and `space` the one that it is asked in. The batch
- * points to that, and into the caller's memory. */
+/* `set` is the layout of the queried set, and `space` its space for queries. The batch points to
+ * that, and into the caller's memory. */
 npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const Layout *set,
                                const PackedSpace *space, Batch *batch);
 npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layout *set,

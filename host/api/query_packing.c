@@ -184,7 +184,7 @@ static void fit_to_cell(const WideSpace *space, const Batch *batch, void *number
     }
 }
 
-/* The commonest form has a loop of its own. */
+/* The commonest variant has a loop of its own. */
 npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records)
 {
     if ((batch->variant & (VARIANT_3D | VARIANT_FLOAT64)) == VARIANT_3D)

@@ -1,4 +1,4 @@
-/* Searches: their lives, submitting a request, and handing over what came of it. */
+/* Searches: creating them, submitting a request, and collecting its result. */
 #include "base/sized_structs.h"
 #include "request.h"
 #include "runtime/memory.h"

@@ -1,4 +1,4 @@
-/* Sets: their lives, and the index of each frame. */
+/* Sets: creating them, and updating them with each frame's shapes. */
 #include "base/sized_structs.h"
 #include "objects.h"
 #include "runtime/memory.h"
@@ -78,7 +78,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     TRY(npr_check_idle(set));
     const bool follows = set->state == SET_BUILT && !set->edits.is_open;
     set->state = SET_FAILED;
-    set->awaits_queries = false;
+    set->is_query_ready = false;
     set->edits.is_open = false;
     set->base = NULL;
     npr_note_update(set);

@@ -36,17 +36,16 @@ static npr_status build_bvhs(npr_set *set)
     TRY(npr_check_set(set));
     TRY(npr_ready_base(set, false));
     npr_fold_edits(set->engine, &set->edits, &set->base->layout.space);
-    atomic_store_explicit(&set->awaits_queries, true, memory_order_release);
+    atomic_store_explicit(&set->is_query_ready, true, memory_order_release);
     return NPR_OK;
 }
 
-/* Of the threads that query a changed set, the first builds what is missing, and the others wait.
- */
+/* Of the threads that query a changed set, the first builds its BVHs, and the others wait. */
 static npr_status ready_for_queries(npr_set *set)
 {
-    if (set->awaits_queries) return NPR_OK;
+    if (set->is_query_ready) return NPR_OK;
     acquire_lock(&set->engine->query_lock);
-    const npr_status status = set->awaits_queries ? NPR_OK : build_bvhs(set);
+    const npr_status status = set->is_query_ready ? NPR_OK : build_bvhs(set);
     release_lock(&set->engine->query_lock);
     return status;
 }

@@ -1,4 +1,4 @@
-/* The library's words: messages, names and its version. */
+/* The library's strings: messages, names and its version. */
 #include "base/numbers.h"
 #include "objects.h"
 

@@ -1,4 +1,4 @@
-/* Each probe is an expression that fast math would rewrite. Its operands are volatile, so that the
+/* Each check is an expression that fast math would rewrite. Its operands are volatile, so that the
  * compiler does not know their values. */
 #include "arithmetic.h"
 

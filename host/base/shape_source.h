@@ -62,7 +62,7 @@ typedef struct {
     Column labels[LABEL_COUNT]; /* Of 32-bit words. Any may be absent. */
 } Source;
 
-/* Of a column on the host, in the form's type. */
+/* Of a column on the host, in the variant's type. */
 static inline double number_at(const Column *column, size_t row, KernelVariant variant)
 {
     const void *number = column->first + row * column->stride;

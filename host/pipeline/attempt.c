@@ -102,7 +102,7 @@ static npr_status build_lists(Engine *engine, SearchState *state)
 {
     const Chain chain = task_chain(engine, &state->task, NPR_STAGE_LISTS);
     ListArguments lists = list_arguments(state);
-    if (has_queries(&state->task)) lists.distances = NULL; /* The next stage has their rule. */
+    if (has_queries(&state->task)) lists.distances = NULL; /* measure_answers writes them. */
     TRY(prepare(&chain, PROGRAM_ROWS));
     const PairSort sort = sort_of(engine, state);
     npr_build_lists(&chain, lists, state->sink.capacity, state->request.sorted ? &sort : NULL);

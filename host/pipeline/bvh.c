@@ -8,11 +8,11 @@
 #define POSITIONS_EACH 16
 #define MEASURED_EACH 64
 
-/* Bits beyond two of a CPU's passes cost as much as all the rest. */
+/* A CPU sorts a short key in two passes. Longer ones all cost as much as 32 bits. */
 static uint32_t key_bits_for(uint32_t count, uint32_t spare_bits)
 {
     const uint32_t bits = bit_width(count) + spare_bits;
-    return bits > 2 * SERIAL_DIGIT_BITS ? 32 : bits;
+    return bits > 2 * CPU_DIGIT_BITS ? 32 : bits;
 }
 
 /* Nodes are seldom more than one for a hundred entities. */
@@ -20,14 +20,14 @@ void npr_lay_out_bvh(Layout *layout, uint32_t sweep_axis)
 {
     const uint32_t count = layout->count;
     const bool sweeps = layout->method == NPR_METHOD_SWEEP;
-    const uint32_t forks = count / (2 * LEAF_SIZE + 1);
+    const uint32_t inner_nodes = count / (2 * LEAF_SIZE + 1);
     uint64_t *bytes = layout->bytes;
     layout->bvh =
         (BvhFrame){.count = count,
                    .key_bits = {sweeps ? 32 : key_bits_for(count, 2), key_bits_for(count, 12)},
-                   .rounds = sweeps || !forks ? 1 : MAX_ROUNDS,
-                   .levels = (uint32_t)smaller(forks + 1, MAX_DEPTH),
-                   .node_room = forks + MAX_DEPTH,
+                   .rounds = sweeps || !inner_nodes ? 1 : MAX_ROUNDS,
+                   .levels = (uint32_t)smaller(inner_nodes + 1, MAX_DEPTH),
+                   .node_room = inner_nodes + MAX_DEPTH,
                    .sweep_axis = sweeps ? sweep_axis : NO_AXIS};
     bytes[ARRAY_ITEMS] = bytes[ARRAY_SPARE] = sizeof(Item) * ((uint64_t)count + MAX_LANES);
     bytes[ARRAY_HEAD] = sizeof(BvhHead) + WORD * RUN_BOUNDS * (count / LEAF_SIZE + 1);
@@ -83,8 +83,8 @@ void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes)
         take_step(chain, &bvh, NPR_STAGE_CELLS, (Step){STEP_FIT, level});
 }
 
-/* If both have one, a CPU has the smaller set query, for the least work, and a GPU the larger, so
- * that no work-item has much of it. */
+/* If both sets have a BVH, a CPU has the smaller set query, for the least work, and a GPU the
+ * larger, so that no work-item has much of it. */
 void npr_choose_traversal(const Engine *engine, Task *task)
 {
     const Layout *first = &task->sets[0]->layout;

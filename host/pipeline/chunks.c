@@ -28,7 +28,7 @@ static npr_chunk chunk_from(const SearchState *state, uint64_t first, uint64_t c
                        .neighbours = output_from(state, STORE_NEIGHBOURS, first, sizeof(uint32_t))};
 }
 
-static bool hand_over_pairs(const SearchState *state)
+static bool deliver_pairs(const SearchState *state)
 {
     const npr_request *request = &state->request;
     const uint64_t count = npr_counters_of(state)->written;
@@ -42,7 +42,7 @@ static bool hand_over_pairs(const SearchState *state)
 }
 
 /* Offsets are counted again from each chunk's first, in place. */
-static bool hand_over_lists(const SearchState *state)
+static bool deliver_lists(const SearchState *state)
 {
     const npr_request *request = &state->request;
     const Range rows = npr_listed_rows(&state->task);
@@ -65,8 +65,8 @@ static bool hand_over_lists(const SearchState *state)
     return true;
 }
 
-npr_status npr_hand_over(Engine *engine, const SearchState *state)
+npr_status npr_deliver_chunks(Engine *engine, const SearchState *state)
 {
-    if (state->request.lists ? hand_over_lists(state) : hand_over_pairs(state)) return NPR_OK;
+    if (state->request.lists ? deliver_lists(state) : deliver_pairs(state)) return NPR_OK;
     return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
 }

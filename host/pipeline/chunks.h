@@ -8,6 +8,6 @@
 uint64_t npr_chunk_capacity(const npr_request *request);
 
 /* Calls the callback with all that the last attempt found, or until the search is cancelled. */
-npr_status npr_hand_over(Engine *engine, const SearchState *state);
+npr_status npr_deliver_chunks(Engine *engine, const SearchState *state);
 
 #endif

@@ -6,13 +6,12 @@
 #include "runtime/tuning.h"
 
 /* The most bits that a CPU sorts by at once. */
-#define SERIAL_DIGIT_BITS 11
+#define CPU_DIGIT_BITS 11
 
 /* The fewest radix passes, of equal width, that cover the values up to `highest`. */
 typedef struct {
     uint32_t count, bits;
-    bool by_halves; /* Items are sorted by the two halves of their first word, in place of two
-                       words. */
+    bool by_halves; /* Sort by the two halves of the first word, and not by two words. */
 } Passes;
 
 Passes npr_radix_passes(uint32_t highest, const Tuning *tuning);

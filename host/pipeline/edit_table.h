@@ -9,7 +9,7 @@ typedef enum {
     TABLE_SHAPES,
     TABLE_TAGS,
     TABLE_IDS,
-    TABLE_LOCATIONS, /* See tiers.h. */
+    TABLE_LOCATIONS, /* Which BVH has each row: see forest.h. */
     TABLE_HOLES,     /* The removed rows, the latest last. */
     TABLE_COLUMNS
 } TableColumn;

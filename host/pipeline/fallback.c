@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-#define DISTRUST 8 /* Updates for which a tree is built in advance, after a wasteful scan. */
-#define PLENTY 16  /* Times a set's own memory. */
+#define BVH_UPDATES 8 /* Updates for which a BVH is built in advance, after a wasteful scan. */
+#define PLENTY 16     /* Memory is plentiful if this many times a set's own is left. */
 
-/* A CPU does least work with the larger set in the tree. A GPU needs that one's many work-items. */
+/* A CPU does least work with the larger set in the BVH. A GPU needs that one's many work-items. */
 static npr_set *set_for_bvh(npr_set *first, npr_set *second)
 {
     const bool first_may = first->options.method == NPR_METHOD_AUTO;
@@ -59,7 +59,7 @@ static npr_status replace_sweep(Task *task, npr_set *walked)
 }
 
 /* Nothing is known of boxes that come in a device's buffer before their first scan. If that cannot
- * give up, a tree is worth having ready, unless memory is scarce. */
+ * give up, a BVH is worth having ready, unless memory is scarce. */
 static bool is_unknown(const npr_set *set)
 {
     const Engine *engine = set->engine;
@@ -83,7 +83,7 @@ npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool m
     if (set->options.margin > 0) return NPR_OK;
     task->pass.if_wasteful = may_give_up ? GIVE_UP : GO_ON;
     const bool is_in_doubt =
-        set->distrust || (!may_give_up && (is_unknown(first) || is_unknown(second)));
+        set->bvh_updates_left || (!may_give_up && (is_unknown(first) || is_unknown(second)));
     first->was_audited = second->was_audited = true;
     return is_in_doubt ? prepare_at_submit(task, set) : NPR_OK;
 }
@@ -91,6 +91,6 @@ npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool m
 bool npr_note_audit(const Task *task, const Counters *counters)
 {
     if (!counters->is_wasteful || !task->fallback.set) return false;
-    task->fallback.set->distrust = DISTRUST;
+    task->fallback.set->bvh_updates_left = BVH_UPDATES;
     return task->pass.if_wasteful == GIVE_UP;
 }

@@ -7,7 +7,7 @@
 #include "upload.h"
 
 #define GROWTH 8
-#define BASE_SHARE 4 /* The last tier has room for one in this many rows. */
+#define BASE_SHARE 4 /* The last level has room for one in this many rows. */
 
 static uint32_t most_edited(const Forest *forest)
 {
@@ -55,46 +55,46 @@ bool npr_note_edit(Forest *forest, uint8_t *location, uint32_t row, bool is_remo
     return true;
 }
 
-/* The rows of a tier in the making. */
+/* The rows of a level that is being built. */
 typedef struct {
     Item *items;
     uint32_t count;
     uint8_t location;
-} Intake;
+} NewLevel;
 
-static void take_in(Intake *intake, uint8_t *locations, const uint32_t *rows, uint32_t count,
+static void take_in(NewLevel *level, uint8_t *locations, const uint32_t *rows, uint32_t count,
                     uint8_t from)
 {
     for (uint32_t k = 0; k < count; k++) {
         if (locations[rows[k]] != from) continue;
-        locations[rows[k]] = intake->location;
-        intake->items[intake->count++].row = rows[k];
+        locations[rows[k]] = level->location;
+        level->items[level->count++].row = rows[k];
     }
 }
 
 void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source,
                      const Buffer *tags)
 {
-    /* The last tier has room for every stray. */
+    /* The last level has room for every edited row. */
     uint32_t target = 0;
     for (uint64_t total = forest->waiting_count; target + 1 < forest->count; target++) {
         total += count_of(&forest->bvhs[target]);
         if (total <= forest->rooms[target]) break;
     }
     Index *bvh = &forest->bvhs[target];
-    Intake intake = {bvh->arrays[ARRAY_SPARE].host, 0, (uint8_t)(target + 1)};
+    NewLevel level = {bvh->arrays[ARRAY_SPARE].host, 0, (uint8_t)(target + 1)};
     for (uint32_t k = target + 1; k-- > 0;) {
         Index *lower = &forest->bvhs[k];
-        take_in(&intake, locations, lower->arrays[ARRAY_ITEMS].host, count_of(lower),
+        take_in(&level, locations, lower->arrays[ARRAY_ITEMS].host, count_of(lower),
                 (uint8_t)(k + 1));
         lower->layout.count = 0;
     }
-    take_in(&intake, locations, forest->waiting.host, forest->waiting_count, IN_WAITING);
+    take_in(&level, locations, forest->waiting.host, forest->waiting_count, IN_WAITING);
     forest->waiting_count = 0;
-    if (intake.count == 0) return;
+    if (level.count == 0) return;
 
     Source part = *source;
-    part.count = intake.count;
+    part.count = level.count;
     bvh->layout = npr_lay_out_for_queries(&part, &engine->tuning);
     bvh->layout.bvh.has_rows = true;
     /* Borrowed, and of no size, so that nothing frees or counts it. */

@@ -16,7 +16,7 @@ static uint32_t key_limit_for(Frame frame)
 
 static Parts parts_for(uint32_t key_limit, const Tuning *tuning)
 {
-    uint32_t shift = (uint32_t)larger(tuning->part_bits, bit_width(key_limit >> SERIAL_DIGIT_BITS));
+    uint32_t shift = (uint32_t)larger(tuning->part_bits, bit_width(key_limit >> CPU_DIGIT_BITS));
     return (Parts){(key_limit >> shift) + 1, shift};
 }
 

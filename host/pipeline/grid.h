@@ -1,5 +1,4 @@
-/* The grid index: a hierarchy of uniform grids, one for each class of sizes. Brute force is the
- * grid with one cell. */
+/* The hierarchical grid: a spatial hash for each class of sizes. Brute force has one cell. */
 #ifndef NPR_GRID_H
 #define NPR_GRID_H
 

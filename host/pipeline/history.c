@@ -71,13 +71,13 @@ static CacheLayout lay_out_cache(const Task *task, uint64_t capacity, uint64_t *
         layout.positions[set] = take(&used, 2 * count);
     }
     layout.pairs = take(&used, 2 * capacity);
-    layout.pair_table = take(&used, 2 * capacity + PAIR_HOMES + NEARBY_PROBES);
+    layout.pair_table = take(&used, 2 * capacity + PAIR_BUCKETS + NEARBY_PROBES);
     layout.survivors = take(&used, divide_up(capacity, WORD));
     *bytes = used * WORD;
     return layout;
 }
 
-/* Ledgers take turns, so each grows to the size of the largest as soon as it is free. */
+/* The caches are used in rotation, so each grows to the size of the largest when it is free. */
 static npr_status reserve_cache(Engine *engine, npr_history *history, CachedFrame *cached,
                                 uint64_t bytes)
 {

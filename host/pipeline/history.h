@@ -1,4 +1,4 @@
-/* A history's ledgers, and whose turn it is to write one. */
+/* A history: the pair caches of its last frame and of those in flight. */
 #ifndef NPR_HISTORY_H
 #define NPR_HISTORY_H
 
@@ -7,11 +7,11 @@
 #define MAX_PENDING 2
 #define CACHES (MAX_PENDING + 1)
 
-/* A ledger, as the host knows it. */
+/* A pair cache, as the host knows it. */
 typedef struct {
     Buffer buffer;
     CacheLayout layout;
-    uint64_t generation; /* Differs for every attempt that has written a ledger of this history. */
+    uint64_t generation; /* Differs for every attempt that writes a cache of this history. */
 } CachedFrame;
 
 /* An unfinished search's place in a history. */
@@ -29,15 +29,15 @@ struct npr_history {
     CachedFrame *latest;                /* Of the last frame that succeeded, or NULL. */
     HistoryFrame *pending[MAX_PENDING]; /* The oldest first, then NULL. */
     uint64_t generations;
-    uint64_t most_bytes; /* That a ledger has had. */
+    uint64_t most_bytes; /* That a cache has had. */
 };
 
-/* Refuses a third turn, and a task that the previous frame cannot be compared with. */
+/* Refuses a third unfinished frame, and a task that the previous one cannot be compared with. */
 npr_status npr_check_frame(Engine *engine, const npr_history *history, bool has_two_sets);
 
 void npr_begin_frame(npr_history *history, HistoryFrame *frame, struct SearchState *state);
 
-/* The unfinished delivery that comes before this turn's, or NULL. */
+/* The unfinished search that comes before this frame's, or NULL. */
 struct SearchState *npr_earlier_search(const HistoryFrame *frame);
 
 /* The most pairs that the previous frame can have. */

@@ -1,5 +1,4 @@
-/* An index is a set's shapes in spatial order, with a grid or a BVH over them. This is its memory.
- */
+/* The memory of an index: a set's shapes in spatial order, with a grid or a BVH over them. */
 #ifndef NPR_INDEX_H
 #define NPR_INDEX_H
 
@@ -76,8 +75,7 @@ static inline Source source_in(const Index *index, Array array)
     return source;
 }
 
-/* Makes room for the workspace's layout. Unless it fits already, every array's contents are lost.
- */
+/* Makes room for the index's layout. Unless it fits already, every array's contents are lost. */
 npr_status npr_reserve_index(Engine *engine, Index *index);
 
 bool npr_index_fits(const Index *index, const Layout *layout);

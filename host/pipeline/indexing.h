@@ -7,19 +7,17 @@
 Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_options *options,
                    Method method);
 
-/* A tree for queries. */
+/* A BVH for queries. */
 Layout npr_lay_out_for_queries(const Source *source, const Tuning *tuning);
 
-/* Queries are put in order as a tree's entities are, or not at all. Their records are not included.
- */
+/* For sorting a batch's queries into Morton order, or not at all. It leaves out their records. */
 Layout npr_lay_out_batch(KernelVariant variant, PackedSpace space, uint32_t count, bool is_ordered,
                          const Tuning *tuning);
 
 /* Builds an index whose arrays are reserved, from the upload on. */
 npr_status npr_build_index(Engine *engine, Index *index, const Source *source);
 
-/* The steps of that, for a Verlet list to take one by one. The first prepares what the others need.
- */
+/* The steps of that, for a Verlet list to take one by one. The first comes before the others. */
 npr_status npr_begin_update(Chain *chain, Index *index, const Source *source, KernelInput *shapes,
                             KernelInput *labels);
 void npr_copy_labels(Chain *chain, const Index *index, const KernelInput *labels);

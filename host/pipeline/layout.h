@@ -16,7 +16,7 @@ typedef enum {
     ARRAY_SPARE,  /* On a GPU, the sort's other side, and later the jobs. On a CPU, the records. */
     ARRAY_CELLS,  /* Cell starts. */
     ARRAY_SHAPES, /* In sorted order. */
-    ARRAY_HEAD,   /* A tree's: see kernels/tree. It sorts its items in ARRAY_SPARE. */
+    ARRAY_HEAD,   /* These three are a BVH's. It sorts its items in ARRAY_SPARE. */
     ARRAY_KEYS,
     ARRAY_NODES,
     ARRAY_TAGS,      /* By row, as are */

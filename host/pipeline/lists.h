@@ -7,8 +7,7 @@
 /* The cursors that each row has while lists are built: see kernels/sinks/csr_lists.h. */
 uint32_t npr_list_planes(const Engine *engine);
 
-/* True if a list's entries keep the order of their pairs by themselves. Otherwise that takes sorted
- * pairs. */
+/* True if a list's entries keep the order of their pairs even when those are not sorted. */
 bool npr_lists_are_stable(const Engine *engine);
 
 /* Builds the lists that `lists.layout` has the rows and ends of, with their shifts and distances.

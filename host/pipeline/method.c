@@ -32,7 +32,7 @@ typedef struct {
     uint32_t group[MOST_SAMPLE];
     double x_cell;    /* The least length of a grid's cells in x, as a share of their width. */
     double aspect[3]; /* The most that a box's side on each axis is of its size. */
-} Sample;
+} BoxSample;
 
 static double finite_number_at(const Column *column, size_t row, KernelVariant variant)
 {
@@ -46,7 +46,7 @@ static float sweep_key(double number)
     return fabs(number) < FLT_MIN ? 0 : (float)fmax(fmin(number, FLT_MAX), -FLT_MAX);
 }
 
-static void draw_sample(const Source *source, Sample *sample)
+static void draw_sample(const Source *source, BoxSample *sample)
 {
     const uint32_t dims = dims_of(source->variant);
     const bool boxes = is_boxes(source->variant);
@@ -87,13 +87,12 @@ static void draw_sample(const Source *source, Sample *sample)
  * times the axis's aspect. Only a sweep meets the pairs of different groups. */
 typedef struct {
     uint32_t overlapping, overlapping_on[3];
-    uint32_t close; /* With corners no more than its span apart on any axis. */
-    uint32_t
-        in_window; /* Of a grid, whose cells are thin in x, and as wide as the size in y and z. */
+    uint32_t close;      /* With corners no more than its span apart on any axis. */
+    uint32_t in_stencil; /* A grid's: thin in x, and as wide as the size in y and z. */
 } Counts;
 
 /* Boxes count as overlapping across a gap of `growth` times their span. */
-static Counts count_pairs(const Sample *sample, double growth)
+static Counts count_pairs(const BoxSample *sample, double growth)
 {
     Counts counts = {0};
     for (uint32_t a = 0; a < sample->count; a++) {
@@ -102,7 +101,7 @@ static Counts count_pairs(const Sample *sample, double growth)
                 sample->size[a] > sample->size[b] ? sample->size[a] : sample->size[b];
             bool overlaps = sample->group[a] == sample->group[b];
             bool is_close = overlaps;
-            bool in_window = overlaps;
+            bool in_stencil = overlaps;
             for (uint32_t axis = 0; axis < 3; axis++) {
                 const double *low = sample->low[axis];
                 const double *high = sample->high[axis];
@@ -115,24 +114,24 @@ static Counts count_pairs(const Sample *sample, double growth)
                                                (sample->key[axis][b] <= sample->last_key[axis][a]);
                 overlaps &= on_axis;
                 is_close &= apart <= span;
-                in_window &= axis ? 2 * apart <= side + span + size
-                                  : on_axis | (2 * apart <= sample->x_cell * size);
+                in_stencil &= axis ? 2 * apart <= side + span + size
+                                   : on_axis | (2 * apart <= sample->x_cell * size);
             }
             counts.overlapping += overlaps;
             counts.close += is_close;
-            counts.in_window += in_window;
+            counts.in_stencil += in_stencil;
         }
     }
     return counts;
 }
 
-static double cost_of(npr_method method, const Sample *sample, uint32_t tests)
+static double cost_of(npr_method method, const BoxSample *sample, uint32_t tests)
 {
     return COSTS[method].per_entity + COSTS[method].per_test * sample->weight * tests;
 }
 
-/* A probe tests every leaf that it meets, so boxes act as if grown by the side of a leaf. */
-static uint32_t tests_by_bvh(const Sample *sample, Counts counts, uint32_t dims)
+/* A query tests every leaf that it meets, so boxes act as if grown by the side of a leaf. */
+static uint32_t tests_by_bvh(const BoxSample *sample, Counts counts, uint32_t dims)
 {
     const double within_a_size = 2 * sample->weight * (counts.close + 1) / (1U << dims);
     return count_pairs(sample, pow(LEAF_CROWD / within_a_size, 1.0 / dims) / 2).overlapping;
@@ -140,30 +139,30 @@ static uint32_t tests_by_bvh(const Sample *sample, Counts counts, uint32_t dims)
 
 Method npr_choose_method(const Source *source, npr_method asked, Profile profile)
 {
-    const bool is_open = asked == NPR_METHOD_AUTO;
-    Method best = {is_open ? NPR_METHOD_GRID : asked, 0};
-    const bool needs_sample = asked == NPR_METHOD_SWEEP || (is_open && is_boxes(source->variant));
+    const bool is_auto = asked == NPR_METHOD_AUTO;
+    Method best = {is_auto ? NPR_METHOD_GRID : asked, 0};
+    const bool needs_sample = asked == NPR_METHOD_SWEEP || (is_auto && is_boxes(source->variant));
     if (!needs_sample || source->on_device || source->count < 2) return best;
     const uint32_t dims = dims_of(source->variant);
-    Sample sample;
+    BoxSample sample;
     draw_sample(source, &sample);
     const Counts counts = count_pairs(&sample, 0);
     Method sweep = {NPR_METHOD_SWEEP, 0};
     for (uint32_t axis = 1; axis < dims; axis++) {
         if (counts.overlapping_on[axis] < counts.overlapping_on[sweep.axis]) sweep.axis = axis;
     }
-    if (!is_open) return sweep;
-    if (counts.in_window < LEAST_EVIDENCE) return best;
+    if (!is_auto) return sweep;
+    if (counts.in_stencil < LEAST_EVIDENCE) return best;
 
-    const double by_grid = cost_of(NPR_METHOD_GRID, &sample, counts.in_window);
+    const double by_grid = cost_of(NPR_METHOD_GRID, &sample, counts.in_stencil);
     const double by_sweep = cost_of(NPR_METHOD_SWEEP, &sample, counts.overlapping_on[sweep.axis]);
     const double least_by_bvh = cost_of(NPR_METHOD_TREE, &sample, counts.overlapping);
     /* In a skewed cell it would run along a normal, which the sample says nothing of. */
     const bool may_sweep = profile == PROFILE_C_PATH && !npr_is_skewed(&source->space);
     if (may_sweep && by_sweep < fmin(by_grid, least_by_bvh)) return sweep;
     if (by_grid <= least_by_bvh) return best;
-    /* The model of the tree's tests is too gloomy where boxes of very different shapes mix. */
-    const double waste = counts.in_window - (double)BEARABLE_TESTS_PER_PAIR * counts.overlapping;
+    /* The model of the BVH's tests is too pessimistic where boxes of very different shapes mix. */
+    const double waste = counts.in_stencil - (double)BEARABLE_TESTS_PER_PAIR * counts.overlapping;
     const bool bvh_wins =
         sample.weight * waste > BEARABLE_TESTS_EACH ||
         cost_of(NPR_METHOD_TREE, &sample, tests_by_bvh(&sample, counts, dims)) < by_grid;

@@ -121,8 +121,8 @@ static npr_status fetch(Engine *engine, SearchState *state, Store output, uint64
     return end_chain(&chain);
 }
 
-/* A frame usually has about as much as the last. Fetching that with the tally saves a round trip,
- * and comes before the work of the next frame. Where nothing is copied, it fetches all. */
+/* A frame usually has about as much as the last. Fetching that with the counters saves a round
+ * trip, and comes before the work of the next frame. Where nothing is copied, it fetches all. */
 npr_status npr_fetch_ahead(Engine *engine, SearchState *state)
 {
     const Storage *storage = &state->storage;

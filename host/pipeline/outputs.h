@@ -4,7 +4,7 @@
 
 #include "search_state.h"
 
-/* Of a delivery whose request and task are set. */
+/* Of a search whose request and task are set. */
 Needs npr_needs_of(const Engine *engine, const SearchState *state);
 
 /* The pairs that the next attempt could store. */
@@ -22,10 +22,10 @@ Range npr_listed_rows(const Task *task);
 const Counters *npr_counters_of(const SearchState *state);
 void *npr_output_of(const SearchState *state, Store output);
 
-/* Queues the download of the tally, and of as much of each output as is likely to be there. */
+/* Queues the download of the counters, and of as much of each output as is likely to be there. */
 npr_status npr_fetch_ahead(Engine *engine, SearchState *state);
 
-/* Queues the rest, once the tally has come. */
+/* Queues the rest, once the counters have come. */
 npr_status npr_fetch_outputs(Engine *engine, SearchState *state);
 
 #endif

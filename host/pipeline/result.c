@@ -124,7 +124,7 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
     const uint64_t count = count_of(task->sets[0]);
     result->possible_pairs =
         has_two_sets(task) ? count * count_of(task->sets[1]) : count * (count - 1) / 2;
-    if (result->method == NPR_METHOD_AUTO) /* Unless the tally has named the fallback. */
+    if (result->method == NPR_METHOD_AUTO) /* Unless the fallback has set it. */
         result->method =
             task->sets[task->traversal == TRAVERSE_BVH ? 1 - task->querying : 0]->layout.method;
     const Index *bvh = has_queries(task) ? task->sets[1] : task->fallback.bvh;

@@ -1,6 +1,6 @@
 /* Every search begins with one attempt at the room that it has, which also gives the exact count.
  * If that was too little, the storage grows and it tries again. Chunks that will never fit together
- * are found a window of rows at a time. */
+ * are found a range of rows at a time. */
 #include "attempt.h"
 #include "base/numbers.h"
 #include "chunks.h"
@@ -12,8 +12,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#define WINDOW_FILL 0.8 /* Aims under the room, since an overfull window is scanned again. */
-#define WINDOW_GROWTH 8
+#define RANGE_FILL 0.8 /* Aims under the room, since an overfull range is scanned again. */
+#define RANGE_GROWTH 8
 #define MOST_CANDIDATES_EACH 256 /* For an entity, where the request's own memory is bounded. */
 
 static uint64_t with_headroom(uint64_t count)
@@ -35,42 +35,43 @@ static npr_status attempt_whole(Engine *engine, SearchState *state, uint64_t cou
     return npr_attempt(engine, state);
 }
 
-static npr_status attempt_window(Engine *engine, SearchState *state, uint32_t first_row)
+static npr_status attempt_range(Engine *engine, SearchState *state, uint32_t first_row)
 {
     Pass *pass = &state->task.pass;
     pass->partial = true;
     pass->first_row = first_row;
-    pass->end_row = (uint32_t)smaller(first_row + larger((uint64_t)state->windows.rows, 1),
+    pass->end_row = (uint32_t)smaller(first_row + larger((uint64_t)state->ranges.rows, 1),
                                       count_of(state->task.sets[0]));
     return npr_attempt(engine, state);
 }
 
 /* Takes at most half of the memory that is left, so that later frames can still grow. The pairs of
- * any one row fit, so narrowing a window always ends. */
+ * any one row fit, so narrowing a range always ends. */
 static npr_status attempt_chunks(Engine *engine, SearchState *state, uint64_t total)
 {
     uint64_t most = npr_storage_most(engine, &state->storage, &state->needs);
     uint64_t least = smaller(total, count_of(state->task.sets[1]));
-    uint64_t window = larger(npr_chunk_capacity(&state->request), engine->tuning.window_pairs);
-    window = larger(smaller(window, most / 2), least);
-    if (npr_room_of(engine, state) < smaller(window, total))
-        TRY(reserve(engine, state, smaller(window, total), smaller(window, with_headroom(total))));
+    uint64_t at_once = larger(npr_chunk_capacity(&state->request), engine->tuning.window_pairs);
+    at_once = larger(smaller(at_once, most / 2), least);
+    if (npr_room_of(engine, state) < smaller(at_once, total))
+        TRY(reserve(engine, state, smaller(at_once, total),
+                    smaller(at_once, with_headroom(total))));
     const uint64_t room = npr_room_of(engine, state);
     if (total <= room) return npr_attempt(engine, state);
     /* A pair belongs to its lower row, so the first rows have twice the mean. */
     double in_first_rows = 2 * (double)total / count_of(state->task.sets[0]);
-    state->windows = (Windows){total, WINDOW_FILL * (double)room / in_first_rows};
-    return attempt_window(engine, state, 0);
+    state->ranges = (RowRanges){total, RANGE_FILL * (double)room / in_first_rows};
+    return attempt_range(engine, state, 0);
 }
 
-static npr_status after_window(Engine *engine, SearchState *state, uint64_t count)
+static npr_status after_range(Engine *engine, SearchState *state, uint64_t count)
 {
     const Pass pass = state->task.pass;
     const uint32_t capacity = state->sink.capacity;
-    double share = WINDOW_FILL * capacity / (double)larger(count, 1);
-    state->windows.rows = (pass.end_row - pass.first_row) * fmin(share, WINDOW_GROWTH);
-    if (count > capacity) return attempt_window(engine, state, pass.first_row);
-    state->windows.pairs_left -= smaller(count, state->windows.pairs_left);
+    double share = RANGE_FILL * capacity / (double)larger(count, 1);
+    state->ranges.rows = (pass.end_row - pass.first_row) * fmin(share, RANGE_GROWTH);
+    if (count > capacity) return attempt_range(engine, state, pass.first_row);
+    state->ranges.pairs_left -= smaller(count, state->ranges.pairs_left);
     return npr_fetch_outputs(engine, state);
 }
 
@@ -96,7 +97,7 @@ static npr_status after_scan(Engine *engine, SearchState *state)
         return attempt_whole(engine, state, 0, 0);
     }
     if (npr_lacks_candidates(counters)) return attempt_with_new_candidates(engine, state);
-    if (state->task.pass.partial) return after_window(engine, state, count);
+    if (state->task.pass.partial) return after_range(engine, state, count);
     TRY(npr_report_counters(engine, &state->task, counters, !state->candidates.are_fresh,
                             &state->result));
     if (request->max_pairs && count > request->max_pairs) {
@@ -121,13 +122,13 @@ static npr_status after_scan(Engine *engine, SearchState *state)
     return attempt_whole(engine, state, count, with_headroom(count));
 }
 
-/* Windows go on until every pair, or every row's list, has been delivered. */
-static bool has_more_windows(const SearchState *state)
+/* Ranges of rows follow until every pair, or every row's list, has been delivered. */
+static bool has_more_ranges(const SearchState *state)
 {
     const Task *task = &state->task;
     if (!task->pass.partial) return false;
     return state->request.lists ? task->pass.end_row < count_of(task->sets[0])
-                                : state->windows.pairs_left > 0;
+                                : state->ranges.pairs_left > 0;
 }
 
 static npr_status after_fetch(Engine *engine, SearchState *state)
@@ -135,9 +136,9 @@ static npr_status after_fetch(Engine *engine, SearchState *state)
     npr_result *result = &state->result;
     if (state->request.output == NPR_OUTPUT_CHUNKS) {
         result->entry_count = 0;
-        TRY(npr_hand_over(engine, state));
+        TRY(npr_deliver_chunks(engine, state));
         if (is_cancelled(&state->task)) return NPR_OK; /* The next step ends it. */
-        if (has_more_windows(state)) return attempt_window(engine, state, state->task.pass.end_row);
+        if (has_more_ranges(state)) return attempt_range(engine, state, state->task.pass.end_row);
     } else {
         result->pairs = npr_output_of(state, STORE_PAIRS);
         result->previous_slots = npr_output_of(state, STORE_SLOTS);
@@ -191,7 +192,7 @@ npr_status npr_begin_search(Engine *engine, SearchState *state)
 {
     const npr_request *request = &state->request;
     state->result = (npr_result){0};
-    state->windows = (Windows){0};
+    state->ranges = (RowRanges){0};
     state->attempts = 0;
     state->needs = npr_needs_of(engine, state);
     state->candidates.are_fresh = false;

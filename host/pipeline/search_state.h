@@ -12,11 +12,11 @@ typedef enum {
     PHASE_DONE
 } Phase;
 
-/* For chunks that do not fit together. */
+/* For chunks that do not fit together, which are found a range of rows at a time. */
 typedef struct {
     uint64_t pairs_left;
-    double rows; /* In the next window. */
-} Windows;
+    double rows; /* In the next range. */
+} RowRanges;
 
 typedef npr_status (*SearchStage)(Engine *engine, struct SearchState *state);
 #define MAX_STAGES 8
@@ -34,9 +34,8 @@ typedef struct SearchState {
     Phase phase;
     uint64_t attempts;
     Event event; /* After the phase's commands. */
-    Windows windows;
-    uint64_t
-        fetched[OUTPUT_COUNT]; /* The bytes of each output that are on their way to the host, */
+    RowRanges ranges;
+    uint64_t fetched[OUTPUT_COUNT];  /* Bytes of each output on their way to the host, */
     uint64_t expected[OUTPUT_COUNT]; /* and how many the last frame had. */
 
     npr_status status;
@@ -61,7 +60,7 @@ npr_status npr_begin_search(Engine *engine, SearchState *state);
  * the status, result and message are set. */
 void npr_advance(Engine *engine, SearchState *state, bool wait);
 
-/* Ends an unfinished delivery, with no more calls of a chunk callback. */
+/* Ends an unfinished search, with no more calls of a chunk callback. */
 void npr_settle(Engine *engine, SearchState *state);
 
 #endif

@@ -5,24 +5,25 @@
 #include "method.h"
 #include "verlet.h"
 
-/* Physics may run on only some of the frames that have queries. */
+/* A set keeps its index for pairs through a few frames without any, as physics may skip some. */
 void npr_note_update(npr_set *set)
 {
-    enum { PATIENCE = 8 };
+    enum { QUERY_FRAMES = 8 };
     if (set->was_paired)
-        set->patience = PATIENCE;
-    else if (set->was_asked && set->patience)
-        set->patience--;
-    if (set->was_asked || set->was_paired) set->is_for_queries = set->patience == 0;
-    set->was_asked = set->was_paired = false;
+        set->query_frames_left = QUERY_FRAMES;
+    else if (set->was_queried && set->query_frames_left)
+        set->query_frames_left--;
+    if (set->was_queried || set->was_paired) set->is_for_queries = set->query_frames_left == 0;
+    set->was_queried = set->was_paired = false;
 }
 
-/* A set that only answers queries needs no other index than their tree. One with a margin cannot
- * fall back on a tree, so it keeps to one from its first wasteful scan on. */
+/* A set that only answers queries needs no other index than their BVH. One with a margin cannot
+ * fall back on a BVH, so it keeps to one from its first wasteful scan on. */
 static Method method_for(const npr_set *set, const Source *source)
 {
     npr_method asked = set->options.method;
-    const bool needs_bvh = set->is_for_queries || (set->distrust && set->options.margin > 0);
+    const bool needs_bvh =
+        set->is_for_queries || (set->bvh_updates_left && set->options.margin > 0);
     if (asked == NPR_METHOD_AUTO && needs_bvh) asked = NPR_METHOD_TREE;
     return npr_choose_method(source, asked, set->engine->tuning.profile);
 }
@@ -32,10 +33,10 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
     Engine *engine = set->engine;
     Index *index = &set->index;
     const Layout previous = index->layout;
-    set->awaits_queries = false;
+    set->is_query_ready = false;
     if (set->base == index) set->base = NULL;
     set->has_pair_bvh = false;
-    if (set->distrust && set->options.margin == 0) set->distrust--;
+    if (set->bvh_updates_left && set->options.margin == 0) set->bvh_updates_left--;
     index->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
     TRY(npr_reserve_index(engine, index));
     npr_restart_times(engine, index);
@@ -49,8 +50,7 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
     return NPR_OK;
 }
 
-/* The shapes of a set that has no edits, and no margin to keep them by row, are copied out first.
- */
+/* Without edits or a margin, a set has no shapes by row, so they are copied out first. */
 static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
 {
     Engine *engine = set->engine;
@@ -76,8 +76,8 @@ static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
 
 npr_status npr_ready_base(npr_set *set, bool alone)
 {
-    set->was_asked = true;
-    set->awaits_queries = false;
+    set->was_queried = true;
+    set->is_query_ready = false;
     if (set->base && !(alone && set->edits.is_open && set->edits.forest.edited_count))
         return NPR_OK;
     set->base = NULL;

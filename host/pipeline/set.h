@@ -12,18 +12,18 @@ struct npr_set {
     npr_set_options options;
     enum { SET_NEW, SET_BUILT, SET_FAILED } state;
     Index index; /* The index for pairs. */
-    Index bvh;   /* For queries, unless that index is a tree of the shapes themselves. */
+    Index bvh;   /* For queries, unless that index is a BVH of the shapes themselves. */
     Index *base; /* Whichever of the two answers them, or NULL if neither is up to date. */
     PackedSpace query_space; /* The space of that base: see lattice.h. */
     Index pair_bvh;          /* The fallback for pairs, if that space is not theirs. */
     bool has_pair_bvh;       /* It is up to date. */
     Edits edits;
-    atomic_bool awaits_queries; /* A single query has nothing to build, and writes nothing here. */
-    bool was_asked, was_paired; /* Since the last update. */
-    bool is_for_queries;        /* Its latest frames have had only queries. */
-    uint32_t patience;          /* How many more such frames it takes, since one had pairs. */
-    uint32_t distrust;          /* Updates left in which its grid is expected to be wasteful. */
-    bool was_audited;           /* Ever. */
+    atomic_bool is_query_ready;   /* A single query has nothing to build or write. */
+    bool was_queried, was_paired; /* Since the last update. */
+    bool is_for_queries;          /* Its latest frames have had only queries. */
+    uint32_t query_frames_left;   /* Before that is true again, after a frame with pairs. */
+    uint32_t bvh_updates_left;    /* For which its grid is expected to be wasteful. */
+    bool was_audited;             /* Ever. */
 };
 
 /* Counts the frames that have had only queries, which need no index for pairs. */
@@ -36,13 +36,13 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows);
  * `alone`, the base does. */
 npr_status npr_ready_base(npr_set *set, bool alone);
 
-/* The tree that finds the set's pairs if its grid proves wasteful. */
+/* The BVH that finds the set's pairs if its grid proves wasteful. */
 static inline Index *fallback_bvh_of(npr_set *set)
 {
     return npr_same_space(&set->index.layout.space, &set->query_space) ? &set->bvh : &set->pair_bvh;
 }
 
-/* Builds that tree, unless it is up to date. */
+/* Builds that BVH, unless it is up to date. */
 npr_status npr_ready_fallback_bvh(npr_set *set);
 
 /* `base` has every entity as it is now, or is NULL. */

@@ -12,7 +12,7 @@
 #define MAX_LISTED_PAIRS (UINT64_C(1) << 30)
 #define MAX_HISTORY_PAIRS (UINT64_C(1) << 29)
 
-/* Beside filling this much, it takes no time to ask the system how much is left. */
+/* For less than this, it would cost too much to ask the system how much memory is left. */
 #define LARGE_BYTES (UINT64_C(64) << 20)
 
 static MemoryKind kind_of(Store store)
@@ -136,8 +136,8 @@ static npr_status refuse(Engine *engine, const Needs *needs, uint64_t least, uin
                 least, total_of(bytes_needed(engine, needs, least)), bound, most);
 }
 
-/* Other requests' stores stay, so that requests can take turns. A store that has grown with the
- * rows will grow again. */
+/* Other requests' stores stay, so that requests can alternate. A store that has grown with the rows
+ * will grow again. */
 static Needs with_what_is_held(const Needs *needs, const Needs *held)
 {
     Needs all = *held;

@@ -36,7 +36,7 @@ typedef struct {
     uint64_t capacity;
 } Storage;
 
-/* Allocates the tally, unless it is there. */
+/* Allocates the counters, unless they are there. */
 npr_status npr_storage_open(Engine *engine, Storage *storage);
 
 /* The pairs that fit as things are. */
@@ -53,8 +53,7 @@ npr_status npr_storage_check_host(Engine *engine, const Storage *storage, const 
 /* The most pairs that could be made to fit. */
 uint64_t npr_storage_most(const Engine *engine, const Storage *storage, const Needs *needs);
 
-/* Unless `least` pairs fit, makes room for `wanted` or as many as can fit. Fails if that is under
- * `least`. */
+/* Unless `least` pairs fit, makes room for `wanted` or as many as can fit: `least` or more. */
 npr_status npr_storage_reserve(Engine *engine, Storage *storage, const Needs *needs, uint64_t least,
                                uint64_t wanted);
 

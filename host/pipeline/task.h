@@ -60,8 +60,7 @@ static inline Chain task_chain(Engine *engine, Task *task, npr_stage stage)
                    stage};
 }
 
-/* The arguments with which one side searches the other. `shapes` is ARRAY_SHAPES or ARRAY_CURRENT.
- */
+/* The arguments for one side to search the other. `shapes` is ARRAY_SHAPES or ARRAY_CURRENT. */
 static inline SearchArguments search_arguments(const Engine *engine, const Task *task,
                                                uint32_t side, Array shapes, const SinkBuffers *sink)
 {

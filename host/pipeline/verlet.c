@@ -9,8 +9,7 @@
 #include <string.h>
 
 #define RETRY_INTERVAL 16 /* Updates between two tries of a skin that did not fit. */
-/* Candidates get this share of the memory that is left, since the pairs cannot do without theirs.
- */
+/* Candidates may take 1 / this of the free memory: a search can do without them, but not pairs. */
 #define CANDIDATE_SHARE 4
 
 /* ---- A set's side: its index of shapes with a skin ---- */
@@ -77,8 +76,7 @@ static npr_status rebuild(Engine *engine, double *stage_ms, Index *index, SkinSt
     return NPR_OK;
 }
 
-/* Takes in a frame's shapes and labels. If the index may still serve, they are checked against it.
- */
+/* Takes in a frame's shapes and labels, and with `may_serve` checks them against the index. */
 static npr_status take_frame(Engine *engine, Index *index, const Source *source, bool may_serve)
 {
     Chain chain = chain_for(engine, index, NPR_STAGE_UPLOAD);

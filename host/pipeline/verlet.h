@@ -16,8 +16,7 @@ typedef struct {
     bool are_fresh;          /* The current search has traversed the indexes. */
 } Candidates;
 
-/* Updates a set that has a margin. `previous` is the layout of its last update, if that succeeded.
- */
+/* Updates a set that has a margin. `previous` is its last update's layout, if that succeeded. */
 npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *source,
                                 const Layout *previous);
 
@@ -30,13 +29,11 @@ npr_status npr_restore_rows(Engine *engine, double *stage_ms, Index *index);
 /* Gives its skin back to a set that has done without, if the task's other set has one. */
 npr_status npr_restore_skins(Engine *engine, Task *task);
 
-/* If the task has a margin, makes room for the candidates that go with `pairs` pairs, memory
- * allowing. */
+/* With a margin, makes room for the candidates that go with `pairs` pairs, memory allowing. */
 npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
                                   uint64_t pairs);
 
-/* Gives the sink the task's pairs: from the candidates if its sets have skins, or else from a
- * traversal. */
+/* Gives the sink the task's pairs: from the candidates if its sets have skins, or by traversal. */
 npr_status npr_find_hits(Engine *engine, Task *task, Candidates *candidates,
                          const SinkBuffers *sink);
 

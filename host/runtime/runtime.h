@@ -1,6 +1,5 @@
 /* A runtime allocates and copies buffers, launches kernels over groups, and records and waits for
- * events. It knows no algorithm. There is one for the host, which is the C path, and one for
- * OpenCL. */
+ * events. It knows no algorithm. There is one for the host (the C path), and one for OpenCL. */
 #ifndef NPR_RUNTIME_H
 #define NPR_RUNTIME_H
 

@@ -1,5 +1,5 @@
-/* The boxes that a tree is made of. They hold proxies, so in a periodic world their coordinates run
- * along the normals of the cell's faces. */
+/* The nodes of a BVH, and the AABBs in them. These bound proxies (geometry/proxies.h), so in a
+ * periodic world their coordinates run along the normals of the cell's faces. */
 #ifndef NPR_BOXES_H
 #define NPR_BOXES_H
 
@@ -41,7 +41,7 @@ FUNCTION Boxes boxes_in(GLOBAL const Node *node, uint32_t first)
 
 #define ROUNDING FOR_PRECISION(0x1p-22F, 0x1p-51) /* Of a few steps together. */
 
-/* Rounded outwards, and with room for spheres that the rule pairs although they are apart. */
+/* The shapes' AABBs, rounded outwards, and with room for spheres that the rule pairs if apart. */
 FUNCTION Boxes boxes_of(InSpace space, const Shapes *shapes)
 {
     const Shapes proxies = proxies_of(space, *shapes);
@@ -56,8 +56,8 @@ FUNCTION Boxes boxes_of(InSpace space, const Shapes *shapes)
     return boxes;
 }
 
-/* No more than the gap between two intervals on periodic axis k, at their nearest images. So one
- * walk finds all that a probe meets, however large it is, and nothing twice. */
+/* A lower bound on the minimum-image gap between two intervals on periodic axis k. So one traversal
+ * finds all that a query meets, however large it is, and nothing twice. */
 FUNCTION Reals periodic_gap(InSpace space, int k, Reals low, Reals high, Real from, Real to)
 {
     const Reals apart = (low + high - splat(from + to)) * 0.5F;
@@ -68,7 +68,7 @@ FUNCTION Reals periodic_gap(InSpace space, int k, Reals low, Reals high, Real fr
            (high - low + splat(to - from)) * 0.5F - magnitudes * (2 * ROUNDING);
 }
 
-/* As a function, it would be too deep in a walk for the analyzer to see that it guards `space`. */
+/* A macro, so that the static analyzer sees that it guards `space` deep in a traversal. */
 #define IS_PERIODIC_ON(space, axis) ((space) && has_axis((space)->periodic, axis))
 
 #endif

@@ -1,5 +1,5 @@
-/* What the steps of a tree's build share. A step is one launch, in which every worker takes its own
- * positions or nodes and waits for no other, so the same code runs on a GPU and on one thread. */
+/* What the steps of an LBVH build share. A step is one launch, in which every worker takes its own
+ * positions or nodes and waits for no other, so the same code runs on a GPU and on a CPU. */
 #ifndef NPR_BUILD_H
 #define NPR_BUILD_H
 
@@ -7,7 +7,7 @@
 #include "../verlet/displacement.h"
 #include "boxes.h"
 
-/* Where the cost of a job varies with its number, workers take turns with a few at a time. */
+/* Where the cost of a job varies with its number, jobs are dealt to the workers in small blocks. */
 #ifdef GPU_PROFILE
 #define JOBS_AT_ONCE 1
 #else
@@ -56,7 +56,7 @@ FUNCTION uint32_t first_above(GLOBAL const uint32_t *keys, size_t stride, Range 
     return first;
 }
 
-/* The same, in time that follows the distance from the range's beginning. */
+/* The same by galloping search, which is faster where the answer is near the beginning. */
 FUNCTION uint32_t next_above(GLOBAL const uint32_t *keys, size_t stride, Range range, uint32_t key)
 {
     uint32_t length = 1;

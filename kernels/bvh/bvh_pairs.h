@@ -1,8 +1,8 @@
-/* Pairs by tree or by sweep. Each entity of one set, of any method, is a probe into the other's
- * tree. Within a set it looks only at later positions, as a grid's entities do in their level.
+/* Pairs by BVH traversal, or by sweep and prune. Each entity of one index, of any kind, queries the
+ * other's BVH. Within one set it tests only later positions, so each pair is found once.
  *
- * In:  both indexes, and an opened tally.
- * Out: the pairs that this worker's entities own, and their part of the tally. */
+ * In:  both indexes, and opened counters.
+ * Out: this worker's pairs, in the sink, and their counts. */
 #ifndef NPR_BVH_PAIRS_H
 #define NPR_BVH_PAIRS_H
 
@@ -10,7 +10,7 @@
 #include "build.h"
 #include "traversal.h"
 
-/* Makes probes of the entities in `team` that have to search, and returns how many they are. */
+/* Makes queries of the entities in `packet` that have to search, and returns how many they are. */
 FUNCTION uint32_t open_entities(Query *queries, IndexView own, Range packet, Pass pass)
 {
     const bool is_within = pass.side == SIDE_WITHIN;
@@ -38,8 +38,8 @@ FUNCTION uint32_t open_entities(Query *queries, IndexView own, Range packet, Pas
     return count;
 }
 
-/* The positions are in the order of their low ends, so a probe's candidates are those that follow
- * it, up to the first that begins after it ends. */
+/* Sweep and prune. Positions are in the order of their low ends, so a query's candidates are those
+ * that follow it, up to the first that begins after it ends. */
 OUTLINED void sweep_past(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count,
                          GLOBAL const uint32_t *keys, uint32_t axis)
 {
@@ -62,15 +62,14 @@ OUTLINED void walk_for_pairs(Walker *walker, const Bvh *bvh, const Query *querie
     walk_bvh(walker, QUERY_PAIRS, space_of(bvh->index.plan), bvh, queries, count);
 }
 
-/* Run by one worker before a walk. One that follows a grid's scan goes on with that scan's tally.
- */
+/* Run by one worker before a traversal. The fallback after a grid's scan keeps its counters. */
 FUNCTION void open_walk(IndexView first, IndexView second, Pass pass, GLOBAL Counters *counters)
 {
     if (pass.if_wasteful != HAND_OVER) *counters = opening_counters(first, second, pass);
 }
 
-/* `keys` are the tree's first, for a sweep. Without them, or where an entity's partners need not
- * follow it, it walks the nodes. */
+/* `keys` are the sorted low ends, for a sweep. Without them, or where an entity's partners need not
+ * follow it in that order, it traverses the BVH. */
 FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL const uint32_t *keys,
                          Sink sink)
 {

@@ -1,5 +1,4 @@
-/* What the host knows of a tree and of a batch of queries. As in shared/records.h, nothing here
- * needs padding. */
+/* What the host knows of a BVH and of a query batch. As in records.h, there is no padding. */
 #ifndef NPR_BVH_RECORDS_H
 #define NPR_BVH_RECORDS_H
 
@@ -7,13 +6,13 @@
 
 #define FANOUT 16    /* A node's children: one vector of the widest kind. */
 #define LEAF_SIZE 16 /* Entities that need no order among themselves. */
-#define MAX_ROUNDS 6 /* Of keys. */
+#define MAX_ROUNDS 6 /* Of sorting: see rounds.h. */
 #define MAX_DEPTH 20
 #define RUN_BOUNDS 14 /* The words that bound a run of equal keys. */
 #define NODE_BYTES(dims, real) (FANOUT * ((2 * (dims) + 1) * (real) + 8 * sizeof(uint32_t)))
 #define NO_AXIS UINT32_MAX
 
-/* What the host decides about a tree, from its count and options alone. */
+/* What the host decides about a BVH, from its count and options alone. */
 typedef struct {
     uint32_t count;
     uint32_t key_bits[2]; /* In the first round, and in later ones. */
@@ -69,14 +68,14 @@ typedef struct {
  * three directions at right angles to the first edge; and one at right angles to the first two. */
 enum { ACROSS_LINES = 3, ACROSS_PLANES = 6, IMAGE_VECTORS };
 
-/* What a search asks of a tree. */
+/* What a search asks of a BVH. */
 typedef struct {
     uint32_t kind;
-    uint32_t count;  /* Of the entities or queries that ask. */
+    uint32_t count;  /* Of the queries, or of the entities that query. */
     uint32_t stride; /* Of the queries, in bytes. */
     uint32_t k, plane_count;
-    uint32_t slices;     /* Workers that share one query, each with a part of the tree. */
-    uint32_t sweep_axis; /* As in TreeFrame, if pairs are to be found by sweeping. */
+    uint32_t slices;     /* Workers that share one query, each with a range of positions. */
+    uint32_t sweep_axis; /* As in BvhFrame, if pairs are found by sweep and prune. */
 } QuerySpec;
 
 FUNCTION bool is_ranked(uint32_t kind)

@@ -1,8 +1,8 @@
-/* Morton keys for the entities of one run, within that run's own bounds.
+/* Morton keys for a run of entities whose earlier keys are equal, within that run's own bounds.
  *
  * Each bit halves the widest side of the cell so far. For shapes of one size that is the quadtree
- * or the octree of their centres. Sizes are further axes, whose turn comes once cells are smaller
- * than the sizes differ: so giants, and long boxes that lie different ways, get branches of their
+ * or the octree of their centres. Sizes are further axes, which get bits once cells are smaller
+ * than the sizes differ: so giants, and long boxes that lie different ways, get subtrees of their
  * own. Groups come before all else. A key only ever affects speed. */
 #ifndef NPR_MORTON_H
 #define NPR_MORTON_H
@@ -15,7 +15,7 @@
 #define TRAIT_LIMIT 0x1p120F
 #define LEAST_WIDTH 0x1p-100F
 
-/* A proxy's centre, and then its diameter or its sides. */
+/* The axes of a Morton key: a proxy's centre, and then its diameter or its sides. */
 typedef struct {
     Reals at[TRAITS];
 } Traits;
@@ -32,7 +32,7 @@ FUNCTION Traits traits_of(InSpace space, const Shapes *shapes)
     return traits;
 }
 
-/* Taken from one of the run's own, traits keep their precision as floats. */
+/* Relative to an entity of the same run, traits keep their precision as floats. */
 FUNCTION Traits traits_from(const Traits *origin, InSpace space, const Shapes *shapes)
 {
     Traits traits = traits_of(space, shapes);
@@ -43,7 +43,7 @@ FUNCTION Traits traits_from(const Traits *origin, InSpace space, const Shapes *s
     return traits;
 }
 
-/* Words that only ever fall, as in shared/bounds.h: two for each trait, and two for the groups. */
+/* A run's bounds, coded as in geometry/bounds.h: two words for each trait, and two for groups. */
 #define LEAST_WORD(t) (2 * (t))
 #define GREATEST_WORD(t) (2 * (t) + 1)
 

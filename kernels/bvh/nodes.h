@@ -1,8 +1,8 @@
-/* From entities in order to a tree: gather, then split a level at a time downwards, and fit a level
- * at a time upwards.
+/* From entities in Morton order to the nodes of an LBVH: gather the shapes, split a level at a time
+ * from the root, and fit the AABBs a level at a time from the leaves.
  *
- * A range parts where its keys first differ, so cells that hold nothing, or all of their parent,
- * never become children. A node takes the next cells down until it is full. Equal keys part in the
+ * A range splits where its keys first differ, so cells that hold nothing, or all of their parent,
+ * never become children. A node takes the next cells down until it is full. Equal keys split in the
  * middle. A child for which there is no room or depth left stays a leaf, which costs only time. */
 #ifndef NPR_NODES_H
 #define NPR_NODES_H
@@ -50,7 +50,7 @@ FUNCTION uint32_t parting_of(const Build *build, Range range)
     return (range.begin + range.end) / 2;
 }
 
-/* Parts the largest child again and again. It stops at a size from which the levels below come out
+/* Splits the largest child again and again. It stops at a size from which the levels below come out
  * full, since they hold nearly all nodes. */
 FUNCTION void choose_children(const Build *build, GLOBAL Node *node)
 {
@@ -94,7 +94,7 @@ OUTLINED void split_level(const Build *build, uint32_t level)
     }
 }
 
-/* A child's box in the making. High ends are negated, so that all of it only falls. */
+/* A child's AABB in the making. High ends are negated, so that merging is always a minimum. */
 typedef struct {
     Reals low[DIMS], negated_high[DIMS], inset;
     Uints least_row;
@@ -115,7 +115,7 @@ FUNCTION void widen_cover(Cover *cover, Mask lanes, const Boxes *boxes, Reals in
     cover->least_row = lesser_uint(choose(lanes, rows, cover->least_row), cover->least_row);
 }
 
-/* Less all that the box's sides and the shapes' centres can have rounded. */
+/* How far at least each shape's centre is from the sides of its AABB, allowing for rounding. */
 FUNCTION Reals inset_of(const Shapes *shapes, const Boxes *boxes)
 {
     Reals inset = splat(TAME_LIMIT);

@@ -1,4 +1,4 @@
-/* Putting a tree's entities in order, in rounds of: measure, key, sort, close.
+/* Sorting a BVH's entities into Morton order, in rounds of: measure, key, sort, close.
  *
  * No fixed key has bits enough for every world, so each long run of equal keys is measured and
  * keyed again by itself. A run's new keys fill a block that follows from its positions, so one sort
@@ -11,7 +11,7 @@
 
 #include "morton.h"
 
-#define BEARABLE_RUN 32 /* The mean length, over the entities, at which a round saves no time. */
+#define BEARABLE_RUN 32 /* The mean length of an entity's run, under which rounds stop. */
 
 FUNCTION GLOBAL uint32_t *bounds_of_run(const Build *build, uint32_t begin)
 {
@@ -136,7 +136,7 @@ OUTLINED void measure_run(const Build *build, const Input *input, uint32_t round
     fetch_min(&bounds[GREATEST_WORD(TRAITS)], least_uint(inverted_group));
 }
 
-/* Floats in the order of their codes, none above its box's low end. */
+/* Keys for sweep and prune: each AABB's low end, rounded down to a float and coded to sort. */
 FUNCTION Uints sweep_keys(InSpace space, Shapes shapes, uint32_t sweep_axis)
 {
     make_canonical(&shapes, ALL_LANES);

@@ -1,7 +1,7 @@
-/* Finding all that some probes meet in a tree.
+/* Packet traversal of a BVH: finding all that some queries overlap.
  *
- * On a CPU, a team of probes shares one stack of nodes and one queue of leaves. So nothing branches
- * on what a test finds, and one probe's tests fill the waits of another's. */
+ * On a CPU, the queries of a packet share one stack of nodes and one queue of leaves. So nothing
+ * branches on what a test finds, and one query's tests hide the latency of another's. */
 #ifndef NPR_TRAVERSAL_H
 #define NPR_TRAVERSAL_H
 
@@ -10,7 +10,7 @@
 
 #define LEAF_ROOM (PACKET > 1 ? 128 : 1)
 
-#define QUERY_SHIFT 28 /* On the stack, a node has its probe's number above it. */
+#define QUERY_SHIFT 28 /* On the stack, a node has its query's number above it. */
 #define LEAF_SLOTS (LEAF_ROOM + FANOUT + LANES)
 
 typedef struct {
@@ -32,8 +32,8 @@ FUNCTION Mask hits_among(uint32_t kind, InSpace space, const Query *query, const
     return at_most(cast_ray(query, shapes, lanes, limit), splat(limit));
 }
 
-OUTLINED void tell_hits(Walker *walker, uint32_t kind, const Bvh *bvh, const Query *query,
-                        uint32_t position, Mask hits)
+OUTLINED void report_hits(Walker *walker, uint32_t kind, const Bvh *bvh, const Query *query,
+                          uint32_t position, Mask hits)
 {
     const Shapes shapes = read_sorted(bvh->index.sorted, position);
     const Uints rows = rows_at(bvh->index, position);
@@ -42,7 +42,7 @@ OUTLINED void tell_hits(Walker *walker, uint32_t kind, const Bvh *bvh, const Que
             ? splat(0)
             : measures_of(kind, space_of(bvh->index.plan), query, &shapes, hits, INFINITY);
     for (; hits; hits &= hits - 1)
-        tell(walker, LANE(rows, lowest_bit(hits)), LANE(measures, lowest_bit(hits)));
+        report_hit(walker, LANE(rows, lowest_bit(hits)), LANE(measures, lowest_bit(hits)));
 }
 
 FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bvh *bvh,
@@ -64,8 +64,8 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bv
                 if (hits)
                     add_candidates(&walker->hits, query->position, query->row, position, rows,
                                    hits);
-            } else if (kind != QUERY_PAIRS && has_listener(walker)) {
-                if (hits) tell_hits(walker, kind, bvh, query, position, hits);
+            } else if (kind != QUERY_PAIRS && has_callback(walker)) {
+                if (hits) report_hits(walker, kind, bvh, query, position, hits);
             } else if (LANES > 1 || hits) {
                 count = add_hits(&walker->hits, count, query->row, hits, rows);
             }
@@ -83,7 +83,7 @@ FUNCTION Mask children_in(Range positions, GLOBAL const Node *node, uint32_t fir
            ~at_most_uint(splat_uint(positions.end), load_uints(node->begin + first));
 }
 
-/* A sphere of at least the inset's radius cannot fill the corners of its box. So the probe's centre
+/* A sphere of at least the inset's radius cannot fill the corners of its box. So the query's centre
  * must be in reach of the box shrunk by the inset, which parts clusters that no axis does. The
  * normals of a skewed cell are not at right angles, so there each gap counts by itself. */
 FUNCTION Mask spheres_may_touch(InSpace space, const Query *query, const Boxes *boxes, Reals inset)

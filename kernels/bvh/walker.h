@@ -1,5 +1,4 @@
-/* What one worker keeps while it looks into trees, and what it asks of a node or an entity whatever
- * the kind of probe. */
+/* One worker's state while it traverses BVHs, and the filters that every kind of query applies. */
 #ifndef NPR_WALKER_H
 #define NPR_WALKER_H
 
@@ -8,7 +7,7 @@
 #include "../queries/rays.h"
 #include "../sinks/hit_buffer.h"
 
-/* The probes that one worker takes at a time. */
+/* The queries that one worker takes at a time. */
 #ifdef GPU_PROFILE
 #define PACKET 1
 #else
@@ -18,52 +17,52 @@
 typedef struct {
     IndexView index;
     GLOBAL const Node *nodes;
-    /* Unless this is NULL, an entity counts only if its row's home is `tier`. */
+    /* In a forest, an entity counts only if its row's entry here is `location`. May be NULL. */
     GLOBAL const uint8_t *locations;
     uint32_t location;
 } Bvh;
 
 #ifdef IN_OPENCL
-#define tell(walker, row, measure)
-#define has_listener(walker) false
+#define report_hit(walker, row, measure)
+#define has_callback(walker) false
 #else
-#define tell(walker, row, measure) ((walker)->listen((walker)->listener, row, measure))
-#define has_listener(walker) ((walker)->listen != NULL)
+#define report_hit(walker, row, measure) ((walker)->on_hit((walker)->user, row, measure))
+#define has_callback(walker) ((walker)->on_hit != NULL)
 #endif
 
 typedef struct {
     uint64_t tests;
 #ifndef IN_OPENCL
-    /* For a single query, this takes the place of the hits. */
-    void (*listen)(void *listener, uint32_t row, Real measure);
-    void *listener;
+    /* A single query's callback, which takes the place of the sink. */
+    void (*on_hit)(void *user, uint32_t row, Real measure);
+    void *user;
 #endif
-    Hits hits;
+    PendingHits hits;
 } Walker;
 
 FUNCTION void open_walker(Walker *walker, Sink sink, Filter filter)
 {
     walker->tests = 0;
 #ifndef IN_OPENCL
-    walker->listen = NULL;
+    walker->on_hit = NULL;
 #endif
     open_hits(&walker->hits, sink, filter);
 }
 
-/* As must_stop. A GPU has so many workers that only those with much work may ask. */
+/* As must_stop. A GPU has so many workers that only those with much work may check. */
 FUNCTION bool must_stop_walking(Walker *walker)
 {
     return (PACKET > 1 || walker->tests >= UNCOUNTED_PAIRS) && must_stop(&walker->hits);
 }
 
-/* False if the filters of a tree without tags leave the probe nothing. */
+/* False if the query has no positions to search, or if its filters exclude an untagged BVH. */
 FUNCTION bool may_find(const Bvh *bvh, const Query *query)
 {
     return query->positions.begin < min_uint(query->positions.end, bvh->index.plan->valid_count) &&
            (bvh->index.tags || (query->mask && !query->group));
 }
 
-/* The children from `first` that the probe's filters allow. */
+/* The children from `first` that the query's filters allow. */
 FUNCTION Mask filter_children(const Bvh *bvh, const Query *query, GLOBAL const Node *node,
                               uint32_t first)
 {

@@ -1,8 +1,9 @@
-/* A frame's comparison with the one before it takes five steps: open, trace, match, count and list.
- * Each is a launch, in which every group takes one share of the entities or the pairs.
+/* Contact events, from a pair cache. Comparing a frame with the one before takes five launches, in
+ * each of which every group takes one share of the entities or the pairs: see contact_kernels.cl.
  *
- * In:  this frame's pairs and ids, and the previous frame's ledger.
- * Out: each pair's previous slot, the two lists of contacts, and this frame's ledger. */
+ * In:  this frame's pairs and ids, and the previous frame's pair cache.
+ * Out: each pair's previous slot, the contacts that began and ended, and this frame's pair
+ *      cache. */
 #ifndef NPR_COMPARISON_H
 #define NPR_COMPARISON_H
 
@@ -14,7 +15,7 @@ typedef struct {
     GLOBAL Counters *counters;
 } Comparison;
 
-/* The first step records the count of pairs for the others. A frame that is not whole has none. */
+/* The first step records the count of pairs for the others. A frame that failed has none. */
 FUNCTION Comparison comparison_of(GLOBAL uint32_t *now, const CacheLayout *now_layout,
                                   GLOBAL uint32_t *then, const CacheLayout *then_layout,
                                   GLOBAL Counters *counters, bool is_first_step)

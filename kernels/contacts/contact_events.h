@@ -1,4 +1,4 @@
-/* The steps count and list: the contacts that began and ended, in the order of their pairs. */
+/* Counting and listing the contacts that began and ended, in the order of their pairs. */
 #ifndef NPR_CONTACT_EVENTS_H
 #define NPR_CONTACT_EVENTS_H
 
@@ -49,7 +49,7 @@ FUNCTION void list_contacts(LOCAL uint32_t *scratch, const Comparison *c, const 
         if (wanted) contacts[place] = contact_of(cache, slot);
         listed += in_round;
     }
-    if (group_number() + 1 == group_count() && member() == 0 && c->now.head->is_whole)
+    if (member() == 0 && group_number() + 1 == group_count() && c->now.head->is_whole)
         *total = listed;
 }
 

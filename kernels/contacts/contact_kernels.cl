@@ -1,5 +1,4 @@
-/* The kernels that compare a frame's pairs with those of the frame before. Both profiles use them.
- */
+/* The kernels that compare a frame's pairs with the previous frame's, in the order of launch. */
 #include "../platform/kernel.h"
 #include "contact_events.h"
 #include "id_maps.h"
@@ -18,7 +17,7 @@ KERNEL(open_contacts, CONTACT)
 KERNEL(map_ids, CONTACT)
 {
     const Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
-    trace_sets(&comparison);
+    map_ids_of_sets(&comparison);
 }
 
 KERNEL(match_contacts, CONTACT)

@@ -1,6 +1,6 @@
-/* An open-addressing table of numbers, such as rows, whose keys are kept elsewhere. It is at most
- * half full. An entry's spare high bits hold part of its key's hash, so few keys are ever read in
- * vain. Many work-items may insert at once, and finding comes in a later launch. */
+/* An open-addressing hash table of numbers, such as rows, whose keys are kept elsewhere. It is at
+ * most half full. An entry's spare high bits hold part of its key's hash, so few keys are ever read
+ * in vain. Many work-items may insert at once, and finding comes in a later launch. */
 #ifndef NPR_HASH_TABLE_H
 #define NPR_HASH_TABLE_H
 
@@ -10,25 +10,25 @@
 
 typedef struct {
     GLOBAL uint32_t *entries;
-    uint32_t homes; /* NEARBY_PROBES more entries follow, unless there are none at all. */
+    uint32_t buckets; /* NEARBY_PROBES more entries follow, unless there are none at all. */
     uint32_t number_mask;
     bool is_shared; /* Other workers insert at the same time. */
 } Table;
 
 /* For the numbers below `count`. */
-FUNCTION Table table_at(GLOBAL uint32_t *entries, uint32_t homes, uint32_t count)
+FUNCTION Table table_at(GLOBAL uint32_t *entries, uint32_t buckets, uint32_t count)
 {
     uint32_t mask = count;
     for (int shift = 1; shift < 32; shift *= 2) mask |= mask >> shift;
-    return (Table){entries, homes, mask, !ON_HOST || group_count() > 1};
+    return (Table){entries, buckets, mask, !ON_HOST || group_count() > 1};
 }
 
 FUNCTION uint32_t size_of_table(Table table)
 {
-    return table.homes ? table.homes + NEARBY_PROBES : 0;
+    return table.buckets ? table.buckets + NEARBY_PROBES : 0;
 }
 
-/* The search for one item's key. */
+/* The state of the probe sequence for one item's key. */
 typedef struct {
     uint32_t at, hash, item;
 } Probe;
@@ -39,17 +39,17 @@ FUNCTION uint32_t spread(uint32_t hash, uint32_t size)
     return (uint32_t)((uint64_t)hash * size >> 32);
 }
 
-FUNCTION Probe begin_probe(Table table, uint32_t home, uint32_t hash, uint32_t item)
+FUNCTION Probe begin_probe(Table table, uint32_t bucket, uint32_t hash, uint32_t item)
 {
-    PREFETCH_FOR_WRITING(table.entries + home);
-    return (Probe){home, hash, item};
+    PREFETCH_FOR_WRITING(table.entries + bucket);
+    return (Probe){bucket, hash, item};
 }
 
 /* It jumps after every few steps, so a crowded stretch of the table is soon left behind. */
 FUNCTION Probe next_probe(Table table, Probe probe, uint32_t steps)
 {
     if (steps % NEARBY_PROBES) return (Probe){probe.at + 1, probe.hash, probe.item};
-    return begin_probe(table, spread(scramble(probe.hash + steps * GOLDEN), table.homes),
+    return begin_probe(table, spread(scramble(probe.hash + steps * GOLDEN), table.buckets),
                        probe.hash, probe.item);
 }
 

@@ -1,4 +1,4 @@
-/* The steps open and trace: from each entity's row to its positions in both frames. */
+/* Id maps: from each entity's row, by way of its id, to its sorted positions in both frames. */
 #ifndef NPR_ID_MAPS_H
 #define NPR_ID_MAPS_H
 
@@ -34,7 +34,7 @@ FUNCTION void open_id_map(IdMap now, IdMap then, Entities entities, GLOBAL uint3
     }
     if (!entities.ids) return;
     clear_table(now.table);
-    const bool comparable = then.table.homes && then.table.homes == now.table.homes;
+    const bool comparable = then.table.buckets && then.table.buckets == now.table.buckets;
     bool changed = !comparable;
     FOR_MEMBERS (row, share) {
         now.ids[row] = entities.ids[row];
@@ -52,7 +52,7 @@ FUNCTION void open_cache(const Comparison *c, Entities first, Entities second)
     const Range share = own_share(c->then.pair_count);
     GLOBAL uint8_t *survivors = c->then.survivors;
     FOR_MEMBERS (k, share) survivors[k] = 0;
-    if (group_number() == 0 && member() == 0) c->now.head->pair_count = c->now.pair_count;
+    if (worker() == 0) c->now.head->pair_count = c->now.pair_count;
 }
 
 /* Usually no id has moved, and the table of the frame before serves again. */
@@ -60,7 +60,7 @@ FUNCTION void index_ids(IdMap now, IdMap then, bool as_before, GLOBAL uint32_t *
 {
     const Range entries = own_share(as_before ? size_of_table(now.table) : 0);
     FOR_MEMBERS (k, entries) now.table.entries[k] = then.table.entries[k];
-    const Range share = own_share(now.table.homes && !as_before ? now.count : 0);
+    const Range share = own_share(now.table.buckets && !as_before ? now.count : 0);
     FOR_BATCHES (first, share) {
         const uint32_t length = batch_length(first, share);
         Probe probes[BATCH];
@@ -71,7 +71,7 @@ FUNCTION void index_ids(IdMap now, IdMap then, bool as_before, GLOBAL uint32_t *
 }
 
 /* Finds the position that each entity had before. */
-FUNCTION void trace_id_map(IdMap now, IdMap then)
+FUNCTION void find_former_positions(IdMap now, IdMap then)
 {
     const Range share = own_share(now.count);
     FOR_BATCHES (first, share) {
@@ -81,8 +81,8 @@ FUNCTION void trace_id_map(IdMap now, IdMap then)
         uint32_t moved = 0;
         for (uint32_t k = 0, row = first; k < length; k++, row++) {
             const uint64_t id = id_of_row(now, row);
-            rows[k] = then.table.homes ? row : id < then.count ? (uint32_t)id : NO_ROW;
-            if (then.table.homes && (row >= then.count || then.ids[row] != id))
+            rows[k] = then.table.buckets ? row : id < then.count ? (uint32_t)id : NO_ROW;
+            if (then.table.buckets && (row >= then.count || then.ids[row] != id))
                 probes[moved++] = probe_for_id(then.table, id, k);
         }
         PROBE_UNTIL(then.table, probes, moved,
@@ -93,18 +93,18 @@ FUNCTION void trace_id_map(IdMap now, IdMap then)
     }
 }
 
-FUNCTION void trace_sets(const Comparison *c)
+FUNCTION void map_ids_of_sets(const Comparison *c)
 {
     /* A frame that failed may have repeated an id. */
     const bool is_sound = c->then.head && c->then.head->is_whole;
     GLOBAL Counters *counters = c->counters;
     index_ids(c->now.first, c->then.first, is_sound && !counters->ids_changed[0],
               &counters->repeated_ids[0]);
-    trace_id_map(c->now.first, c->then.first);
+    find_former_positions(c->now.first, c->then.first);
     if (!c->now.has_two_sets) return;
     index_ids(c->now.second, c->then.second, is_sound && !counters->ids_changed[1],
               &counters->repeated_ids[1]);
-    trace_id_map(c->now.second, c->then.second);
+    find_former_positions(c->now.second, c->then.second);
 }
 
 #endif

@@ -1,10 +1,10 @@
-/* The step match: from each pair to its slot in the frame before. */
+/* Looking up each pair's slot in the previous frame's pair cache. */
 #ifndef NPR_MATCHING_H
 #define NPR_MATCHING_H
 
 #include "comparison.h"
 
-/* Asks for what a later batch would otherwise wait for. */
+/* Prefetches what a later batch would otherwise wait for. */
 FUNCTION void prefetch_pair(const PairCache *now, GLOBAL const Pair *pairs, uint32_t slot)
 {
     PREFETCH_FOR_WRITING(now->pairs + slot);

@@ -1,8 +1,8 @@
-/* One frame of a history, as the kernels see it: its pairs and its ids, each with a table that
- * finds them again in the next frame.
+/* A pair cache is one frame of a history: its pairs and its ids, each with a hash table in which
+ * the next frame looks them up.
  *
- * Pairs are kept as sorted positions, and are at home in the table by position. A scan finds them
- * in about that order, so the table is swept once, and not visited at random. */
+ * Pairs are kept as sorted positions, and their buckets follow those positions. A traversal finds
+ * them in about that order, so the table is visited from end to end, and not at random. */
 #ifndef NPR_PAIR_CACHE_H
 #define NPR_PAIR_CACHE_H
 
@@ -13,7 +13,7 @@ typedef struct {
     uint32_t now, then;
 } Positions;
 
-/* What a ledger knows of one set. Without ids, the table has no homes and a row is its own id. */
+/* What a pair cache knows of one set. Without ids, the table is empty and a row is its own id. */
 typedef struct {
     uint32_t count;
     GLOBAL uint32_t *rows;       /* By position. */
@@ -54,13 +54,13 @@ FUNCTION PairCache cache_at(GLOBAL uint32_t *words, const CacheLayout *layout, u
         pair_count,
         (GLOBAL Pair *)(words + layout->pairs),
         (GLOBAL uint8_t *)(words + layout->survivors),
-        table_at(words + layout->pair_table, 2 * pair_count + PAIR_HOMES, pair_count),
+        table_at(words + layout->pair_table, 2 * pair_count + PAIR_BUCKETS, pair_count),
         UINT32_MAX / max_uint(max_uint(layout->counts[0], layout->counts[1]), 1)};
 }
 
 FUNCTION uint64_t id_of_row(IdMap id_map, uint32_t row)
 {
-    return id_map.table.homes ? id_map.ids[row] : row;
+    return id_map.table.buckets ? id_map.ids[row] : row;
 }
 
 FUNCTION uint64_t id_at(const IdMap *id_map, uint32_t position)
@@ -71,7 +71,7 @@ FUNCTION uint64_t id_at(const IdMap *id_map, uint32_t position)
 FUNCTION Probe probe_for_id(Table table, uint64_t id, uint32_t row)
 {
     uint32_t hash = scramble((uint32_t)id + scramble((uint32_t)(id >> 32)));
-    return begin_probe(table, spread(hash, table.homes), hash, row);
+    return begin_probe(table, spread(hash, table.buckets), hash, row);
 }
 
 /* One step. If another row has the id, `repeated` falls to the higher of the two. The table keeps
@@ -104,16 +104,16 @@ FUNCTION Pair in_order(const PairCache *cache, uint32_t i, uint32_t j)
     return cache->has_two_sets ? (Pair){i, j} : (Pair){min_uint(i, j), max_uint(i, j)};
 }
 
-/* A pair's home is one of PAIR_HOMES, which begin at its place in the larger set. */
+/* A pair's bucket is one of PAIR_BUCKETS, which begin at its place in the larger set. */
 FUNCTION Probe probe_for_pair(const PairCache *cache, Pair pair, uint32_t item)
 {
     const uint32_t hash = (pair.i * 0x85EBCA6BU + pair.j) * GOLDEN;
     const uint32_t owner = cache->second.count > cache->first.count ? pair.j : pair.i;
-    const uint32_t home = spread(owner * cache->step, 2 * cache->pair_count);
-    return begin_probe(cache->table, home + spread(hash, PAIR_HOMES), hash, item);
+    const uint32_t bucket = spread(owner * cache->step, 2 * cache->pair_count);
+    return begin_probe(cache->table, bucket + spread(hash, PAIR_BUCKETS), hash, item);
 }
 
-/* One step towards the slot of `pair`, or NO_SLOT. The ledger has some pairs. */
+/* One step towards the slot of `pair`, or NO_SLOT. The cache has some pairs. */
 FUNCTION bool find_pair(const PairCache *cache, Probe probe, Pair pair, uint32_t *slot)
 {
     const uint32_t entry = cache->table.entries[probe.at];

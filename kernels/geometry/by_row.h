@@ -1,5 +1,5 @@
-/* Shapes in the order of their rows, each in one piece, for stages that start from pairs. The files
- * of this folder are compiled with one lane. */
+/* Shapes in the order of their rows, each in one piece, for stages that start from pairs. Programs
+ * that include this are compiled with one lane. */
 #ifndef NPR_BY_ROW_H
 #define NPR_BY_ROW_H
 
@@ -27,7 +27,7 @@ typedef struct {
 
 #define LOOKAHEAD 64
 
-/* The pairs whose shapes and counters to ask for while the batch at `first` is worked on. */
+/* The pairs whose shapes and counters to prefetch while the batch at `first` is worked on. */
 FUNCTION GLOBAL const Pair *pairs_ahead(GLOBAL const Pair *pairs, size_t first, Range share,
                                         size_t distance)
 {

@@ -1,4 +1,4 @@
-/* The caller's columns: of shapes, or of the labels that an entity has besides. */
+/* The caller's strided columns: of shapes, or of labels (category, mask, group and id). */
 #ifndef NPR_INPUT_COLUMNS_H
 #define NPR_INPUT_COLUMNS_H
 

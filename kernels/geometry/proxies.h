@@ -1,15 +1,15 @@
-/* What the grids see in place of a shape. In the plain space, that is the shape itself.
+/* A proxy is what an index sees in place of a shape. In the plain space, that is the shape itself.
  *
- * In a periodic one, a proxy's coordinates run along the normals of the cell's faces, where even a
- * skewed cell repeats on each axis by itself. Its centre is wrapped to within half a width of zero.
- * It grows by its own share of all that the rule and these steps can round, so the proxies of a
- * pair always touch, directly or across faces. */
+ * * In a periodic one, a proxy's coordinates run along the normals of the cell's faces, where even
+ * a skewed cell repeats on each axis by itself. Its centre is wrapped to within half a width of
+ * zero. It grows by its own share of all that the rule and these steps can round, so the proxies of
+ * a pair always touch, directly or across faces. */
 #ifndef NPR_PROXIES_H
 #define NPR_PROXIES_H
 
 #include "rule.h"
 
-/* The most that rounding can move this shape, as the rule or a grid sees it. */
+/* The most that rounding can move this shape, as the rule or an index sees it. */
 FUNCTION Reals slack_of(InSpace space, const Shapes *shapes)
 {
     Reals distance = splat(0);
@@ -44,7 +44,7 @@ FUNCTION Reals extreme_along(InSpace space, const Shapes *shapes, int k, bool gr
     return along(space, space->normals[k], k, corner);
 }
 
-/* Under max(ra, rb), a window is twice the larger proxy's radius, which must then cover the slack
+/* Under max(ra, rb), a stencil is twice the larger proxy's radius, which must then cover the slack
  * of both. The other's is under a 32nd of this radius, or else makes its own proxy the larger. */
 FUNCTION Reals proxy_radius(InSpace space, Reals radius, Reals slack)
 {
@@ -85,8 +85,8 @@ FUNCTION Shapes proxies_of(InSpace space, Shapes shapes)
     return proxies;
 }
 
-/* A proxy can only meet others across the nearer face on each axis. A set of axes, as bits, names
- * the faces that it looks across. */
+/* Moves proxies by one period across the nearer face of each axis in `faces`, which has a bit for
+ * each. They can meet no other across the farther one. */
 FUNCTION Shapes across_faces(InSpace space, Shapes proxies, uint32_t faces)
 {
     FOR_AXES (k) {
@@ -98,7 +98,7 @@ FUNCTION Shapes across_faces(InSpace space, Shapes proxies, uint32_t faces)
     return proxies;
 }
 
-/* The lanes in which `own` is nearest to `other` across just these faces. */
+/* The lanes in which the minimum image of `other` lies across just these faces from `own`. */
 OUTLINED Mask nearest_across(InSpace space, const Shapes *own, const Shapes *other, uint32_t faces)
 {
     const Shapes from = proxies_of(space, *own);

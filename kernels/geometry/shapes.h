@@ -36,7 +36,7 @@ FUNCTION Shapes gather_rows(const Input *input, Uints rows)
     return shapes;
 }
 
-/* Components that lie side by side are asked for once. */
+/* Components that lie side by side are prefetched once. */
 FUNCTION void prefetch_rows(const Input *input, Uints rows)
 {
     FOR_COMPONENTS (c) {

@@ -1,5 +1,6 @@
-/* The periods and the kind of reach, as the kernels see them. A NULL space is the plain one: open,
- * with a reach of ra + rb. An OpenCL program is built for plain spaces or for the others. */
+/* Periodic cells and the minimum image. A space is the periods and the kind of reach (the cutoff).
+ * NULL is the plain one: open, with a reach of ra + rb. An OpenCL program is built for plain spaces
+ * or for the others. */
 #ifndef NPR_SPACE_H
 #define NPR_SPACE_H
 
@@ -28,7 +29,7 @@ FUNCTION bool has_axis(uint32_t axes, int axis)
 
 #define TAME_LIMIT FOR_PRECISION(0x1p84F, 0x1p900)
 
-/* Keeps a product with zero from being NaN, and a sum of products from overflowing. */
+/* Clamps, so that a product with zero is never NaN, and a sum of products never overflows. */
 FUNCTION Reals tamed(Reals values)
 {
     return greater(lesser(values, splat(TAME_LIMIT)), splat(-TAME_LIMIT));
@@ -63,7 +64,7 @@ FUNCTION void place_image(InSpace space, Image *image)
         image->offset[axis] = along(space, space->edges_by_axis[axis], axis, image->periods);
 }
 
-/* Boxes' separations are tamed. */
+/* The minimum image. For boxes, `separation` must have been clamped by `tamed`. */
 FUNCTION Image nearest_image(InSpace space, const Reals *separation)
 {
     Image image;

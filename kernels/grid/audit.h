@@ -1,8 +1,8 @@
-/* An estimate, before a grid's scan, of the overlap tests that it would waste. Some scenes suit no
- * cubic cells, such as long thin boxes, and are better left to a tree.
+/* The audit: an estimate, before a grid's scan, of the overlap tests that it would waste. Some
+ * scenes suit no cubic cells, such as long thin boxes, and are better left to a BVH.
  *
- * Each of a sample of the entities draws one line of cells from each of its windows. The line's
- * length estimates the window's tests, and a few of its candidates tell how many of those hit.
+ * Each of a sample of the entities draws one line of cells from each of its stencils. The line's
+ * length estimates the stencil's tests, and a few of its candidates tell how many of those hit.
  * Only the first lane of a vector is used. The estimate only ever affects speed. */
 #ifndef NPR_AUDIT_H
 #define NPR_AUDIT_H
@@ -10,10 +10,10 @@
 #include "index_view.h"
 
 #define DRAWN_CANDIDATES 16U
-#define LIGHT_STENCIL 64.0F /* In tests. It is not worth drawing candidates from. */
+#define LIGHT_STENCIL 64.0F /* In tests. A lighter stencil counts as no waste. */
 #define LEAST_DRAWN 2U      /* Entities from each level. */
-#define WASTE_UNITS 256     /* In what is bearable. Groups can only sum whole numbers. */
-#define MOST_WASTE 0x1p20F  /* Of one member, in those units, so that the sum cannot wrap. */
+#define WASTE_UNITS 256     /* To the limit on waste. Groups sum only whole numbers. */
+#define MOST_WASTE 0x1p20F  /* Of one member, in those units, so that no sum wraps. */
 
 typedef struct {
     Shapes shape;
@@ -21,7 +21,7 @@ typedef struct {
     uint32_t random;
 } Drawn;
 
-/* True if a tree would have to test the two as well. */
+/* True if a BVH would have to test the two as well. */
 FUNCTION bool is_hit(const Drawn *drawn, IndexView other, uint32_t position)
 {
     const Shapes shape = read_sorted(other.sorted, position);
@@ -30,9 +30,8 @@ FUNCTION bool is_hit(const Drawn *drawn, IndexView other, uint32_t position)
            overlap(space_of(other.plan), &drawn->shape, &shape) & 1;
 }
 
-/* The window's tests from `least_position` on, less BEARABLE_TESTS_PER_PAIR for each hit. Where
- * windows may share keys, a hit needs a second look that costs more than that, and so earns
- * nothing. */
+/* The stencil's tests from `least_position` on, less BEARABLE_TESTS_PER_PAIR for each hit. Where
+ * stencils may share keys, a hit needs a second test that costs more, so it earns none. */
 FUNCTION float waste_in_stencil(const Drawn *drawn, IndexView other, GLOBAL const Level *level,
                                 const Stencil *stencil, uint32_t least_position, bool may_share)
 {
@@ -88,7 +87,7 @@ OUTLINED float waste_of_entity(IndexView own, uint32_t level, uint32_t position,
 FUNCTION float waste_of_set(IndexView own, IndexView other, uint32_t side, uint32_t spacing)
 {
     float waste = 0;
-    uint32_t dealt = 0; /* To the members in turn, so that levels are audited side by side. */
+    uint32_t dealt = 0; /* Draws are dealt round the members, across all levels. */
     for (uint32_t level = 0; level < own.plan->level_count; level++) {
         if (!own.plan->levels[level].targets) continue;
         const Range positions = positions_of(own, level);
@@ -104,7 +103,7 @@ FUNCTION float waste_of_set(IndexView own, IndexView other, uint32_t side, uint3
     return waste;
 }
 
-/* Run by one group, once the levels have their targets. Without `spacing`, it is false. */
+/* Run by one group, once the levels have their targets. False if `spacing` is zero. */
 FUNCTION bool is_wasteful(LOCAL uint32_t *scratch, IndexView first, IndexView second, uint32_t side,
                           uint32_t spacing)
 {

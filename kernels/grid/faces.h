@@ -1,5 +1,5 @@
-/* Searching a level from a proxy: a window where it is, and one across each set of faces that it
- * can see through. The rule itself finds the nearest image, so any one meeting gives the pair. */
+/* Periodic stencils. A proxy searches a level with one stencil where it is, and one across each set
+ * of faces that it reaches through. The rule finds the minimum image, whichever one hits. */
 #ifndef NPR_FACES_H
 #define NPR_FACES_H
 
@@ -24,7 +24,7 @@ FUNCTION QueryBounds query_bounds_of(InSpace space, const Bounds *bounds, Shapes
 {
     QueryBounds query = {proxies, {0}, 0};
     if (!space) return query;
-    if (space->reach_is_max) { /* Proxies have half the radius, and a window adds the level's. */
+    if (space->reach_is_max) { /* Proxies have half the radius; a stencil adds the level's. */
         const Reals radius = proxies.at[RADIUS];
         query.proxies.at[RADIUS] =
             greater(radius + (radius - splat(bounds->extent[0])), splat(bounds->extent[0]));
@@ -61,7 +61,7 @@ FUNCTION bool has_own_keys(GLOBAL const Level *level, const Bounds *bounds)
     return has;
 }
 
-/* Where a period is few cells long, the window across a face and the direct one can meet round the
+/* Where a period is few cells long, the stencil across a face and the direct one can meet round the
  * back. False if they are over a cell apart in every lane. */
 FUNCTION bool stencils_may_meet(InSpace space, GLOBAL const Level *level, const Bounds *bounds,
                                 const Shapes *proxies, int axis)
@@ -72,7 +72,7 @@ FUNCTION bool stencils_may_meet(InSpace space, GLOBAL const Level *level, const 
     return at_most(gap * splat(level->cells_per_unit[axis]), splat(1));
 }
 
-/* Takes the cells that the two share on one axis out of the window across the face. */
+/* Takes the cells that the two share on one axis out of the stencil across the face. */
 FUNCTION void trim_stencil(Stencil *stencil, GLOBAL const Level *level, int axis, Interval direct,
                            Interval across, Mask across_is_above)
 {
@@ -104,11 +104,10 @@ FUNCTION Stencil stencil_across(InSpace space, GLOBAL const Level *level, const 
     return stencil;
 }
 
-/* True if two windows of one entity can share a key of `target`, whichever level `own` is. A hit
- * then counts only in the window across the faces by which it is nearest. */
-FUNCTION bool stencils_may_share(InSpace space, GLOBAL const Level *own, GLOBAL const Level *target)
+/* True if two stencils of one entity can share a key of `target`. A hit then counts only in the
+ * stencil across the faces that lead to its minimum image. */
+FUNCTION bool stencils_may_share(InSpace space, GLOBAL const Level *target)
 {
-    (void)own;
     if (!space) return false;
     const Bounds bounds = bounds_of(target);
     return !has_own_keys(target, &bounds);

@@ -1,6 +1,6 @@
 /* Gather of one part.
  *
- * In:  its records, and its cells as cells.h leaves them.
+ * * In:  its records, and its cells as cells_cpu.h leaves them.
  * Out: its shapes and rows in key order, its final cell starts, and wider bounds for its levels. */
 #ifndef NPR_GATHER_CPU_H
 #define NPR_GATHER_CPU_H
@@ -14,7 +14,7 @@ OUTLINED void gather_part(Part part, GLOBAL const Record *records, GLOBAL uint32
 {
     const Range positions = part.positions;
     for (uint32_t k = positions.begin; k < positions.end; k++) {
-        /* The columns take turns, so that each line is in cache when the next loop writes it. */
+        /* Prefetches the columns by rotation, so that all are in cache for the next loop. */
         PREFETCH_FOR_WRITING(sorted.values + min_uint(k % 8, COMPONENTS - 1) * sorted.column + k);
         rows[cell_starts[records[k].key + 1]++] = k;
     }

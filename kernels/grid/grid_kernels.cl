@@ -1,4 +1,4 @@
-/* The kernels that decide how a frame is searched, and that copy to and from its index's order.
+/* The kernels that plan a grid and its scan, and that copy shapes to and from an index's order.
  * Both profiles use them. */
 #include "../platform/kernel.h"
 #include "../verlet/displacement.h"
@@ -51,5 +51,5 @@ KERNEL(check_displacements, SET)
     const Input input = INPUT_FROM_PARAMETERS;
     const Range vectors = own_share((count + LANES - 1) / LANES);
     const Range share = {vectors.begin * LANES, min_uint(vectors.end * LANES, count)};
-    follow_shapes(INDEX_FROM_PARAMETERS(own), &input, share, (Sorted){to, own_column}, margin);
+    check_skins(INDEX_FROM_PARAMETERS(own), &input, share, (Sorted){to, own_column}, margin);
 }

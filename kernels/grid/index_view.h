@@ -1,5 +1,5 @@
-/* A built set, as the search reads it. A search has two: the one whose entities look, and the one
- * that they look in. Within one set, both are the same. */
+/* An index, as kernels read it. A search has two: `own`, whose entities query, and `other`, which
+ * they search. Within one set, both are the same. */
 #ifndef NPR_INDEX_VIEW_H
 #define NPR_INDEX_VIEW_H
 

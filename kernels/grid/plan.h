@@ -1,10 +1,11 @@
-/* Plan, second half: from the sample, the levels and their grids.
+/* Planning a hierarchical grid from a sample: its levels, and the spatial hash of each.
  *
- * Going up from the smallest size, each level gets the widest cells that are not crowded, and takes
- * every size that fits in them. Where even cells as wide as its entities are crowded, it takes one
- * octave of sizes. Above the sampled sizes, spare levels wait for entities too rare to be drawn.
+ * * Going up from the smallest size, each level gets the widest cells that are not crowded, and
+ * takes every size that fits in them. Where even cells as wide as its entities are crowded, it
+ * takes one octave of sizes. Above the sampled sizes, spare levels wait for entities too rare to be
+ * drawn.
  *
- * Any plan gives the right pairs, provided that each level's `distinct` is true. */
+ * * Any plan gives the right pairs, provided that each level's `distinct` is true. */
 #ifndef NPR_PLAN_H
 #define NPR_PLAN_H
 
@@ -18,17 +19,17 @@
 #define MAX_WIDTH 0x1p120F
 #define OCTAVE (1U << 23) /* In a float's bits. */
 
-/* A little over 1, so that the rule's rounding rarely reaches one more row. It is no round number,
- * so that regular layouts do not line up with tables whose sizes are powers of two. */
+/* A little over 1, so that the rule's rounding rarely reaches one more line of cells. It is no
+ * round number, so that regular layouts do not line up with tables of 2^n keys. */
 #define WIDTH_SLACK 1.00137F
 
 /* Entities a little larger than any that were drawn still join the level. */
 #define CEILING_SLACK 1.0625F
 
-/* Of a sample. A small set's sample is much of the set, and any width would pass a share of 1. */
+/* Caps the share of a sample with a close neighbour. Any width would pass a share of 1. */
 #define MOST_CLOSE_SHARE 0.75F
 
-#define STENCIL_CELLS 3.0F /* That one entity's window spans. */
+#define STENCIL_CELLS 3.0F /* That one entity's stencil spans. */
 #define END_CELLS 2.125F   /* The two that an interval's ends fall in, and room for rounding. */
 #define WIDENING 1.09F     /* An eighth of an octave. */
 #define MOST_WIDENINGS 12
@@ -58,8 +59,8 @@ FUNCTION Census take_census(LOCAL uint32_t *scratch, Sample sample, float above,
     return (Census){both & 0xFFFF, both >> 16};
 }
 
-/* The widest cells, to a sixteenth of an octave, in which the entities larger than `above` that
- * fit have no more than the frame's cell-mates. */
+/* The widest cells, to a sixteenth of an octave, in which the entities larger than `above` that fit
+ * are no more crowded than the frame's `cell_mates`. */
 FUNCTION float roomy_width(LOCAL uint32_t *scratch, Sample sample, Frame frame, float above)
 {
     float close_share = frame.cell_mates * LANES * 0.5F * (float)sample.count / (float)frame.count;
@@ -108,8 +109,8 @@ FUNCTION Bounds class_bounds(LOCAL uint32_t *scratch, Sample sample, float above
     return decode_bounds(words);
 }
 
-/* A grid for a world of any extent: strides that scatter its rows over the table. Cells are half
- * as long in x, which trims the ends of each row. */
+/* A spatial hash for a world of any extent: strides that scatter its lines of cells over the table.
+ * Cells are half as long in x, which trims the ends of each line. */
 FUNCTION Level scattered_level(float ceiling, float width, uint32_t table_bits)
 {
     Strides strides = SCATTERING_STRIDES[table_bits - MIN_TABLE_BITS][DIMS - 2];
@@ -121,7 +122,7 @@ FUNCTION Level scattered_level(float ceiling, float width, uint32_t table_bits)
                    .key_mask = (1U << table_bits) - 1};
 }
 
-/* The cells that a level needs on one axis: room for its sampled bounds and a window, or for a
+/* The cells that a level needs on one axis: room for its sampled bounds and a stencil, or for a
  * whole period if that is less. A box's anchor can lie half a size outside the period. */
 FUNCTION float cells_along(InSpace space, const Bounds *bounds, int axis, float per_unit)
 {
@@ -133,17 +134,17 @@ FUNCTION float cells_along(InSpace space, const Bounds *bounds, int axis, float 
     return (float)(uint32_t)min_float(min_float(sampled, whole), 0x1p31F);
 }
 
-/* If the level's world fits its table with this many cells per unit, lays the rows out in order, so
- * that neighbours in space are neighbours in memory. It spends the rest of the table on shorter
- * cells in x, or leaves it to other groups. Entities outside the sampled bounds wrap round. */
+/* If the level's world fits its table with this many cells per unit, makes it a dense grid in
+ * order, so that neighbours in space are neighbours in memory. It spends the rest of the table on
+ * shorter cells in x, or leaves it to other groups. Outliers wrap round. */
 FUNCTION bool fit_level(Level *level, InSpace space, const Bounds *bounds, float per_unit,
                         bool has_groups)
 {
     const float margin = space && has_axis(space->periodic, 0) ? 0 : STENCIL_CELLS;
     float cells[3] = {0, 1, 1};
     FOR_AXES (axis) cells[axis] = cells_along(space, bounds, axis, per_unit);
-    float row_length = (float)(level->key_mask + 1) / (cells[1] * cells[2]);
-    if (!(row_length >= cells[0] + margin)) return false;
+    float line_length = (float)(level->key_mask + 1) / (cells[1] * cells[2]);
+    if (!(line_length >= cells[0] + margin)) return false;
 
     uint32_t ny = (uint32_t)cells[1];
     uint32_t nz = (uint32_t)cells[2];
@@ -174,7 +175,7 @@ FUNCTION void fit_periodic_level(Level *level, InSpace space, const Bounds *boun
     }
 }
 
-/* Between 0.7 and 1.4 keys for each entity. key_limit_for, in layout.c, relies on this. */
+/* Between 0.7 and 1.4 keys for each entity. key_limit_for, in pipeline/grid.c, relies on this. */
 FUNCTION uint32_t table_bits_for(Frame frame, uint32_t members)
 {
     float entities = (float)members * (float)frame.count / (float)frame.sample_count;

@@ -1,7 +1,7 @@
-/* The middle of the scan: a queue of runs to test.
+/* A CPU scan's queue of runs, each of which is one entity and a range of candidate positions.
  *
  * Runs are short and their lengths are random, so nothing here branches on a length or on a hit.
- * Each sweep tests one vector from every run, and then splits the runs, a vector of them at a time,
+ * Each step tests one vector from every run, and then splits the runs, a vector of them at a time,
  * into those that hit and those that have more. */
 #ifndef NPR_RUNS_CPU_H
 #define NPR_RUNS_CPU_H
@@ -88,7 +88,7 @@ FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
 
 OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
 {
-    Hits *hits = &scanner->hits;
+    PendingHits *hits = &scanner->hits;
     const HitSlots slots = take_slots(&hits->staging, &hits->sink, hitting);
     const Runs *runs = &scanner->hitting;
     hits->pairs += hitting;
@@ -97,7 +97,7 @@ OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
 }
 
 /* Returns how many runs are unfinished. Unless it is NULL, only the lanes in `masks` can hit. */
-OUTLINED uint32_t sweep_runs(Scanner *scanner, uint32_t count, const Mask *masks)
+OUTLINED uint32_t step_runs(Scanner *scanner, uint32_t count, const Mask *masks)
 {
     test_first_vectors(scanner, count);
     for (uint32_t k = 0; masks && k < count; k += LANES)
@@ -113,7 +113,7 @@ OUTLINED uint32_t sweep_runs(Scanner *scanner, uint32_t count, const Mask *masks
 OUTLINED void test_runs(Scanner *scanner)
 {
     uint32_t count = locate_runs(scanner, scanner->queued);
-    while (count && !must_stop(&scanner->hits)) count = sweep_runs(scanner, count, 0);
+    while (count && !must_stop(&scanner->hits)) count = step_runs(scanner, count, 0);
     scanner->queued = 0;
 }
 

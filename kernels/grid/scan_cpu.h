@@ -1,13 +1,13 @@
-/* Neighbour scan, the beginning: from a vector of entities at a time to the rows of their windows.
+/* A CPU's scan of a grid: from a vector of entities at a time to the lines of their stencils.
  *
  * In:  the sorted shapes, their rows, the cell starts and the scheduled plan.
- * Out: the pairs that a share of the entities own, and their part of the tally. */
+ * Out: the pairs of a share of the entities, in the sink, and their counts. */
 #ifndef NPR_SCAN_CPU_H
 #define NPR_SCAN_CPU_H
 
 #include "runs_cpu.h"
 
-/* Queues one row of each window in `mask`, unless it lies wholly before `least_key`. */
+/* Queues one line of each stencil in `mask`, unless it lies wholly before `least_key`. */
 FUNCTION void queue_line(Scanner *scanner, GLOBAL const Level *level, const Stencil *stencil,
                          Uints first, Mask mask, Uints owners, Uints least_key)
 {
@@ -37,14 +37,13 @@ FUNCTION void queue_stencil(Scanner *scanner, GLOBAL const Level *level, const S
     }
 }
 
-/* Each of the entities at `positions`, which are of the level `own`, against the level `target`. */
-OUTLINED void scan_level(Scanner *scanner, GLOBAL const Level *own, Range positions,
-                         GLOBAL const Level *target)
+/* Each of the entities at `positions`, which are of one level, against the level `target`. */
+OUTLINED void scan_level(Scanner *scanner, Range positions, GLOBAL const Level *target)
 {
     const Pass pass = scanner->hits.sink.pass;
     const bool same_level = scanner->hits.same_level;
     const InSpace space = space_of(scanner->own.plan);
-    const bool may_share = stencils_may_share(space, own, target);
+    const bool may_share = stencils_may_share(space, target);
     const Bounds bounds = bounds_of(target);
     for (uint32_t position = positions.begin; position < positions.end; position += LANES) {
         if (scanner->hits.is_stopped) break;
@@ -81,7 +80,7 @@ FUNCTION void scan_share(Scanner *scanner, Range share)
         for (uint32_t targets = plan->levels[k].targets; targets; targets &= targets - 1) {
             const uint32_t target = lowest_bit(targets);
             scanner->hits.same_level = scanner->hits.sink.pass.side == SIDE_WITHIN && target == k;
-            scan_level(scanner, &plan->levels[k], part, &scanner->other.plan->levels[target]);
+            scan_level(scanner, part, &scanner->other.plan->levels[target]);
         }
     }
 }

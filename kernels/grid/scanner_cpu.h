@@ -19,20 +19,20 @@ typedef struct {
     uint64_t tests;
     uint32_t queued;
     uint32_t faces; /* Unless ANY_FACES, the queued runs hit only what is nearest across these. */
-    uint32_t distant_sweeps; /* See vectors.h, for this and the next. */
+    uint32_t distant_steps; /* See vectors_cpu.h, for this and the next. */
     bool runs_are_short;
     Runs runs; /* Queued as ranges of keys, and tested as ranges of positions. */
     Mask overlaps[RUN_SLOTS];
     Mask near[RUN_SLOTS];
     Runs hitting; /* In place of its end, each has the mask of its hits. */
-    Hits hits;
+    PendingHits hits;
 } Scanner;
 
 FUNCTION void open_scanner(Scanner *scanner, IndexView own, IndexView other, Sink sink)
 {
     scanner->own = own;
     scanner->other = other;
-    scanner->tests = scanner->queued = scanner->distant_sweeps = 0;
+    scanner->tests = scanner->queued = scanner->distant_steps = 0;
     scanner->faces = ANY_FACES;
     scanner->runs_are_short = false;
     open_hits(&scanner->hits, sink, (Filter){sink.pass, own.tags, other.tags});

@@ -1,10 +1,10 @@
-/* Who searches whom. Within a set, every level searches itself. Of two levels, in one set or two,
- * either the coarse one's entities descend into the fine grid, or the fine one's ascend into the
- * coarse grid.
+/* Which levels of a hierarchical grid search which. Within a set, every level searches itself. Of
+ * two levels, in one set or two, either the coarse one's entities descend into the fine grid, or
+ * the fine one's ascend into the coarse grid.
  *
- * Ascending costs each fine entity a few rows. Descending is far cheaper when the coarse entities
- * are few or out of reach, and ruinous when they are many and huge. One such entity can outweigh
- * all the others, so the cost of descending is summed over every entity, not estimated. */
+ * * * * Ascending costs each fine entity a few lines of cells. Descending is far cheaper when the
+ * coarse entities are few or out of reach, and ruinous when they are many and huge. One such entity
+ * can outweigh all the others, so the cost of descending is summed over all, not estimated. */
 #ifndef NPR_SCHEDULE_H
 #define NPR_SCHEDULE_H
 
@@ -27,7 +27,7 @@ FUNCTION uint32_t entities_of(IndexView index, uint32_t level)
     return range.end - range.begin;
 }
 
-/* Of two different levels, exactly one is coarser, whichever side asks. */
+/* Of two different levels, exactly one is coarser, whichever side searches. */
 FUNCTION bool is_coarser(IndexView own, uint32_t level, IndexView other, uint32_t than,
                          uint32_t side)
 {
@@ -42,7 +42,7 @@ FUNCTION bool may_descend(IndexView own, uint32_t coarse, IndexView other, uint3
     return entities_of(own, coarse) / 8 < entities_of(other, fine);
 }
 
-/* The tests and rows that it costs this member's share of `coarse` to search `fine`. */
+/* The tests and lines that it costs this member's share of `coarse` to search `fine`. */
 FUNCTION float descent_cost(IndexView own, Range coarse, GLOBAL const Level *fine, float entities)
 {
     const InSpace space = space_of(own.plan);
@@ -55,9 +55,9 @@ FUNCTION float descent_cost(IndexView own, Range coarse, GLOBAL const Level *fin
             space, &bounds, proxies_of(space, read_sorted(own.sorted, position)), lanes);
         FOR_SUBSETS (faces, query.faces) {
             Stencil stencil = stencil_across(space, fine, &bounds, &query, faces, splat_uint(0));
-            Reals rows = to_reals(stencil.span[1] + 1) * to_reals(stencil.span[2] + 1);
+            Reals lines = to_reals(stencil.span[1] + 1) * to_reals(stencil.span[2] + 1);
             Reals each = LINE_COST + to_reals(stencil.span[0] + 1) * per_cell;
-            cost += choose_reals(stencil.open & lanes, rows * each, splat(0));
+            cost += choose_reals(stencil.open & lanes, lines * each, splat(0));
         }
     }
     float sum = 0;
@@ -105,7 +105,7 @@ FUNCTION bool descends(IndexView own, uint32_t coarse, IndexView other, uint32_t
     return may_descend(own, coarse, other, fine) && own.plan->descent_cost[coarse][fine] < PARITY;
 }
 
-/* False if two levels of spheres are out of reach as wholes. Windows tell that only where some one
+/* False if two levels of spheres are out of reach as wholes. Stencils tell that only where some one
  * axis parts them. */
 FUNCTION bool levels_may_meet(InSpace space, GLOBAL const Level *own, GLOBAL const Level *other)
 {
@@ -180,13 +180,13 @@ FUNCTION Counters opening_counters(IndexView first, IndexView second, Pass pass)
 }
 
 /* Spheres of one class of sizes cannot crowd a cell without making pairs, so a set of those needs
- * no audit, unless its windows share keys. */
+ * no audit, unless its stencils share keys. */
 FUNCTION bool suits_a_grid(GLOBAL const Plan *plan, uint32_t occupied)
 {
     if (BOXES || count_bits(occupied) != 1) return false;
     const InSpace space = space_of(plan);
     GLOBAL const Level *level = &plan->levels[lowest_bit(occupied)];
-    return !space || !space->periodic || !stencils_may_share(space, level, level);
+    return !space || !space->periodic || !stencils_may_share(space, level);
 }
 
 FUNCTION void clear_targets(GLOBAL Plan *plan)
@@ -196,8 +196,8 @@ FUNCTION void clear_targets(GLOBAL Plan *plan)
 }
 
 /* Run by one group before each scan: sets every level's targets, clears the costs for the next
- * weighing, and opens the tally. A scan that has failed, or that leaves its work to a tree, gets no
- * targets, so it costs nothing more. */
+ * weighing, and opens the counters. A scan that has failed, or that leaves its work to a BVH, gets
+ * no targets, so it costs nothing more. */
 FUNCTION void schedule_scan(LOCAL uint32_t *scratch, IndexView first, IndexView second, Pass pass,
                             GLOBAL Counters *counters)
 {

@@ -209,9 +209,7 @@ FUNCTION float search_level(Searcher *own, Scan scan, uint number, Team team)
     const uint shift = group_shifts(scan.own.tags, own->row, 1);
     Target target = {.level = level,
                      .stencil = stencil_across(space, level, &bounds, &query, 0, shift),
-                     .may_share =
-                         query.faces &&
-                         stencils_may_share(space, scan.own.plan->levels + own->level, level),
+                     .may_share = query.faces && stencils_may_share(space, level),
                      .is_own_level = scan.sink.pass.side == SIDE_WITHIN && number == own->level};
     if (team.size == 1) {
         float tests = stencil_tests(scan.other, level, &target.stencil);

@@ -1,11 +1,12 @@
-/* Cells, keys, and the window of cells in which an entity's partners can be.
+/* The spatial hash, from coordinates to keys, and the stencil: the cells in which an entity's
+ * partners can be.
  *
- * Why no pair is missed: a window runs from the cell of the lowest anchor that could overlap to the
- * cell of the highest, and every step from a coordinate to its cell is monotonic, rounding
+ * * Why no pair is missed: a stencil runs from the cell of the lowest anchor that could overlap to
+ * the cell of the highest, and every step from a coordinate to its cell is monotonic, rounding
  * included. So no error has to be bounded, however far from the origin.
  *
- * Why none is found twice: no two cells of a window share a key. A window too large to promise that
- * becomes the whole level. */
+ * * Why none is found twice: no two cells of a stencil share a key. A stencil too large to promise
+ * that becomes the whole level. */
 #ifndef NPR_STENCIL_H
 #define NPR_STENCIL_H
 
@@ -56,7 +57,7 @@ FUNCTION Uints cell_keys(GLOBAL Plan *plan, Shapes shapes, uint32_t row, Uints s
     return keys;
 }
 
-/* A block of cells. Each of its rows is span[0] + 1 consecutive keys, modulo the table. */
+/* A block of cells. Each of its lines in x is span[0] + 1 consecutive keys, modulo the table. */
 typedef struct {
     Uints corner;  /* The lowest cell's key, before the level's mask. */
     Uints span[3]; /* Cells, less one. */
@@ -103,7 +104,7 @@ FUNCTION Stencil stencil_of(GLOBAL const Level *level, const Bounds *bounds, con
     return stencil;
 }
 
-/* The first key of a window's row, counted from the level's first. */
+/* The first key of a stencil's line, counted from the level's first. */
 FUNCTION Uints line_key(GLOBAL const Level *level, const Stencil *stencil, uint32_t y, uint32_t z)
 {
     return (stencil->corner + (y * level->stride[1] + z * level->stride[2])) & level->key_mask;

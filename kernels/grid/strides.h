@@ -1,5 +1,5 @@
-/* Strides that scatter the rows of an unbounded world over a table whose size is a power of two.
- * tools/find_strides.py says how they are chosen, and prints the rows. */
+/* The strides of the spatial hash, which scatter an unbounded world's lines of cells over a table
+ * of 2^n keys. tools/find_strides.py says how they are chosen, and prints them. */
 #ifndef NPR_STRIDES_H
 #define NPR_STRIDES_H
 

@@ -1,15 +1,16 @@
-/* The heart of the scan: the rule, on the first vector of candidates in each queued run. */
+/* A CPU scan's inner loop: the overlap rule, on the first vector of each queued run. */
 #ifndef NPR_VECTORS_CPU_H
 #define NPR_VECTORS_CPU_H
 
 #include "scanner_cpu.h"
 
-#define DISTANT_SWEEPS 16
+#define DISTANT_STEPS 16
 
-/* The lanes that a sweep tests. Half a vector of doubles costs half as much as a whole one. */
+/* The lanes that a step tests. Half a vector of doubles costs half as much as a whole one. */
 FUNCTION uint32_t width_of(const Scanner *scanner)
 {
-    return FLOAT64 && LANES > 1 && scanner->runs_are_short ? LANES / 2 : LANES;
+    const bool may_halve = FLOAT64 & (LANES > 1);
+    return may_halve && scanner->runs_are_short ? LANES / 2 : LANES;
 }
 
 /* Tests `width` lanes from each run, however short the run is, as if the world were open. */
@@ -61,8 +62,8 @@ FUNCTION uint32_t runs_with(const Scanner *scanner, uint32_t count, const Mask *
  * with positions that are never wrapped, it lists every run for a while. */
 FUNCTION uint32_t test_near_runs(Scanner *scanner, uint32_t count, InSpace space, uint32_t *list)
 {
-    if (scanner->distant_sweeps) {
-        scanner->distant_sweeps--;
+    if (scanner->distant_steps) {
+        scanner->distant_steps--;
         for (uint32_t k = 0; k < count; k += LANES) PRIVATE_LANES(list + k) = k + lane_numbers();
         return count;
     }
@@ -71,7 +72,7 @@ FUNCTION uint32_t test_near_runs(Scanner *scanner, uint32_t count, InSpace space
     else
         test_vectors(scanner, count, space, false);
     const uint32_t listed = runs_with(scanner, count, scanner->near, ALL_LANES, list);
-    if (listed > RUN_ROOM * 3 / 4) scanner->distant_sweeps = DISTANT_SWEEPS;
+    if (listed > RUN_ROOM * 3 / 4) scanner->distant_steps = DISTANT_STEPS;
     return listed;
 }
 

@@ -1,6 +1,6 @@
 /* The few words that differ between C11 and OpenCL C 1.2, so that one source serves both.
  *
- * Every stage is compiled once for each form of shape. The build sets DIMS (2 or 3), BOXES and
+ * * Every stage is compiled once for each kernel variant. The build sets DIMS (2 or 3), BOXES and
  * FLOAT64 (0 or 1), and for OpenCL the values of the tuning table. */
 #ifndef NPR_DIALECT_H
 #define NPR_DIALECT_H
@@ -24,8 +24,8 @@ typedef int int32_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define UINT32_MAX UINT_MAX
-typedef volatile uint32_t
-    Cancels; /* How often a context has been cancelled. It rises at any time. */
+/* How often a context has been cancelled. It rises at any time. */
+typedef volatile uint32_t Cancels;
 
 #define float_bits as_uint
 #define bits_float as_float
@@ -45,7 +45,7 @@ typedef volatile uint32_t
 #include <stdint.h>
 #include <string.h>
 
-/* Not every compiler admits to these, so host/core/arithmetic.c also checks at run time. */
+/* Not every compiler admits to these, so host/base/arithmetic.c also checks at run time. */
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST) ||              \
     defined(_M_FP_CONTRACT)

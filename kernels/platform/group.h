@@ -1,6 +1,5 @@
-/* Work that a group does together. In the gpu profile the group is a work-group, every member must
- * make each call, and `scratch` is GROUP_SCRATCH words of local memory. Elsewhere a group has one
- * member. */
+/* Work that a group does together. In the gpu profile it is a work-group, every member must make
+ * each call, and `scratch` is GROUP_SCRATCH words of local memory. Elsewhere it has one member. */
 #ifndef NPR_GROUP_H
 #define NPR_GROUP_H
 

@@ -12,7 +12,7 @@ typedef struct {
     GLOBAL const uint32_t *order; /* As in Build. NULL means the order of the rows. */
 } QueryBatch;
 
-/* A CPU has a copy of each walk for its commonest use. */
+/* A CPU has a specialised copy of each traversal for its commonest use. */
 
 OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count)
 {
@@ -37,7 +37,7 @@ OUTLINED void find_any_best(Walker *walker, QuerySpec spec, InSpace space, const
     find_best(walker, spec.kind, spec.k, space, bvhs, bvh_count, queries, count);
 }
 
-/* The trees are of one space, and hold each entity once between them. */
+/* The BVHs are in one space, and hold each entity once between them. */
 FUNCTION void answer_packet(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
                             uint32_t bvh_count, const Query *queries, uint32_t count)
 {

@@ -1,4 +1,4 @@
-/* The best entities so far, in order of their measure and then their row. */
+/* The k best entities so far, in order of their measure (see measures_of) and then their row. */
 #ifndef NPR_BEST_H
 #define NPR_BEST_H
 

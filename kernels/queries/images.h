@@ -1,10 +1,10 @@
 /* Overlaps with a long box in a triclinic cell, where the image that is nearest to the box's centre
  * can miss it while a far one does not.
  *
- * The shifts that make an entity overlap a query fill a box with rounded edges. Nested loops, one
+ * * The shifts that make an entity overlap a query fill a box with rounded edges. Nested loops, one
  * for each edge of a basis, enumerate the lattice points in it. Each takes its bounds from the
  * directions in which the loops within it cannot move an image. The host picks the basis to suit
- * the query, which keeps the loops short: see core/long_boxes.c. */
+ * the query, which keeps the loops short: see host/api/long_boxes.c. */
 #ifndef NPR_IMAGES_H
 #define NPR_IMAGES_H
 
@@ -157,8 +157,8 @@ FUNCTION Mask in_range(uint32_t kind, InSpace space, const Query *query, const S
                        Mask lanes)
 {
     const Mask found = lanes & meet(kind, space, query, shapes, 0).overlapping;
-    if (!space || !space->is_skewed || !(BOXES || kind == QUERY_BOX) || found == lanes)
-        return found;
+    const bool has_box = BOXES || kind == QUERY_BOX;
+    if (!has_box || !space || !space->is_skewed || found == lanes) return found;
     const Shapes copy = *shapes;
     return found | overlap_far_images(kind, space, query, &copy, lanes & ~found);
 }

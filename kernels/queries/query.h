@@ -1,4 +1,4 @@
-/* A probe is what looks into a tree: an entity that seeks its pairs, or a query. */
+/* A query, as a BVH traversal holds it: one of the caller's, or an entity that seeks its pairs. */
 #ifndef NPR_QUERY_H
 #define NPR_QUERY_H
 
@@ -17,17 +17,17 @@
 typedef struct {
     GLOBAL const Real *numbers;  /* Of a query's record. */
     Real at[2 * DIMS + 1];       /* A shape, or a query's numbers. */
-    Real low[DIMS], high[DIMS];  /* Its box, in the tree's coordinates. */
+    Real low[DIMS], high[DIMS];  /* Its AABB, in the BVH's coordinates. */
     Real inverse[DIMS];          /* Of a ray's direction, roughly. */
     Real squared_length, length; /* Of that direction. */
     uint32_t plane_count;
     uint32_t row, position; /* Its own. */
     uint32_t mask, group, excluded;
-    Range positions; /* Where it looks. */
-    bool is_wide;    /* It may meet an image that is not the rule's. */
+    Range positions; /* That it searches. */
+    bool is_wide;    /* It may overlap more than the minimum image. */
 } Query;
 
-/* The z of the rules. */
+/* Zero for what is under TINY: z() in the rules of docs/queries.md. */
 FUNCTION Reals zeroed(Reals values)
 {
     return choose_reals(at_most(splat(TINY), magnitude(values)), values, splat(0));
@@ -65,7 +65,7 @@ FUNCTION Real dot_of(const Real *a, const Real *b)
     return DIMS == 3 ? sum + a[DIMS - 1] * b[DIMS - 1] : sum;
 }
 
-/* Turns the probe's box to the normals of a periodic cell, and grows it as a proxy grows. */
+/* Rotates the query's AABB to the normals of a periodic cell, and grows it as a proxy grows. */
 OUTLINED void enter_space(InSpace space, Query *query)
 {
     Real low[DIMS];

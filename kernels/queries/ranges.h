@@ -1,5 +1,4 @@
-/* The rules for spheres, boxes and nearest points (docs/queries.md), and their bounds for a node.
- */
+/* The rules for sphere, box and nearest queries (docs/queries.md), and their bounds for nodes. */
 #ifndef NPR_RANGES_H
 #define NPR_RANGES_H
 

@@ -1,8 +1,8 @@
-/* Finding the best k entities: the nearest to a point, or the first on a ray. The walk takes a
- * node's most promising child first, and skips any that cannot beat the worst so far.
+/* The k nearest neighbours of a point, or the first hit of a ray, by branch and bound. A traversal
+ * takes a node's most promising child first, and skips any that cannot beat the worst so far.
  *
- * Each step of such a walk waits for the one before. So on a CPU a team of probes walks together:
- * they queue for each kind of step, and nothing branches on what a step finds. */
+ * Each step waits for the one before. So on a CPU a packet of queries, its members, advance
+ * together: they queue for each kind of step, and nothing branches on what a step finds. */
 #ifndef NPR_RANKED_H
 #define NPR_RANKED_H
 
@@ -15,7 +15,7 @@ typedef struct {
     Mask left;
 } Visit;
 
-/* One probe's walk. */
+/* One query's walk. */
 typedef struct {
     Best best;
     Reals bounds[MAX_DEPTH][FANOUT / LANES]; /* No entity of a child has a lower measure. */
@@ -25,13 +25,13 @@ typedef struct {
     Range leaf; /* What is left of it. */
     uint32_t next_node, depth;
     Visit visits[MAX_DEPTH];
-} Seeker;
+} RankedWalk;
 
 typedef struct {
     uint32_t kind;
-    uint32_t places; /* How many entities each probe seeks in this walk. */
+    uint32_t places; /* How many entities each query seeks in this walk. */
     const Query *queries;
-    Seeker *seekers;
+    RankedWalk *walks;
 } Packet;
 
 #define MEMBER(number) (PACKET > 1 ? (number) : 0)
@@ -58,9 +58,9 @@ OUTLINED void bound_exactly(uint32_t kind, InSpace space, const Bvh *bvh, const 
 FUNCTION void enter_node(Packet packet, uint32_t member, InSpace space, const Bvh *bvh)
 {
     const Query *query = &packet.queries[member];
-    Seeker *seeker = &packet.seekers[member];
-    Visit *visit = &seeker->visits[seeker->depth++];
-    GLOBAL const Node *node = &bvh->nodes[seeker->next_node];
+    RankedWalk *walk = &packet.walks[member];
+    Visit *visit = &walk->visits[walk->depth++];
+    GLOBAL const Node *node = &bvh->nodes[walk->next_node];
     Mask left = 0;
     FOR_CHILDREN (first, node) {
         const Boxes boxes = boxes_in(node, first);
@@ -70,14 +70,13 @@ FUNCTION void enter_node(Packet packet, uint32_t member, InSpace space, const Bv
             allowed &= may_enter(query, &boxes, &bounds);
         else
             bounds = least_squares(space, query, &boxes, load_reals(node->inset + first));
-        seeker->bounds[seeker->depth - 1][first / LANES] = bounds;
+        walk->bounds[walk->depth - 1][first / LANES] = bounds;
         left |= allowed << first;
     }
     const Mask tied = left & tied_children(packet.kind, node);
     if (tied)
-        bound_exactly(packet.kind, space, bvh, query, node, tied,
-                      seeker->bounds[seeker->depth - 1]);
-    visit->node = seeker->next_node;
+        bound_exactly(packet.kind, space, bvh, query, node, tied, walk->bounds[walk->depth - 1]);
+    visit->node = walk->next_node;
     visit->left = left;
 }
 
@@ -85,33 +84,33 @@ FUNCTION void enter_node(Packet packet, uint32_t member, InSpace space, const Bv
 FUNCTION Mask read_leaf(Packet packet, uint32_t member, InSpace space, const Bvh *bvh)
 {
     const Query *query = &packet.queries[member];
-    Seeker *seeker = &packet.seekers[member];
-    const Rank worst = rank_at(&seeker->best, packet.places - 1);
-    const Shapes shapes = read_sorted(bvh->index.sorted, seeker->leaf.begin);
-    const Uints rows = rows_at(bvh->index, seeker->leaf.begin);
-    const Mask lanes = first_lanes(seeker->leaf.end - seeker->leaf.begin);
+    RankedWalk *walk = &packet.walks[member];
+    const Rank worst = rank_at(&walk->best, packet.places - 1);
+    const Shapes shapes = read_sorted(bvh->index.sorted, walk->leaf.begin);
+    const Uints rows = rows_at(bvh->index, walk->leaf.begin);
+    const Mask lanes = first_lanes(walk->leaf.end - walk->leaf.begin);
     const Reals measures = measures_of(packet.kind, space, query, &shapes, lanes, worst.measure);
-    seeker->measures = measures;
-    seeker->rows = rows;
-    seeker->leaf.begin += LANES;
+    walk->measures = measures;
+    walk->rows = rows;
+    walk->leaf.begin += LANES;
     const Mask worthy =
-        lanes & rank_before(measures, rows, worst) & ~rank_before(measures, rows, seeker->least);
+        lanes & rank_before(measures, rows, worst) & ~rank_before(measures, rows, walk->least);
     return allowed_entities(bvh, query, rows, worthy);
 }
 
 #define STREAMS (PACKET > 1 ? 4 : 1)
 
-/* Each offer is a member and a lane. Those to one member wait for each other, so the list is read
- * in several places by turns. */
+/* Each offer is a member and a lane. Those to one member depend on each other, so the list is read
+ * as several interleaved streams. */
 FUNCTION void make_offers(Packet packet, const uint32_t *offers, uint32_t count)
 {
     const uint32_t length = (count + STREAMS - 1) / STREAMS;
     for (uint32_t first_job = 0; first_job < length * STREAMS; first_job++) {
         const uint32_t k = first_job % STREAMS * length + first_job / STREAMS;
         if (k >= count) continue;
-        Seeker *seeker = &packet.seekers[MEMBER(offers[k] / LANES)];
-        offer(&seeker->best, packet.places,
-              rank_among(&seeker->measures, &seeker->rows, offers[k] % LANES));
+        RankedWalk *walk = &packet.walks[MEMBER(offers[k] / LANES)];
+        offer(&walk->best, packet.places,
+              rank_among(&walk->measures, &walk->rows, offers[k] % LANES));
     }
 }
 
@@ -133,14 +132,14 @@ enum { TO_ENTER, TO_READ, TO_CHOOSE, TO_REST };
  * the queue for its next step. */
 FUNCTION uint32_t choose_child(Packet packet, uint32_t member, const Bvh *bvh, uint64_t *tests)
 {
-    Seeker *seeker = &packet.seekers[member];
-    const Rank worst = rank_at(&seeker->best, packet.places - 1);
-    Visit *visit = &seeker->visits[seeker->depth - 1];
+    RankedWalk *walk = &packet.walks[member];
+    const Rank worst = rank_at(&walk->best, packet.places - 1);
+    Visit *visit = &walk->visits[walk->depth - 1];
     GLOBAL const Node *node = &bvh->nodes[visit->node];
     Uints least = splat_uint(NO_SLOT);
     Mask left = 0;
     FOR_CHILDREN (first, node) {
-        const Reals bounds = seeker->bounds[seeker->depth - 1][first / LANES];
+        const Reals bounds = walk->bounds[walk->depth - 1][first / LANES];
         const Mask worthy =
             visit->left >> first & rank_before(bounds, load_uints(node->least_row + first), worst);
         const Uints codes = (float_codes(bounds) & ~(FANOUT - 1U)) | (first + lane_numbers());
@@ -149,15 +148,15 @@ FUNCTION uint32_t choose_child(Packet packet, uint32_t member, const Bvh *bvh, u
     }
     uint32_t k = least_uint(least) % FANOUT;
     if (left & tied_children(packet.kind, node))
-        k = break_tie(node, seeker->bounds[seeker->depth - 1], left, k);
+        k = break_tie(node, walk->bounds[walk->depth - 1], left, k);
     const uint32_t is_inner = (left & node->inner) >> k & 1;
     const uint32_t is_leaf = (left & ~node->inner) >> k & 1;
     visit->left = left & ~(1U << k);
-    seeker->depth -= !visit->left;
-    seeker->next_node = node->child[k];
-    seeker->leaf = (Range){node->begin[k], node->end[k]};
+    walk->depth -= !visit->left;
+    walk->next_node = node->child[k];
+    walk->leaf = (Range){node->begin[k], node->end[k]};
     *tests += is_leaf * (node->end[k] - node->begin[k]);
-    return is_leaf * TO_READ + !(is_inner | is_leaf) * (TO_CHOOSE + !seeker->depth);
+    return is_leaf * TO_READ + !(is_inner | is_leaf) * (TO_CHOOSE + !walk->depth);
 }
 
 /* A queue of members is a mask, with a bit for each. */
@@ -172,7 +171,7 @@ FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh
     Mask choosing = 0;
     FOR_QUEUED (left, members) {
         const uint32_t member = MEMBER(lowest_bit(left));
-        packet.seekers[member].next_node = packet.seekers[member].depth = 0;
+        packet.walks[member].next_node = packet.walks[member].depth = 0;
         entering |= (Mask)may_find(bvh, &packet.queries[member]) << member;
     }
     while (entering | reading | choosing) {
@@ -184,13 +183,13 @@ FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh
         uint32_t offer_count = 0;
         FOR_QUEUED (left, reading) {
             const uint32_t member = MEMBER(lowest_bit(left));
-            const Seeker *seeker = &packet.seekers[member];
+            const RankedWalk *walk = &packet.walks[member];
             const Mask worthy = read_leaf(packet, member, space, bvh);
-            const Mask is_read = seeker->leaf.begin >= seeker->leaf.end;
+            const Mask is_read = walk->leaf.begin >= walk->leaf.end;
             pack(offers + offer_count, worthy, member * LANES + lane_numbers());
             offer_count += count_bits(worthy);
             reading ^= is_read << member;
-            choosing |= (is_read & (seeker->depth > 0)) << member;
+            choosing |= (is_read & (walk->depth > 0)) << member;
         }
         make_offers(packet, offers, offer_count);
 
@@ -205,36 +204,36 @@ FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh
     return tests;
 }
 
-/* Gives the walker the best `wanted` of all the trees for each probe, the best first. More than
+/* Gives the walker the best `wanted` of all the BVHs for each query, the best first. More than
  * BEST_ROOM take more walks, each for those after the last one's. */
 FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace space,
                         const Bvh *bvhs, uint32_t bvh_count, const Query *queries, uint32_t count)
 {
-    Seeker seekers[PACKET];
+    RankedWalk walks[PACKET];
     Mask members = (1U << count) - 1;
-    FOR_QUEUED (left, members) seekers[MEMBER(lowest_bit(left))].least = (Rank){0, 0};
+    FOR_QUEUED (left, members) walks[MEMBER(lowest_bit(left))].least = (Rank){0, 0};
     for (; wanted && members; wanted -= min_uint(wanted, BEST_ROOM)) {
-        const Packet packet = {kind, min_uint(wanted, BEST_ROOM), queries, seekers};
+        const Packet packet = {kind, min_uint(wanted, BEST_ROOM), queries, walks};
         FOR_QUEUED (left, members) {
             const Real *at = queries[MEMBER(lowest_bit(left))].at;
-            clear_best(&seekers[MEMBER(lowest_bit(left))].best, packet.places,
+            clear_best(&walks[MEMBER(lowest_bit(left))].best, packet.places,
                        is_ray(packet.kind) ? at[GREATEST_T] : at[RADIUS] * at[RADIUS]);
         }
         for (uint32_t k = 0; k < bvh_count; k++)
             walker->tests += rank_bvh(packet, members, space, &bvhs[k]);
         FOR_QUEUED (left, members) {
             const uint32_t member = MEMBER(lowest_bit(left));
-            const Best *best = &seekers[member].best;
+            const Best *best = &walks[member].best;
             for (uint32_t k = 0; k < packet.places; k++) {
                 const Rank rank = rank_at(best, k);
                 if (rank.row == NO_ROW) break;
-                if (has_listener(walker))
-                    tell(walker, rank.row, rank.measure);
+                if (has_callback(walker))
+                    report_hit(walker, rank.row, rank.measure);
                 else
                     add_hit(&walker->hits, queries[member].row, rank.row);
             }
             const Rank last = rank_at(best, packet.places - 1);
-            seekers[member].least = (Rank){last.measure, last.row + 1};
+            walks[member].least = (Rank){last.measure, last.row + 1};
             members ^= (Mask)(last.row == NO_ROW) << member;
         }
         if (wanted > BEST_ROOM && must_stop_walking(walker)) return;

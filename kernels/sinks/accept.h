@@ -1,4 +1,4 @@
-/* The accept step: which hits become pairs, and which way round.
+/* Which hits become pairs, and which way round.
  *
  * Within a level, a hit belongs to the entity that comes first in sorted order, so each entity only
  * tests later positions. A partial pass gives it to the lower row, so that only the rows asked for

@@ -1,7 +1,7 @@
-/* Neighbour lists, by a counting sort of the pairs: clear, count, total, offset and place. Each
- * step is a launch, in which every group takes one share of the rows or the pairs.
+/* Neighbour lists in CSR form, by a counting sort of the pairs: clear, count, total, offset and
+ * place. Each step is a launch, in which every group takes one share of the rows or the pairs.
  *
- * A row has a cursor in each plane, and its list holds the planes' entries in order. With few
+ * * A row has a cursor in each plane, and its list holds the planes' entries in order. With few
  * groups, each has a plane, so the sort needs no atomics and is stable: sorted pairs give sorted
  * lists. With many, as on a GPU, they share two: one for the entries below the row, and one for
  * those above. */
@@ -63,8 +63,7 @@ FUNCTION Lists for_all_rows(Lists lists, uint32_t ends)
     return lists;
 }
 
-/* Calls `step(&lists, ...)`. A CPU has a copy of it for half lists of all rows, and for full ones.
- */
+/* Calls `step(&lists, ...)`, which a CPU specialises for half and for full lists of all rows. */
 #define SPECIALISED(step, lists, ...)                                                              \
     do {                                                                                           \
         const Lists any = *(lists);                                                                \
@@ -152,7 +151,7 @@ FUNCTION void offset_lists(LOCAL uint32_t *scratch, const Lists *lists)
         }
         entries += in_round;
     }
-    if (group_number() + 1 == group_count() && member() == 0)
+    if (member() == 0 && group_number() + 1 == group_count())
         lists->offsets[lists->layout.row_count] = lists->counters->entries = entries;
 }
 

@@ -1,4 +1,4 @@
-/* The end of the scan: hits collect in a small buffer, and go out as pairs with one reservation. */
+/* A worker's hits collect in a small buffer, are filtered, and go to the sink in blocks. */
 #ifndef NPR_HIT_BUFFER_H
 #define NPR_HIT_BUFFER_H
 
@@ -12,10 +12,10 @@
 #define HIT_ROOM 1024
 #endif
 
-/* A worker adds its pairs to the tally when it has this many, to learn if there are too many. */
+/* A worker adds its pairs to the counters when it has this many, to check `max_pairs`. */
 #define UNCOUNTED_PAIRS (64 * HIT_ROOM)
 
-#define SIDE_SHIFT MAX_LANES /* A kept run has its side above its mask. */
+#define SIDE_SHIFT MAX_LANES /* A candidate has its side above its mask. */
 
 typedef struct {
     Sink sink;
@@ -23,14 +23,14 @@ typedef struct {
     Filter filter;
     bool same_level;
     bool is_stopped;
-    uint64_t pairs;                   /* That are not yet in the tally. */
+    uint64_t pairs;                   /* That are not yet in the counters. */
     GLOBAL const uint32_t *next_pair; /* Where the next pairs are likely to go. */
     size_t count;
     uint32_t own[HIT_ROOM + LANES]; /* Both are rows. */
     uint32_t other[HIT_ROOM + LANES];
-} Hits;
+} PendingHits;
 
-FUNCTION void open_hits(Hits *hits, Sink sink, Filter filter)
+FUNCTION void open_hits(PendingHits *hits, Sink sink, Filter filter)
 {
     hits->sink = sink;
     hits->staging = open_staging();
@@ -41,7 +41,7 @@ FUNCTION void open_hits(Hits *hits, Sink sink, Filter filter)
 }
 
 /* True if the worker is to leave the rest of its work undone. On a CPU it costs a few loads. */
-FUNCTION bool must_stop(Hits *hits)
+FUNCTION bool must_stop(PendingHits *hits)
 {
     bool stops = is_cancelled(hits->sink);
     if (hits->pairs >= UNCOUNTED_PAIRS) {
@@ -55,7 +55,7 @@ FUNCTION bool must_stop(Hits *hits)
     return hits->is_stopped;
 }
 
-FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)
+FUNCTION uint32_t keep_accepted_hits(PendingHits *hits, uint32_t count)
 {
     uint32_t kept = 0;
     for (uint32_t k = 0; k < count; k++) {
@@ -66,7 +66,7 @@ FUNCTION uint32_t keep_accepted_hits(Hits *hits, uint32_t count)
     return kept;
 }
 
-OUTLINED void emit_hits(Hits *hits, uint32_t count)
+OUTLINED void emit_hits(PendingHits *hits, uint32_t count)
 {
     if (!accepts_all(hits->filter)) count = keep_accepted_hits(hits, count);
     hits->pairs += count;
@@ -79,7 +79,7 @@ OUTLINED void emit_hits(Hits *hits, uint32_t count)
     const uint32_t *first = side == SIDE_SECOND ? hits->other : hits->own;
     const uint32_t *second = side == SIDE_SECOND ? hits->own : hits->other;
     const uint32_t may_swap = side == SIDE_WITHIN ? UINT32_MAX : 0;
-    for (size_t k = 0; k < stored; k++) { /* As other_is_i, in a form that never gets a branch. */
+    for (size_t k = 0; k < stored; k++) { /* As other_is_i, but never with a branch. */
         const uint32_t swap = (min_uint(first[k], second[k]) ^ first[k]) & may_swap;
         pairs[2 * k] = first[k] ^ swap;
         pairs[2 * k + 1] = second[k] ^ swap;
@@ -87,7 +87,7 @@ OUTLINED void emit_hits(Hits *hits, uint32_t count)
 }
 
 /* Adds the lanes in `mask` to the first `count` hits, and returns the new count. */
-FUNCTION size_t add_hits(Hits *hits, size_t count, uint32_t own, Mask mask, Uints others)
+FUNCTION size_t add_hits(PendingHits *hits, size_t count, uint32_t own, Mask mask, Uints others)
 {
     PREFETCH_IF_ALONE(hits->next_pair, sizeof(uint32_t[2]) * count);
     PRIVATE_LANES(hits->own + count) = splat_uint(own);
@@ -98,7 +98,7 @@ FUNCTION size_t add_hits(Hits *hits, size_t count, uint32_t own, Mask mask, Uint
     return 0;
 }
 
-FUNCTION void add_hit(Hits *hits, uint32_t own, uint32_t other)
+FUNCTION void add_hit(PendingHits *hits, uint32_t own, uint32_t other)
 {
     hits->own[hits->count] = own;
     hits->other[hits->count] = other;
@@ -118,8 +118,8 @@ FUNCTION void put_run(HitSlots slots, size_t k, uint32_t side, uint32_t owner, u
 
 /* Adds to a Verlet list the lanes in `mask` of the vector at `position`, whose rows are `rows`. A
  * GPU stores pairs of positions, which have passed the filters. */
-FUNCTION void add_candidates(Hits *hits, uint32_t owner, uint32_t owners_row, uint32_t position,
-                             Uints rows, Mask mask)
+FUNCTION void add_candidates(PendingHits *hits, uint32_t owner, uint32_t owners_row,
+                             uint32_t position, Uints rows, Mask mask)
 {
 #ifdef GPU_PROFILE
     if (!accept_hit(hits->filter, owners_row, rows, false)) return;
@@ -134,7 +134,7 @@ FUNCTION void add_candidates(Hits *hits, uint32_t owner, uint32_t owners_row, ui
 }
 
 /* Hands the sink all that the worker still holds, and its counts. */
-FUNCTION void close_hits(Hits *hits, uint64_t tests)
+FUNCTION void close_hits(PendingHits *hits, uint64_t tests)
 {
     if (hits->count) emit_hits(hits, (uint32_t)hits->count);
     flush_staging(&hits->staging, &hits->sink);

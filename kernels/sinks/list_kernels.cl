@@ -1,5 +1,4 @@
-/* The kernels that turn pairs into neighbour lists, shifts and distances. Both profiles use them.
- */
+/* The kernels that turn pairs into neighbour lists, shifts and distances, in both profiles. */
 #include "../platform/kernel.h"
 #include "csr_lists.h"
 

@@ -1,7 +1,7 @@
-/* Ending a scan early, because it is cancelled or has found more than the pass's `max_pairs`.
+/* Ending a traversal early, because it is cancelled or has found more than the sink's `max_pairs`.
  *
- * A worker that learns of either calls stop_scan, and leaves the rest of its work undone. The tally
- * then reads as if the pairs had not fitted, so that the later stages have nothing to do. */
+ * * A worker that learns of either calls stop_scan, and leaves the rest of its work undone. The
+ * counters then read as if the pairs had not fitted, so the later stages do nothing. */
 #ifndef NPR_STOP_H
 #define NPR_STOP_H
 
@@ -18,8 +18,8 @@ FUNCTION bool is_running(GLOBAL const Counters *counters)
     return !counters->has_failed && !load_shared(&counters->is_stopped);
 }
 
-/* Adds `pairs` to the tally, and returns whether it then has too many. The high word is read first,
- * so that a carry by another worker can only make the total seem less. */
+/* Adds `pairs` to the counters, and returns whether there are then too many. The high word is read
+ * first, so that a carry by another worker can only make the total seem less. */
 FUNCTION bool passes_max_pairs(Sink sink, uint64_t pairs)
 {
     GLOBAL WideCount *total = &sink.counters->pairs;

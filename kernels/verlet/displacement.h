@@ -1,20 +1,20 @@
-/* A set with a margin indexes padded copies of its shapes. While every shape stays inside its
- * padded one, every pair is also a pair of that index, so a search can keep those and sift them. */
+/* A Verlet list's displacement check. The index holds the shapes with a skin around each. While
+ * every shape stays inside its skin, every pair is among that index's pairs, the candidates. */
 #ifndef NPR_DISPLACEMENT_H
 #define NPR_DISPLACEMENT_H
 
 #include "../grid/index_view.h"
 
 #define RADIUS_ROUNDING 0x1p-17F
-#define FOLLOW_AHEAD 32 /* Positions. */
+#define POSITIONS_AHEAD 32 /* Positions. */
 
 FUNCTION Reals slack_in(InSpace space, const Shapes *shapes)
 {
     return space ? slack_of(space, shapes) : splat(0);
 }
 
-/* Both are valid and canonical. It leaves room for all that the rule rounds, in both frames. A
- * shape that has been wrapped into the cell has not moved.
+/* The shapes that are inside `outer`, their skins. Both are valid and canonical. It leaves room for
+ * all that the rule rounds, in both frames. Wrapping a shape into the cell does not move it.
  *
  * Under max(ra, rb), the larger one's radius must cover the moves of both, so each shape keeps half
  * the margin for its partner, and moves no more than that itself. */
@@ -66,17 +66,17 @@ FUNCTION bool has_same_fault(GLOBAL const Plan *plan, const Shapes *shapes, Uint
     return !named || fault_of(shapes, lowest_bit(named)) == (plan->first_fault & 3);
 }
 
-/* Copies a share of the input to `current`, in the index's order, and notes in the plan if the
- * index no longer serves. */
-FUNCTION void follow_shapes(IndexView index, const Input *input, Range share, Sorted current,
-                            float margin)
+/* Copies a share of the input to `current`, in the index's order, and notes in the plan if a shape
+ * has left its skin, or its validity has changed. */
+FUNCTION void check_skins(IndexView index, const Input *input, Range share, Sorted current,
+                          float margin)
 {
     const InSpace space = space_of(index.plan);
     const uint32_t valid_end = index.plan->valid_count;
     bool serves = true;
     FOR_GROUP_SHARE (position, share.begin, share.end) {
-        if (GROUP_SIZE == 1 && position + FOLLOW_AHEAD + LANES <= share.end)
-            prefetch_rows(input, rows_at(index, position + FOLLOW_AHEAD));
+        if (GROUP_SIZE == 1 && position + POSITIONS_AHEAD + LANES <= share.end)
+            prefetch_rows(input, rows_at(index, position + POSITIONS_AHEAD));
         FOR_COMPONENTS (c) {
             PREFETCH_IF_ALONE(index.sorted.values + (size_t)c * current.column + position, 512);
             PREFETCH_IF_ALONE(current.values + (size_t)c * current.column + position, 512);

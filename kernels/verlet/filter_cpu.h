@@ -1,8 +1,8 @@
-/* Sift: in place of the scan, tests again the runs that hit when the shapes were padded. A run is
- * as cheap to test as one pair, and far fewer are kept.
+/* Filtering a Verlet list on a CPU: in place of a traversal, tests again the runs that hit with
+ * their skins. A run is as cheap to test as one pair, and far fewer are kept.
  *
  * In:  the kept runs, and the current shapes in the index's order.
- * Out: the pairs that a share of the runs give, and their part of the tally. */
+ * Out: the pairs of a share of the runs, in the sink, and their counts. */
 #ifndef NPR_FILTER_CPU_H
 #define NPR_FILTER_CPU_H
 
@@ -42,7 +42,7 @@ OUTLINED void filter_share(IndexView own, IndexView other, GLOBAL const uint32_t
         const uint32_t count =
             load_runs(&scanner, kept + first, room, min_uint(share.end - first, RUN_ROOM), masks);
         scanner.tests += candidates_in(&scanner.runs, count);
-        sweep_runs(&scanner, count, masks);
+        step_runs(&scanner, count, masks);
     }
     finish_runs(&scanner);
     close_hits(&scanner.hits, scanner.tests);

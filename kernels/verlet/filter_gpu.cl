@@ -1,7 +1,7 @@
-/* Sift: in place of the scan, tests again the pairs of the padded shapes, a work-item for each.
+/* Filtering a Verlet list on a GPU: in place of a traversal, a work-item tests each candidate.
  *
- * In:  those candidates, as positions, and each index with its current shapes.
- * Out: the pairs and the tally. The group makes one reservation a round. */
+ * In:  the candidates, as positions, and each index with its current shapes.
+ * Out: the pairs and their counts. The group makes one reservation a round. */
 #include "../grid/index_view.h"
 #include "../platform/warp.cl"
 #include "../sinks/accept.h"

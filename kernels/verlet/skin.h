@@ -1,4 +1,4 @@
-/* The padded shapes from which a set with a margin builds its index: see shared/margin.h. */
+/* Adding the Verlet skin to the shapes from which a set with a margin builds its index. */
 #ifndef NPR_SKIN_H
 #define NPR_SKIN_H
 
@@ -8,14 +8,14 @@
 /* Two shapes that each move by half the margin close a gap of the whole. */
 FUNCTION Shapes with_skin(InSpace space, Shapes shape, float margin)
 {
-    const Real padding = 0.5F * margin + 3 * slack_in(space, &shape);
+    const Real skin = 0.5F * margin + 3 * slack_in(space, &shape);
     if (BOXES) {
         FOR_AXES (axis) {
-            shape.at[axis] = canonical(shape.at[axis] - padding, axis);
-            shape.at[MAX_CORNER(axis)] = canonical(shape.at[MAX_CORNER(axis)] + padding, axis);
+            shape.at[axis] = canonical(shape.at[axis] - skin, axis);
+            shape.at[MAX_CORNER(axis)] = canonical(shape.at[MAX_CORNER(axis)] + skin, axis);
         }
     } else {
-        const Real radius = shape.at[RADIUS] + padding + (reach_is_max(space) ? 0.5F * margin : 0);
+        const Real radius = shape.at[RADIUS] + skin + (reach_is_max(space) ? 0.5F * margin : 0);
         shape.at[RADIUS] = radius * (1 + 3 * RADIUS_ROUNDING);
     }
     return shape;
@@ -32,7 +32,7 @@ FUNCTION void copy_shapes(InSpace space, const Input *input, uint32_t count, GLO
 }
 
 /* The index's pairs have passed the filters, so it serves only while those stay the same. */
-FUNCTION void track_tags(GLOBAL Plan *plan, const Input *labels, uint32_t count,
+FUNCTION void check_tags(GLOBAL Plan *plan, const Input *labels, uint32_t count,
                          GLOBAL const Tag *tags)
 {
     const Range share = own_share(tags ? count : 0);
@@ -55,8 +55,8 @@ FUNCTION bool is_within_reach(InSpace space, const Shapes *shape)
     return within;
 }
 
-/* Invalid shapes stay as they are, for the index to report. It notes in the plan if a valid one
- * cannot be padded, as when it would reach half a period. */
+/* Invalid shapes stay as they are, for the index to report. It notes in the plan if a valid one has
+ * no room for a skin, as when it would reach half a period. */
 FUNCTION void add_skins(GLOBAL Plan *plan, GLOBAL const Real *current, uint32_t count,
                         GLOBAL Real *outer, float margin)
 {
@@ -76,7 +76,7 @@ FUNCTION void add_skins(GLOBAL Plan *plan, GLOBAL const Real *current, uint32_t 
     if (!all_fit) compare_and_swap(&plan->skin_is_too_wide, false, true);
 }
 
-/* Run by one work-item, before the candidates are sifted. `scanned` is their own tally. */
+/* Run by one work-item, before the candidates are filtered. `scanned` is from finding them. */
 FUNCTION void open_filtering(GLOBAL const Plan *first, GLOBAL const Plan *second,
                              GLOBAL const Counters *scanned, GLOBAL Counters *counters)
 {

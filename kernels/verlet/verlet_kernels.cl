@@ -11,7 +11,7 @@ KERNEL(copy_entities, SET)
 KERNEL(compare_labels, SET)
 {
     const Input labels = INPUT_FROM_PARAMETERS;
-    track_tags(own_plan, &labels, count, own_tags);
+    check_tags(own_plan, &labels, count, own_tags);
 }
 
 KERNEL(add_skin, SET)

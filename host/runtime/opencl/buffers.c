@@ -39,7 +39,7 @@ npr_status npr_allocate_on_device(Engine *engine, Buffer *buffer)
     return npr_end_chain(engine);
 }
 
-/* The driver keeps its own memory for as long as commands use it. Ours waits for the next fence. An
+/* The driver keeps its own memory for as long as commands use it. Ours waits for the next event. An
  * error here harms no result, and a lost device is reported by the next call. */
 void npr_release_on_device(Engine *engine, Buffer *buffer)
 {

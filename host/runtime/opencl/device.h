@@ -48,7 +48,7 @@ typedef struct {
     const char *failed_call;
     bool is_lost;
 
-    uint64_t commands; /* Numbers fences, and the entries of these two lists, in queue order. */
+    uint64_t commands; /* Numbers events, and the entries of these two lists, in queue order. */
     Timed timed[MAX_TIMED];
     uint32_t timed_count;
     Retired retired[MAX_RETIRED];

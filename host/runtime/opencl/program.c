@@ -8,8 +8,7 @@
 #include <string.h>
 
 #define DEFINES_BYTES 512
-/* Drivers may state this limit for kernels that do run in the larger groups that tuning asks for.
- */
+/* Drivers may state this limit for kernels that in fact run in larger groups. */
 #define USUAL_GROUP_LIMIT 256
 
 /* A driver may add options of its own, as from an environment variable. */

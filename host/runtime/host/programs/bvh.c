@@ -8,14 +8,14 @@ typedef struct {
     uint32_t kind;
     npr_hit *hits;
     uint64_t capacity, count;
-} Listener;
+} HitArray;
 
 static void note_hit(void *user, uint32_t row, Real measure)
 {
-    Listener *listener = user;
-    if (listener->count < listener->capacity)
-        listener->hits[listener->count] = (npr_hit){row, distance_from(listener->kind, measure)};
-    listener->count++;
+    HitArray *found = user;
+    if (found->count < found->capacity)
+        found->hits[found->count] = (npr_hit){row, distance_from(found->kind, measure)};
+    found->count++;
 }
 
 static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec, const void *record,
@@ -31,13 +31,13 @@ static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec,
     Query query = {0};
     open_query(&query, spec.kind, space, spec, record, 0);
     query.positions = (Range){0, UINT32_MAX};
-    Listener listener = {spec.kind, hits, capacity, 0};
+    HitArray found = {spec.kind, hits, capacity, 0};
     Walker walker;
     open_walker(&walker, (Sink){0}, (Filter){0});
-    walker.listen = note_hit;
-    walker.listener = &listener;
+    walker.on_hit = note_hit;
+    walker.user = &found;
     answer_packet(&walker, spec, space, bvhs, count, &query, 1);
-    return listener.count;
+    return found.count;
 }
 
 static void validate(Plan *plan, const void *shape, uint32_t row)
