@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Print the rows of the table in kernels/grid/strides.h. Needs numpy.
 
-In a table of T keys, two cells share a key when their offset (x, y, z) has x + A*y + B*z = 0
-modulo T. Good strides A and B keep all such offsets long, whether the world is a cube, a slab or a
-plane. Odd strides do the same for lines.
+They are the strides of the grid's spatial hash. In a table of T keys, two cells share a key when
+their offset (x, y, z) has x + A*y + B*z = 0 modulo T. Good strides A and B keep all such offsets
+long, whether the world is a cube, a slab or a plane. Odd strides do the same for lines.
 """
 
 import math
