@@ -6,7 +6,7 @@ START_TEST(creating_a_context_survives_each_failure)
     uint64_t call = 0;
     for (bool failed = true; failed;) {
         npr_context_options options = counted_options();
-        books.failing_call = ++call;
+        allocations.failing_call = ++call;
         npr_context *context = NULL;
         npr_status status = npr_context_create(&options, &context);
         failed = failure_was_reported(context, status);
@@ -35,7 +35,7 @@ static bool frame_fails_and_recovers(npr_context *context, const scene *s, npr_r
                                      uint64_t call)
 {
     finder f = {.context = context};
-    books.failing_call = books.calls + call;
+    allocations.failing_call = allocations.calls + call;
     npr_status status = npr_set_create(context, NULL, &f.set);
     if (status == NPR_OK) status = npr_search_create(context, &f.search);
     if (status == NPR_OK) status = finder_run(&f, s, request);
@@ -69,10 +69,10 @@ START_TEST(nothing_is_allocated_once_warm)
     finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
     expect_frame(&f, &densest, SORTED);
 
-    uint64_t calls = books.calls, bytes = bytes_held(&f.result);
+    uint64_t calls = allocations.calls, bytes = bytes_held(&f.result);
     for (size_t k = 0; k < LENGTH(later); k++) {
         expect_frame(&f, &later[k], SORTED);
-        ck_assert_uint_eq(books.calls, calls);
+        ck_assert_uint_eq(allocations.calls, calls);
         ck_assert_uint_eq(bytes_held(&f.result), bytes);
         scene_free(&later[k]);
     }
@@ -91,7 +91,7 @@ START_TEST(a_warm_frame_loop_allocates_nothing)
     expect_status(context, npr_history_create(context, &history), NPR_OK);
     uint64_t calls = 0;
     for (uint32_t frame = 0; frame < 16; frame++) {
-        if (frame == 8) calls = books.calls;
+        if (frame == 8) calls = allocations.calls;
         scene s = scene_at_frame(SPHERES_3D, frame < 8 ? 1200 : 1000, frame % 4, true);
         s.masks = scene_labels(&s, 4, 1);
         npr_request request = {.history = frame % 4 ? history : NULL, .sorted = frame % 4 == 0};
@@ -99,7 +99,7 @@ START_TEST(a_warm_frame_loop_allocates_nothing)
         if (frame) expect_status(context, finder_wait(&f[1 - frame % 2]), NPR_OK);
         scene_free(&s);
     }
-    ck_assert_uint_eq(books.calls, calls);
+    ck_assert_uint_eq(allocations.calls, calls);
     destroy_without_leaks(context);
 }
 END_TEST
@@ -134,7 +134,7 @@ START_TEST(a_margin_survives_each_failure)
         finder f = finder_open_on(context, (npr_set_options){.margin = 0.2});
         scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 100, 1);
         const npr_request request = everything_about(&s);
-        books.failing_call = books.calls + ++call;
+        allocations.failing_call = allocations.calls + ++call;
         for (int frame = 0; frame < 3; frame++) {
             npr_status status = finder_run(&f, &s, request);
             if (status == NPR_ERROR_MEMORY) status = finder_run(&f, &s, request);
@@ -142,8 +142,8 @@ START_TEST(a_margin_survives_each_failure)
             expect_result(&s, request, &f.result);
             scene_drift(&s, 0.07, 1);
         }
-        reached = books.calls >= books.failing_call;
-        books.failing_call = 0;
+        reached = allocations.calls >= allocations.failing_call;
+        allocations.failing_call = 0;
         finder_close(&f);
         scene_free(&s);
     }
@@ -161,12 +161,12 @@ START_TEST(warm_lists_under_a_margin_allocate_nothing)
     uint64_t calls = 0;
     int kept = 0;
     for (int frame = 0; frame < 3 * SWING; frame++) {
-        if (frame == 2 * SWING) calls = books.calls;
+        if (frame == 2 * SWING) calls = allocations.calls;
         expect_frame(&f, &s, everything_about(&s));
         kept += calls && f.result.within_margin;
         scene_drift(&s, frame % SWING < SWING / 2 ? 0.06 : -0.06, 1);
     }
-    ck_assert_uint_eq(books.calls, calls);
+    ck_assert_uint_eq(allocations.calls, calls);
     ck_assert(0 < kept && kept < SWING);
     destroy_without_leaks(f.context);
     scene_free(&s);
@@ -177,7 +177,7 @@ START_TEST(a_set_that_was_never_updated_survives_a_failure)
 {
     finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
     f.result.size = sizeof f.result;
-    books.failing_call = books.calls + 1;
+    allocations.failing_call = allocations.calls + 1;
     ck_assert(failure_was_reported(f.context, npr_search_run(f.search, f.set, NULL, &f.result)));
     expect_status(f.context, npr_search_run(f.search, f.set, NULL, &f.result), NPR_OK);
     destroy_without_leaks(f.context);

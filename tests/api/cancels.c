@@ -82,7 +82,7 @@ START_TEST(a_long_batch_ends_early_and_the_next_one_works)
     finder f = finder_with_method(NPR_METHOD_TREE);
     finder_update(&f, f.set, &pile);
     start_cancelling(f.context, false);
-    const npr_status status = finder_ask(&f, &pile, &many, all_about(&many));
+    const npr_status status = finder_run_batch(&f, &pile, &many, all_about(&many));
     expect_early_end(&f, status, (uint64_t)many.count * PILE);
     ck_assert_uint_eq(expect_batch(&f, &pile, &one, all_about(&one)), PILE);
     finder_close(&f);

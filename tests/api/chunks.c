@@ -79,8 +79,8 @@ Suite *chunks_suite(void)
 {
     Suite *suite = suite_create("chunks");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, chunks_add_up_to_the_whole);
-    add_for_each_form(small, one_entity_may_have_more_pairs_than_a_chunk_holds);
+    add_for_each_variant(small, chunks_add_up_to_the_whole);
+    add_for_each_variant(small, one_entity_may_have_more_pairs_than_a_chunk_holds);
     tcase_add_loop_test(small, the_callback_can_stop_the_search, 0, 2);
     return suite;
 }

@@ -142,6 +142,7 @@ END_TEST
 Suite *combinations_suite(void)
 {
     Suite *suite = suite_create("combinations");
-    add_for_worlds(add_small_group(suite), any_mix_of_options_gives_the_oracles_result, ALL_FORMS);
+    add_for_worlds(add_small_group(suite), any_mix_of_options_gives_the_oracles_result,
+                   ALL_VARIANTS);
     return suite;
 }

@@ -121,10 +121,10 @@ Suite *device_lists_suite(void)
     Suite *suite = suite_create("device_lists");
     if (!on_opencl()) return suite;
     TCase *small = add_small_group(suite);
-    add_for_worlds(small, shapes_and_lists_never_leave_the_device, ALL_FORMS);
+    add_for_worlds(small, shapes_and_lists_never_leave_the_device, ALL_VARIANTS);
     tcase_add_test(small, lists_are_there_after_one_submit_or_else_empty);
-    add_for_worlds(small, the_device_learns_that_a_shape_has_left_its_margin, ALL_FORMS);
-    add_for_worlds(small, a_margin_follows_shapes_that_are_on_the_device, ALL_FORMS);
+    add_for_worlds(small, the_device_learns_that_a_shape_has_left_its_margin, ALL_VARIANTS);
+    add_for_worlds(small, a_margin_follows_shapes_that_are_on_the_device, ALL_VARIANTS);
     tcase_add_test(small, a_float64_view_must_fit_its_buffer);
     return suite;
 }

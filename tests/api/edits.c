@@ -156,14 +156,14 @@ START_TEST(the_memory_of_edits_is_reported_and_a_refused_first_edit_keeps_none)
     npr_context *context = open_context(counted_options());
     editor e = editor_open(finder_open_on(context, (npr_set_options){0}), &pool, COUNT, ROOM);
     expect_edited_pairs(&e, (npr_request){0});
-    const int64_t unreported = books.live_bytes - (int64_t)bytes_held(&e.finder.result);
-    const int64_t before = books.live_bytes;
-    books.failing_call = books.calls + 8;
+    const int64_t unreported = allocations.live_bytes - (int64_t)bytes_held(&e.finder.result);
+    const int64_t before = allocations.live_bytes;
+    allocations.failing_call = allocations.calls + 8;
     expect_status(context, editor_remove(&e, 0), NPR_ERROR_MEMORY);
-    ck_assert_int_eq(books.live_bytes, before);
+    ck_assert_int_eq(allocations.live_bytes, before);
     expect_status(context, editor_remove(&e, 0), NPR_OK);
     expect_edited_pairs(&e, (npr_request){0});
-    ck_assert_int_eq(books.live_bytes - (int64_t)bytes_held(&e.finder.result), unreported);
+    ck_assert_int_eq(allocations.live_bytes - (int64_t)bytes_held(&e.finder.result), unreported);
     editor_close(&e);
     destroy_without_leaks(context);
 }
@@ -192,7 +192,7 @@ START_TEST(a_failed_allocation_loses_nothing)
     for (bool failed = true; failed;) {
         editor e = editor_open(finder_open_on(context, options), &pool, COUNT, ROOM);
         expect_no_ghosts(&e);
-        books.failing_call = books.calls + ++call;
+        allocations.failing_call = allocations.calls + ++call;
         npr_status status = editor_move(&e, 9, entity_of(&pool, ROOM - 1));
         while (status == NPR_OK && e.scene.count < ROOM - 1)
             status = editor_insert(&e, entity_of(&pool, e.scene.count));
@@ -213,7 +213,7 @@ START_TEST(a_million_moves_allocate_nothing)
     npr_context *context = open_context(counted_options());
     editor e = editor_open(finder_open_on(context, (npr_set_options){0}), &pool, COUNT, ROOM);
     npr_status status = editor_move(&e, 0, entity_of(&pool, 0));
-    const uint64_t calls = books.calls;
+    const uint64_t calls = allocations.calls;
     rng random = {1};
     for (uint32_t k = 0; k < 1000000 && status == NPR_OK; k++) {
         const uint32_t row = random_below(&random, COUNT);
@@ -224,7 +224,7 @@ START_TEST(a_million_moves_allocate_nothing)
         if (k % 10000 < 20) expect_no_ghosts(&e);
     }
     expect_status(context, status, NPR_OK);
-    ck_assert_uint_eq(books.calls, calls);
+    ck_assert_uint_eq(allocations.calls, calls);
     expect_intact(&e);
     editor_close(&e);
     destroy_without_leaks(context);

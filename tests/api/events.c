@@ -189,7 +189,7 @@ Suite *events_suite(void)
     tcase_add_test(small, a_third_frame_in_flight_and_a_bare_count_are_refused);
     TCase *medium = add_group(suite, "medium");
     tcase_add_checked_fixture(medium, begin, end);
-    add_for_each_form(medium, entities_appear_vanish_and_change_rows);
+    add_for_each_variant(medium, entities_appear_vanish_and_change_rows);
     tcase_add_loop_test(medium, rows_serve_as_ids_and_counts_change, 0, 2);
     tcase_add_test(medium, ids_that_stay_in_their_rows_are_still_checked_and_found);
     tcase_add_test(medium, giants_and_piles_have_many_contacts_each);

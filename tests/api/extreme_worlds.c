@@ -97,13 +97,13 @@ Suite *extreme_worlds_suite(void)
 {
     Suite *suite = suite_create("extreme_worlds");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, a_cloud_may_be_negative_or_far_away);
-    add_for_each_form(small, a_world_may_have_more_cells_than_an_integer_counts);
-    add_for_each_form(small, centres_may_be_the_largest_floats);
-    add_for_each_form(small, giants_pair_with_each_other_too);
+    add_for_each_variant(small, a_cloud_may_be_negative_or_far_away);
+    add_for_each_variant(small, a_world_may_have_more_cells_than_an_integer_counts);
+    add_for_each_variant(small, centres_may_be_the_largest_floats);
+    add_for_each_variant(small, giants_pair_with_each_other_too);
     tcase_add_loop_test(small, a_half_space_pairs_with_all_that_it_touches, 0, 2);
     tcase_add_loop_test(small, boxes_may_lie_wholly_at_infinity, 0, 2);
     tcase_add_loop_test(small, boxes_may_be_needles, 0, 2);
-    add_for_each_form(add_group(suite, "medium"), a_full_cell_drops_nothing);
+    add_for_each_variant(add_group(suite, "medium"), a_full_cell_drops_nothing);
     return suite;
 }

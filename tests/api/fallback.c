@@ -6,7 +6,7 @@
 enum { COUNT = 4000, MOST_TESTS_EACH = 100 };
 
 /* Thin boxes that run from `low` to `high` on each of the axes in `long_axes`, a bit for each. */
-static scene long_boxes(form kind, unsigned long_axes, double low, double high, uint64_t seed)
+static scene long_boxes(variant kind, unsigned long_axes, double low, double high, uint64_t seed)
 {
     const float side = long_axes & (long_axes - 1) || dims_of(kind) == 2 ? COUNT : sqrtf(COUNT);
     scene s = scene_block(kind, COUNT, (float[3]){side, side, side}, seed);
@@ -254,12 +254,12 @@ Suite *fallback_suite(void)
 {
     Suite *suite = suite_create("fallback");
     TCase *medium = add_group(suite, "medium");
-    add_for_forms(medium, columns_and_slabs_of_any_length_take_few_tests,
-                  (tree_worlds() & BOX_FORMS) | ONLY(BOXES_3D));
-    add_for_forms(medium, columns_in_a_periodic_plane_take_few_tests,
-                  tree_worlds() >> PERIODIC & BOX_FORMS);
-    add_for_forms(medium, a_dense_cluster_on_the_corner_of_a_large_cell_goes_to_the_tree,
-                  tree_worlds() >> PERIODIC);
+    add_for_variants(medium, columns_and_slabs_of_any_length_take_few_tests,
+                     (tree_worlds() & BOX_VARIANTS) | ONLY(BOXES_3D));
+    add_for_variants(medium, columns_in_a_periodic_plane_take_few_tests,
+                     tree_worlds() >> PERIODIC & BOX_VARIANTS);
+    add_for_variants(medium, a_dense_cluster_on_the_corner_of_a_large_cell_goes_to_the_tree,
+                     tree_worlds() >> PERIODIC);
     tcase_add_test(medium, columns_among_cubes_take_few_tests);
     tcase_add_test(medium, every_output_follows_the_fallback);
     tcase_add_test(medium, each_frame_of_a_history_gets_the_method_that_suits_it);

@@ -1,7 +1,7 @@
 /* Categories, masks and groups. */
 #include "suites.h"
 
-static scene filtered_cloud(form kind, uint32_t count, unsigned which)
+static scene filtered_cloud(variant kind, uint32_t count, unsigned which)
 {
     scene s = scene_block(kind, count, (float[3]){6, 6, 6}, which);
     for (uint32_t i = 0; i < s.count; i += 101) scene_resize(&s, i, (float)(i % 9));
@@ -41,7 +41,7 @@ START_TEST(both_masks_must_agree)
 }
 END_TEST
 
-START_TEST(counts_and_windows_are_filtered_too)
+START_TEST(counts_and_row_ranges_are_filtered_too)
 {
     scene s = filtered_cloud(SPHERES_3D, 900, 7);
     finder f = finder_with_tuning("window_pairs=1");
@@ -95,10 +95,10 @@ Suite *filters_suite(void)
     Suite *suite = suite_create("filters");
     TCase *small = add_group(suite, "small");
     tcase_add_test(small, both_masks_must_agree);
-    add_for_each_form(small, any_filters_and_then_none_share_a_set);
+    add_for_each_variant(small, any_filters_and_then_none_share_a_set);
     TCase *medium = add_group(suite, "medium");
-    tcase_add_test(medium, counts_and_windows_are_filtered_too);
-    add_for_each_form(medium, extreme_scenes_keep_their_groups_apart);
+    tcase_add_test(medium, counts_and_row_ranges_are_filtered_too);
+    add_for_each_variant(medium, extreme_scenes_keep_their_groups_apart);
     tcase_add_loop_test(medium, worlds_at_the_same_coordinates_cost_no_more_than_apart, 0, 3);
     return suite;
 }

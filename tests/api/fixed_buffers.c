@@ -86,9 +86,9 @@ Suite *fixed_buffers_suite(void)
 {
     Suite *suite = suite_create("fixed_buffers");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, a_cloud_fits_or_reports_its_need);
-    add_for_each_form(small, a_pile_fits_or_reports_its_need);
-    add_for_each_form(small, counting_needs_no_buffer);
+    add_for_each_variant(small, a_cloud_fits_or_reports_its_need);
+    add_for_each_variant(small, a_pile_fits_or_reports_its_need);
+    add_for_each_variant(small, counting_needs_no_buffer);
     tcase_add_test(small, no_buffer_asks_for_the_need);
     return suite;
 }

@@ -11,7 +11,7 @@ static scene in_world(int world, scene s)
 /* How many pairs two entities of this radius make, this far apart in y. */
 static uint64_t pairs_of_two(int world, double y, double distance, double radius)
 {
-    scene s = in_world(world, scene_pile(form_of(world), 2));
+    scene s = in_world(world, scene_pile(variant_of(world), 2));
     scene_place(&s, 0, (double[3]){0, y, 0}, radius);
     scene_place(&s, 1, (double[3]){0, y + distance, 0}, radius);
     return expect_scene(s).count;
@@ -44,7 +44,7 @@ END_TEST
 START_TEST(validity_is_judged_in_float64)
 {
     finder f = finder_open();
-    scene s = in_world(_i, scene_cloud(form_of(_i), 100, 1));
+    scene s = in_world(_i, scene_cloud(variant_of(_i), 100, 1));
     scene_place(&s, 60, (double[3]){1, 1, 1}, 0);
     scene_set(&s, 60, s.dims, s.boxes ? 1 - DBL_EPSILON : -DBL_MIN);
     expect_invalid(&f, &s, 60, s.boxes ? NPR_INVALID_BOX : NPR_INVALID_RADIUS);
@@ -75,9 +75,9 @@ END_TEST
 static uint64_t expect_survey(int world, const double places[][3], uint32_t place_count)
 {
     enum { CLUSTER = 4000 };
-    scene open = scene_pile(form_of(world), place_count * CLUSTER);
+    scene open = scene_pile(variant_of(world), place_count * CLUSTER);
     for (uint32_t k = 0; k < place_count; k++) {
-        scene cluster = scene_cloud(form_of(world), CLUSTER, k);
+        scene cluster = scene_cloud(variant_of(world), CLUSTER, k);
         scene_scale(&cluster, 0.04);
         scene_translate(&cluster, places[k]);
         for (uint32_t i = 0; i < CLUSTER; i++)
@@ -110,12 +110,12 @@ Suite *float64_suite(void)
 {
     Suite *suite = suite_create("float64");
     TCase *small = add_small_group(suite);
-    add_for_worlds(small, gaps_that_float32_would_close_stay_open, FLOAT64_FORMS);
-    add_for_worlds(small, contacts_that_float32_would_break_hold, FLOAT64_FORMS);
-    add_for_worlds(small, the_least_radius_is_that_of_float64, FLOAT64_FORMS & SPHERE_FORMS);
-    add_for_worlds(small, validity_is_judged_in_float64, FLOAT64_FORMS);
-    add_for_worlds(small, a_set_may_change_its_type_between_frames, FLOAT64_FORMS);
+    add_for_worlds(small, gaps_that_float32_would_close_stay_open, FLOAT64_VARIANTS);
+    add_for_worlds(small, contacts_that_float32_would_break_hold, FLOAT64_VARIANTS);
+    add_for_worlds(small, the_least_radius_is_that_of_float64, FLOAT64_VARIANTS & SPHERE_VARIANTS);
+    add_for_worlds(small, validity_is_judged_in_float64, FLOAT64_VARIANTS);
+    add_for_worlds(small, a_set_may_change_its_type_between_frames, FLOAT64_VARIANTS);
     add_for_worlds(add_group(suite, "medium"), map_coordinates_cost_what_local_ones_do,
-                   FLOAT64_FORMS);
+                   FLOAT64_VARIANTS);
     return suite;
 }

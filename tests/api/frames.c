@@ -50,9 +50,10 @@ START_TEST(counts_rise_and_fall)
 }
 END_TEST
 
-START_TEST(the_form_changes)
+START_TEST(the_variant_changes)
 {
-    for (uint32_t k = 0; k < 2 * FORM_COUNT; k++) next_frame(scene_cloud(k % FORM_COUNT, 500, k));
+    for (uint32_t k = 0; k < 2 * VARIANTS_PER_TYPE; k++)
+        next_frame(scene_cloud(k % VARIANTS_PER_TYPE, 500, k));
 }
 END_TEST
 
@@ -112,11 +113,11 @@ Suite *frames_suite(void)
     tcase_add_checked_fixture(small, begin, end);
     tcase_add_test(small, a_new_set_is_empty);
     tcase_add_test(small, an_empty_frame_needs_no_memory_to_point_at);
-    add_for_each_form(small, counts_rise_and_fall);
-    tcase_add_test(small, the_form_changes);
-    add_for_each_form(small, a_separated_pair_is_gone);
-    add_for_each_form(small, a_sparse_frame_is_followed_by_a_pile_up);
-    add_for_each_form(small, the_input_is_free_once_the_update_returns);
+    add_for_each_variant(small, counts_rise_and_fall);
+    tcase_add_test(small, the_variant_changes);
+    add_for_each_variant(small, a_separated_pair_is_gone);
+    add_for_each_variant(small, a_sparse_frame_is_followed_by_a_pile_up);
+    add_for_each_variant(small, the_input_is_free_once_the_update_returns);
     tcase_add_test(small, sets_and_searches_of_one_context_are_independent);
     return suite;
 }

@@ -80,7 +80,7 @@ Suite *grids_suite(void)
     tcase_add_loop_test(small, a_hint_that_is_no_length_is_refused, 0, 3);
     tcase_add_test(small, grids_show_the_hint_and_hold_every_entity);
     TCase *medium = add_group(suite, "medium");
-    add_for_each_form(medium, any_hint_keeps_the_pairs);
-    add_for_forms(medium, a_small_periodic_world_costs_what_its_pairs_do, periodic_forms());
+    add_for_each_variant(medium, any_hint_keeps_the_pairs);
+    add_for_variants(medium, a_small_periodic_world_costs_what_its_pairs_do, periodic_variants());
     return suite;
 }

@@ -69,7 +69,7 @@ Suite *interop_suite(void)
     Suite *suite = suite_create("interop");
     TCase *small = add_group(suite, "small");
     if (on_opencl()) {
-        add_for_each_form(small, a_frame_stays_on_the_callers_queue);
+        add_for_each_variant(small, a_frame_stays_on_the_callers_queue);
         tcase_add_test(small, a_view_past_its_buffer_is_refused);
     } else {
         tcase_add_test(small, the_c_path_has_no_queue_and_no_device_output);

@@ -106,9 +106,9 @@ Suite *invalid_entities_suite(void)
 {
     Suite *suite = suite_create("invalid_entities");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, the_lowest_invalid_row_is_reported_and_the_next_frame_works);
-    add_for_each_form(small, a_lone_entity_is_validated);
-    add_for_each_form(small, skipped_entities_are_counted_and_the_rest_keep_their_rows);
+    add_for_each_variant(small, the_lowest_invalid_row_is_reported_and_the_next_frame_works);
+    add_for_each_variant(small, a_lone_entity_is_validated);
+    add_for_each_variant(small, skipped_entities_are_counted_and_the_rest_keep_their_rows);
     tcase_add_test(small, radii_at_the_edge_of_the_range_are_valid);
     return suite;
 }

@@ -19,7 +19,7 @@ static void snap(scene *s)
 /* In float32, whose open kernels every configuration has. */
 static uint64_t tests_in_an_open_world(const scene *s)
 {
-    const form kind =
+    const variant kind =
         s->dims == 3 ? (s->boxes ? BOXES_3D : SPHERES_3D) : (s->boxes ? BOXES_2D : SPHERES_2D);
     scene open = scene_pile(kind, s->count);
     for (uint32_t i = 0; i < s->count; i++) scene_copy_row(&open, i, s, i);
@@ -99,8 +99,8 @@ Suite *large_periodic_suite(void)
 {
     Suite *suite = suite_create("large_periodic");
     TCase *medium = add_group(suite, "medium");
-    const forms all = periodic_forms();
-    add_for_forms(medium, a_cell_repeated_has_its_pairs_repeated_at_the_usual_cost, all);
-    add_for_forms(medium, a_cluster_cut_up_by_the_faces_keeps_its_pairs_and_its_cost, all);
+    const variants all = periodic_variants();
+    add_for_variants(medium, a_cell_repeated_has_its_pairs_repeated_at_the_usual_cost, all);
+    add_for_variants(medium, a_cluster_cut_up_by_the_faces_keeps_its_pairs_and_its_cost, all);
     return suite;
 }

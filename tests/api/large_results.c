@@ -4,16 +4,16 @@
 enum { MEMORY_LIMIT = 16 << 20, PILE = 2300 /* Its pairs take 20 MiB. */ };
 enum { MOST_PAIR_BYTES = 64 /* In sorted full lists, with shifts and float64 distances. */ };
 
-typedef struct tally {
+typedef struct chunk_totals {
     uint64_t count, checksum, last_rank;
     bool out_of_order;
-} tally;
+} chunk_totals;
 
-static bool add_to_tally(void *user, const npr_chunk *chunk)
+static bool add_to_totals(void *user, const npr_chunk *chunk)
 {
     const npr_pair *pairs = chunk->pairs;
     const uint64_t count = chunk->count;
-    tally *t = user;
+    chunk_totals *t = user;
     t->count += count;
     t->checksum += npr_checksum(pairs, count);
     for (uint64_t k = 0; k < count; k++) {
@@ -62,11 +62,11 @@ START_TEST(chunks_deliver_more_than_the_limit_holds)
     scene pile = scene_pile(SPHERES_3D, PILE);
     finder f = finder_with_limit(MEMORY_LIMIT, (npr_set_options){0});
     for (int sorted = 0; sorted < 2; sorted++) {
-        tally t = {0};
+        chunk_totals t = {0};
         npr_request request = {.output = NPR_OUTPUT_CHUNKS,
                                .sorted = sorted,
                                .capacity = 1 << 18,
-                               .on_chunk = add_to_tally,
+                               .on_chunk = add_to_totals,
                                .user = &t};
         expect_status(f.context, finder_run(&f, &pile, request), NPR_OK);
         ck_assert_uint_eq(t.count, all_pairs_among(PILE));

@@ -87,7 +87,7 @@ START_TEST(lists_against_a_second_set_come_in_chunks)
 }
 END_TEST
 
-START_TEST(the_smallest_window_gives_the_same_lists)
+START_TEST(the_smallest_row_range_gives_the_same_lists)
 {
     scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 60, 1);
     finder f = finder_with_tuning("window_pairs=1");
@@ -140,12 +140,12 @@ Suite *list_chunks_suite(void)
 {
     Suite *suite = suite_create("list_chunks");
     TCase *small = add_small_group(suite), *medium = add_group(suite, "medium");
-    add_for_worlds(small, lists_come_whole_and_in_the_order_of_their_rows, ALL_FORMS);
-    add_for_worlds(small, empty_lists_come_too, ALL_FORMS);
-    add_for_worlds(small, lists_against_a_second_set_come_in_chunks, ALL_FORMS);
+    add_for_worlds(small, lists_come_whole_and_in_the_order_of_their_rows, ALL_VARIANTS);
+    add_for_worlds(small, empty_lists_come_too, ALL_VARIANTS);
+    add_for_worlds(small, lists_against_a_second_set_come_in_chunks, ALL_VARIANTS);
     tcase_add_test(small, a_list_longer_than_the_capacity_is_a_chunk_of_its_own);
     tcase_add_test(small, the_callback_can_stop_the_lists);
-    tcase_add_test(medium, the_smallest_window_gives_the_same_lists);
+    tcase_add_test(medium, the_smallest_row_range_gives_the_same_lists);
     tcase_add_test(medium, lists_that_pass_the_memory_limit_fit_in_chunks);
     return suite;
 }

@@ -87,7 +87,7 @@ START_TEST(lists_of_any_length_are_sorted_as_they_outgrow_their_room)
     const uint32_t lengths[] = {2, 9, 17, 33, 66, 130};
     finder f = finder_open();
     for (size_t k = 0; k < LENGTH(lengths); k++) {
-        scene s = scene_block(form_of(_i), lengths[k], (float[3]){0.2f, 0.2f, 0.2f}, k);
+        scene s = scene_block(variant_of(_i), lengths[k], (float[3]){0.2f, 0.2f, 0.2f}, k);
         if (_i >= PERIODIC) scene_set_period(&s, 4);
         scene_wrap(&s);
         expect_everything(&f, s);
@@ -202,15 +202,15 @@ Suite *lists_suite(void)
     TCase *small = add_small_group(suite);
     tcase_add_test(small, four_spheres_have_the_lists_that_the_header_describes);
     add_for_worlds(small, one_search_serves_every_mix_of_lists_order_shifts_and_distances,
-                   ALL_FORMS);
-    add_for_worlds(small, rows_without_neighbours_have_empty_lists, ALL_FORMS);
-    add_for_worlds(small, skipped_rows_have_empty_lists_and_a_failed_frame_has_none, ALL_FORMS);
-    add_for_worlds(small, lists_of_any_length_are_sorted_as_they_outgrow_their_room, ALL_FORMS);
-    add_for_worlds(small, against_a_second_set_half_and_full_lists_are_the_same, ALL_FORMS);
-    add_for_worlds(small, a_callers_buffer_gets_the_pairs_beside_the_lists, ALL_FORMS);
-    add_for_worlds(small, a_history_gets_its_pairs_and_events_beside_the_lists, ALL_FORMS);
-    add_for_worlds(small, a_distance_under_twice_the_least_radius_is_zero, SPHERE_FORMS);
-    add_for_forms(add_group(suite, "medium"), a_giant_has_every_other_row_in_its_list,
-                  ONLY(SPHERES_3D) | ONLY(BOXES_2D));
+                   ALL_VARIANTS);
+    add_for_worlds(small, rows_without_neighbours_have_empty_lists, ALL_VARIANTS);
+    add_for_worlds(small, skipped_rows_have_empty_lists_and_a_failed_frame_has_none, ALL_VARIANTS);
+    add_for_worlds(small, lists_of_any_length_are_sorted_as_they_outgrow_their_room, ALL_VARIANTS);
+    add_for_worlds(small, against_a_second_set_half_and_full_lists_are_the_same, ALL_VARIANTS);
+    add_for_worlds(small, a_callers_buffer_gets_the_pairs_beside_the_lists, ALL_VARIANTS);
+    add_for_worlds(small, a_history_gets_its_pairs_and_events_beside_the_lists, ALL_VARIANTS);
+    add_for_worlds(small, a_distance_under_twice_the_least_radius_is_zero, SPHERE_VARIANTS);
+    add_for_variants(add_group(suite, "medium"), a_giant_has_every_other_row_in_its_list,
+                     ONLY(SPHERES_3D) | ONLY(BOXES_2D));
     return suite;
 }

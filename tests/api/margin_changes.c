@@ -165,7 +165,7 @@ START_TEST(a_static_set_keeps_its_margin_past_empty_and_oversized_frames)
     s.count = COUNT;
     expect_new_start(&f, &s, request);
 
-    scene_resize(&s, 0, 0x1p62); /* It cannot be padded. */
+    scene_resize(&s, 0, 0x1p62); /* It has no room for a skin. */
     expect_frame(&f, &s, request);
     scene_resize(&s, 0, 1);
     for (int frame = 0; frame < 20; frame++) {
@@ -268,17 +268,18 @@ Suite *margin_changes_suite(void)
 {
     Suite *suite = suite_create("margin_changes");
     TCase *small = add_small_group(suite);
-    add_for_worlds(small, a_new_count_starts_again, ALL_FORMS);
-    add_for_worlds(small, new_filters_start_again, ALL_FORMS);
+    add_for_worlds(small, a_new_count_starts_again, ALL_VARIANTS);
+    add_for_worlds(small, new_filters_start_again, ALL_VARIANTS);
     tcase_add_test(small, a_new_lattice_reach_or_type_starts_again);
     tcase_add_test(small, a_static_set_keeps_its_margin_past_empty_and_oversized_frames);
-    add_for_worlds(small, an_entity_that_turns_invalid_fails_the_frame, ALL_FORMS);
-    add_for_worlds(small, skipped_entities_may_come_and_go, ALL_FORMS);
-    add_for_forms(small, growing_to_half_the_period_fails_within_the_margin_too, periodic_forms());
-    add_for_worlds(small, the_second_set_has_the_same_margin, ALL_FORMS);
-    add_for_worlds(small, a_search_may_turn_to_other_sets, ALL_FORMS);
-    add_for_worlds(small, two_searches_of_one_set_each_stay_right, ALL_FORMS);
-    add_for_worlds(small, motion_adds_up_over_updates_that_are_not_searched, ALL_FORMS);
-    add_for_worlds(small, a_set_within_its_margin_still_has_an_order, ALL_FORMS);
+    add_for_worlds(small, an_entity_that_turns_invalid_fails_the_frame, ALL_VARIANTS);
+    add_for_worlds(small, skipped_entities_may_come_and_go, ALL_VARIANTS);
+    add_for_variants(small, growing_to_half_the_period_fails_within_the_margin_too,
+                     periodic_variants());
+    add_for_worlds(small, the_second_set_has_the_same_margin, ALL_VARIANTS);
+    add_for_worlds(small, a_search_may_turn_to_other_sets, ALL_VARIANTS);
+    add_for_worlds(small, two_searches_of_one_set_each_stay_right, ALL_VARIANTS);
+    add_for_worlds(small, motion_adds_up_over_updates_that_are_not_searched, ALL_VARIANTS);
+    add_for_worlds(small, a_set_within_its_margin_still_has_an_order, ALL_VARIANTS);
     return suite;
 }

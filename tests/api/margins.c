@@ -93,7 +93,7 @@ END_TEST
 /* Couples that are within two ulps of touching along x, and far from each other. */
 static scene scene_of_couples(int world)
 {
-    scene s = scene_pile(form_of(world), 60);
+    scene s = scene_pile(variant_of(world), 60);
     if (world >= PERIODIC) s.lattice[0][0] = 10;
     rng random = {1};
     for (uint32_t i = 0; i < s.count; i += 2) {
@@ -251,17 +251,19 @@ Suite *margins_suite(void)
 {
     Suite *suite = suite_create("margins");
     TCase *small = add_small_group(suite), *medium = add_group(suite, "medium");
-    add_for_worlds(small, slow_motion_is_searched_again_at_every_fifth_step, ALL_FORMS);
-    add_for_worlds(medium, every_output_works_with_a_margin, ALL_FORMS);
-    add_for_worlds(small, events_and_filters_hold_within_the_margin, ALL_FORMS);
+    add_for_worlds(small, slow_motion_is_searched_again_at_every_fifth_step, ALL_VARIANTS);
+    add_for_worlds(medium, every_output_works_with_a_margin, ALL_VARIANTS);
+    add_for_worlds(small, events_and_filters_hold_within_the_margin, ALL_VARIANTS);
     tcase_add_test(small, a_frame_within_the_margin_makes_fewer_tests);
-    add_for_worlds(small, shapes_that_each_cross_about_half_the_margin_meet_head_on, ALL_FORMS);
-    add_for_worlds(small, growth_uses_up_the_margin_as_motion_does, ALL_FORMS);
-    add_for_forms(small, smoothing_lengths_may_grow_under_a_margin,
-                  periodic_forms() & SPHERE_FORMS);
-    add_for_forms(small, shifts_follow_shapes_that_are_wrapped_across_a_face, periodic_forms());
-    add_for_worlds(small, any_margin_gives_the_same_pairs, ALL_FORMS);
+    add_for_worlds(small, shapes_that_each_cross_about_half_the_margin_meet_head_on, ALL_VARIANTS);
+    add_for_worlds(small, growth_uses_up_the_margin_as_motion_does, ALL_VARIANTS);
+    add_for_variants(small, smoothing_lengths_may_grow_under_a_margin,
+                     periodic_variants() & SPHERE_VARIANTS);
+    add_for_variants(small, shifts_follow_shapes_that_are_wrapped_across_a_face,
+                     periodic_variants());
+    add_for_worlds(small, any_margin_gives_the_same_pairs, ALL_VARIANTS);
     tcase_add_test(medium, a_wider_list_that_passes_the_memory_limit_is_done_without);
-    add_for_worlds(medium, two_frames_in_flight_keep_a_margin_each_and_share_a_history, ALL_FORMS);
+    add_for_worlds(medium, two_frames_in_flight_keep_a_margin_each_and_share_a_history,
+                   ALL_VARIANTS);
     return suite;
 }

@@ -1,7 +1,8 @@
 /* NPR_REACH_MAX: two spheres pair if either holds the other's centre. */
 #include "suites.h"
 
-static uint64_t pairs_of_two(form kind, double first_radius, double second_radius, double distance)
+static uint64_t pairs_of_two(variant kind, double first_radius, double second_radius,
+                             double distance)
 {
     scene s = scene_pile(kind, 2);
     s.reach = NPR_REACH_MAX;
@@ -10,7 +11,7 @@ static uint64_t pairs_of_two(form kind, double first_radius, double second_radiu
     return expect_scene(s).count;
 }
 
-static double just_over(form kind, double value)
+static double just_over(variant kind, double value)
 {
     return scene_nudged(&(scene){.float64 = is_float64(kind)}, value, 1);
 }
@@ -105,12 +106,12 @@ Suite *max_reach_suite(void)
 {
     Suite *suite = suite_create("max_reach");
     TCase *small = add_small_group(suite);
-    const forms spheres = periodic_forms() & SPHERE_FORMS;
-    add_for_forms(small, the_larger_radius_decides_whichever_row_has_it, spheres);
-    add_for_forms(small, points_reach_as_far_as_the_least_radius, spheres);
-    add_for_forms(small, smoothing_lengths_may_vary, spheres);
-    add_for_forms(small, the_larger_radius_may_be_in_either_set, spheres);
-    add_for_forms(small, the_reach_may_change_between_frames, spheres);
-    add_for_forms(small, extreme_scenes_give_the_oracles_pairs, spheres);
+    const variants spheres = periodic_variants() & SPHERE_VARIANTS;
+    add_for_variants(small, the_larger_radius_decides_whichever_row_has_it, spheres);
+    add_for_variants(small, points_reach_as_far_as_the_least_radius, spheres);
+    add_for_variants(small, smoothing_lengths_may_vary, spheres);
+    add_for_variants(small, the_larger_radius_may_be_in_either_set, spheres);
+    add_for_variants(small, the_reach_may_change_between_frames, spheres);
+    add_for_variants(small, extreme_scenes_give_the_oracles_pairs, spheres);
     return suite;
 }

@@ -122,7 +122,7 @@ END_TEST
 /* Two specks, each 0.1 wide, whose nearest corners are 1.04 apart on a diagonal. The reach is 1. */
 static scene speck(int world, bool is_second, npr_reach reach)
 {
-    scene s = scene_block(form_of(world), 4000, (float[3]){0.1f, 0.1f, 0.1f}, is_second);
+    scene s = scene_block(variant_of(world), 4000, (float[3]){0.1f, 0.1f, 0.1f}, is_second);
     const double offset = is_second * (0.1 + 1.04 / sqrt(s.dims));
     scene_translate(&s, (double[3]){offset, offset, offset});
     for (uint32_t i = 0; i < s.count; i++) scene_resize(&s, i, reach == NPR_REACH_MAX ? 1 : 0.5);
@@ -148,7 +148,7 @@ START_TEST(clusters_just_out_of_reach_on_a_diagonal_are_parted)
     for (npr_reach reach = NPR_REACH_SUM; reach <= last; reach++) {
         scene first = speck(_i, false, reach), second = speck(_i, true, reach);
         if (_i < PERIODIC) expect_specks_to_be_parted(NPR_METHOD_GRID, &first, &second);
-        for (int has_strays = 0; has_strays < 2; has_strays++) {
+        for (int has_outliers = 0; has_outliers < 2; has_outliers++) {
             expect_specks_to_be_parted(NPR_METHOD_AUTO, &first, &second);
             expect_specks_to_be_parted(NPR_METHOD_TREE, &first, &second);
             scene_place(&first, 0, (double[3]){2, 2, 2}, 0.5); /* The sets' bounds now overlap. */
@@ -209,15 +209,16 @@ Suite *methods_suite(void)
 {
     Suite *suite = suite_create("methods");
     TCase *small = add_small_group(suite), *medium = add_group(suite, "medium");
-    add_for_tree_worlds(small, many_entities_share_a_key, ALL_FORMS);
-    add_for_tree_worlds(small, clusters_nest_deeper_than_a_key_has_bits, ALL_FORMS);
-    add_for_tree_worlds(small, counts_cross_the_sizes_of_leaves_and_nodes, ALL_FORMS);
-    add_for_tree_worlds(small, sets_of_any_two_methods_meet, ALL_FORMS);
+    add_for_tree_worlds(small, many_entities_share_a_key, ALL_VARIANTS);
+    add_for_tree_worlds(small, clusters_nest_deeper_than_a_key_has_bits, ALL_VARIANTS);
+    add_for_tree_worlds(small, counts_cross_the_sizes_of_leaves_and_nodes, ALL_VARIANTS);
+    add_for_tree_worlds(small, sets_of_any_two_methods_meet, ALL_VARIANTS);
     tcase_add_test(medium, an_outlier_does_not_flatten_the_tree);
-    add_for_tree_forms(medium, the_automatic_choice_copes_with_needles, ONLY(BOXES_3D));
+    add_for_tree_variants(medium, the_automatic_choice_copes_with_needles, ONLY(BOXES_3D));
     tcase_add_test(medium, a_few_short_needles_keep_the_grid);
-    add_for_tree_worlds(medium, clusters_just_out_of_reach_on_a_diagonal_are_parted, SPHERE_FORMS);
-    add_for_tree_worlds(medium, a_tree_parts_such_clusters_within_one_set, SPHERE_FORMS);
+    add_for_tree_worlds(medium, clusters_just_out_of_reach_on_a_diagonal_are_parted,
+                        SPHERE_VARIANTS);
+    add_for_tree_worlds(medium, a_tree_parts_such_clusters_within_one_set, SPHERE_VARIANTS);
     if (!on_opencl()) tcase_add_test(medium, sheets_that_float32_cannot_part_are_not_swept);
     if (!on_opencl()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);
     return suite;

@@ -133,7 +133,7 @@ void expect_frame_on_device(finder *f, const scene *s, npr_request request, cont
 uint64_t expect_batch_on_device(finder *f, const scene *s, const batch *b, npr_request request)
 {
     request.output = NPR_OUTPUT_DEVICE;
-    expect_status(f->context, finder_ask(f, s, b, request), NPR_OK);
+    expect_status(f->context, finder_run_batch(f, s, b, request), NPR_OK);
     const npr_result *r = &f->result;
     ck_assert(!r->pairs && !r->offsets && !r->neighbours && !r->distances.float32);
     const npr_cl_output out = output_of(f);

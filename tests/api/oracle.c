@@ -113,10 +113,11 @@ Suite *oracle_suite(void)
     Suite *suite = suite_create("oracle");
     if (context_options().simd != NPR_SIMD_PORTABLE) return suite; /* Once is enough. */
     TCase *small = add_group(suite, "small");
-    add_for_forms(small, known_pairs_are_found, ALL_FORMS);
-    add_for_forms(small, the_sweep_agrees_with_brute_force, ALL_FORMS);
-    add_for_forms(small, extreme_scenes_sit_at_the_threshold, ALL_FORMS);
-    add_for_forms(small, extreme_periodic_scenes_sit_at_the_threshold_and_cross_faces, ALL_FORMS);
-    add_for_forms(small, nearest_images_agree_with_copies_of_the_cell, ALL_FORMS);
+    add_for_variants(small, known_pairs_are_found, ALL_VARIANTS);
+    add_for_variants(small, the_sweep_agrees_with_brute_force, ALL_VARIANTS);
+    add_for_variants(small, extreme_scenes_sit_at_the_threshold, ALL_VARIANTS);
+    add_for_variants(small, extreme_periodic_scenes_sit_at_the_threshold_and_cross_faces,
+                     ALL_VARIANTS);
+    add_for_variants(small, nearest_images_agree_with_copies_of_the_cell, ALL_VARIANTS);
     return suite;
 }

@@ -114,7 +114,7 @@ START_TEST(positions_may_lie_far_outside_the_cell)
 END_TEST
 
 /* Entities that touch their neighbours, on a grid that has both faces of the cell in it. */
-static scene scene_face_to_face(form kind, double spacing)
+static scene scene_face_to_face(variant kind, double spacing)
 {
     enum { SPACES = 4, POINTS = SPACES + 1 };
     scene s = scene_pile(kind, POINTS * POINTS * (dims_of(kind) == 3 ? POINTS : 1));
@@ -259,23 +259,23 @@ Suite *periodic_suite(void)
 {
     Suite *suite = suite_create("periodic");
     TCase *small = add_small_group(suite);
-    const forms all = periodic_forms();
-    add_for_forms(small, each_axis_is_periodic_or_open_on_its_own, all);
-    add_for_forms(small, a_cell_may_be_skewed_and_partly_open, all);
-    add_for_forms(small, edges_may_lie_along_other_axes_or_point_backward, all);
-    add_for_forms(small, the_lattice_may_change_every_frame, all);
-    add_for_forms(small, wrapped_cells_are_read_once_however_few_there_are, all);
-    add_for_forms(small, the_reach_need_not_divide_the_period, all);
-    add_for_forms(small, positions_may_lie_far_outside_the_cell, all);
-    add_for_forms(small, entities_may_lie_on_a_face_or_an_ulp_off_it, all);
-    add_for_forms(small, wrapping_rounds_no_pair_away, all);
-    add_for_forms(small, a_sparse_world_may_have_a_cluster_around_its_corner, all);
-    add_for_forms(small, every_reach_may_be_just_under_half_the_width, all);
-    add_for_forms(small, sizes_may_be_mixed, all);
-    add_for_forms(small, a_box_may_be_infinite_along_an_open_axis, all & BOX_FORMS);
-    add_for_forms(small, filters_hold_across_faces, all);
-    add_for_forms(small, two_sets_meet_across_faces, all);
-    add_for_forms(small, brute_force_wraps_too, all);
-    add_for_forms(small, any_hint_keeps_the_pairs_across_faces, all);
+    const variants all = periodic_variants();
+    add_for_variants(small, each_axis_is_periodic_or_open_on_its_own, all);
+    add_for_variants(small, a_cell_may_be_skewed_and_partly_open, all);
+    add_for_variants(small, edges_may_lie_along_other_axes_or_point_backward, all);
+    add_for_variants(small, the_lattice_may_change_every_frame, all);
+    add_for_variants(small, wrapped_cells_are_read_once_however_few_there_are, all);
+    add_for_variants(small, the_reach_need_not_divide_the_period, all);
+    add_for_variants(small, positions_may_lie_far_outside_the_cell, all);
+    add_for_variants(small, entities_may_lie_on_a_face_or_an_ulp_off_it, all);
+    add_for_variants(small, wrapping_rounds_no_pair_away, all);
+    add_for_variants(small, a_sparse_world_may_have_a_cluster_around_its_corner, all);
+    add_for_variants(small, every_reach_may_be_just_under_half_the_width, all);
+    add_for_variants(small, sizes_may_be_mixed, all);
+    add_for_variants(small, a_box_may_be_infinite_along_an_open_axis, all & BOX_VARIANTS);
+    add_for_variants(small, filters_hold_across_faces, all);
+    add_for_variants(small, two_sets_meet_across_faces, all);
+    add_for_variants(small, brute_force_wraps_too, all);
+    add_for_variants(small, any_hint_keeps_the_pairs_across_faces, all);
     return suite;
 }

@@ -3,7 +3,7 @@
 
 static const npr_set_options skipping = {.skip_invalid = true};
 
-static scene cloud_with_period(form kind, double period)
+static scene cloud_with_period(variant kind, double period)
 {
     scene s = scene_cloud(kind, 100, 1);
     scene_set_period(&s, period);
@@ -181,16 +181,18 @@ Suite *periodic_limits_suite(void)
 {
     Suite *suite = suite_create("periodic_limits");
     TCase *small = add_small_group(suite);
-    const forms all = periodic_forms();
-    add_for_forms(small, a_position_is_valid_up_to_the_last_period, all);
-    add_for_forms(small, an_open_axis_has_no_such_limit, all);
-    add_for_forms(small, a_box_that_is_infinite_along_a_period_is_too_far_out, all & BOX_FORMS);
-    add_for_forms(small, a_reach_of_half_the_period_is_the_first_that_fails, all);
-    add_for_forms(small, too_long_a_reach_is_never_skipped_and_the_message_has_both_numbers, all);
-    add_for_forms(small, in_a_skewed_cell_the_limit_is_the_width_between_faces, all);
-    add_for_forms(small, a_box_is_limited_by_each_period_only_along_it, all & BOX_FORMS);
-    add_for_forms(small, the_second_set_may_be_the_one_that_reaches_too_far, all);
-    add_for_forms(small, the_narrowest_and_the_widest_cells_work, all);
-    add_for_forms(small, an_edge_may_be_a_thousand_times_the_width, all);
+    const variants all = periodic_variants();
+    add_for_variants(small, a_position_is_valid_up_to_the_last_period, all);
+    add_for_variants(small, an_open_axis_has_no_such_limit, all);
+    add_for_variants(small, a_box_that_is_infinite_along_a_period_is_too_far_out,
+                     all & BOX_VARIANTS);
+    add_for_variants(small, a_reach_of_half_the_period_is_the_first_that_fails, all);
+    add_for_variants(small, too_long_a_reach_is_never_skipped_and_the_message_has_both_numbers,
+                     all);
+    add_for_variants(small, in_a_skewed_cell_the_limit_is_the_width_between_faces, all);
+    add_for_variants(small, a_box_is_limited_by_each_period_only_along_it, all & BOX_VARIANTS);
+    add_for_variants(small, the_second_set_may_be_the_one_that_reaches_too_far, all);
+    add_for_variants(small, the_narrowest_and_the_widest_cells_work, all);
+    add_for_variants(small, an_edge_may_be_a_thousand_times_the_width, all);
     return suite;
 }

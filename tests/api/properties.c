@@ -1,5 +1,5 @@
 /* Seeded scenes: from the whole range of their type, and of every uneven kind.
- * NEARPAIRS_TEST_SCENES sets how many of each form, and NEARPAIRS_TEST_SEED the first seed. A
+ * NEARPAIRS_TEST_SCENES sets how many of each variant, and NEARPAIRS_TEST_SEED the first seed. A
  * failure names its seed. */
 #include "on_device.h"
 
@@ -79,9 +79,10 @@ Suite *properties_suite(void)
 {
     Suite *suite = suite_create("properties");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, any_valid_scene_gives_the_oracles_pairs);
-    add_for_forms(small, any_valid_scene_gives_the_oracles_pairs, plain_forms() & FLOAT64_FORMS);
-    add_for_forms(add_group(suite, "medium"), auto_makes_few_more_tests_than_the_best_method,
-                  tree_worlds() | ONLY(BOXES_3D));
+    add_for_each_variant(small, any_valid_scene_gives_the_oracles_pairs);
+    add_for_variants(small, any_valid_scene_gives_the_oracles_pairs,
+                     plain_variants() & FLOAT64_VARIANTS);
+    add_for_variants(add_group(suite, "medium"), auto_makes_few_more_tests_than_the_best_method,
+                     tree_worlds() | ONLY(BOXES_3D));
     return suite;
 }

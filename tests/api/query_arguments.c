@@ -92,7 +92,7 @@ END_TEST
 
 static void expect_refusal(const scene *s, const batch *b, uint32_t culprit, const char *words)
 {
-    expect_error(f.context, finder_ask(&f, s, b, ANY_ORDER), NPR_ERROR_ARGUMENT, words);
+    expect_error(f.context, finder_run_batch(&f, s, b, ANY_ORDER), NPR_ERROR_ARGUMENT, words);
     if (on_opencl()) return;
     packed_query one;
     uint64_t count = 0;
@@ -137,7 +137,7 @@ START_TEST(some_requests_do_not_go_with_queries)
         {.against = other}, {.history = history}, {.shifts = true}, {.distances = true}};
     const char *const words[] = {"against", "history", "shifts", "distances"};
     for (size_t k = 0; k < LENGTH(requests); k++)
-        expect_error(f.context, finder_ask(&f, &spheres, &b, requests[k]), NPR_ERROR_ARGUMENT,
+        expect_error(f.context, finder_run_batch(&f, &spheres, &b, requests[k]), NPR_ERROR_ARGUMENT,
                      words[k]);
     npr_set_destroy(other);
     npr_history_destroy(history);
@@ -152,7 +152,7 @@ START_TEST(an_invalid_entity_fails_a_query)
     scene_set(&s, 17, 3, -1);
     finder other = finder_with_method(_i ? NPR_METHOD_TREE : NPR_METHOD_GRID);
     finder_update(&other, other.set, &s);
-    expect_status(f.context, finder_ask(&other, &s, &b, ANY_ORDER), NPR_ERROR_ENTITY);
+    expect_status(f.context, finder_run_batch(&other, &s, &b, ANY_ORDER), NPR_ERROR_ENTITY);
     ck_assert_uint_eq(other.result.invalid_index, 17);
     ck_assert_int_eq(other.result.invalid_reason, NPR_INVALID_RADIUS);
     ck_assert(!other.result.invalid_is_against);

@@ -49,7 +49,7 @@ START_TEST(a_deep_tree_answers)
 }
 END_TEST
 
-START_TEST(many_queries_ask_a_deep_tree)
+START_TEST(a_deep_tree_answers_many_queries)
 {
     expect_every_kind(_i, 5000, 4100);
 }
@@ -113,7 +113,7 @@ START_TEST(a_small_buffer_learns_the_need)
     const npr_request request = {.output = NPR_OUTPUT_BUFFER,
                                  .capacity = need - 1,
                                  .buffer = zeroed_array(need - 1, sizeof(npr_pair))};
-    expect_status(f.context, finder_ask(&f, &s, &b, request), NPR_ERROR_CAPACITY);
+    expect_status(f.context, finder_run_batch(&f, &s, &b, request), NPR_ERROR_CAPACITY);
     ck_assert_uint_eq(f.result.count, need);
     free(request.buffer);
     finder_close(&f);
@@ -155,7 +155,7 @@ START_TEST(a_query_tests_few_entities)
     for (int kind = FIRST_KIND; kind <= LAST_KIND; kind++) {
         batch b = plain_batch(&s, kind, 100, 1);
         const npr_request request = {.output = NPR_OUTPUT_COUNT};
-        expect_status(f.context, finder_ask(&f, &s, &b, request), NPR_OK);
+        expect_status(f.context, finder_run_batch(&f, &s, &b, request), NPR_OK);
         ck_assert_uint_ge(f.result.tests, f.result.count);
         ck_assert_uint_lt(f.result.tests, b.count * s.count / 20);
         batch_free(&b);
@@ -174,8 +174,8 @@ START_TEST(a_batch_survives_each_failed_allocation)
     for (bool failed = true; failed;) {
         finder f = finder_open_on(context, (npr_set_options){0});
         finder_update(&f, f.set, &s);
-        books.failing_call = books.calls + ++call;
-        failed = failure_was_reported(context, finder_ask(&f, &s, &b, all_about(&b)));
+        allocations.failing_call = allocations.calls + ++call;
+        failed = failure_was_reported(context, finder_run_batch(&f, &s, &b, all_about(&b)));
         expect_batch(&f, &s, &b, all_about(&b));
         finder_close(&f);
     }
@@ -194,12 +194,12 @@ START_TEST(warm_batches_allocate_nothing)
     finder f = finder_open_on(open_context(counted_options()), (npr_set_options){0});
     uint64_t calls = 0;
     for (int frame = 0; frame < 5; frame++) {
-        if (frame == 2) calls = books.calls;
+        if (frame == 2) calls = allocations.calls;
         finder_update(&f, f.set, &s);
         expect_batch(&f, &s, &b, all_about(&b));
         scene_drift(&s, 0.1, frame);
     }
-    ck_assert_uint_eq(books.calls, calls);
+    ck_assert_uint_eq(allocations.calls, calls);
     destroy_without_leaks(f.context);
     batch_free(&b);
     scene_free(&s);
@@ -210,17 +210,18 @@ Suite *query_batches_suite(void)
 {
     Suite *suite = suite_create("query_batches");
     TCase *small = add_small_group(suite), *medium = add_group(suite, "medium");
-    add_for_tree_worlds(small, sets_and_batches_may_be_empty, ALL_FORMS);
+    add_for_tree_worlds(small, sets_and_batches_may_be_empty, ALL_VARIANTS);
     tcase_add_test(small, a_set_that_was_never_updated_has_no_answers);
     tcase_add_loop_test(small, a_small_buffer_learns_the_need, FIRST_KIND, LAST_KIND + 1);
     tcase_add_test(small, two_batches_of_one_set_are_in_flight);
     add_for_tree_worlds(medium, many_queries_keep_their_own_lists,
                         ONLY(SPHERES_3D) | ONLY(SPHERES_3D_FLOAT64) | ONLY(BOXES_2D_FLOAT64));
-    add_for_tree_worlds(medium, a_deep_tree_answers, ALL_FORMS);
+    add_for_tree_worlds(medium, a_deep_tree_answers, ALL_VARIANTS);
     tcase_add_loop_test(medium, a_few_queries_find_nearly_everything, 0, 2);
     tcase_add_test(medium, a_query_tests_few_entities);
     tcase_add_test(medium, a_batch_survives_each_failed_allocation);
     tcase_add_test(medium, warm_batches_allocate_nothing);
-    add_for_tree_forms(add_group(suite, "slow"), many_queries_ask_a_deep_tree, ONLY(SPHERES_3D));
+    add_for_tree_variants(add_group(suite, "slow"), a_deep_tree_answers_many_queries,
+                          ONLY(SPHERES_3D));
     return suite;
 }

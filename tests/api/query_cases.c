@@ -23,7 +23,7 @@ static void expect_known(const scene *s, const batch *b, const hit *hits, size_t
 }
 
 /* Entity i has a radius of 1, and its centre at x = 4i. */
-static scene beads(form kind, uint32_t count)
+static scene beads(variant kind, uint32_t count)
 {
     scene s = scene_pile(kind, count);
     for (uint32_t i = 0; i < count; i++) scene_place(&s, i, (double[3]){4.0 * i}, 1);
@@ -161,7 +161,7 @@ END_TEST
 
 START_TEST(a_periodic_query_of_any_size_finds_each_entity_once)
 {
-    scene s = beads(form_of(_i), 4);
+    scene s = beads(variant_of(_i), 4);
     scene_set_period(&s, 16);
     query q = {.point = {-33, 48}, .limit = 2, .min = {-3, 15, 15}, .max = {-1, 17, 17}};
     batch sphere = just(NPR_QUERY_SPHERE, &q), box = just(NPR_QUERY_BOX, &q);
@@ -181,14 +181,14 @@ Suite *query_cases_suite(void)
 {
     Suite *suite = suite_create("query_cases");
     TCase *small = add_small_group(suite);
-    add_for_tree_forms(small, touching_a_range_counts, ALL_FORMS);
-    add_for_tree_forms(small, the_nearest_come_first_and_ties_go_by_row, ALL_FORMS);
-    add_for_tree_forms(small, in_a_pile_the_nearest_are_the_lowest_rows, ALL_FORMS);
-    add_for_tree_forms(small, rays_along_an_axis_start_outside_or_inside, ALL_FORMS);
-    add_for_tree_forms(small, a_grazing_ray_hits_and_ties_go_by_row, ALL_FORMS);
-    add_for_tree_forms(small, a_camera_sees_from_its_near_plane_to_its_far_one, ALL_FORMS);
-    add_for_tree_forms(small, a_query_finds_its_group_by_category, ALL_FORMS);
-    add_for_forms(small, a_periodic_query_of_any_size_finds_each_entity_once,
-                  tree_worlds() & ALL_FORMS << PERIODIC);
+    add_for_tree_variants(small, touching_a_range_counts, ALL_VARIANTS);
+    add_for_tree_variants(small, the_nearest_come_first_and_ties_go_by_row, ALL_VARIANTS);
+    add_for_tree_variants(small, in_a_pile_the_nearest_are_the_lowest_rows, ALL_VARIANTS);
+    add_for_tree_variants(small, rays_along_an_axis_start_outside_or_inside, ALL_VARIANTS);
+    add_for_tree_variants(small, a_grazing_ray_hits_and_ties_go_by_row, ALL_VARIANTS);
+    add_for_tree_variants(small, a_camera_sees_from_its_near_plane_to_its_far_one, ALL_VARIANTS);
+    add_for_tree_variants(small, a_query_finds_its_group_by_category, ALL_VARIANTS);
+    add_for_variants(small, a_periodic_query_of_any_size_finds_each_entity_once,
+                     tree_worlds() & ALL_VARIANTS << PERIODIC);
     return suite;
 }

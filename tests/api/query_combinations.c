@@ -12,7 +12,7 @@ static scene choose_entities(rng *random, int world, uint64_t seed)
     const uint32_t count = 1 + random_below(random, 150);
     const cell proportions = cells[random_below(random, CELL_COUNT)];
     scene s = world < PERIODIC ? scene_cloud(world, count, seed)
-                               : scene_periodic(form_of(world), proportions, count, seed);
+                               : scene_periodic(variant_of(world), proportions, count, seed);
     if (world >= PERIODIC) scene_unwrap(&s, 2, seed);
     scene_name_seed(&s, seed);
     return s;
@@ -82,9 +82,9 @@ END_TEST
 Suite *query_combinations_suite(void)
 {
     Suite *suite = suite_create("query_combinations");
-    add_for_tree_worlds(add_small_group(suite), any_batch_gives_the_oracles_answers, ALL_FORMS);
-    const forms more = ONLY(BOXES_3D) | ONLY(SPHERES_2D_FLOAT64) | ONLY(PERIODIC + SPHERES_3D);
-    add_for_forms(add_group(suite, "slow"), any_batch_gives_the_oracles_answers,
-                  more & ~tree_worlds());
+    add_for_tree_worlds(add_small_group(suite), any_batch_gives_the_oracles_answers, ALL_VARIANTS);
+    const variants more = ONLY(BOXES_3D) | ONLY(SPHERES_2D_FLOAT64) | ONLY(PERIODIC + SPHERES_3D);
+    add_for_variants(add_group(suite, "slow"), any_batch_gives_the_oracles_answers,
+                     more & ~tree_worlds());
     return suite;
 }

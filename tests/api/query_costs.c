@@ -46,7 +46,7 @@ END_TEST
 /* Three piles, whose rows are mixed. With a `growth`, each has one centre and many sizes. */
 static scene piles(int world, double growth)
 {
-    scene s = scene_pile(form_of(world), ENTITIES);
+    scene s = scene_pile(variant_of(world), ENTITIES);
     if (world >= PERIODIC) scene_set_period(&s, 50);
     for (uint32_t i = 0; i < s.count; i++)
         scene_place(&s, i, (double[3]){4.0 * (i % 3), 1.5, -2.25}, 0.75 + growth * i);
@@ -73,9 +73,10 @@ Suite *query_costs_suite(void)
 {
     Suite *suite = suite_create("query_costs");
     TCase *medium = add_group(suite, "medium");
-    const forms periodic = tree_worlds() & ALL_FORMS << PERIODIC;
-    add_for_forms(medium, an_endless_side_costs_no_more_than_one_that_covers_the_period, periodic);
-    add_for_forms(medium, a_sheared_basis_costs_the_same, periodic);
-    add_for_tree_worlds(medium, ties_among_coincident_entities_are_pruned_by_row, ALL_FORMS);
+    const variants periodic = tree_worlds() & ALL_VARIANTS << PERIODIC;
+    add_for_variants(medium, an_endless_side_costs_no_more_than_one_that_covers_the_period,
+                     periodic);
+    add_for_variants(medium, a_sheared_basis_costs_the_same, periodic);
+    add_for_tree_worlds(medium, ties_among_coincident_entities_are_pruned_by_row, ALL_VARIANTS);
     return suite;
 }

@@ -123,7 +123,7 @@ static void expect_list(const scene *s, const lattice *plain, const batch *b, ui
     }
 }
 
-static void expect_trial(form kind, uint64_t seed)
+static void expect_trial(variant kind, uint64_t seed)
 {
     rng random = {seed};
     cell proportions = cells[seed % CELL_COUNT];
@@ -143,7 +143,7 @@ static void expect_trial(form kind, uint64_t seed)
         if (asked == NPR_QUERY_NEAREST) b.k = random_int(&random, 1, ENTITIES);
         for (uint32_t i = 0; i < QUERIES; i++)
             b.items[i] = random_query(&random, &s, asked, plain.least_width);
-        expect_status(f.context, finder_ask(&f, &s, &b, all_about(&b)), NPR_OK);
+        expect_status(f.context, finder_run_batch(&f, &s, &b, all_about(&b)), NPR_OK);
         for (uint32_t i = 0; i < QUERIES; i++) expect_list(&s, &plain, &b, i, &f.result);
         batch_free(&b);
     }
@@ -155,12 +155,12 @@ START_TEST(no_answer_depends_on_the_basis)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 1000);
     const uint64_t scenes = 1 + setting("NEARPAIRS_TEST_SCENES", 250) / 10;
-    for (uint64_t seed = first; seed - first < scenes; seed++) expect_trial(form_of(_i), seed);
+    for (uint64_t seed = first; seed - first < scenes; seed++) expect_trial(variant_of(_i), seed);
 }
 END_TEST
 
 /* Two entities, at the corner and the centre of a cube of side 4 that is given with a shear. */
-static scene sheared_cube(form kind, double radius)
+static scene sheared_cube(variant kind, double radius)
 {
     scene s = scene_pile(kind, 2);
     scene_place(&s, 0, (double[3]){0}, radius);
@@ -174,7 +174,7 @@ static scene sheared_cube(form kind, double radius)
 START_TEST(the_centre_of_a_sheared_cube_is_half_a_diagonal_away)
 {
     for (int large = 0; large < 2; large++) {
-        scene s = sheared_cube(form_of(_i), large * 0.5);
+        scene s = sheared_cube(variant_of(_i), large * 0.5);
         batch b = {.kind = NPR_QUERY_NEAREST, .count = 1, .items = &(query){.point = {0}}, .k = 2};
         answers right = oracle_answers(&s, &b);
         ck_assert_double_eq(right.items[1].distance, scene_rounded(&s, sqrt(4.0 * s.dims)));
@@ -185,7 +185,7 @@ START_TEST(the_centre_of_a_sheared_cube_is_half_a_diagonal_away)
 }
 END_TEST
 
-START_TEST(an_edited_set_is_asked_in_the_same_lattice)
+START_TEST(an_edited_set_is_queried_in_the_same_lattice)
 {
     scene s = sheared_cube(SPHERES_3D, 0);
     finder f = finder_with_method(NPR_METHOD_TREE);
@@ -209,7 +209,7 @@ END_TEST
  * meets the first cloud across a face. */
 START_TEST(pairs_keep_the_given_basis_between_queries)
 {
-    scene s = scene_block(form_of(_i), 6000, (float[3]){0.01F, 0.01F, 0.01F}, 1);
+    scene s = scene_block(variant_of(_i), 6000, (float[3]){0.01F, 0.01F, 0.01F}, 1);
     scene_set_period(&s, 20);
     s.lattice[1][0] = 60;
     for (uint32_t i = 0; i < s.count; i++) scene_resize(&s, i, 0.5);
@@ -239,7 +239,7 @@ END_TEST
 /* Each step along b moves an image by a fifth of a, so a column along y sees five copies of x. */
 START_TEST(an_endless_column_meets_images_from_several_cells)
 {
-    scene s = scene_pile(form_of(_i), 3);
+    scene s = scene_pile(variant_of(_i), 3);
     scene_set_period(&s, 10);
     s.lattice[1][0] = 2;
     for (uint32_t i = 0; i < s.count; i++) scene_place(&s, i, (double[3]){4.0 + i}, 0.25);
@@ -249,7 +249,7 @@ START_TEST(an_endless_column_meets_images_from_several_cells)
     for (size_t n = 0; n < LENGTH(ends); n++) {
         query q = {.min = {-0.1, ends[n][0], -1}, .max = {0.1, ends[n][1], 1}};
         const batch b = {.kind = NPR_QUERY_BOX, .count = 1, .items = &q};
-        expect_status(f.context, finder_ask(&f, &s, &b, SORTED), NPR_OK);
+        expect_status(f.context, finder_run_batch(&f, &s, &b, SORTED), NPR_OK);
         ck_assert_uint_eq(f.result.count, 2);
         ck_assert_uint_eq(f.result.neighbours[0], 0);
         ck_assert_uint_eq(f.result.neighbours[1], 2);
@@ -263,13 +263,13 @@ Suite *query_lattices_suite(void)
 {
     Suite *suite = suite_create("query_lattices");
     TCase *small = add_small_group(suite);
-    const forms periodic = tree_worlds() & ALL_FORMS << PERIODIC;
-    add_for_forms(small, the_centre_of_a_sheared_cube_is_half_a_diagonal_away, periodic);
-    add_for_forms(small, an_endless_column_meets_images_from_several_cells, periodic);
-    if (!on_opencl()) tcase_add_test(small, an_edited_set_is_asked_in_the_same_lattice);
+    const variants periodic = tree_worlds() & ALL_VARIANTS << PERIODIC;
+    add_for_variants(small, the_centre_of_a_sheared_cube_is_half_a_diagonal_away, periodic);
+    add_for_variants(small, an_endless_column_meets_images_from_several_cells, periodic);
+    if (!on_opencl()) tcase_add_test(small, an_edited_set_is_queried_in_the_same_lattice);
     TCase *medium = add_group(suite, "medium");
-    add_for_forms(medium, pairs_keep_the_given_basis_between_queries,
-                  periodic & SPHERE_FORMS << PERIODIC);
-    add_for_forms(medium, no_answer_depends_on_the_basis, periodic);
+    add_for_variants(medium, pairs_keep_the_given_basis_between_queries,
+                     periodic & SPHERE_VARIANTS << PERIODIC);
+    add_for_variants(medium, no_answer_depends_on_the_basis, periodic);
     return suite;
 }

@@ -67,11 +67,11 @@ Suite *random_scenes_suite(void)
 {
     Suite *suite = suite_create("random_scenes");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, the_grid_matches_the_oracle);
-    add_for_each_form(small, brute_force_matches_the_oracle_and_tests_every_pair_once);
-    add_for_each_form(small, density_does_not_matter);
-    add_for_each_form(small, one_call_does_it_all);
-    add_for_each_form(add_group(suite, "medium"), tens_of_thousands_match_the_oracle);
-    add_for_each_form(add_group(suite, "slow"), a_million_match_the_oracle);
+    add_for_each_variant(small, the_grid_matches_the_oracle);
+    add_for_each_variant(small, brute_force_matches_the_oracle_and_tests_every_pair_once);
+    add_for_each_variant(small, density_does_not_matter);
+    add_for_each_variant(small, one_call_does_it_all);
+    add_for_each_variant(add_group(suite, "medium"), tens_of_thousands_match_the_oracle);
+    add_for_each_variant(add_group(suite, "slow"), a_million_match_the_oracle);
     return suite;
 }

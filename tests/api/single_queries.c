@@ -17,9 +17,9 @@ START_TEST(a_tree_answers_with_no_allocation)
     finder f = finder_open_on(open_context(counted_options()),
                               (npr_set_options){.method = NPR_METHOD_TREE});
     finder_update(&f, f.set, &s);
-    const uint64_t calls = books.calls;
+    const uint64_t calls = allocations.calls;
     expect_every_kind(&f, &s);
-    ck_assert_uint_eq(books.calls, calls);
+    ck_assert_uint_eq(allocations.calls, calls);
     destroy_without_leaks(f.context);
     scene_free(&s);
 }
@@ -32,12 +32,12 @@ START_TEST(another_set_allocates_only_until_it_is_warm)
     finder f = finder_open_on(open_context(counted_options()), options);
     uint64_t calls = 0;
     for (int frame = 0; frame < 5; frame++) {
-        if (frame == 2) calls = books.calls;
+        if (frame == 2) calls = allocations.calls;
         finder_update(&f, f.set, &s);
         expect_every_kind(&f, &s);
         scene_drift(&s, 0.06, 1);
     }
-    ck_assert_uint_eq(books.calls, calls);
+    ck_assert_uint_eq(allocations.calls, calls);
     destroy_without_leaks(f.context);
     scene_free(&s);
 }
@@ -53,9 +53,9 @@ START_TEST(an_edited_set_answers_with_no_allocation)
         for (int k = 0; k < 25; k++)
             expect_status(context, editor_insert(&e, entity_of(&pool, e.scene.count)), NPR_OK);
         if (e.scene.count % 100 == 0) expect_edited_pairs(&e, ANY_ORDER);
-        const uint64_t calls = books.calls;
+        const uint64_t calls = allocations.calls;
         expect_every_kind(&e.finder, &e.scene);
-        ck_assert_uint_eq(books.calls, calls);
+        ck_assert_uint_eq(allocations.calls, calls);
     }
     editor_close(&e);
     destroy_without_leaks(context);
@@ -117,7 +117,7 @@ Suite *single_queries_suite(void)
     if (on_opencl()) return suite;
     TCase *small = add_group(suite, "small");
     const int end = NPR_METHOD_SWEEP + 1;
-    add_for_worlds(small, a_tree_answers_with_no_allocation, ALL_FORMS);
+    add_for_worlds(small, a_tree_answers_with_no_allocation, ALL_VARIANTS);
     tcase_add_loop_test(small, another_set_allocates_only_until_it_is_warm, NPR_METHOD_GRID, end);
     tcase_add_loop_test(small, an_edited_set_answers_with_no_allocation, NPR_METHOD_GRID, end);
     tcase_add_loop_test(small, too_little_room_is_filled_and_the_need_is_told, 0, 2);

@@ -64,12 +64,12 @@ Suite *sorted_output_suite(void)
 {
     Suite *suite = suite_create("sorted_output");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, pairs_are_ordered_by_i_then_j);
+    add_for_each_variant(small, pairs_are_ordered_by_i_then_j);
     tcase_add_test(small, a_hundred_runs_give_the_same_bytes);
     tcase_add_test(small, the_checksum_has_its_published_value);
     tcase_add_test(small, the_checksum_ignores_order_and_adds_up);
     TCase *medium = add_group(suite, "medium");
-    add_for_each_form(medium, long_runs_of_one_i_are_ordered);
+    add_for_each_variant(medium, long_runs_of_one_i_are_ordered);
     tcase_add_test(medium, rows_past_sixteen_bits_are_ordered);
     return suite;
 }

@@ -54,7 +54,7 @@ Suite *spatial_order_suite(void)
 {
     Suite *suite = suite_create("spatial_order");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, rows_that_follow_each_other_are_close);
+    add_for_each_variant(small, rows_that_follow_each_other_are_close);
     tcase_add_loop_test(small, invalid_rows_come_last, NPR_METHOD_GRID, NPR_METHOD_BRUTE + 1);
     return suite;
 }

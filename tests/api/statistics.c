@@ -76,7 +76,7 @@ Suite *statistics_suite(void)
     Suite *suite = suite_create("statistics");
     tcase_add_test(add_group(suite, "small"), stages_have_names);
     TCase *medium = add_group(suite, "medium");
-    add_for_each_form(medium, work_and_memory_are_reported);
+    add_for_each_variant(medium, work_and_memory_are_reported);
     tcase_add_test(medium, a_pass_repeated_for_room_is_counted_once);
     tcase_add_test(medium, only_stages_that_ran_have_a_time);
     tcase_add_test(add_group(suite, "slow"), a_sphere_needs_at_most_96_bytes);

@@ -8,7 +8,7 @@
 enum { SCENES = 100 };
 
 /* Scene 0 is all subnormals and the smallest normal numbers; the rest span the float range. */
-static scene nth_scene(form kind, uint64_t n)
+static scene nth_scene(variant kind, uint64_t n)
 {
     if (n > 0) return scene_extreme(kind, n);
     scene s = scene_cloud(kind, 300, 1);
@@ -16,7 +16,7 @@ static scene nth_scene(form kind, uint64_t n)
     return s;
 }
 
-static void expect_scenes_on(npr_context *context, form kind)
+static void expect_scenes_on(npr_context *context, variant kind)
 {
     finder f = finder_open_on(context, (npr_set_options){0});
     for (uint64_t n = 0; n < SCENES; n++) {
@@ -73,11 +73,11 @@ Suite *subnormals_suite(void)
 {
     Suite *suite = suite_create("subnormals");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, subnormal_input_counts_as_zero);
+    add_for_each_variant(small, subnormal_input_counts_as_zero);
 #if defined(__x86_64__)
-    add_for_each_form(small, the_calling_thread_may_flush);
+    add_for_each_variant(small, the_calling_thread_may_flush);
 #endif
-    /* Slow because the two 3D forms are compiled once more. */
+    /* Slow because the two 3D variants are compiled once more. */
     if (on_opencl()) tcase_add_loop_test(add_group(suite, "slow"), the_device_may_flush, 0, 2);
     return suite;
 }

@@ -3,7 +3,7 @@
 
 enum { SIDE = 8 };
 
-static scene lattice(form kind, float origin, float spacing, float radius)
+static scene lattice(variant kind, float origin, float spacing, float radius)
 {
     scene s = scene_pile(kind, dims_of(kind) == 3 ? SIDE * SIDE * SIDE : SIDE * SIDE);
     for (uint32_t i = 0; i < s.count; i++) {
@@ -17,7 +17,7 @@ static scene lattice(form kind, float origin, float spacing, float radius)
 
 START_TEST(touching_counts)
 {
-    const uint64_t neighbours[FORM_COUNT] = {
+    const uint64_t neighbours[VARIANTS_PER_TYPE] = {
         [SPHERES_3D] = 1344, [BOXES_3D] = 5068, [SPHERES_2D] = 112, [BOXES_2D] = 210};
     ck_assert_uint_eq(expect_scene(lattice(_i, -4, 1, 0.5f)).count, neighbours[_i]);
 }
@@ -88,8 +88,8 @@ Suite *thresholds_suite(void)
 {
     Suite *suite = suite_create("thresholds");
     TCase *small = add_group(suite, "small");
-    add_for_each_form(small, touching_counts);
-    add_for_each_form(small, lattices_at_the_reach_and_one_ulp_either_side);
+    add_for_each_variant(small, touching_counts);
+    add_for_each_variant(small, lattices_at_the_reach_and_one_ulp_either_side);
     tcase_add_test(small, the_rule_may_round_past_a_cells_edge);
     tcase_add_test(small, a_tiny_radius_counts_as_the_smallest);
     tcase_add_loop_test(small, spheres_that_touch_in_any_direction, 0, 2);

@@ -1,7 +1,7 @@
 /* Tuning values change speed and never results. */
 #include "suites.h"
 
-static scene uneven_cloud(form kind)
+static scene uneven_cloud(variant kind)
 {
     scene s = scene_cloud(kind, 3001, 1);
     for (uint32_t i = 0; i < s.count; i += 97) scene_resize(&s, i, (float)(i % 7));
@@ -38,7 +38,7 @@ START_TEST(a_device_without_ptx_does_without)
 }
 END_TEST
 
-START_TEST(narrow_windows_deliver_every_pair_once)
+START_TEST(narrow_row_ranges_deliver_every_pair_once)
 {
     scene s = uneven_cloud(_i);
     finder f = finder_with_tuning("window_pairs=1");
@@ -46,7 +46,7 @@ START_TEST(narrow_windows_deliver_every_pair_once)
     npr_request request = chunks_to(&found, 1000, true);
     expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
     expect_pairs(&s, found.pairs, found.count, true);
-    ck_assert_uint_gt(found.count, 2 * s.count); /* A window holds one pair for each entity. */
+    ck_assert_uint_gt(found.count, 2 * s.count); /* A range holds one pair for each entity. */
     pair_list_free(&found);
     npr_context_destroy(f.context);
     scene_free(&s);
@@ -74,7 +74,7 @@ Suite *tuning_suite(void)
     TCase *medium = add_group(suite, "medium");
     tcase_add_test(medium, values_that_the_host_reads_keep_the_pairs);
     tcase_add_test(medium, a_wrong_setting_is_named);
-    add_for_each_form(medium, narrow_windows_deliver_every_pair_once);
+    add_for_each_variant(medium, narrow_row_ranges_deliver_every_pair_once);
     TCase *slow = add_group(suite, "slow");
     tcase_add_test(slow, values_that_shape_the_kernels_keep_the_pairs);
     tcase_add_test(slow, a_device_without_ptx_does_without);

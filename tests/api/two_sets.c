@@ -23,7 +23,7 @@ static uint64_t expect_both_ways(scene a, scene b, npr_set_options options_of_b)
     return tests;
 }
 
-static scene uneven(form kind, uint32_t count, uint64_t seed)
+static scene uneven(variant kind, uint32_t count, uint64_t seed)
 {
     scene s = scene_block(kind, count, (float[3]){9, 9, 9}, seed);
     for (uint32_t i = 0; i < count; i += 7) scene_resize(&s, i, ldexpf(4, -(int)(i % 11)));
@@ -83,7 +83,7 @@ START_TEST(a_few_against_many_cost_what_the_few_touch)
 }
 END_TEST
 
-START_TEST(a_static_set_serves_many_frames_and_windows)
+START_TEST(a_static_set_serves_many_frames_and_row_ranges)
 {
     scene walls = uneven(BOXES_3D, 700, 1);
     finder f = finder_with_tuning("window_pairs=1");
@@ -129,7 +129,7 @@ START_TEST(an_invalid_entity_is_named_with_its_set)
 }
 END_TEST
 
-START_TEST(another_form_and_the_set_itself_are_refused)
+START_TEST(another_variant_and_the_set_itself_are_refused)
 {
     scene spheres = scene_cloud(SPHERES_3D, 5, 1), boxes = scene_cloud(BOXES_3D, 5, 1);
     finder f = finder_open();
@@ -151,12 +151,12 @@ Suite *two_sets_suite(void)
     TCase *small = add_group(suite, "small");
     tcase_add_test(small, either_set_may_have_filters);
     tcase_add_test(small, an_invalid_entity_is_named_with_its_set);
-    tcase_add_test(small, another_form_and_the_set_itself_are_refused);
+    tcase_add_test(small, another_variant_and_the_set_itself_are_refused);
     TCase *medium = add_group(suite, "medium");
-    add_for_each_form(medium, any_two_counts_and_sizes);
-    add_for_each_form(medium, a_copy_pairs_with_its_original);
-    add_for_each_form(medium, halves_of_extreme_scenes);
+    add_for_each_variant(medium, any_two_counts_and_sizes);
+    add_for_each_variant(medium, a_copy_pairs_with_its_original);
+    add_for_each_variant(medium, halves_of_extreme_scenes);
     tcase_add_loop_test(medium, a_few_against_many_cost_what_the_few_touch, 0, 2);
-    tcase_add_test(medium, a_static_set_serves_many_frames_and_windows);
+    tcase_add_test(medium, a_static_set_serves_many_frames_and_row_ranges);
     return suite;
 }

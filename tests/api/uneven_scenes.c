@@ -5,7 +5,7 @@
 /* Brute force makes 10,000 tests an entity at this count. */
 enum { COUNT = 20000, MOST_TESTS_EACH = 100 };
 
-static void expect_usual_cost(form kind, scene s)
+static void expect_usual_cost(variant kind, scene s)
 {
     scene even = scene_cloud(kind, COUNT, 1);
     finder f = finder_open();
@@ -101,13 +101,13 @@ Suite *uneven_scenes_suite(void)
 {
     Suite *suite = suite_create("uneven_scenes");
     TCase *medium = add_group(suite, "medium");
-    add_for_each_form(medium, every_radius_is_zero);
-    add_for_each_form(medium, one_entity_is_very_far_away);
-    add_for_each_form(medium, one_entity_covers_the_world);
-    add_for_each_form(medium, all_lie_on_a_line);
+    add_for_each_variant(medium, every_radius_is_zero);
+    add_for_each_variant(medium, one_entity_is_very_far_away);
+    add_for_each_variant(medium, one_entity_covers_the_world);
+    add_for_each_variant(medium, all_lie_on_a_line);
     tcase_add_loop_test(medium, all_lie_in_a_plane, SPHERES_3D, BOXES_3D + 1);
-    add_for_each_form(medium, clusters_repeat_a_power_of_two_apart);
-    add_for_each_form(medium, two_sizes_differ_widely);
-    add_for_each_form(medium, sizes_span_six_decades);
+    add_for_each_variant(medium, clusters_repeat_a_power_of_two_apart);
+    add_for_each_variant(medium, two_sizes_differ_widely);
+    add_for_each_variant(medium, sizes_span_six_decades);
     return suite;
 }

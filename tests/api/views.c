@@ -136,16 +136,16 @@ Suite *views_suite(void)
 {
     Suite *suite = suite_create("views");
     TCase *float32 = add_group(suite, "small"), *float64 = add_small_group(suite);
-    add_for_each_form(float32, points_are_tightly_packed);
-    add_for_worlds(float64, points_are_tightly_packed, FLOAT64_FORMS);
-    add_for_each_form(float32, points_have_offsets_and_padding);
-    add_for_worlds(float64, points_have_offsets_and_padding, FLOAT64_FORMS);
-    add_for_each_form(float32, each_axis_has_its_own_array);
-    add_for_worlds(float64, each_axis_has_its_own_array, FLOAT64_FORMS);
-    add_for_each_form(float32, views_point_into_the_callers_structs);
-    add_for_worlds(float64, views_point_into_the_callers_structs, FLOAT64_FORMS);
-    add_for_forms(float32, one_radius_serves_every_sphere, SPHERE_FORMS & ~FLOAT64_FORMS);
-    add_for_worlds(float64, one_radius_serves_every_sphere, SPHERE_FORMS & FLOAT64_FORMS);
+    add_for_each_variant(float32, points_are_tightly_packed);
+    add_for_worlds(float64, points_are_tightly_packed, FLOAT64_VARIANTS);
+    add_for_each_variant(float32, points_have_offsets_and_padding);
+    add_for_worlds(float64, points_have_offsets_and_padding, FLOAT64_VARIANTS);
+    add_for_each_variant(float32, each_axis_has_its_own_array);
+    add_for_worlds(float64, each_axis_has_its_own_array, FLOAT64_VARIANTS);
+    add_for_each_variant(float32, views_point_into_the_callers_structs);
+    add_for_worlds(float64, views_point_into_the_callers_structs, FLOAT64_VARIANTS);
+    add_for_variants(float32, one_radius_serves_every_sphere, SPHERE_VARIANTS & ~FLOAT64_VARIANTS);
+    add_for_worlds(float64, one_radius_serves_every_sphere, SPHERE_VARIANTS & FLOAT64_VARIANTS);
     tcase_add_test(float32, zero_dimensions_mean_three);
     return suite;
 }

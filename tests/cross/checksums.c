@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SCENES = 50, FORMS = 2 * FORM_COUNT };
+enum { SCENES = 50, VARIANTS = 2 * VARIANTS_PER_TYPE };
 
 static const double lattice[3][3] = {{12.1, 0, 0}, {5.5, 11.3, 0}, {-4.2, 3.3, 10.7}};
 
 /* A large scene, a periodic one that spans many cells, and then extreme ones. */
-static scene nth_scene(form kind, uint64_t n)
+static scene nth_scene(variant kind, uint64_t n)
 {
     if (n == 0) return scene_block(kind, 50000, (float[3]){150, 150, 2}, 1);
     if (n > 1) return scene_extreme(kind, n);
@@ -105,12 +105,12 @@ int main(void)
     npr_context_options options = {.size = sizeof options, .backend = NPR_BACKEND_CPU};
     npr_context *context;
     npr_status status = npr_context_create(&options, &context);
-    for (uint32_t k = 0; k < SCENES * FORMS && status == NPR_OK; k++) {
-        scene s = nth_scene(k % FORMS, k / FORMS);
+    for (uint32_t k = 0; k < SCENES * VARIANTS && status == NPR_OK; k++) {
+        scene s = nth_scene(k % VARIANTS, k / VARIANTS);
         status = print_checksums(context, &s);
         scene_free(&s);
     }
-    for (form kind = 0; kind < (form)FORMS && status == NPR_OK; kind++) {
+    for (variant kind = 0; kind < (variant)VARIANTS && status == NPR_OK; kind++) {
         scene s = scene_block(kind, 500, (float[3]){30, 30, 3}, 1);
         scene_scale(&s, 1.1);
         status = print_tree_checksums(context, &s);

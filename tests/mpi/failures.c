@@ -135,22 +135,22 @@ START_TEST(each_allocation_fails_in_turn)
     uint64_t call = 1;
     for (bool has_failed = true; has_failed; call++) {
         const npr_context_options options = counted_options();
-        books.failing_call = is_unlucky ? call : 0;
+        allocations.failing_call = is_unlucky ? call : 0;
         npr_mpi_context *made = NULL;
         const npr_status created = npr_mpi_context_create(MPI_COMM_WORLD, &options, NULL, &made);
         const npr_status status = created == NPR_OK ? partition_and_search(made) : created;
-        has_failed = over_ranks(is_unlucky && books.calls >= call, MPI_MAX);
+        has_failed = over_ranks(is_unlucky && allocations.calls >= call, MPI_MAX);
         ck_assert_int_eq(status, has_failed ? NPR_ERROR_MEMORY : NPR_OK);
         const char *message = npr_mpi_message(made);
         ck_assert_msg(!has_failed || strstr(message, "allocate") || strstr(message, "memory"), "%s",
                       message);
-        books.failing_call = 0;
+        allocations.failing_call = 0;
         if (created == NPR_OK) {
             expect_ok(made, partition_and_search(made));
             expect_oracles_pairs(&whole, result.pairs, result.count);
         }
         npr_mpi_context_destroy(made);
-        ck_assert(books.live_blocks == 0 && books.live_bytes == 0);
+        ck_assert(allocations.live_blocks == 0 && allocations.live_bytes == 0);
     }
     ck_assert_uint_gt(call, 20);
 }

@@ -18,7 +18,7 @@ END_TEST
 
 START_TEST(every_shape_of_cell)
 {
-    for (form kind = 0; kind < 2; kind++) {
+    for (variant kind = 0; kind < 2; kind++) {
         scene whole = scene_periodic(kind, cells[_i], 600, 2);
         expect_every_way(&whole);
     }
@@ -29,7 +29,7 @@ END_TEST
 START_TEST(extreme_scenes_in_every_world)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 1000);
-    const form kind = form_of(_i);
+    const variant kind = variant_of(_i);
     for (uint64_t seed = first; seed - first < setting("NEARPAIRS_TEST_SCENES", 40); seed++) {
         const npr_reach reach = has_boxes(kind) || seed % 3 ? NPR_REACH_SUM : NPR_REACH_MAX;
         scene whole = _i < PERIODIC ? scene_extreme_with_reach(kind, reach, seed)

@@ -143,7 +143,7 @@ START_TEST(a_batch_survives_each_failure)
         scene_drift(&s, 0.01, ++call);
         finder_update(&f, f.set, &s);
         plan_failure(call);
-        npr_status status = finder_ask(&f, &s, &b, all_about(&b));
+        npr_status status = finder_run_batch(&f, &s, &b, all_about(&b));
         failed = failure_was_handled(f.context, status);
         if (status == NPR_OK)
             expect_answers(&s, &b, all_about(&b), &f.result);

@@ -1,4 +1,4 @@
-/* Queries for tests, written once for all forms, and their translation into the library's. */
+/* Queries for tests, written once for all variants, and their translation into the library's. */
 #ifndef TESTS_BATCH_H
 #define TESTS_BATCH_H
 

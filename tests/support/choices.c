@@ -3,7 +3,7 @@
 #include "configuration.h"
 #include "extreme_periodic_scene.h"
 #include "extreme_scene.h"
-#include "forms.h"
+#include "variants.h"
 
 #include <math.h>
 
@@ -11,7 +11,7 @@ enum { MOST_ENTITIES = 200 };
 
 static scene extreme_scene_in(rng *random, int world, uint64_t seed)
 {
-    const form kind = form_of(world);
+    const variant kind = variant_of(world);
     if (world < PERIODIC) return scene_extreme(kind, seed);
     const npr_reach reach = !has_boxes(kind) && one_in(random, 3) ? NPR_REACH_MAX : NPR_REACH_SUM;
     if (reach == NPR_REACH_MAX && one_in(random, 3))

@@ -64,7 +64,7 @@ void expect_events(contacts *previous, const scene *s, const npr_result *result)
     *previous = now;
 }
 
-scene scene_at_frame(form kind, uint32_t count, uint32_t frame, bool with_ids)
+scene scene_at_frame(variant kind, uint32_t count, uint32_t frame, bool with_ids)
 {
     scene all = scene_cloud(kind, count, 7);
     for (uint32_t i = 0; i < count; i++)

@@ -1,7 +1,7 @@
 #include "editor.h"
 
-#include "asking.h"
 #include "memory.h"
+#include "querying.h"
 
 #include <math.h>
 #include <stdlib.h>

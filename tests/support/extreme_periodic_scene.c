@@ -45,7 +45,7 @@ static cell random_cell(rng *random, uint32_t dims)
     return c;
 }
 
-static double random_width(rng *random, form kind)
+static double random_width(rng *random, variant kind)
 {
     const int lowest = is_float64(kind) ? -88 : -34;
     const int exponent = one_in(random, 2) ? 3 : random_int(random, lowest, 48);
@@ -115,7 +115,7 @@ static void displace(recipe *r, scene *s, uint32_t i)
     }
 }
 
-scene scene_extreme_periodic(form kind, npr_reach reach, uint64_t seed)
+scene scene_extreme_periodic(variant kind, npr_reach reach, uint64_t seed)
 {
     rng random = {seed};
     const cell proportions = random_cell(&random, dims_of(kind));

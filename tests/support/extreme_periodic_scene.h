@@ -6,6 +6,6 @@
 
 /* The cell has any shape and scale. Every entity is valid, and most are within a few
  * ulps of touching some image of an earlier one. */
-scene scene_extreme_periodic(form kind, npr_reach reach, uint64_t seed);
+scene scene_extreme_periodic(variant kind, npr_reach reach, uint64_t seed);
 
 #endif

@@ -50,7 +50,7 @@ static double position(recipe *r, const scene *s, uint32_t axis)
     return clamped(s, r->origin[axis] + either_sign(r, magnitude(r, r->position_exponent)));
 }
 
-static recipe make_recipe(form kind, uint64_t seed)
+static recipe make_recipe(variant kind, uint64_t seed)
 {
     const limits type = is_float64(kind) ? float64_limits : float32_limits;
     const int spreads[] = {0, 0, 1, 3, 12, 40, type.highest + 12};
@@ -106,7 +106,7 @@ static void make_box(recipe *r, scene *s, uint32_t i, uint32_t neighbour)
     }
 }
 
-scene scene_extreme_with_reach(form kind, npr_reach reach, uint64_t seed)
+scene scene_extreme_with_reach(variant kind, npr_reach reach, uint64_t seed)
 {
     recipe r = make_recipe(kind, seed);
     uint32_t most = one_in(&r.random, 8) ? 600 : 60;
@@ -120,7 +120,7 @@ scene scene_extreme_with_reach(form kind, npr_reach reach, uint64_t seed)
     return s;
 }
 
-scene scene_extreme(form kind, uint64_t seed)
+scene scene_extreme(variant kind, uint64_t seed)
 {
     return scene_extreme_with_reach(kind, NPR_REACH_SUM, seed);
 }

@@ -5,8 +5,8 @@
 #include "scene.h"
 
 /* Every entity is valid, and most are within a few ulps of touching an earlier one. */
-scene scene_extreme(form kind, uint64_t seed);
+scene scene_extreme(variant kind, uint64_t seed);
 
-scene scene_extreme_with_reach(form kind, npr_reach reach, uint64_t seed);
+scene scene_extreme_with_reach(variant kind, npr_reach reach, uint64_t seed);
 
 #endif

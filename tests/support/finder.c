@@ -1,8 +1,8 @@
 #include "finder.h"
 
 #include "configuration.h"
-#include "forms.h"
 #include "oracle.h"
+#include "variants.h"
 
 enum { LARGEST_SWEPT_COUNT = 5000 };
 

@@ -25,7 +25,7 @@ static void set_lattice(scene *s, const cell *c, double scale)
             s->lattice[k][axis] = c->open[k] ? 0 : scale * c->edges[k][axis];
 }
 
-scene scene_in_cell(form kind, cell proportions, double width, uint32_t count, uint64_t seed)
+scene scene_in_cell(variant kind, cell proportions, double width, uint32_t count, uint64_t seed)
 {
     scene s = scene_block(kind, count, (float[3]){0}, seed);
     set_lattice(&s, &proportions, 1);
@@ -42,7 +42,7 @@ scene scene_in_cell(form kind, cell proportions, double width, uint32_t count, u
     return s;
 }
 
-scene scene_periodic(form kind, cell proportions, uint32_t count, uint64_t seed)
+scene scene_periodic(variant kind, cell proportions, uint32_t count, uint64_t seed)
 {
     double width = dims_of(kind) == 3 ? cbrt(0.4 * count) : sqrt(0.4 * count);
     double least = has_boxes(kind) ? 5 : 4; /* Over twice the largest shape with a margin. */

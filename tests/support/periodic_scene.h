@@ -25,10 +25,10 @@ extern const cell cells[CELL_COUNT];
 
 /* Radii in [0.25, 0.5], spread evenly in a cell that has a corner at the origin, and is scaled to
  * this least width. */
-scene scene_in_cell(form kind, cell proportions, double width, uint32_t count, uint64_t seed);
+scene scene_in_cell(variant kind, cell proportions, double width, uint32_t count, uint64_t seed);
 
 /* The same, in a cell that gives a few pairs an entity. */
-scene scene_periodic(form kind, cell proportions, uint32_t count, uint64_t seed);
+scene scene_periodic(variant kind, cell proportions, uint32_t count, uint64_t seed);
 
 /* Gives the scene an orthogonal cell with this period on every axis. */
 void scene_set_period(scene *s, double period);

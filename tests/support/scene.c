@@ -11,7 +11,7 @@
 
 /* ---- Making scenes -------------------------------------------------------------------------- */
 
-scene scene_pile(form kind, uint32_t count)
+scene scene_pile(variant kind, uint32_t count)
 {
     scene s = {.boxes = has_boxes(kind), .float64 = is_float64(kind), .dims = dims_of(kind)};
     s.width = s.boxes ? 2 * s.dims : s.dims + 1;
@@ -20,13 +20,13 @@ scene scene_pile(form kind, uint32_t count)
     return scene_like(&s, count);
 }
 
-scene scene_cloud(form kind, uint32_t count, uint64_t seed)
+scene scene_cloud(variant kind, uint32_t count, uint64_t seed)
 {
     float side = dims_of(kind) == 3 ? cbrtf(0.5f * (float)count) : sqrtf(0.5f * (float)count);
     return scene_block(kind, count, (float[3]){side, side, side}, seed);
 }
 
-scene scene_block(form kind, uint32_t count, const float extent[3], uint64_t seed)
+scene scene_block(variant kind, uint32_t count, const float extent[3], uint64_t seed)
 {
     scene s = scene_pile(kind, count);
     rng random = {seed};

@@ -1,10 +1,11 @@
-/* Shapes for tests, written once for all forms. */
+/* Shapes for tests, written once for all variants. */
 #ifndef TESTS_SCENE_H
 #define TESTS_SCENE_H
 
 #include <nearpairs.h>
 
-typedef enum form {
+/* A kind of shape, a number of dimensions and a type: kernels are compiled for each. */
+typedef enum variant {
     SPHERES_3D,
     BOXES_3D,
     SPHERES_2D,
@@ -13,21 +14,21 @@ typedef enum form {
     BOXES_3D_FLOAT64,
     SPHERES_2D_FLOAT64,
     BOXES_2D_FLOAT64
-} form;
+} variant;
 
-enum { FORM_COUNT = 4 /* Of each type. */, MOST_COLUMNS = 6 };
+enum { VARIANTS_PER_TYPE = 4, MOST_COLUMNS = 6 };
 
-static inline bool has_boxes(form kind)
+static inline bool has_boxes(variant kind)
 {
-    return kind % FORM_COUNT == BOXES_3D || kind % FORM_COUNT == BOXES_2D;
+    return kind % VARIANTS_PER_TYPE == BOXES_3D || kind % VARIANTS_PER_TYPE == BOXES_2D;
 }
 
-static inline uint32_t dims_of(form kind)
+static inline uint32_t dims_of(variant kind)
 {
-    return kind % FORM_COUNT == SPHERES_3D || kind % FORM_COUNT == BOXES_3D ? 3 : 2;
+    return kind % VARIANTS_PER_TYPE == SPHERES_3D || kind % VARIANTS_PER_TYPE == BOXES_3D ? 3 : 2;
 }
 
-static inline bool is_float64(form kind)
+static inline bool is_float64(variant kind)
 {
     return kind >= SPHERES_3D_FLOAT64;
 }
@@ -53,15 +54,15 @@ typedef struct scene {
 /* ---- Making scenes -------------------------------------------------------------------------- */
 
 /* `count` points at the origin, so every two of them pair. */
-scene scene_pile(form kind, uint32_t count);
+scene scene_pile(variant kind, uint32_t count);
 
 /* Radii in [0.25, 0.5] and a few pairs an entity, spread evenly in a cube around the origin. */
-scene scene_cloud(form kind, uint32_t count, uint64_t seed);
+scene scene_cloud(variant kind, uint32_t count, uint64_t seed);
 
 /* The same radii, with centres within `extent` / 2 of the origin on each axis. */
-scene scene_block(form kind, uint32_t count, const float extent[3], uint64_t seed);
+scene scene_block(variant kind, uint32_t count, const float extent[3], uint64_t seed);
 
-/* A pile with the model's name, form, reach and lattice. */
+/* A pile with the model's name, variant, reach and lattice. */
 scene scene_like(const scene *model, uint32_t count);
 
 /* The same, with a copy of some of the model's rows. */

@@ -2,24 +2,24 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
-#include "asking.h"
 #include "camera.h"
 #include "choices.h"
 #include "configuration.h"
 #include "contacts.h"
+#include "counting_allocator.h"
 #include "editor.h"
 #include "extreme_periodic_scene.h"
 #include "extreme_scene.h"
 #include "finder.h"
-#include "forms.h"
 #include "groups.h"
-#include "ledger.h"
 #include "memory.h"
 #include "oracle.h"
 #include "periodic_scene.h"
+#include "querying.h"
 #include "random.h"
 #include "random_batch.h"
 #include "uneven_scene.h"
+#include "variants.h"
 
 #include <check.h>
 #include <float.h>
@@ -29,8 +29,8 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-/* Runs a test once for each float32 form, which it gets as `_i`. */
-#define add_for_each_form(tcase, test) tcase_add_loop_test(tcase, test, 0, FORM_COUNT)
+/* Runs a test once for each float32 variant, which it gets as `_i`. */
+#define add_for_each_variant(tcase, test) tcase_add_loop_test(tcase, test, 0, VARIANTS_PER_TYPE)
 
 static inline uint64_t all_pairs_among(uint64_t count)
 {

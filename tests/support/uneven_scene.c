@@ -1,9 +1,9 @@
 #include "uneven_scene.h"
 
-#include "forms.h"
 #include "lattice.h"
 #include "periodic_scene.h"
 #include "random.h"
+#include "variants.h"
 
 #include <math.h>
 
@@ -64,7 +64,7 @@ static void place(scene *s, uint32_t i, const population *p, const lattice *cell
 scene scene_uneven(int world, uint32_t count, uint64_t seed)
 {
     rng random = {seed * 2 * PERIODIC + (uint64_t)world}; /* Each world has scenes of its own. */
-    const form kind = form_of(world);
+    const variant kind = variant_of(world);
     const double side = pow(count, 1.0 / dims_of(kind));
     const int proportions = (int)ANY_OF(&random, ORTHOGONAL, CHANNEL, CHANNEL, TRICLINIC, SLAB);
     const double width = side * ANY_OF(&random, 0.3, 1, 1, 1, 50);

@@ -1,4 +1,4 @@
-#include "asking.h"
+#include "querying.h"
 
 #include "configuration.h"
 #include "memory.h"
@@ -168,7 +168,7 @@ void expect_answers(const scene *s, const batch *b, npr_request request, const n
     finish(&(reader){.float64 = s->float64, .request = request}, s, b, result, &expected);
 }
 
-/* ---- Asking --------------------------------------------------------------------------------- */
+/* ---- Querying ------------------------------------------------------------------------------- */
 
 npr_request all_about(const batch *b)
 {
@@ -186,7 +186,7 @@ npr_status finder_submit_batch(finder *f, const scene *s, const batch *b, npr_re
     return status;
 }
 
-npr_status finder_ask(finder *f, const scene *s, const batch *b, npr_request request)
+npr_status finder_run_batch(finder *f, const scene *s, const batch *b, npr_request request)
 {
     const npr_status status = finder_submit_batch(f, s, b, request);
     return status == NPR_OK ? finder_wait(f) : status;
@@ -205,7 +205,7 @@ uint64_t expect_batch(finder *f, const scene *s, const batch *b, npr_request req
         request.buffer = zeroed_array(expected.count, sizeof(npr_pair));
     }
     r.request = request;
-    const npr_status status = finder_ask(f, s, b, request);
+    const npr_status status = finder_run_batch(f, s, b, request);
     ck_assert_msg(status == NPR_OK, "%s: kind %d gave status %d: %.1500s", s->name, b->kind, status,
                   r.fault ? r.fault : npr_message(f->context));
     finish(&r, s, b, &f->result, &expected);
@@ -214,8 +214,8 @@ uint64_t expect_batch(finder *f, const scene *s, const batch *b, npr_request req
 }
 
 /* If there are more hits than is right, it asks again for all, to show the difference. */
-static void ask_one(finder *f, const scene *s, const batch *b, uint32_t i, uint64_t room,
-                    answers *found)
+static void query_one(finder *f, const scene *s, const batch *b, uint32_t i, uint64_t room,
+                      answers *found)
 {
     packed_query packed;
     batch_pack_one(b, s, i, &packed);
@@ -242,7 +242,7 @@ uint64_t expect_single_queries(finder *f, const scene *s, const batch *b)
     for (uint32_t i = 0; i < b->count; i++) {
         const uint64_t start = end;
         while (query_at(&expected, end) == i) end++;
-        ask_one(f, s, b, i, end - start, &found);
+        query_one(f, s, b, i, end - start, &found);
     }
     expect_same(s, b, &found, &expected, (npr_request){.distances = true});
     answers_free(&expected);

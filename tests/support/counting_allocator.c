@@ -1,4 +1,4 @@
-#include "ledger.h"
+#include "counting_allocator.h"
 
 #include "configuration.h"
 #include "finder.h"
@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-ledger books;
+allocation_counts allocations;
 
 /* Fills the memory, so that the library cannot rely on finding zeroes. */
 static void *allocate(void *user, size_t bytes, size_t alignment)
 {
-    ledger *l = user;
+    allocation_counts *l = user;
     if (++l->calls == l->failing_call) return NULL;
     ck_assert(alignment > 0 && alignment <= 4096 && (alignment & (alignment - 1)) == 0);
     void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
@@ -23,7 +23,7 @@ static void *allocate(void *user, size_t bytes, size_t alignment)
 
 static void release(void *user, void *memory, size_t bytes)
 {
-    ledger *l = user;
+    allocation_counts *l = user;
     l->live_blocks--;
     l->live_bytes -= (int64_t)bytes;
     free(memory);
@@ -31,23 +31,23 @@ static void release(void *user, void *memory, size_t bytes)
 
 npr_context_options counted_options(void)
 {
-    books = (ledger){0};
+    allocations = (allocation_counts){0};
     npr_context_options options = context_options();
-    options.allocator = (npr_allocator){allocate, release, &books};
+    options.allocator = (npr_allocator){allocate, release, &allocations};
     return options;
 }
 
 void destroy_without_leaks(npr_context *context)
 {
     npr_context_destroy(context);
-    ck_assert_int_eq(books.live_blocks, 0);
-    ck_assert_int_eq(books.live_bytes, 0);
+    ck_assert_int_eq(allocations.live_blocks, 0);
+    ck_assert_int_eq(allocations.live_bytes, 0);
 }
 
 bool failure_was_reported(const npr_context *context, npr_status status)
 {
-    bool failed = books.calls >= books.failing_call;
-    books.failing_call = 0;
+    bool failed = allocations.calls >= allocations.failing_call;
+    allocations.failing_call = 0;
     expect_status(context, status, failed ? NPR_ERROR_MEMORY : NPR_OK);
     if (failed) ck_assert_str_ne(npr_message(context), "");
     return failed;
