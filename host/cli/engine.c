@@ -22,7 +22,10 @@ engine_choice engine_as_chosen(const options *chosen)
         backend = NPR_BACKEND_OPENCL;
     if (backend == NPR_BACKEND_AUTO && !chosen->context.device && lists_sweep(chosen))
         backend = NPR_BACKEND_CPU;
+    uint32_t threads = chosen->context.threads;
+    if (!threads && chosen->context.backend == NPR_BACKEND_AUTO) threads = chosen->auto_threads;
     return (engine_choice){.backend = backend,
+                           .threads = threads,
                            .named_device = chosen->context.device,
                            .method = chosen->set.method,
                            .tuning = chosen->context.tuning};
@@ -35,11 +38,27 @@ bool engine_check_method(const options *chosen, failure *why)
                      "asks for OpenCL");
 }
 
+bool engine_check_threads(const options *chosen, failure *why)
+{
+    bool wants_opencl =
+        engine_as_chosen(chosen).backend == NPR_BACKEND_OPENCL || chosen->context.device;
+    return !chosen->context.threads || !wants_opencl ||
+           FAIL(why, "--threads is for the C path, but --backend, --device or --kernels asks for "
+                     "OpenCL");
+}
+
 engine_choice engine_c_path(const options *chosen)
 {
     engine_choice choice = engine_as_chosen(chosen);
     choice.named_device = NULL;
     choice.backend = NPR_BACKEND_CPU;
+    return choice;
+}
+
+engine_choice engine_reference(const options *chosen)
+{
+    engine_choice choice = engine_c_path(chosen);
+    choice.threads = 1;
     return choice;
 }
 
@@ -58,7 +77,7 @@ static bool device_serves(uint32_t index, npr_type type)
 
 size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices)
 {
-    engine_choice choice = choices[0] = engine_c_path(chosen);
+    engine_choice choice = choices[0] = engine_reference(chosen);
     choice.backend = NPR_BACKEND_OPENCL;
     size_t count = 1;
     for (uint32_t index = 0, devices = npr_device_count(); index < devices && count < MAX_LIST;
@@ -85,12 +104,15 @@ static bool describe(engine *self, failure *why)
 {
     if (!check(self, npr_context_describe(self->context, &self->info), why)) return false;
     const npr_device_info *info = &self->info;
-    if (info->backend == NPR_BACKEND_CPU)
-        snprintf(self->title, sizeof self->title, "C path (one thread, %s)",
-                 SIMD_NAMES[info->simd]);
-    else
+    if (info->backend == NPR_BACKEND_OPENCL)
         snprintf(self->title, sizeof self->title, "OpenCL (%s, %s kernels)", info->name,
                  KERNELS_NAMES[info->kernels]);
+    else if (info->compute_units > 1)
+        snprintf(self->title, sizeof self->title, "C path (up to %" PRIu32 " threads, %s)",
+                 info->compute_units, SIMD_NAMES[info->simd]);
+    else
+        snprintf(self->title, sizeof self->title, "C path (one thread, %s)",
+                 SIMD_NAMES[info->simd]);
     return true;
 }
 
@@ -101,6 +123,7 @@ static bool create_context(engine *self, const engine_choice *choice, const opti
     npr_context_options wanted = chosen->context;
     wanted.backend = choice->backend;
     wanted.device = *choice->device_index ? choice->device_index : choice->named_device;
+    wanted.threads = choice->threads;
     wanted.tuning = choice->tuning;
     if (!check(self, npr_context_create(&wanted, &self->context), why)) return false;
     if (*npr_message(self->context)) {
@@ -307,9 +330,10 @@ json_t *json_add_device(json_t *object, const npr_device_info *info)
 {
     bool is_c_path = info->backend == NPR_BACKEND_CPU;
     json_t *fields =
-        json_pack("{ss so ss? ss?}", "backend", BACKEND_NAMES[info->backend], "device",
+        json_pack("{ss so ss? ss? so}", "backend", BACKEND_NAMES[info->backend], "device",
                   json_name(info->name), "kernels", is_c_path ? NULL : KERNELS_NAMES[info->kernels],
-                  "simd", is_c_path ? SIMD_NAMES[info->simd] : NULL);
+                  "simd", is_c_path ? SIMD_NAMES[info->simd] : NULL, "threads",
+                  is_c_path ? json_integer(info->compute_units) : json_null());
     return json_merged(object, fields);
 }
 

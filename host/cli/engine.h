@@ -12,7 +12,8 @@ typedef struct engine_choice {
     const char *named_device; /* From --device; otherwise `device_index` counts, if not empty. */
     char device_index[12];
     npr_backend backend;
-    uint32_t cores; /* Of a CPU device; zero means all. */
+    uint32_t cores;   /* Of a CPU device; zero means all. */
+    uint32_t threads; /* Of the C path; zero means one. */
     npr_method method;
     const char *tuning;
 } engine_choice;
@@ -37,11 +38,17 @@ engine_choice engine_as_chosen(const options *chosen);
 /* Fails if the options ask for both a sweep and OpenCL. */
 bool engine_check_method(const options *chosen, failure *why);
 
-/* The same, but on the C path. */
+/* Fails if the options ask for both --threads and OpenCL, which would ignore them. */
+bool engine_check_threads(const options *chosen, failure *why);
+
+/* As engine_as_chosen, but on the C path. */
 engine_choice engine_c_path(const options *chosen);
 
-/* Fills `choices`, which has room for MAX_LIST, with the C path and then every device. Those that
- * cannot be used or lack `type` are passed over, with a message. */
+/* The C path on one thread: what the others are compared with. */
+engine_choice engine_reference(const options *chosen);
+
+/* Fills `choices`, which has room for MAX_LIST, with the reference and then every device. Those
+ * that cannot be used or lack `type` are passed over, with a message. */
 size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices);
 
 /* For a call of the library that failed. */
@@ -80,7 +87,8 @@ bool engine_submit(engine *self, const input_frame *item, const npr_request *req
 bool engine_poll(engine *self, const input_frame *item, npr_result *result, bool *is_pending,
                  failure *why);
 
-/* As json_merged, with `backend`, `device`, and `kernels` and `simd`, of which one is null. */
+/* As json_merged, with `backend` and `device`, and with `kernels` for OpenCL and `simd` and
+ * `threads` for the C path, which are otherwise null. */
 json_t *json_add_device(json_t *object, const npr_device_info *info);
 
 /* Likewise with the platform, the driver, the compute units and the memory. */

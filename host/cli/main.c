@@ -3,7 +3,7 @@
 
 enum {
     RESULT_GROUPS = GROUP_COUNT | GROUP_SORTED,
-    FILE_GROUPS = GROUP_INPUT | GROUP_WORLD | GROUP_ENGINE | GROUP_JSON,
+    FILE_GROUPS = GROUP_INPUT | GROUP_WORLD | GROUP_ENGINE | GROUP_ALL_CORES | GROUP_JSON,
     PAIR_GROUPS = FILE_GROUPS | GROUP_PAIRING | GROUP_REACH
 };
 
@@ -19,7 +19,7 @@ static const command COMMANDS[] = {
     {"bench", "[FILE]", "Time frames, on a file or on built-in scenes",
      "--scene gas3d,fluid3d --n 10k,100k,1M",
      PAIR_GROUPS | GROUP_SCENE | GROUP_SIZE | RESULT_GROUPS | GROUP_TIMING | GROUP_FRAMES |
-         GROUP_OUTPUT | GROUP_PLOT,
+         GROUP_DISTANCES | GROUP_OUTPUT | GROUP_PLOT,
      command_bench},
     {"report", "FILE", "Summarise, tabulate or draw the saved lines of 'bench --json'",
      "results.jsonl --plot scaling.png", GROUP_OUTPUT | GROUP_PLOT | GROUP_JSON, command_report},

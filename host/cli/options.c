@@ -55,6 +55,7 @@ typedef enum option_id {
     OPTION_DEVICE,
     OPTION_KERNELS,
     OPTION_SIMD,
+    OPTION_THREADS,
     OPTION_METHOD,
     OPTION_MEMORY_LIMIT,
     OPTION_TUNING,
@@ -111,7 +112,7 @@ static const struct {
     [OPTION_SEED] = {"seed", "S", GROUP_SIZE, "the scene's seed (default 0)"},
     [OPTION_FRAMES] = {"frames", "K", GROUP_FRAMES, "frames to time after the warm-up (default 5)"},
     [OPTION_SWEEP] = {"sweep", "", GROUP_TIMING,
-                      "every size, transfer and core count, and brute force"},
+                      "every size, transfer, core and thread count, and brute force"},
     [OPTION_RESIDENT] = {"resident", "", GROUP_TIMING,
                          "time from a device buffer to a device buffer"},
     [OPTION_ASYNC] = {"async", "", GROUP_TIMING, "submit and poll, and time the calling thread"},
@@ -125,7 +126,7 @@ static const struct {
     [OPTION_SORTED] = {"sorted", "", GROUP_SORTED, "order the pairs by i, then j"},
     [OPTION_SHIFTS] = {"shifts", "", GROUP_SHIFTS, "add the periodic image of j to the CSV"},
     [OPTION_DISTANCES] = {"distances", "", GROUP_DISTANCES,
-                          "add the centres' distance, or a ray's t, to the CSV"},
+                          "also find each pair's distance, or a ray's t"},
     [OPTION_OUTPUT] = {"output", "FILE", GROUP_OUTPUT,
                        "(or -o) write FILE.npy, or CSV; - is stdout"},
     [OPTION_PLOT] = {"plot", "FILE", GROUP_PLOT, "draw FILE.png or FILE.svg with gnuplot"},
@@ -136,6 +137,8 @@ static const struct {
     [OPTION_KERNELS] = {"kernels", "auto|gpu|cpu", GROUP_ENGINE, "the OpenCL kernel profile"},
     [OPTION_SIMD] = {"simd", "VARIANT", GROUP_ENGINE,
                      "the C path's: auto, avx512, avx2 or portable"},
+    [OPTION_THREADS] = {"threads", "N|all", GROUP_ENGINE,
+                        "the C path's threads; nearpairs bench takes a list"},
     [OPTION_METHOD] = {"method", "METHOD", GROUP_ENGINE,
                        "auto, grid, tree, sweep (C path only) or brute"},
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", GROUP_ENGINE,
@@ -157,6 +160,15 @@ static bool add_tuning(const char *text, options *out, failure *why)
 {
     if (out->tuning_count == MAX_LIST) return FAIL(why, "a list holds at most %d", MAX_LIST);
     out->context.tuning = out->tunings[out->tuning_count++] = text;
+    return true;
+}
+
+static bool add_threads(const char *list, unsigned groups, options *out, failure *why)
+{
+    if (!(groups & GROUP_ALL_CORES) && strstr(list, "all"))
+        return FAIL(why, "ranks may share their cores, so give the number of threads for each");
+    if (!value_threads(list, out, why)) return false;
+    out->context.threads = (uint32_t)out->threads.items[0];
     return true;
 }
 
@@ -195,7 +207,7 @@ static bool apply_choice(option_id id, const char *text, options *out, failure *
     return true;
 }
 
-static bool apply(option_id id, const char *text, options *out, failure *why)
+static bool apply(option_id id, const char *text, unsigned groups, options *out, failure *why)
 {
     static const char *const TRANSFERS_NAMES[] = {"with", "without", NULL};
     // clang-format off
@@ -215,6 +227,7 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_MEMORY_LIMIT: return value_bytes(text, &out->context.memory_limit, why);
     case OPTION_TRANSFERS:    return value_choices(text, TRANSFERS_NAMES, &out->transfers, why);
     case OPTION_CORES:        return value_cores(text, out, why);
+    case OPTION_THREADS:      return add_threads(text, groups, out, why);
     case OPTION_MOVE:         return value_length(text, &out->move, why);
     case OPTION_DRIFT:        return value_length(text, &out->drift, why);
     case OPTION_MARGIN:       return value_length(text, &out->set.margin, why);
@@ -267,20 +280,22 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
 
 static bool check_combinations(const options *chosen, unsigned groups, failure *why)
 {
-    bool has_lists = chosen->tuning_count > 1 || (chosen->methods & (chosen->methods - 1));
+    bool has_lists = chosen->tuning_count > 1 || chosen->threads.length > 1 ||
+                     (chosen->methods & (chosen->methods - 1));
     if (has_lists && !(groups & GROUP_TIMING))
-        return FAIL(why, "only 'nearpairs bench' takes several methods or tunings");
+        return FAIL(why, "only 'nearpairs bench' takes several methods, thread counts or tunings");
     if (chosen->read.boxes && chosen->read.has_radius)
         return FAIL(why, "--boxes have no --radius or --cutoff");
     bool measures_pairs = chosen->distances && !(groups & GROUP_QUERY);
     if (chosen->read.boxes && (chosen->reach == NPR_REACH_MAX || measures_pairs))
         return FAIL(why, "--reach max and --distances are for spheres, not --boxes");
-    if ((chosen->shifts || chosen->distances) &&
+    if ((chosen->shifts || chosen->distances) && !(groups & GROUP_TIMING) &&
         (!chosen->output || has_extension(chosen->output, ".npy")))
         return FAIL(why, "%s are columns of CSV: give -o OUT.csv or -o -",
                     chosen->shifts ? "--shifts" : "--distances");
-    if (chosen->count_only && chosen->lists)
-        return FAIL(why, "--count stores no pairs, so it makes no --lists");
+    if (chosen->count_only && (chosen->lists || chosen->distances))
+        return FAIL(why, "--count stores no pairs, so it makes no %s",
+                    chosen->lists ? "--lists" : "--distances");
     if (chosen->move > 0 && chosen->drift > 0) return FAIL(why, "give --move or --drift, not both");
     if (chosen->count_only && chosen->output && !(groups & GROUP_TIMING))
         return FAIL(why, "--count stores no pairs, so -o has nothing to write");
@@ -306,7 +321,7 @@ static bool take_option(const char *program, int code, char **argv, unsigned gro
     if (!(OPTIONS[id].group & groups))
         return FAIL(why, "'%s' does not take --%s", argv[0], OPTIONS[id].name);
     out->given |= OPTIONS[id].group;
-    return apply(id, optarg, out, why) || FAIL_AT(why, "--%s", OPTIONS[id].name);
+    return apply(id, optarg, groups, out, why) || FAIL_AT(why, "--%s", OPTIONS[id].name);
 }
 
 bool options_parse(const char *program, int argc, char **argv, unsigned groups, options *out,
@@ -319,6 +334,7 @@ bool options_parse(const char *program, int argc, char **argv, unsigned groups, 
                             NULL, FIRST_CODE + (int)id};
     *out = (options){
         .context.size = sizeof out->context, .set.size = sizeof out->set, .timed_frames = 5};
+    out->auto_threads = groups & GROUP_ALL_CORES ? npr_host_cores() : 1;
     for (int code; (code = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;)
         if (!take_option(program, code, argv, groups | GROUP_HELP, out, why)) return false;
     if (argc - optind > 1) return FAIL(why, "unexpected argument '%s'", argv[optind + 1]);

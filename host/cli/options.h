@@ -26,7 +26,9 @@ typedef enum option_group {
     GROUP_SHIFTS = 1 << 14,
     GROUP_DISTANCES = 1 << 15,
     GROUP_QUERY = 1 << 16,
-    GROUP_HELP = 1 << 17
+    GROUP_HELP = 1 << 17,
+    /* Not options, but leave to take every core, which MPI ranks on one node would fight over. */
+    GROUP_ALL_CORES = 1 << 18
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
@@ -62,7 +64,8 @@ typedef struct options {
     double periods[3];
     npr_reach reach;
     bool float64;
-    npr_context_options context;
+    npr_context_options context; /* Its `threads` is zero without --threads. */
+    uint32_t auto_threads;       /* What --backend auto then gives the C path. */
     npr_set_options set;
     const scene *scenes[MAX_LIST];
     size_t scene_count;
@@ -71,9 +74,11 @@ typedef struct options {
     bool count_only, sorted, shifts, distances, events, json;
     const char *output, *plot;
 
-    /* What `bench` sweeps. The others take one method and tuning, from `set` and `context`. */
+    /* What `bench` sweeps. The others take one method, thread count and tuning, from `set` and
+     * `context`. */
     unsigned methods, transfers; /* A bit for each value listed; zero if none was. */
     count_list cores;
+    count_list threads; /* Ascending, each count once. */
     const char *tunings[MAX_LIST];
     size_t tuning_count;
     bool sweep, async;

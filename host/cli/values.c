@@ -211,3 +211,26 @@ bool value_cores(const char *list, options *out, failure *why)
 {
     return add_each(list, add_cores, &out->cores, why);
 }
+
+static bool add_thread_count(char *text, void *to, failure *why)
+{
+    count_list *list = to;
+    uint64_t count = 0;
+    if (strcmp(text, "all") == 0)
+        count = npr_host_cores();
+    else if (!value_count(text, 1, NPR_MAX_THREADS, &count, why))
+        return FAIL(why, "'%s' is not all, or a whole number from 1 to %d", text, NPR_MAX_THREADS);
+
+    size_t place = 0;
+    while (place < list->length && list->items[place] < count) place++;
+    if (place < list->length && list->items[place] == count) return true;
+    if (!append(list, count, why)) return false;
+    for (size_t i = list->length - 1; i > place; i--) list->items[i] = list->items[i - 1];
+    list->items[place] = count;
+    return true;
+}
+
+bool value_threads(const char *list, options *out, failure *why)
+{
+    return add_each(list, add_thread_count, &out->threads, why);
+}

@@ -37,4 +37,7 @@ bool value_scenes(const char *list, options *out, failure *why);
 bool value_sizes(const char *list, options *out, failure *why);
 bool value_cores(const char *list, options *out, failure *why);
 
+/* Likewise. `all` is the number of cores that the process may use. */
+bool value_threads(const char *list, options *out, failure *why);
+
 #endif

@@ -19,7 +19,7 @@ target_compile_options(fuzz_reader PRIVATE ${NPR_WARNINGS})
 
 set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
 foreach(subject IN ITEMS bench verify report pairs against events output text npy scenes usage
-        worlds trajectories vtk query query_files large_files other_formats progress)
+        worlds trajectories vtk query query_files large_files other_formats progress threads)
     add_suite_run(cli-${subject} ENVIRONMENT ${environment}
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()

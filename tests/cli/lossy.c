@@ -1,5 +1,5 @@
-/* Linked around the library, this makes OpenCL lose the last pair of every search, or with a
- * history the last that ended, so that the tests can see the command notice. With
+/* Linked around the library, this makes OpenCL and the threaded C path lose the last pair of every
+ * search, or with a history the last that ended, so that the tests can see the command notice. With
  * LOSSY_HIDES_FLOAT64 set, no device is listed as having float64. */
 #include <nearpairs_cl.h>
 #include <stdlib.h>
@@ -13,7 +13,9 @@ static const npr_search *lossy_search;
 npr_status __wrap_npr_search_create(npr_context *context, npr_search **search)
 {
     npr_status status = __real_npr_search_create(context, search);
-    lossy_search = npr_cl_queue(context) ? *search : NULL;
+    npr_device_info info = {.size = sizeof info};
+    npr_context_describe(context, &info);
+    lossy_search = npr_cl_queue(context) || info.compute_units > 1 ? *search : NULL;
     return status;
 }
 

@@ -59,6 +59,16 @@ class BenchTest(CommandTest):
             self.assertEqual(column(rows, field), column(results, field))
         self.assertEqual(float(rows[0]["stage_ms.scan"]), results[0]["stage_ms"]["scan"])
 
+    def test_distances_are_stored_beside_pairs_or_lists(self):
+        for lists in ("", "--lists full"):
+            line = f"{GAS} --n 5000 --transfers with,without {lists}"
+            plain = self.json_lines(line)
+            for without, result in zip(plain, self.json_lines(f"{line} --distances"), strict=True):
+                self.assertEqual(result["setup"], without["setup"] + ", distances")
+                self.assertEqual(result["checksum"], without["checksum"])
+                self.assertGreater(result["pair_bytes"], without["pair_bytes"])
+                self.assertTrue(result["distances"])
+
     def test_part_of_a_device_can_be_used_again_and_again(self):
         # glibc scribbles on freed memory, so a driver that still reads it crashes.
         results = self.json_lines(

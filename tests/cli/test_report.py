@@ -46,6 +46,14 @@ class ReportTest(CommandTest):
         self.assertRegex(summary, "from 100,000 +fast card")
         self.assertRegex(summary, "not at 1,000,000 +slow card")
 
+    def test_every_speedup_is_over_one_thread(self):
+        threaded = result("C path, 4 threads", 1000, 2, backend="cpu", threads=4)
+        other_job = result("card, distances", 1000, 1, distances=True)
+        self.save([threaded, result("C path", 1000, 6), result("card", 1000, 1), other_job])
+        speedups = [row["speedup"] for row in self.json_lines("report saved.jsonl")]
+        self.assertEqual(speedups, [3, None, 6, None])
+        self.assertRegex(self.output("report saved.jsonl"), "from 1,000 +C path, 4 threads")
+
     def test_the_fastest_tuning_is_named(self):
         times = {"a=1": 3, "a=2": 1, "a=3": 2}
         self.save(result(name, 1000, ms, tuning=name) for name, ms in times.items())

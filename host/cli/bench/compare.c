@@ -5,11 +5,18 @@
 #include <math.h>
 
 #define TASK                                                                                       \
-    "scene entities against requested_method events async type periodic reach lists margin drift"
+    "scene entities against requested_method events async type periodic reach lists distances "    \
+    "margin drift"
 
 static bool is_c_path(const json_t *result)
 {
     return strcmp(result_text(result, "backend"), "cpu") == 0;
+}
+
+/* Older results have no `threads`. */
+static bool is_reference(const json_t *result)
+{
+    return is_c_path(result) && result_number(result, "threads") <= 1;
 }
 
 /* Zero if there is nothing to compare with. */
@@ -17,9 +24,10 @@ static double speedup_of(const json_t *results, const json_t *result)
 {
     size_t index;
     const json_t *other;
-    if (is_c_path(result)) return 0;
+    if (is_reference(result)) return 0;
+    const char *alike = is_c_path(result) ? TASK " simd tuning" : TASK;
     json_array_foreach (results, index, other)
-        if (is_c_path(other) && results_match(other, result, TASK))
+        if (is_reference(other) && results_match(other, result, alike))
             return result_number(other, "median_ms") / result_number(result, "median_ms");
     return 0;
 }

@@ -6,8 +6,8 @@
 #include <stdbool.h>
 
 /* Sets two fields of `result`, each null where it does not apply:
- * - `speedup`, over the C path with the same input, method and request;
- * - `overtakes_at`, the smallest size from which the setup is faster than the C path at every
+ * - `speedup`, over the C path on one thread, with the same input, method and request;
+ * - `overtakes_at`, the smallest size from which the setup is faster than that at every
  *   size up to this result's. */
 void compare_with_c_path(const json_t *results, json_t *result);
 

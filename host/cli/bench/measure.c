@@ -79,6 +79,7 @@ static bool run_frame(run *self, failure *why)
     if (self->queue && request.output == NPR_OUTPUT_GROW) request.output = NPR_OUTPUT_DEVICE;
     request.sorted = chosen->sorted;
     request.lists = chosen->lists;
+    request.distances = chosen->distances;
     bool ok = chosen->async
                   ? async_run(finder, &self->current, &request, &self->result, &self->spent, why)
                   : engine_run(finder, &self->current, &request, &self->result, why);

@@ -13,6 +13,7 @@ static void put_task(FILE *text, const options *chosen, const npr_shapes *shapes
     if (world_is_periodic(shapes)) fputs(", periodic", text);
     if (chosen->reach == NPR_REACH_MAX) fputs(", reach max", text);
     if (chosen->lists) fprintf(text, ", %s lists", LISTS_NAMES[chosen->lists]);
+    if (chosen->distances) fputs(", distances", text);
     if (chosen->set.margin > 0) fprintf(text, ", margin %g", chosen->set.margin);
     if (chosen->drift > 0) fprintf(text, ", drift %g", chosen->drift);
     if (chosen->events) fputs(", events", text);
@@ -31,6 +32,8 @@ char *setup_name(const setup *which, const options *chosen, const input_frame *i
         fprintf(text, "C path, %s", SIMD_NAMES[info->simd]);
     else
         fprintf(text, "%s, %s kernels", info->name, KERNELS_NAMES[info->kernels]);
+    if (info->backend == NPR_BACKEND_CPU && choice->threads > 1)
+        fprintf(text, ", %" PRIu32 " threads", choice->threads);
     if (*choice->device_index && strcmp(choice->device_index, "0") != 0)
         fprintf(text, ", device %s", choice->device_index);
     if (choice->cores)
@@ -81,6 +84,9 @@ static json_t *describe_setup(const measurement *taken)
         "processor", processor_name());
     // clang-format on
     free(name);
+    /* Absent otherwise, so that a line still matches those saved before there was this field. */
+    if (taken->chosen->distances)
+        fields = json_merged(fields, json_pack("{sb}", "distances", true));
     fields = json_add_method(fields, taken->fastest.method);
     fields = json_add_against(json_add_world(fields, taken->item), taken->item);
     return json_add_hardware(json_add_device(fields, &taken->info), &taken->info);

@@ -57,7 +57,7 @@ static void print_rates(FILE *to, const json_t *result)
             result_number(result, "bandwidth_share") * 100,
             result_number(result, "copy_bytes_per_second") / 1e9);
     if (result_number(result, "speedup") > 0)
-        fprintf(to, ", %.2fx the C path's speed", result_number(result, "speedup"));
+        fprintf(to, ", %.2fx the one-thread C path's speed", result_number(result, "speedup"));
     fputc('\n', to);
 }
 
@@ -125,8 +125,9 @@ static void print_section(FILE *to, const char *title, const json_t *results,
 void summary_print_findings(FILE *to, const json_t *results)
 {
     progress_clear();
-    print_section(to,
-                  "Faster than the C path with the same --method, among the sizes timed:", results,
-                  is_last_comparison, print_overtaking);
+    print_section(
+        to,
+        "Faster than the one-thread C path with the same --method, among the sizes timed:", results,
+        is_last_comparison, print_overtaking);
     print_section(to, "The fastest tunings:", results, is_best_tuning, print_best_tuning);
 }

@@ -11,7 +11,7 @@ enum { MOST_FOR_BRUTE_FORCE = 30000 };
 
 typedef struct visit_job {
     const options *chosen;
-    bool is_only_target;
+    bool is_only_target, only_brute_force;
     setup_visitor visit;
     void *user;
 } visit_job;
@@ -38,6 +38,8 @@ bool sweep_plan(sweep *self, const options *chosen, npr_type type, failure *why)
     if (!engine_check_method(chosen, why)) return false;
     if (!chosen->has_backend && !chosen->context.device && !lacks_device && !only_sweeps)
         self->target_count = engine_list_all(chosen, type, choices);
+    else if (!engine_check_threads(chosen, why))
+        return false;
     for (size_t i = 0; i < self->target_count; i++) {
         self->targets[i].choice = choices[i];
         if (!probe(&self->targets[i], chosen, why)) return false;
@@ -61,7 +63,7 @@ static bool is_c_path(const setup *which)
     return which->hardware->info.backend == NPR_BACKEND_CPU;
 }
 
-/* Beside devices, the C path is their yardstick, and runs once with no tuning. */
+/* Beside devices, the C path is their yardstick, and runs with no tuning. */
 static bool each_tuning(const visit_job *job, setup which, failure *why)
 {
     const options *chosen = job->chosen;
@@ -81,7 +83,7 @@ static bool each_tuning(const visit_job *job, setup which, failure *why)
 
 static bool each_transfer(const visit_job *job, setup which, failure *why)
 {
-    if (is_c_path(&which) || !job->chosen->transfers) return each_tuning(job, which, why);
+    if (!job->chosen->transfers) return each_tuning(job, which, why);
     for (unsigned kind = TRANSFERS_WITH; kind <= TRANSFERS_WITHOUT; kind++) {
         which.resident = kind == TRANSFERS_WITHOUT;
         if (job->chosen->transfers & 1U << kind && !each_tuning(job, which, why)) return false;
@@ -94,7 +96,7 @@ static bool each_core_count(const visit_job *job, setup which, failure *why)
 {
     const npr_device_info *info = &which.hardware->info;
     const count_list *cores = &job->chosen->cores;
-    bool divides = !is_c_path(&which) && !info->is_gpu && which.choice.method != NPR_METHOD_BRUTE;
+    bool divides = !info->is_gpu && which.choice.method != NPR_METHOD_BRUTE;
     bool wants_whole = !divides || cores->length == 0;
     for (size_t i = 0; divides && i < cores->length; i++) {
         which.choice.cores = (uint32_t)cores->items[i];
@@ -107,19 +109,32 @@ static bool each_core_count(const visit_job *job, setup which, failure *why)
     return !wants_whole || each_transfer(job, which, why);
 }
 
+static bool each_thread_count(const visit_job *job, setup which, failure *why)
+{
+    const count_list *threads = &job->chosen->threads;
+    if (threads->length == 0) return each_tuning(job, which, why);
+    bool only_fewest = which.choice.method == NPR_METHOD_BRUTE && !job->only_brute_force;
+    for (size_t i = 0; i < (only_fewest ? 1 : threads->length); i++) {
+        which.choice.threads = (uint32_t)threads->items[i];
+        if (!each_tuning(job, which, why)) return false;
+    }
+    return true;
+}
+
 bool sweep_visit(const sweep *self, uint64_t entities, setup_visitor visit, void *user,
                  failure *why)
 {
     const unsigned brute = 1U << NPR_METHOD_BRUTE;
     unsigned methods = self->chosen->methods ? self->chosen->methods : 1U << NPR_METHOD_AUTO;
     if (methods != brute && entities > MOST_FOR_BRUTE_FORCE) methods &= ~brute;
-    visit_job job = {self->chosen, self->target_count == 1, visit, user};
+    visit_job job = {self->chosen, self->target_count == 1, methods == brute, visit, user};
     for (unsigned method = 0; methods >> method; method++)
         for (size_t i = 0; methods & 1U << method && i < self->target_count; i++) {
             setup which = {.hardware = &self->targets[i], .choice = self->targets[i].choice};
             which.choice.method = (npr_method)method;
             if (method == NPR_METHOD_SWEEP && !is_c_path(&which)) continue;
-            if (!each_core_count(&job, which, why)) return false;
+            if (!(is_c_path(&which) ? each_thread_count : each_core_count)(&job, which, why))
+                return false;
         }
     return true;
 }

@@ -1,5 +1,5 @@
-/* The setups that a benchmark times: each target with each method, core count, place of the data
- * and tuning that the options list. */
+/* The setups that a benchmark times: each target with each method, thread or core count, place of
+ * the data and tuning that the options list. */
 #ifndef NEARPAIRS_SWEEP_H
 #define NEARPAIRS_SWEEP_H
 

@@ -78,10 +78,19 @@ static bool visit_input(void *user, const input_frame *item, failure *why)
     return sweep_visit(&job->setups, item->data.shapes.count, visit_setup, job, why);
 }
 
+/* The powers of two, and then all the cores. */
+static void list_thread_counts(count_list *counts)
+{
+    const uint32_t cores = npr_host_cores();
+    for (uint32_t count = 1; count < cores; count *= 2) counts->items[counts->length++] = count;
+    counts->items[counts->length++] = cores;
+}
+
 static bool widen_to_sweep(options *plan, failure *why)
 {
     if (!plan->transfers) plan->transfers = 1U << TRANSFERS_WITH | 1U << TRANSFERS_WITHOUT;
     if (!plan->methods) plan->methods = 1U << NPR_METHOD_AUTO | 1U << NPR_METHOD_BRUTE;
+    if (!plan->threads.length) list_thread_counts(&plan->threads);
     return (plan->cores.length || value_cores("all", plan, why)) &&
            (plan->sizes.length || plan->operand || value_sizes("1k..max", plan, why));
 }
@@ -105,6 +114,7 @@ static bool make_plan(const options *chosen, options *plan, failure *why)
 {
     *plan = *chosen;
     plan->has_frame = true; /* One frame of a file is timed: the first, unless --frame says. */
+    if (!plan->has_backend) plan->auto_threads = 1; /* Only --backend auto times auto's choice. */
     if (plan->operand && (plan->move > 0 || plan->drift > 0))
         return FAIL(why, "--move and --drift are for built-in scenes");
     if (plan->sweep && !widen_to_sweep(plan, why)) return false;

@@ -252,7 +252,7 @@ bool command_pairs(const options *chosen, failure *why)
     pairs_job job = {.chosen = chosen, .summary = stdout};
     engine_choice choice = engine_as_chosen(chosen);
     progress_show("starting");
-    bool ok = engine_check_method(chosen, why) &&
+    bool ok = engine_check_method(chosen, why) && engine_check_threads(chosen, why) &&
               (engine_is_left_open(&choice) || engine_open(&job.finder, &choice, chosen, why)) &&
               input_visit_file(chosen, find_pairs, &job, why) && finish_output(&job, why);
     if (ok && !chosen->json) print_summary(&job);

@@ -1,5 +1,6 @@
-/* The C path is the reference, and each device's pairs and events are compared with it one by
- * one. Devices have no sweep, so against it they choose their own method. */
+/* The C path on one thread is the reference. The pairs and events of each device, and with
+ * --threads of the threaded C path, are compared with it one by one. Devices have no sweep, so
+ * against it they choose their own method. */
 #include "commands.h"
 #include "engine.h"
 #include "pair_sets.h"
@@ -32,37 +33,48 @@ typedef struct contender {
 
 typedef struct verify_job {
     const options *chosen;
-    contender contenders[MAX_LIST];
+    contender contenders[MAX_LIST + 1];
     size_t count;
     uint64_t frames, entities, against_entities;
     bool any_differ;
 } verify_job;
 
-static bool open_contenders(verify_job *job, npr_type type, failure *why)
+static bool add_contender(verify_job *job, engine_choice choice, failure *why)
+{
+    if (choice.backend == NPR_BACKEND_OPENCL && choice.method == NPR_METHOD_SWEEP)
+        choice.method = NPR_METHOD_AUTO;
+    return engine_open(&job->contenders[job->count++].finder, &choice, job->chosen, why);
+}
+
+static bool add_devices(verify_job *job, npr_type type, failure *why)
 {
     const options *chosen = job->chosen;
-    engine_choice choices[MAX_LIST];
-    if (chosen->context.backend == NPR_BACKEND_CPU)
-        return FAIL(why, "verify compares the C path with OpenCL, so --backend cpu is not enough");
-    if (npr_device_count() == 0)
+    const bool is_named = chosen->context.device || chosen->context.backend == NPR_BACKEND_OPENCL;
+    if (npr_device_count() == 0 && (is_named || job->count == 1))
         return FAIL_WITH(why, STATUS_RESOURCE,
                          "there is no OpenCL device to compare the C path with: install the GPU's "
                          "driver, or pocl for the processor");
-    if (chosen->context.device || chosen->context.backend == NPR_BACKEND_OPENCL) {
-        choices[0] = engine_c_path(chosen);
-        choices[1] = engine_as_chosen(chosen);
-        choices[1].backend = NPR_BACKEND_OPENCL;
-        job->count = 2;
-    } else {
-        job->count = engine_list_all(chosen, type, choices);
+    if (is_named) {
+        engine_choice named = engine_as_chosen(chosen);
+        named.backend = NPR_BACKEND_OPENCL;
+        return add_contender(job, named, why);
     }
-    if (job->count == 1)
-        return FAIL_WITH(why, STATUS_RESOURCE, "no device is left to compare the C path with");
-    for (size_t i = 1; i < job->count; i++)
-        if (choices[i].method == NPR_METHOD_SWEEP) choices[i].method = NPR_METHOD_AUTO;
-    for (size_t i = 0; i < job->count; i++)
-        if (!engine_open(&job->contenders[i].finder, &choices[i], chosen, why)) return false;
-    return true;
+    engine_choice choices[MAX_LIST];
+    for (size_t i = 1, count = engine_list_all(chosen, type, choices); i < count; i++)
+        if (!add_contender(job, choices[i], why)) return false;
+    return job->count > 1 ||
+           FAIL_WITH(why, STATUS_RESOURCE, "no device is left to compare the C path with");
+}
+
+static bool open_contenders(verify_job *job, npr_type type, failure *why)
+{
+    const options *chosen = job->chosen;
+    if (!add_contender(job, engine_reference(chosen), why)) return false;
+    if (chosen->context.threads > 1 && !add_contender(job, engine_c_path(chosen), why))
+        return false;
+    if (chosen->context.backend != NPR_BACKEND_CPU) return add_devices(job, type, why);
+    return job->count > 1 || FAIL(why, "verify compares the C path with OpenCL or with more "
+                                       "threads, so --backend cpu needs --threads 2 or more");
 }
 
 /* A warm-up keeps kernel builds and first allocations out of the time. */
