@@ -55,6 +55,17 @@ def test_the_command_takes_the_c_path_only_for_small_input(tmp_path):
         assert line["device"].startswith(device) and line["pairs"] == count - 1
 
 
+def test_the_command_gives_threads_only_to_the_c_path(tmp_path):
+    def threads(count, *options):
+        done = command("Iris", "pairs", *points(tmp_path, count), *options)
+        return json.loads(done.stdout)["threads"]
+
+    cores = threads(3, "--backend", "cpu", "--threads", "all")
+    assert (threads(3), threads(100_001, "--float64")) == (cores, cores)
+    assert threads(100_001, "--float64", "--threads", 5) == 5
+    assert threads(100_001, "--threads", 5) is None
+
+
 def test_the_command_says_why_it_left_a_gpu(tmp_path):
     done = command("NoCompiler", "pairs", *points(tmp_path, 100_001))
     assert json.loads(done.stdout)["backend"] == "cpu" and "no OpenCL compiler" in done.stderr
@@ -84,3 +95,13 @@ def test_python_returns_to_the_gpu_after_float64_or_a_sweep():
                 print(index.backend, index.count())
     """
     assert python("Iris", program).stdout == "cpu 59999\ncpu 59999\nopencl 59999\n"
+
+
+def test_python_gives_threads_only_to_the_c_path():
+    program = """
+        nearpairs._native.library.npr_host_cores = lambda: 3
+        for real in np.float64, np.float32:
+            for threads in None, 5:
+                print(nearpairs.Index(line.astype(real), 3, threads=threads).threads)
+    """
+    assert python("Iris", program).stdout.split() == ["3", "5", "None", "None"]

@@ -17,7 +17,7 @@ INTERRUPTED = """
     import signal, threading, nearpairs, numpy as np
     signal.signal(signal.SIGINT, signal.default_int_handler)
     cube = np.random.default_rng(0).random((2_000_000, 3), np.float32)
-    index = nearpairs.Index(cube[:3], radius=1, backend="{backend}", method="{method}")
+    index = nearpairs.Index(cube[:3], radius=1, method="{method}", {place})
     index.contacts()
     index.update(cube)
     main = threading.get_ident()
@@ -32,16 +32,18 @@ INTERRUPTED = """
 
 
 @pytest.mark.parametrize(
-    ("backend", "method", "search"),
+    ("place", "method", "search"),
     [
-        ("cpu", "auto", "index.count()"),
-        ("cpu", "tree", "index.update(cube, radius=0).nearest(cube[:8], 2_000_000)"),
-        ("cpu", "auto", "nearpairs.pairs(cube, 0, method='brute', backend='cpu')"),
-        ("opencl", "auto", "index.count()"),
+        ("backend='cpu'", "auto", "index.count()"),
+        ("backend='cpu', threads=4", "auto", "index.count()"),
+        ("backend='cpu'", "tree", "index.update(cube, radius=0).nearest(cube[:8], 2_000_000)"),
+        ("backend='cpu'", "auto", "nearpairs.pairs(cube, 0, method='brute', backend='cpu')"),
+        ("threads=1", "auto", "nearpairs.pairs(cube, 0, method='brute', backend='cpu', threads=4)"),
+        ("backend='opencl'", "auto", "index.count()"),
     ],
 )
-def test_ctrl_c_interrupts_and_the_index_still_works(run_python, backend, method, search):
-    program = INTERRUPTED.format(backend=backend, method=method, search=search)
+def test_ctrl_c_interrupts_and_the_index_still_works(run_python, place, method, search):
+    program = INTERRUPTED.format(place=place, method=method, search=search)
     assert run_python(program) == "interrupted\n6 3\n"
 
 

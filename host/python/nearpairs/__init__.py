@@ -1,4 +1,4 @@
-"""Every overlapping pair among millions of spheres or boxes, on a GPU or on one CPU thread.
+"""Every overlapping pair among millions of spheres or boxes, on a GPU or a CPU.
 
 `pairs` and `neighbours` do one frame in one call. An `Index` keeps its memory from frame to frame,
 reports the contacts that began and ended, and answers range, nearest, ray and frustum queries.

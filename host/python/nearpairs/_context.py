@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from ctypes import byref, c_void_p
-from numbers import Real
+from numbers import Integral, Real
 from typing import ClassVar
 
 from . import _native
@@ -19,6 +19,9 @@ _ERRORS: dict[int, type[Exception]] = {
     _native.ERROR_ENTITY: ValueError,
     _native.ERROR_MEMORY: MemoryError,
 }
+
+# Each context has a thread pool of its own, so only this many at a time get one without asking.
+_MOST_DEFAULT_POOLS = 8
 
 _AFTER_FORK = (
     "OpenCL does not work after a fork, and the parent process has used it: ask for "
@@ -42,21 +45,41 @@ def byte_count(name: str, value: float | None) -> int:
     return int(min(value, 2**62))
 
 
+def thread_count(value: int | str) -> int:
+    """The library's number for `threads`."""
+    if isinstance(value, str) and value == "all":
+        return int(library.npr_host_cores())
+    most = _native.MAX_THREADS
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise ValueError(f"threads must be 'all' or an integer from 1 to {most}, not {value!r}")
+    return int(value)
+
+
 class Context:
-    """An npr_context. Idle ones are kept, since OpenCL takes long to build its kernels."""
+    """An npr_context.
+
+    Idle ones are kept, since OpenCL takes long to build its kernels. Those that may have threads
+    are not, so that no thread outlives its index.
+    """
 
     _idle: ClassVar[dict[tuple[str, str | None, int], list["Context"]]] = {}
     _opencl_process: ClassVar[int | None] = None  # The one that started the driver's threads.
+    _default_pools: ClassVar[weakref.WeakSet["Context"]] = weakref.WeakSet()
 
-    def __init__(self, backend: str, device: str | None, memory_limit: int) -> None:
+    def __init__(
+        self, backend: str, device: str | None, memory_limit: int, threads: int | None = 1
+    ) -> None:
+        """With `threads` of None, it has the allowed cores unless too many others have."""
         self._key = (backend, device, memory_limit)
+        self._is_reusable = threads == 1
+        self.threads = threads or self._claim_cores()
         self.memory_limit = memory_limit
-        self._is_lost = False
         self.handle = c_void_p()
         options = _native.ContextOptions(
             backend=_native.BACKENDS[backend],
             device=None if device is None else device.encode(),
             memory_limit=memory_limit,
+            threads=self.threads,
         )
         info = _native.DeviceInfo()
         try:
@@ -68,6 +91,14 @@ class Context:
             library.npr_context_destroy(self.handle)
             raise
         self.leaves_for_float64 = backend == "auto" and device is None and not info.has_float64
+
+    def _claim_cores(self) -> int:
+        # Joining before counting keeps the bound with no lock, which a fork could leave held.
+        self._default_pools.add(self)
+        if len(self._default_pools) <= _MOST_DEFAULT_POOLS:
+            return thread_count("all")
+        self._default_pools.discard(self)
+        return 1
 
     @classmethod
     def _opencl_is_orphaned(cls) -> bool:
@@ -89,12 +120,20 @@ class Context:
         except IndexError:
             return cls(backend, name, memory_limit)
 
+    @classmethod
+    def borrow_c_path(cls, memory_limit: int, threads: int | None) -> "Context":
+        """As `borrow`, with `threads` as for the constructor."""
+        if threads == 1:
+            return cls.borrow("cpu", None, memory_limit)
+        return cls("cpu", None, memory_limit, threads)
+
     def give_back(self) -> None:
         """Its objects must be destroyed first."""
-        if self._is_lost:
-            library.npr_context_destroy(self.handle)
-        else:
+        if self._is_reusable:
             self._idle.setdefault(self._key, []).append(self)
+        else:
+            library.npr_context_destroy(self.handle)
+            self._default_pools.discard(self)
 
     @property
     def is_opencl(self) -> bool:
@@ -113,7 +152,7 @@ class Context:
 
     def check(self, status: int) -> None:
         """Raises the library's message, unless the status is NPR_OK."""
-        self._is_lost |= status == _native.ERROR_DEVICE_LOST
+        self._is_reusable &= status != _native.ERROR_DEVICE_LOST
         if status:
             raise _ERRORS.get(status, RuntimeError)(self.message)
 
@@ -121,11 +160,16 @@ class Context:
 class Objects:
     """Two sets, a search and a history, on a borrowed context. Use them only inside `turn`."""
 
-    def __init__(self, context: Context, options: _native.SetOptions) -> None:
+    def __init__(self, context: Context, options: _native.SetOptions, threads: int | None) -> None:
+        """`threads` is for the C path, if the work is there now or moves there later."""
         self._options = options
+        self._threads = threads
         self._lock = threading.Lock()
         self._process = os.getpid()
         self._has_shapes = False
+        if threads != 1 and not context.is_opencl:
+            context.give_back()  # It has shown that the work is on the C path, but has one thread.
+            context = Context.borrow_c_path(context.memory_limit, threads)
         self._create(context)
 
     def _create(self, context: Context) -> None:
@@ -173,7 +217,7 @@ class Objects:
         and so take the GPU from all that borrow it later.
         """
         if self.context.leaves_for_float64 and sets[0].type and not self._has_shapes:
-            c_path = Context.borrow("cpu", None, self.context.memory_limit)
+            c_path = Context.borrow_c_path(self.context.memory_limit, self._threads)
             self._release.detach()
             self._dispose()
             self._create(c_path)

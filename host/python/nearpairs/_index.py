@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import pointer
 from dataclasses import replace
-from typing import Any, Literal, NoReturn, Self, Unpack
+from typing import Any, ClassVar, Literal, NoReturn, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native, _results
 from ._arrays import Rows
-from ._context import Context, Objects, byte_count, option
+from ._context import Context, Objects, byte_count, option, thread_count
 from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
@@ -21,6 +21,7 @@ from ._searcher import FEW_TESTS, Searcher
 from ._shapes import Layout, Settings, Shapes
 
 Backend = Literal["auto", "cpu", "opencl"]
+Threads = int | Literal["all"]
 Method = Literal["auto", "grid", "tree", "sweep", "brute"]
 Reach = Literal["sum", "max"]
 Depth = Literal["minus_one_to_one", "zero_to_one"]
@@ -41,7 +42,9 @@ class Index:
         reach: Spheres pair within the "sum" of their radii, or within their "max".
         margin: A Verlet skin, for shapes that move little. It changes speed, never results.
         method: The kind of index. Every one gives the same results.
-        backend: "cpu" is one thread. "auto" is the strongest GPU that works, and otherwise "cpu".
+        backend: "cpu" is the C path. "auto" is the strongest GPU that works, or else the C path.
+        threads: The most threads for the C path, or "all" for the cores that the process may use.
+            By default "cpu" has one. "auto" has all, or one while eight open indexes have that.
         device: An OpenCL device, by number or part of its name. Naming one selects OpenCL.
         skip_invalid: Leave out shapes with a NaN or a negative size, in place of failing.
         memory_limit: The most bytes for the index's own memory, and for any one result with its
@@ -56,6 +59,8 @@ class Index:
     `groups`, `excluded` and `exclude_self`. Only `nearest` goes with a `cutoff`, which is no size.
     """
 
+    _seeks_gpu: ClassVar[bool] = True  # For the backend "auto".
+
     def __init__(
         self,
         shapes: Shapes | None = None,
@@ -68,6 +73,7 @@ class Index:
         margin: float = 0.0,
         method: Method = "auto",
         backend: Backend = "auto",
+        threads: Threads | None = None,
         device: str | int | None = None,
         skip_invalid: bool = False,
         memory_limit: float | None = None,
@@ -79,10 +85,16 @@ class Index:
             margin=margin,
         )
         self._settings = Settings(cutoff, radius, against, periodic, reach)
-        if method == "sweep" and backend == "auto" and device is None:
-            backend = "cpu"  # OpenCL has no sweep.
+        if threads is not None and (backend == "opencl" or device is not None):
+            raise ValueError("threads is for the C path, but backend or device asks for OpenCL")
+        if threads is None and backend == "cpu":
+            threads = 1
+        count = None if threads is None else thread_count(threads)
+        may_use_gpu = self._seeks_gpu and method != "sweep"  # OpenCL has no sweep.
+        if backend == "auto" and device is None and not may_use_gpu:
+            backend = "cpu"
         context = Context.borrow(backend, device, byte_count("memory_limit", memory_limit))
-        self._objects = Objects(context, options)
+        self._objects = Objects(context, options, count)
         self._method = method
         self._searcher = Searcher(self._objects)
         self._layout: Layout | None = None
@@ -122,8 +134,15 @@ class Index:
         with self._objects.turn():
             return "opencl" if self._objects.context.is_opencl else "cpu"
 
+    @property
+    def threads(self) -> int | None:
+        """The most threads that the C path works on, or None on OpenCL."""
+        with self._objects.turn():
+            context = self._objects.context
+            return None if context.is_opencl else context.threads
+
     def close(self) -> None:
-        """Frees its memory now, as leaving a `with` block does. Earlier results stay valid."""
+        """Frees its memory and threads now, as leaving a `with` block does. Results stay valid."""
         self._objects.close()
 
     def __reduce__(self) -> NoReturn:

@@ -26,6 +26,7 @@ LISTS_HALF, LISTS_FULL = 1, 2
 OUTPUT_COUNT = 1
 NO_SLOT = 2**32 - 1
 MAX_ENTITIES = 2**30
+MAX_THREADS = 1024
 ERROR_ARGUMENT, ERROR_ENTITY, ERROR_CAPACITY, ERROR_MEMORY, ERROR_DEVICE_LOST = 1, 2, 3, 4, 7
 
 
@@ -61,6 +62,8 @@ class ContextOptions(Sized):
         ("memory_limit", c_uint64),
         ("allocator", c_void_p * 3),
         *_members(c_char_p, "tuning build_options"),
+        ("threads", c_uint32),
+        ("tasks", c_void_p * 3),
     )
 
 
@@ -171,3 +174,4 @@ library = ctypes.CDLL(str(files("nearpairs") / "nearpairs.library"))
 library.npr_message.restype = library.npr_version.restype = c_char_p
 library.npr_cl_queue.restype = c_void_p
 library.npr_host_memory_left.restype = c_uint64
+library.npr_host_cores.restype = c_uint32

@@ -8,12 +8,14 @@ from typing import TypedDict, Unpack, cast
 from numpy.typing import ArrayLike
 
 from ._arrays import Rows
-from ._index import Backend, Index, Method, Reach
+from ._index import Backend, Index, Method, Reach, Threads
 from ._results import Neighbours
 from ._shapes import Boxes, Shapes, Spheres
 
 # The C path needs a millisecond or two for this many, and a GPU's first call can take seconds.
 _FEW_SHAPES = 30_000
+# The library starts no thread for this many, so the call need not even count the cores.
+_TOO_FEW_FOR_THREADS = 1_000
 
 
 class Options(TypedDict, total=False):
@@ -25,9 +27,14 @@ class Options(TypedDict, total=False):
     reach: Reach
     method: Method
     backend: Backend
+    threads: Threads | None
     device: str | int | None
     skip_invalid: bool
     memory_limit: float | None
+
+
+class _SmallIndex(Index):
+    _seeks_gpu = False
 
 
 def _count(shapes: Shapes | None) -> int:
@@ -42,10 +49,11 @@ def _count(shapes: Shapes | None) -> int:
 
 def _index_of(shapes: Shapes, cutoff: float | None, options: Options) -> Index:
     """One that is still empty."""
+    count = _count(shapes) + _count(options.get("against"))
     is_open = options.get("backend", "auto") == "auto" and options.get("device") is None
-    if is_open and _count(shapes) + _count(options.get("against")) <= _FEW_SHAPES:
+    if is_open and count <= _TOO_FEW_FOR_THREADS:
         options["backend"] = "cpu"
-    return Index(cutoff=cutoff, **options)
+    return (_SmallIndex if count <= _FEW_SHAPES else Index)(cutoff=cutoff, **options)
 
 
 def pairs(
@@ -59,8 +67,8 @@ def pairs(
 
     `shapes` is an (N, 2) or (N, 3) array of centres, which pair within `cutoff`, or it is `Spheres`
     or `Boxes`. Pairs are in any order unless `sorted`. `Index` describes the options: `radius`,
-    `against`, `periodic`, `reach`, `method`, `backend`, `device`, `skip_invalid` and
-    `memory_limit`. Here, the backend "auto" is "cpu" for up to 30,000 shapes.
+    `against`, `periodic`, `reach`, `method`, `backend`, `threads`, `device`, `skip_invalid` and
+    `memory_limit`. Here, the backend "auto" takes the C path for up to 30,000 shapes.
 
     >>> pairs([[0, 0], [9, 9], [1, 0]], cutoff=1.0)
     array([[0, 2]])
