@@ -17,7 +17,7 @@ endfunction()
 
 # On Windows, the sources that define the API are compiled again for the DLL. With dllexport in the
 # static library, whatever linked it would export the API too.
-file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/system.c runtime/opencl/devices.c)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/resources.c runtime/opencl/devices.c)
 add_library_part(nearpairs_api ${api_sources})
 set(shared_api nearpairs_api)
 if(WIN32)
@@ -26,8 +26,12 @@ if(WIN32)
     target_compile_definitions(${shared_api} PRIVATE NPR_BUILDING_SHARED)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS
-    base/*.c pipeline/*.c runtime/*.c runtime/host/*.c runtime/opencl/*.c)
+# The shared MPI library links these objects too, so they must define no public function.
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
+list(REMOVE_ITEM base_sources ${api_sources})
+add_library_part(nearpairs_base ${base_sources})
+
+file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c runtime/opencl/*.c)
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
@@ -41,7 +45,7 @@ foreach(program IN ITEMS gpu_common gpu_grid gpu_rows gpu_bvh
     list(APPEND sources ${name}.c)
 endforeach()
 add_library_part(nearpairs_internals ${sources})
-set(objects $<TARGET_OBJECTS:nearpairs_internals>)
+set(objects $<TARGET_OBJECTS:nearpairs_base> $<TARGET_OBJECTS:nearpairs_internals>)
 
 # runtime/host/instruction_sets.c asks the processor for these same extensions.
 set(instruction_sets portable)

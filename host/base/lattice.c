@@ -151,8 +151,7 @@ static double slack_for(KernelVariant variant, bool is_skewed, double skew)
     return 1.75 * (18 + 5 * skew) * rounding + 0x1p-48 * skew * skew;
 }
 
-/* A flat cell gets a width of zero, for check_cell to refuse. */
-static WideSpace measure_cell(Vector *given, KernelVariant variant, npr_reach reach)
+WideSpace npr_measure_cell(double given[3][3], KernelVariant variant, npr_reach reach)
 {
     WideSpace space = {.reach_is_max = reach == NPR_REACH_MAX, .near_squared = INFINITY};
     Vector edges[3] = {{0}};
@@ -215,7 +214,7 @@ npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source 
 
     Vector edges[3] = {{0}};
     TRY(read_edges(message, shapes, (int)dims_of(variant), edges));
-    const WideSpace space = measure_cell(edges, variant, shapes->reach);
+    const WideSpace space = npr_measure_cell(edges, variant, shapes->reach);
     if (!space.periodic && !space.reach_is_max) return NPR_OK;
     TRY(check_cell(message, variant, &space));
     pack_space(&space, variant, &source->space);
@@ -229,9 +228,9 @@ PackedSpace npr_space_for_queries(const npr_shapes *shapes, const Source *source
     Vector edges[3] = {{0}};
     if (!npr_is_periodic(&packed)) return packed;
     read_edges(NULL, shapes, (int)dims_of(source->variant), edges);
-    const WideSpace given = measure_cell(edges, source->variant, shapes->reach);
+    const WideSpace given = npr_measure_cell(edges, source->variant, shapes->reach);
     if (!is_sharply_sheared(&given) || !npr_reduce_lattice(edges)) return packed;
-    WideSpace reduced = measure_cell(edges, source->variant, shapes->reach);
+    WideSpace reduced = npr_measure_cell(edges, source->variant, shapes->reach);
     reduced.is_reduced = true;
     memcpy(reduced.given_duals, given.duals, sizeof given.duals);
     pack_space(&reduced, source->variant, &packed);

@@ -7,6 +7,10 @@
 
 typedef SPACE_OF(double) WideSpace;
 
+/* The periodic cell whose edges are the rows of `given`, in double precision whatever the shapes'
+ * type. A row of zeros is an open direction. A flat cell gets a width of zero. */
+WideSpace npr_measure_cell(double given[3][3], KernelVariant variant, npr_reach reach);
+
 /* Sets the source's space, and VARIANT_IN_SPACE unless it is the plain one. */
 npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source *source);
 

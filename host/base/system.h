@@ -1,4 +1,4 @@
-/* All that the library asks of the operating system. */
+/* The operating system's clock, allocator and dynamic loader. */
 #ifndef NPR_SYSTEM_H
 #define NPR_SYSTEM_H
 

@@ -1,18 +1,17 @@
-# The MPI layer. It sees only the library's public headers.
+# The MPI layer. Of the library, it uses the public API and host/base.
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(nearpairs_mpi_objects OBJECT ${sources})
-target_include_directories(nearpairs_mpi_objects PRIVATE "${PROJECT_SOURCE_DIR}/include")
+add_library_part(nearpairs_mpi_objects ${sources})
 target_link_libraries(nearpairs_mpi_objects PRIVATE MPI::MPI_C)
-target_compile_options(nearpairs_mpi_objects PRIVATE ${NPR_WARNINGS})
-set_target_properties(nearpairs_mpi_objects PROPERTIES
-    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+# The static core has the base's symbols. The shared one hides them, so there MPI needs a copy.
 add_library(nearpairs_mpi_static STATIC $<TARGET_OBJECTS:nearpairs_mpi_objects>)
-add_library(nearpairs_mpi_shared SHARED $<TARGET_OBJECTS:nearpairs_mpi_objects>)
+add_library(nearpairs_mpi_shared SHARED
+    $<TARGET_OBJECTS:nearpairs_mpi_objects> $<TARGET_OBJECTS:nearpairs_base>)
 # A program links the MPI of its own language, so the installed package need not look for one.
 target_link_libraries(nearpairs_mpi_static PUBLIC nearpairs_static)
-target_link_libraries(nearpairs_mpi_shared PUBLIC nearpairs_shared PRIVATE MPI::MPI_C m)
+target_link_libraries(nearpairs_mpi_shared PUBLIC nearpairs_shared
+    PRIVATE MPI::MPI_C ${NPR_SYSTEM_LIBRARIES})
 set_target_properties(nearpairs_mpi_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(nearpairs_mpi_static nearpairs_mpi_shared PROPERTIES

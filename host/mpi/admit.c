@@ -1,15 +1,16 @@
 /* Checking that each rank's shapes are sound, and that they make one scene. */
 #include "context.h"
 
-#include "structs.h"
+#include "base/sized_structs.h"
 
 /* The library's own checks of the views and the cell, at the cost of one entity. */
 static npr_status read_shapes(npr_mpi_context *context, const npr_shapes *given)
 {
     Team *team = &context->team;
     npr_shapes shapes;
-    TRY(npr_mpi_check_struct(team, SHAPES, given));
-    TRY(npr_mpi_read_struct(team, SHAPES, given, &shapes));
+    TRY(record_failure(team, npr_check_struct(&team->cause, SHAPES, given)));
+    TRY(record_failure(team, npr_read_struct(&team->cause, SHAPES, given, &shapes)));
+    shapes.size = sizeof shapes;
     if (shapes.count && (shapes.centres[0].buffer || shapes.min[0].buffer))
         return FAIL(team, NPR_ERROR_ARGUMENT,
                     "shapes are in a device's buffer, not in host memory");
@@ -24,9 +25,10 @@ static npr_status read_shapes(npr_mpi_context *context, const npr_shapes *given)
 /* NULL if there is none. */
 static const char *difference_between(const Form *a, const Form *b)
 {
-    if (a->boxes != b->boxes) return "kind";
-    if (a->dims != b->dims) return "dimensions";
-    if (a->type != b->type) return "type";
+    const KernelVariant changed = a->variant ^ b->variant;
+    if (changed & VARIANT_BOXES) return "kind";
+    if (changed & VARIANT_3D) return "dimensions";
+    if (changed & VARIANT_FLOAT64) return "type";
     if (a->reach != b->reach) return "reach";
     if (a->has_ids != b->has_ids) return "having ids";
     FOR_AXES (edge)
@@ -55,7 +57,7 @@ static npr_status combine_shares(npr_mpi_context *context)
         for (int k = 0; k < FILTERS && shares[rank].count; k++)
             table->form.has_filter[k] |= shares[rank].form.has_filter[k];
     }
-    context->space = npr_mpi_space_of(&table->form);
+    context->space = npr_measure_cell(table->form.lattice, table->form.variant, table->form.reach);
     return NPR_OK;
 }
 

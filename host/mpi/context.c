@@ -1,37 +1,15 @@
 /* Contexts: their lives, and the device of each rank. */
-#define _DEFAULT_SOURCE
-
 #include "context.h"
 
-#include "structs.h"
+#include "base/sized_structs.h"
+#include "base/system.h"
 
 #include <inttypes.h>
 #include <stdalign.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
 
-#define HUGE_PAGE ((size_t)2 << 20)
 #define MAX_PEERS 64
 #define DEFAULT_DEVICE UINT32_MAX
-
-/* Ids are read at random, which small pages make several times slower. */
-static void *allocate(void *user, size_t bytes, size_t alignment)
-{
-    (void)user;
-    void *memory = NULL;
-    if (posix_memalign(&memory, bytes >= HUGE_PAGE ? HUGE_PAGE : alignment, bytes)) return NULL;
-#ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGE) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
-}
-
-static void release(void *user, void *memory, size_t bytes)
-{
-    (void)user, (void)bytes;
-    free(memory);
-}
 
 /* Fails on this rank alone: without a communicator, there is nobody to tell. */
 static npr_status find_place(Team *team, MPI_Comm comm)
@@ -161,10 +139,13 @@ static npr_status open_parts(npr_mpi_context *context, const npr_context_options
 npr_status npr_mpi_context_create(MPI_Comm comm, const npr_context_options *given,
                                   const npr_set_options *set_options, npr_mpi_context **context)
 {
-    Team start = {.comm = MPI_COMM_NULL, .allocator = {allocate, release, NULL}};
+    Team start = {.comm = MPI_COMM_NULL, .allocator = npr_system_allocator()};
     npr_context_options options = {0};
     npr_status status = join(&start, comm);
-    if (status == NPR_OK) status = npr_mpi_read_struct(&start, CONTEXT_OPTIONS, given, &options);
+    if (status == NPR_OK)
+        status =
+            record_failure(&start, npr_read_struct(&start.cause, CONTEXT_OPTIONS, given, &options));
+    options.size = sizeof options;
     if (options.allocator.allocate && options.allocator.release)
         start.allocator = options.allocator;
 
@@ -206,7 +187,7 @@ void npr_mpi_context_destroy(npr_mpi_context *context)
 
 const char *npr_mpi_message(const npr_mpi_context *context)
 {
-    return context ? context->team.failure.message : "the context could not be allocated";
+    return context ? context->team.failure.message.text : "the context could not be allocated";
 }
 
 npr_status npr_mpi_context_describe(npr_mpi_context *context, npr_device_info *info)

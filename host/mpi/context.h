@@ -34,7 +34,7 @@ struct npr_mpi_context {
     Array shares;
     npr_shapes shapes;
     Table table; /* Its form is that of all ranks, even if this one is empty. */
-    Space space;
+    WideSpace space;
     uint64_t total_count;
 
     struct {

@@ -4,7 +4,7 @@
 #ifndef NPR_MPI_CURVE_H
 #define NPR_MPI_CURVE_H
 
-#include "space.h"
+#include "extents.h"
 
 /* The bits of three doubles, and a number that orders equal points. */
 typedef struct {
@@ -21,7 +21,7 @@ static inline Place place_in(const Extents *extents, size_t k, uint64_t serial)
     return place;
 }
 
-static inline Place place_of_row(const Table *table, const Space *space, size_t row)
+static inline Place place_of_row(const Table *table, const WideSpace *space, size_t row)
 {
     Extents extents;
     npr_mpi_measure(table, space, NULL, row, row + 1, &extents);

@@ -1,5 +1,9 @@
 /* From the caller's values to extents. */
-#include "space.h"
+#include "extents.h"
+
+/* The space's slack bounds the rounding of the rule and of the library's own wrap. Extents are
+ * wrapped and moved by other steps, for which this multiple of it leaves ample room. */
+#define SLACK_FACTOR 4
 
 #define FOR_BLOCK(k) for (size_t(k) = 0; (k) < extents->count; (k)++)
 
@@ -33,7 +37,7 @@ static void prefetch(const Table *table, Rows rows, size_t quarter)
 static void load(const Table *table, Column column, Rows rows, const Extents *extents,
                  double *restrict values)
 {
-    const bool is_wide = table->form.type == NPR_FLOAT64;
+    const bool is_wide = table->form.variant & VARIANT_FLOAT64;
     const char *run = cell_at(column, rows.list ? 0 : rows.first);
     if (rows.list && is_wide)
         FOR_BLOCK (k) values[k] = *(const double *)cell_at(column, rows.list[rows.first + k]);
@@ -45,17 +49,23 @@ static void load(const Table *table, Column column, Rows rows, const Extents *ex
         FOR_BLOCK (k) values[k] = *(const float *)(run + k * column.stride);
 }
 
-/* A shape is a box and a pad around it. A sphere's box is its centre. */
-static void load_shapes(const Table *table, const Space *space, Rows rows, Extents *extents,
-                        double *restrict pads)
+/* The rule's least radius, or for boxes the least number that it tells from zero. */
+static double least_pad(KernelVariant variant)
 {
-    const double least = space->least_pad;
+    if (is_boxes(variant)) return variant & VARIANT_FLOAT64 ? DBL_MIN : FLT_MIN;
+    return variant & VARIANT_FLOAT64 ? 0x1p-450 : 0x1p-39;
+}
+
+/* A shape is a box and a pad around it. A sphere's box is its centre. */
+static void load_shapes(const Table *table, Rows rows, Extents *extents, double *restrict pads)
+{
+    const double least = least_pad(table->form.variant);
     FOR_AXES (axis) {
         prefetch(table, rows, (size_t)axis);
         load(table, table->front[axis], rows, extents, extents->low[axis]);
     }
     prefetch(table, rows, 3);
-    if (table->form.boxes) {
+    if (is_boxes(table->form.variant)) {
         FOR_AXES (axis) load(table, table->back[axis], rows, extents, extents->high[axis]);
         FOR_BLOCK (k) pads[k] = least;
     } else {
@@ -75,20 +85,21 @@ static void tame(bool boxes, Extents *extents)
     }
 }
 
-static void add_slack(const Space *space, const Extents *extents, double *restrict pads)
+static void add_slack(const WideSpace *space, const Extents *extents, double *restrict pads)
 {
+    const double slack = SLACK_FACTOR * space->slack;
     double slacks[3];
-    FOR_AXES (axis) slacks[axis] = space->is_touched[axis] ? space->slack : 0;
+    FOR_AXES (axis) slacks[axis] = space->touched >> axis & 1 ? slack : 0;
     FOR_BLOCK (k) {
         double most = 0;
         FOR_AXES (axis)
             most = greater(greater(-extents->low[axis][k], extents->high[axis][k]) * slacks[axis],
                            most);
-        pads[k] += most + pads[k] * space->slack;
+        pads[k] += most + pads[k] * slack;
     }
 }
 
-static void turn_to_normals(const Space *space, Extents *restrict extents)
+static void turn_to_normals(const WideSpace *space, Extents *restrict extents)
 {
     FOR_BLOCK (k) {
         const Box box = extent_in(extents, k);
@@ -106,7 +117,7 @@ static void turn_to_normals(const Space *space, Extents *restrict extents)
     }
 }
 
-static void wrap(const Space *space, int axis, Extents *restrict extents)
+static void wrap(const WideSpace *space, int axis, Extents *restrict extents)
 {
     const double width = space->widths[axis];
     FOR_BLOCK (k) {
@@ -117,14 +128,14 @@ static void wrap(const Space *space, int axis, Extents *restrict extents)
     }
 }
 
-VECTORISED static void measure(const Table *table, const Space *space, Rows rows,
+VECTORISED static void measure(const Table *table, const WideSpace *space, Rows rows,
                                Extents *restrict extents)
 {
     _Alignas(64) double pads[BLOCK];
-    load_shapes(table, space, rows, extents, pads);
-    const bool has_high = table->form.boxes || space->is_periodic;
-    if (has_high) tame(table->form.boxes, extents);
-    if (space->is_periodic) add_slack(space, extents, pads);
+    load_shapes(table, rows, extents, pads);
+    const bool has_high = is_boxes(table->form.variant) || space->periodic;
+    if (has_high) tame(is_boxes(table->form.variant), extents);
+    if (space->periodic) add_slack(space, extents, pads);
     if (space->is_skewed) turn_to_normals(space, extents);
     FOR_AXES (axis) {
         if (space->widths[axis] > 0) wrap(space, axis, extents);
@@ -136,7 +147,7 @@ VECTORISED static void measure(const Table *table, const Space *space, Rows rows
     }
 }
 
-void npr_mpi_measure(const Table *table, const Space *space, const uint32_t *rows, size_t first,
+void npr_mpi_measure(const Table *table, const WideSpace *space, const uint32_t *rows, size_t first,
                      size_t end, Extents *extents)
 {
     extents->count = end - first < BLOCK ? end - first : BLOCK;

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t standing;
 } Visitor;
 
-static bool any_images_meet(const Space *space, const Box *a, const Box *b)
+static bool any_images_meet(const WideSpace *space, const Box *a, const Box *b)
 {
     FOR_AXES (axis) {
         const double width = space->widths[axis];
@@ -46,7 +46,7 @@ static void pack_cells(void *user, const uint32_t *rows, size_t count, char *ite
 
 /* An image is three digits in base 3: the periods to move by on each axis, plus one. False if it
  * moves along an open axis. */
-static bool move_to_image(const Space *space, int image, Box *box)
+static bool move_to_image(const WideSpace *space, int image, Box *box)
 {
     for (int axis = 0; axis < 3; axis++, image /= 3) {
         const int periods = image % 3 - 1;
@@ -224,7 +224,7 @@ static npr_status compare_tightly(npr_mpi_context *context, npr_status status)
 static bool is_worth_another_round(const npr_mpi_context *context, size_t before)
 {
     const size_t kept = context->region.outlined.count;
-    const double dims = context->table.form.dims;
+    const double dims = dims_of(context->table.form.variant);
     const double layer = 2 * dims * pow(context->table.count, 1 - 1 / dims);
     int anywhere[2] = {(double)kept > 2 * layer, kept < before / 2};
     MPI_Allreduce(MPI_IN_PLACE, anywhere, 2, MPI_INT, MPI_LOR, context->team.comm);

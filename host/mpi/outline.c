@@ -10,12 +10,12 @@ enum { SAMPLE = 1024, SLOTS_PER_CELL = 8, HIGHEST_LEVEL = 2045, MOST_PASSES = 8 
 typedef struct {
     Team *team;
     const Table *table;
-    const Space *space;
+    const WideSpace *space;
     uint32_t *rows;
     size_t first, end;
     size_t first_cell; /* Those before it are final. */
     int level;
-} Pass;
+} Binning;
 
 static int compare_descending(const void *a, const void *b)
 {
@@ -25,17 +25,18 @@ static int compare_descending(const void *a, const void *b)
 /* Lowers the level to the widest cells of which the sample fills enough. Along the curve, it enters
  * a new cell wherever two neighbours part at that level or above. The widest partings set a floor,
  * or a dense cluster would give each entity around it a cell. */
-static npr_status choose_level(Pass *pass, Outline *outline)
+static npr_status choose_level(Binning *binning, Outline *outline)
 {
-    const size_t rows = pass->end - pass->first;
+    const size_t rows = binning->end - binning->first;
     const size_t count = smaller(rows, SAMPLE);
     if (count < 2) return NPR_OK;
-    Place *sample = refill(pass->team, &outline->sample, count, sizeof *sample);
-    int *levels = sample ? refill(pass->team, &outline->levels, count - 1, sizeof *levels) : NULL;
+    Place *sample = refill(binning->team, &outline->sample, count, sizeof *sample);
+    int *levels =
+        sample ? refill(binning->team, &outline->levels, count - 1, sizeof *levels) : NULL;
     if (!levels) return NPR_ERROR_MEMORY;
     for (size_t k = 0; k < count; k++) {
-        const uint32_t row = pass->rows[pass->first + sampled_row(k, count, rows)];
-        sample[k] = place_of_row(pass->table, pass->space, row);
+        const uint32_t row = binning->rows[binning->first + sampled_row(k, count, rows)];
+        sample[k] = place_of_row(binning->table, binning->space, row);
     }
     qsort(sample, count, sizeof *sample, compare_places);
     for (size_t k = 0; k + 1 < count; k++)
@@ -44,7 +45,7 @@ static npr_status choose_level(Pass *pass, Outline *outline)
     const int well_filled = levels[count / 4];
     const int lowest = levels[count / 32] - 2;
     const double level = greater(greater(well_filled, lowest), 1);
-    pass->level = (int)lesser(level, pass->level);
+    binning->level = (int)lesser(level, binning->level);
     return NPR_OK;
 }
 
@@ -108,19 +109,20 @@ static npr_status add_cell(Team *team, Outline *outline, uint64_t key)
     return make_slots(team, outline, 65 - outline->slot_shift);
 }
 
-static npr_status fill_cells(const Pass *pass, Outline *outline)
+static npr_status fill_cells(const Binning *binning, Outline *outline)
 {
     uint32_t *cell_of_row = outline->cell_of_row.items;
     Extents extents;
     uint64_t keys[BLOCK];
-    for (size_t first = pass->first; first < pass->end; first += BLOCK) {
-        npr_mpi_measure(pass->table, pass->space, pass->rows, first, pass->end, &extents);
-        make_keys(&extents, pass->level, keys);
+    for (size_t first = binning->first; first < binning->end; first += BLOCK) {
+        npr_mpi_measure(binning->table, binning->space, binning->rows, first, binning->end,
+                        &extents);
+        make_keys(&extents, binning->level, keys);
         for (size_t k = 0; k < extents.count; k++) {
             uint32_t cell = *slot_for(outline, keys[k]);
             if (cell == NO_CELL) {
                 cell = (uint32_t)outline->cells.count;
-                TRY(add_cell(pass->team, outline, keys[k]));
+                TRY(add_cell(binning->team, outline, keys[k]));
             }
             cell_of_row[first + k] = cell;
             const Box extent = extent_in(&extents, k);
@@ -141,34 +143,34 @@ static int level_to_split(const Cell *cell, int level)
 }
 
 /* Empties the crowded cells, and moves their rows to the end for another pass. False if none is. */
-static bool reopen_crowded(Pass *pass, Outline *outline)
+static bool reopen_crowded(Binning *binning, Outline *outline)
 {
-    const size_t most = larger(pass->end / 32, 64);
+    const size_t most = larger(binning->end / 32, 64);
     Cell *cells = outline->cells.items;
     uint32_t *crowds = outline->crowds.items;
     int widest = 0;
-    for (size_t k = pass->first_cell; k < outline->cells.count; k++) {
-        const int level = crowds[k] > most ? level_to_split(&cells[k], pass->level) : 0;
+    for (size_t k = binning->first_cell; k < outline->cells.count; k++) {
+        const int level = crowds[k] > most ? level_to_split(&cells[k], binning->level) : 0;
         if (level == 0) continue;
         widest = level > widest ? level : widest;
         cells[k].box = EMPTY_BOX;
         crowds[k] = 0;
     }
     if (widest == 0) return false;
-    pass->level = widest;
-    pass->first_cell = outline->cells.count;
+    binning->level = widest;
+    binning->first_cell = outline->cells.count;
     uint32_t *cell_of_row = outline->cell_of_row.items;
-    for (size_t k = pass->first; k < pass->end; k++) {
+    for (size_t k = binning->first; k < binning->end; k++) {
         if (crowds[cell_of_row[k]] == 0) continue;
-        const uint32_t row = pass->rows[k];
-        pass->rows[k] = pass->rows[pass->first];
-        pass->rows[pass->first] = row;
-        cell_of_row[pass->first++] = cell_of_row[k];
+        const uint32_t row = binning->rows[k];
+        binning->rows[k] = binning->rows[binning->first];
+        binning->rows[binning->first] = row;
+        cell_of_row[binning->first++] = cell_of_row[k];
     }
     return true;
 }
 
-npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, Array *rows,
+npr_status npr_mpi_outline(Team *team, const Table *table, const WideSpace *space, Array *rows,
                            Outline *outline)
 {
     outline->cells.count = outline->crowds.count = 0;
@@ -176,17 +178,17 @@ npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, A
     if (!refill(team, &outline->cell_of_row, rows->count, sizeof(uint32_t)))
         return NPR_ERROR_MEMORY;
     TRY(make_slots(team, outline, 12));
-    Pass pass = {.team = team,
-                 .table = table,
-                 .space = space,
-                 .rows = rows->items,
-                 .end = rows->count,
-                 .level = HIGHEST_LEVEL};
+    Binning binning = {.team = team,
+                       .table = table,
+                       .space = space,
+                       .rows = rows->items,
+                       .end = rows->count,
+                       .level = HIGHEST_LEVEL};
     int passes = 0;
     do {
-        TRY(choose_level(&pass, outline));
-        TRY(fill_cells(&pass, outline));
-    } while (++passes < MOST_PASSES && reopen_crowded(&pass, outline));
+        TRY(choose_level(&binning, outline));
+        TRY(fill_cells(&binning, outline));
+    } while (++passes < MOST_PASSES && reopen_crowded(&binning, outline));
     const Cell *cells = outline->cells.items;
     for (size_t k = 0; k < outline->cells.count; k++) enclose(&outline->hull, &cells[k].box);
     return NPR_OK;

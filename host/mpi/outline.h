@@ -29,7 +29,7 @@ static inline uint32_t class_of_cell(const Cell *cell)
 }
 
 /* May reorder `rows`. */
-npr_status npr_mpi_outline(Team *team, const Table *table, const Space *space, Array *rows,
+npr_status npr_mpi_outline(Team *team, const Table *table, const WideSpace *space, Array *rows,
                            Outline *outline);
 
 #endif

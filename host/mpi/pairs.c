@@ -1,9 +1,12 @@
 /* A rank searches its own entities where they lie, and then its border against the halos that it is
  * sent. No rank waits for another during the first, which is nearly all of the work. */
+#include "base/sized_structs.h"
 #include "halo.h"
-#include "structs.h"
 
 #include <inttypes.h>
+
+#define PAIRS_REQUEST STRUCT_KIND(npr_mpi_request, user)
+#define PAIRS_RESULT STRUCT_KIND(npr_mpi_result, invalid_id)
 
 enum { PAIR_BLOCK = 2048, LEAST_HALO_BATCH = 1 << 18 };
 
@@ -77,10 +80,11 @@ static npr_status refuse_entity(npr_mpi_context *context, const npr_result *foun
 {
     Team *team = &context->team;
     const uint64_t id = id_at(&context->table, found->invalid_index);
-    npr_mpi_explain(team, "%s (id %" PRIu64 ")", npr_message(context->engine), id);
+    const npr_status status =
+        FAIL(team, NPR_ERROR_ENTITY, "%s (id %" PRIu64 ")", npr_message(context->engine), id);
     team->failure.invalid_reason = found->invalid_reason;
     team->failure.invalid_id = id;
-    return NPR_ERROR_ENTITY;
+    return status;
 }
 
 static npr_status search_own(Search *search)
@@ -207,8 +211,9 @@ static npr_status read_arguments(Search *search, const npr_mpi_request *given,
                                  const npr_mpi_result *result)
 {
     Team *team = &search->context->team;
-    TRY(npr_mpi_check_struct(team, RESULT, result));
-    TRY(npr_mpi_read_struct(team, REQUEST, given, &search->request));
+    TRY(record_failure(team, npr_check_struct(&team->cause, PAIRS_RESULT, result)));
+    TRY(record_failure(team,
+                       npr_read_struct(&team->cause, PAIRS_REQUEST, given, &search->request)));
     const npr_output output = search->request.output;
     if (output != NPR_OUTPUT_GROW && output != NPR_OUTPUT_COUNT && output != NPR_OUTPUT_CHUNKS) {
         return FAIL(team, NPR_ERROR_ARGUMENT,
@@ -257,6 +262,7 @@ npr_status npr_mpi_find_pairs(npr_mpi_context *context, const npr_shapes *shapes
                                          .invalid_reason = failure->invalid_reason,
                                          .invalid_id = failure->invalid_id};
     }
-    npr_mpi_write_struct(RESULT, &search.result, result);
+    if (npr_check_struct(NULL, PAIRS_RESULT, result) == NPR_OK)
+        npr_write_struct(PAIRS_RESULT, &search.result, result);
     return status;
 }

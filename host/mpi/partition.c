@@ -1,6 +1,8 @@
 /* Moving entities to the ranks that their places on the curve give them. */
+#include "base/sized_structs.h"
 #include "cuts.h"
-#include "structs.h"
+
+#define PART STRUCT_KIND(npr_mpi_part, bytes_sent)
 
 /* The last part may be the input, so the next one goes to the other arrays. */
 static int spare(const npr_mpi_context *context)
@@ -46,7 +48,8 @@ npr_status npr_mpi_partition(npr_mpi_context *context, const npr_shapes *shapes,
     Team *team = &context->team;
     Array *destinations = &context->partition.destinations[spare(context)];
     const Array *records = &context->partition.records[spare(context)];
-    TRY(npr_mpi_admit(context, shapes, npr_mpi_check_struct(team, PART, part)));
+    TRY(npr_mpi_admit(context, shapes,
+                      record_failure(team, npr_check_struct(&team->cause, PART, part))));
     TRY(npr_mpi_choose_destinations(context, destinations));
     const Form *form = &context->table.form;
     const Cargo cargo = {npr_mpi_record_bytes(form), pack_part, take_part, context};
@@ -58,6 +61,6 @@ npr_status npr_mpi_partition(npr_mpi_context *context, const npr_shapes *shapes,
     const npr_mpi_part made = {.shapes = &context->partition.shapes,
                                .destinations = destinations->items,
                                .bytes_sent = context->exchange.bytes_sent};
-    npr_mpi_write_struct(PART, &made, part);
+    npr_write_struct(PART, &made, part);
     return NPR_OK;
 }

@@ -43,7 +43,7 @@ static ScreenAxis fit_axis(double *corners, double *spans, size_t count, int vox
     return axis;
 }
 
-static void fit_axes(const Table *table, const Space *space, Screen *screen)
+static void fit_axes(const Table *table, const WideSpace *space, Screen *screen)
 {
     const size_t count = smaller(table->count, SAMPLE);
     uint32_t rows[SAMPLE];
@@ -60,7 +60,7 @@ static void fit_axes(const Table *table, const Space *space, Screen *screen)
             }
         }
     }
-    const int dims = (int)table->form.dims;
+    const int dims = (int)dims_of(table->form.variant);
     const int voxels = (int)pow((double)smaller(table->count + 1, MISFIT - 1), 1.0 / dims);
     FOR_AXES (axis) {
         screen->axes[axis] =
@@ -115,8 +115,8 @@ static npr_status list_misfits(Team *team, const uint32_t *voxels, size_t first,
     return NPR_OK;
 }
 
-npr_status npr_mpi_fill_screen(Team *team, const Table *table, const Space *space, Screen *screen,
-                               Array *misfits)
+npr_status npr_mpi_fill_screen(Team *team, const Table *table, const WideSpace *space,
+                               Screen *screen, Array *misfits)
 {
     uint32_t *voxels = refill(team, &screen->voxel_of_row, table->count, sizeof *voxels);
     if (!voxels) return NPR_ERROR_MEMORY;

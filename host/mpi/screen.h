@@ -25,8 +25,8 @@ typedef struct {
 } Screen;
 
 /* Fills `misfits` with their rows. */
-npr_status npr_mpi_fill_screen(Team *team, const Table *table, const Space *space, Screen *screen,
-                               Array *misfits);
+npr_status npr_mpi_fill_screen(Team *team, const Table *table, const WideSpace *space,
+                               Screen *screen, Array *misfits);
 
 /* Adds cells that hold every entity that fits. They have no class. */
 npr_status npr_mpi_outline_screen(Team *team, const Screen *screen, Outline *outline);

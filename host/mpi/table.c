@@ -3,42 +3,39 @@
 static const double ZERO = 0; /* In either type. */
 static const uint32_t FILTER_DEFAULTS[FILTERS] = {UINT32_MAX, UINT32_MAX, 0};
 
-static size_t value_bytes(const Form *form)
-{
-    return form->type == NPR_FLOAT64 ? sizeof(double) : sizeof(float);
-}
-
 static size_t back_values(const Form *form)
 {
-    return form->boxes ? form->dims : 1;
+    return components_of(form->variant) - dims_of(form->variant);
 }
 
 static Column column_of(npr_view view, size_t packed_stride, const void *otherwise)
 {
-    if (!view.data) return (Column){otherwise, 0};
-    return (Column){(const char *)view.data + view.offset,
-                    view.stride ? view.stride : packed_stride};
+    if (!view.data) return (Column){.first = otherwise};
+    return (Column){.first = (const char *)view.data + view.offset,
+                    .stride = view.stride ? view.stride : packed_stride};
 }
 
 static void resolve_point(const Form *form, const npr_view *views, Column *columns)
 {
-    const size_t bytes = value_bytes(form);
+    const size_t bytes = real_bytes(form->variant);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        npr_view view = axis < form->dims ? views[views[1].data ? axis : 0] : (npr_view){0};
+        npr_view view =
+            axis < dims_of(form->variant) ? views[views[1].data ? axis : 0] : (npr_view){0};
         if (!views[1].data) view.offset += axis * bytes;
-        columns[axis] = column_of(view, views[1].data ? bytes : form->dims * bytes, &ZERO);
+        columns[axis] =
+            column_of(view, views[1].data ? bytes : dims_of(form->variant) * bytes, &ZERO);
     }
 }
 
 static Form form_of(const npr_shapes *shapes)
 {
-    Form form = {.boxes = shapes->min[0].data != NULL,
+    Form form = {.variant = (shapes->dims == 2 ? 0 : VARIANT_3D) |
+                            (shapes->min[0].data ? VARIANT_BOXES : 0) |
+                            (shapes->type == NPR_FLOAT64 ? VARIANT_FLOAT64 : 0),
                  .has_ids = shapes->ids.data != NULL,
-                 .dims = shapes->dims == 2 ? 2 : 3,
-                 .type = shapes->type,
                  .reach = shapes->reach};
-    for (uint32_t edge = 0; edge < form.dims; edge++) {
-        for (uint32_t axis = 0; axis < form.dims; axis++)
+    for (uint32_t edge = 0; edge < dims_of(form.variant); edge++) {
+        for (uint32_t axis = 0; axis < dims_of(form.variant); axis++)
             form.lattice[edge][axis] = shapes->lattice[edge][axis];
         form.lattice[edge][edge] += shapes->periods[edge];
     }
@@ -51,9 +48,10 @@ Table npr_mpi_table_of(const npr_shapes *shapes)
                    .count = (uint32_t)shapes->count,
                    .ids = column_of(shapes->ids, sizeof(uint64_t), NULL)};
     Form *form = &table.form;
-    resolve_point(form, form->boxes ? shapes->min : shapes->centres, table.front);
+    resolve_point(form, is_boxes(form->variant) ? shapes->min : shapes->centres, table.front);
     resolve_point(form, shapes->max, table.back);
-    if (!form->boxes) table.back[0] = column_of(shapes->radii, value_bytes(form), &ZERO);
+    if (!is_boxes(form->variant))
+        table.back[0] = column_of(shapes->radii, real_bytes(form->variant), &ZERO);
     if (shapes->one_radius) table.back[0].stride = 0;
     const npr_view filters[FILTERS] = {shapes->categories, shapes->masks, shapes->groups};
     for (int k = 0; k < FILTERS; k++) {
@@ -66,7 +64,7 @@ Table npr_mpi_table_of(const npr_shapes *shapes)
 /* A multiple of 8, so that a caller can read the ids in place. */
 size_t npr_mpi_record_bytes(const Form *form)
 {
-    size_t bytes = sizeof(uint64_t) + (form->dims + back_values(form)) * value_bytes(form);
+    size_t bytes = sizeof(uint64_t) + shape_bytes(form->variant);
     for (int k = 0; k < FILTERS; k++) bytes += form->has_filter[k] * sizeof(uint32_t);
     return (bytes + 7) / 8 * 8;
 }
@@ -84,13 +82,14 @@ void npr_mpi_pack(const Table *table, const uint32_t *rows, size_t count, char *
 {
     const Form form = table->form;
     const size_t stride = npr_mpi_record_bytes(&form);
-    const size_t bytes = value_bytes(&form);
+    const size_t bytes = real_bytes(form.variant);
     for (size_t n = 0; n < count; n++, records += stride) {
         const uint32_t row = rows[n];
         const uint64_t id = id_at(table, row);
         memcpy(records, &id, sizeof id);
         char *to = records + sizeof id;
-        for (size_t k = 0; k < form.dims; k++) to = put(to, table->front[k], row, bytes);
+        for (size_t k = 0; k < dims_of(form.variant); k++)
+            to = put(to, table->front[k], row, bytes);
         for (size_t k = 0; k < back_values(&form); k++) to = put(to, table->back[k], row, bytes);
         for (size_t k = 0; k < FILTERS; k++)
             if (form.has_filter[k]) to = put(to, table->filters[k], row, sizeof(uint32_t));
@@ -110,15 +109,16 @@ npr_shapes npr_mpi_shapes_of(const Form *form, const void *records, size_t count
 {
     npr_shapes shapes = {.size = sizeof shapes,
                          .count = count,
-                         .dims = form->dims,
-                         .type = form->type,
+                         .dims = dims_of(form->variant),
+                         .type = form->variant & VARIANT_FLOAT64 ? NPR_FLOAT64 : NPR_FLOAT32,
                          .reach = form->reach};
     memcpy(shapes.lattice, form->lattice, sizeof shapes.lattice);
     npr_view rest = {.data = records, .stride = npr_mpi_record_bytes(form)};
     shapes.ids = take(&rest, sizeof(uint64_t));
-    *(form->boxes ? shapes.min : shapes.centres) = take(&rest, form->dims * value_bytes(form));
-    *(form->boxes ? shapes.max : &shapes.radii) =
-        take(&rest, back_values(form) * value_bytes(form));
+    *(is_boxes(form->variant) ? shapes.min : shapes.centres) =
+        take(&rest, dims_of(form->variant) * real_bytes(form->variant));
+    *(is_boxes(form->variant) ? shapes.max : &shapes.radii) =
+        take(&rest, back_values(form) * real_bytes(form->variant));
     npr_view *filters[FILTERS] = {&shapes.categories, &shapes.masks, &shapes.groups};
     for (int k = 0; k < FILTERS; k++)
         if (form->has_filter[k]) *filters[k] = take(&rest, sizeof(uint32_t));

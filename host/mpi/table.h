@@ -3,26 +3,17 @@
 #ifndef NPR_MPI_TABLE_H
 #define NPR_MPI_TABLE_H
 
-#include <nearpairs.h>
-
-#include <string.h>
+#include "base/shape_source.h"
 
 enum { FILTERS = 3 }; /* Categories, masks and groups. */
 
 /* What the shapes of all ranks have in common. */
 typedef struct {
-    bool boxes;
+    KernelVariant variant; /* Their kind, dimensions and type. */
     bool has_ids, has_filter[FILTERS];
-    uint32_t dims;
-    npr_type type;
     npr_reach reach;
     double lattice[3][3]; /* Also for periods. */
 } Form;
-
-typedef struct {
-    const char *first;
-    size_t stride;
-} Column;
 
 /* A column that is not given repeats its default, and z is zero in 2D. */
 typedef struct {

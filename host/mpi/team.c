@@ -1,21 +1,8 @@
 #include "team.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #define CACHE_LINE 64
-
-void npr_mpi_explain(Team *team, const char *format, ...)
-{
-    Failure *failure = &team->failure;
-    *failure = (Failure){.rank = team->rank};
-    const int used = snprintf(failure->message, sizeof failure->message, "rank %d: ", team->rank);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(failure->message + used, sizeof failure->message - (size_t)used, format, arguments);
-    va_end(arguments);
-}
 
 npr_status npr_mpi_check(Team *team, const char *name, int code)
 {
@@ -37,13 +24,14 @@ npr_status npr_mpi_agree(Team *team, npr_status status)
     return team->failure.status;
 }
 
-static bool grow(Team *team, Array *array, size_t used_bytes, size_t needed_bytes)
+static npr_status grow(Team *team, Array *array, size_t used_bytes, size_t needed_bytes)
 {
     const npr_allocator *allocator = &team->allocator;
     const size_t wanted = needed_bytes + larger(needed_bytes / 8, used_bytes / 2);
     const size_t bytes = (wanted / CACHE_LINE + 1) * CACHE_LINE;
     void *items = allocator->allocate(allocator->user, bytes, CACHE_LINE);
-    if (!items) return FAIL(team, false, "could not allocate %zu bytes of host memory", bytes);
+    if (!items)
+        return FAIL(team, NPR_ERROR_MEMORY, "could not allocate %zu bytes of host memory", bytes);
     if (array->items) {
         memcpy(items, array->items, used_bytes);
         allocator->release(allocator->user, array->items, array->capacity_bytes);
@@ -53,15 +41,15 @@ static bool grow(Team *team, Array *array, size_t used_bytes, size_t needed_byte
     }
     array->items = items;
     array->capacity_bytes = bytes;
-    return true;
+    return NPR_OK;
 }
 
 void *npr_mpi_append(Team *team, Array *array, size_t count, size_t item_bytes)
 {
     const size_t used = array->count * item_bytes;
     const size_t needed = used + count * item_bytes;
-    if ((!array->items || needed > array->capacity_bytes) && !grow(team, array, used, needed))
-        return NULL;
+    const bool fits = array->items && needed <= array->capacity_bytes;
+    if (!fits && grow(team, array, used, needed) != NPR_OK) return NULL;
     array->count += count;
     return (char *)array->items + used;
 }

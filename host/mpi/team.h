@@ -6,15 +6,9 @@
 #ifndef NPR_MPI_TEAM_H
 #define NPR_MPI_TEAM_H
 
-#include <nearpairs_mpi.h>
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const npr_status tried = (call);                                                           \
-        if (tried != NPR_OK) return tried;                                                         \
-    } while (0)
-
-#define FAIL(team, status, ...) (npr_mpi_explain(team, __VA_ARGS__), (status))
+#include "base/message.h"
+#include "base/numbers.h"
+#include "nearpairs_mpi.h"
 
 /* A zeroed one is empty. It never moves, and its team frees it. */
 typedef struct Array {
@@ -28,7 +22,7 @@ typedef struct {
     int rank;
     npr_invalid_reason invalid_reason;
     uint64_t invalid_id;
-    char message[4096];
+    Message message;
 } Failure;
 
 typedef struct {
@@ -36,10 +30,20 @@ typedef struct {
     int rank, size;
     npr_allocator allocator;
     Array *arrays;
+    Message cause; /* Of a failure on this rank, before record_failure adds the rank to it. */
     Failure failure;
 } Team;
 
-void npr_mpi_explain(Team *team, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Returns `status`. Unless that is NPR_OK, makes `cause` the context's failure. */
+static inline npr_status record_failure(Team *team, npr_status status)
+{
+    if (status == NPR_OK) return NPR_OK;
+    team->failure = (Failure){.rank = team->rank};
+    npr_explain(&team->failure.message, "rank %d: %s", team->rank, team->cause.text);
+    return status;
+}
+
+#define FAIL(team, status, ...) record_failure(team, FAIL_WITH(&(team)->cause, status, __VA_ARGS__))
 
 /* Returns `status`, and takes the context's message unless that is NPR_OK. */
 static inline npr_status relay(Team *team, const npr_context *context, npr_status status)
@@ -76,15 +80,5 @@ static inline npr_status append_row(Team *team, Array *rows, uint32_t row)
 }
 
 void npr_mpi_free_arrays(Team *team);
-
-static inline uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
 
 #endif

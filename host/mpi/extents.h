@@ -4,9 +4,10 @@
  * In a periodic world, its axes are the normals of the cell's faces, along which even a skewed cell
  * repeats on each axis by itself, and its centre is wrapped to within half a width of zero. The
  * extent of an invalid entity may be inside out or NaN, and then it meets nothing. */
-#ifndef NPR_MPI_SPACE_H
-#define NPR_MPI_SPACE_H
+#ifndef NPR_MPI_EXTENTS_H
+#define NPR_MPI_EXTENTS_H
 
+#include "base/lattice.h"
 #include "table.h"
 
 #include <math.h>
@@ -45,18 +46,6 @@ static inline int level_of(uint64_t bits)
 
 #define EMPTY_BOX ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
-typedef struct {
-    double least_pad; /* The rule's least radius, or the least number that it tells from zero. */
-    bool is_periodic, is_skewed;
-    bool is_touched[3]; /* Some edge has a part along this axis. */
-    double normals[3][3];
-    double widths[3], inverse_widths[3]; /* Zero where the world is open. */
-    double slack; /* What rounding can move a shape by, for each unit of its coordinates. */
-} Space;
-
-/* The form's lattice must have passed the library's checks. */
-Space npr_mpi_space_of(const Form *form);
-
 /* Entities are measured a block at a time, in loops that a compiler can vectorise. */
 enum { BLOCK = 128 };
 
@@ -67,7 +56,7 @@ typedef struct {
 
 /* A block from `first`, or what is left before `end`. These count in `rows`, or are rows themselves
  * if that is NULL. */
-void npr_mpi_measure(const Table *table, const Space *space, const uint32_t *rows, size_t first,
+void npr_mpi_measure(const Table *table, const WideSpace *space, const uint32_t *rows, size_t first,
                      size_t end, Extents *extents);
 
 static inline Box extent_in(const Extents *extents, size_t k)
