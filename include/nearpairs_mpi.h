@@ -68,8 +68,8 @@ typedef struct npr_mpi_result {
     /* The rest of a successful result is this rank's too. */
     uint64_t skipped, tests;           /* As in npr_result. */
     uint64_t halo_sent, halo_received; /* Entities. */
-    uint64_t bytes_sent;               /* Of the halo, and of the outline of this rank's region. */
-    uint32_t partners;                 /* The ranks that it sent a halo to or had one from. */
+    uint64_t bytes_sent; /* Of the halo, and of the boxes that cover this rank's region. */
+    uint32_t partners;   /* The ranks that it sent a halo to or had one from. */
 
     /* After a failure, these are the same on every rank, and the members above are zero. */
     int failed_rank;                   /* The lowest on which it failed; -1 after a success. */
@@ -99,7 +99,7 @@ typedef struct npr_mpi_part {
     uint64_t bytes_sent;
 } npr_mpi_part;
 
-/* Collective. Cuts a Z-curve into a stretch for each rank, and gives it a copy of the entities on
+/* Collective. Cuts a Z-curve into an interval for each rank, and gives it a copy of the entities in
  * that. Counts differ by at most one. Invalid entities are left for the search to find. */
 NPR_API npr_status npr_mpi_partition(npr_mpi_context *context, const npr_shapes *shapes,
                                      npr_mpi_part *part);

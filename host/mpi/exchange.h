@@ -3,11 +3,12 @@
 #ifndef NPR_MPI_EXCHANGE_H
 #define NPR_MPI_EXCHANGE_H
 
-#include "team.h"
+#include "communicator.h"
 
+/* The items of one received message. */
 typedef struct {
     int from;
-    uint64_t first; /* Among all that this rank gets, in the order of senders and then of routes. */
+    uint64_t first; /* Its index among all items that arrive, ordered by sender, then by route. */
     size_t count;
     const char *items;
 } Piece;
@@ -16,11 +17,11 @@ typedef struct {
 typedef struct {
     size_t item_bytes;
     void (*pack)(void *user, const uint32_t *rows, size_t count, char *items);
-    npr_status (*take)(void *user, Piece piece);
+    npr_status (*unpack)(void *user, Piece piece);
     void *user;
-} Cargo;
+} Payload;
 
-/* With other ranks. */
+/* Items exchanged with other ranks, and how many ranks those are. */
 typedef struct {
     uint64_t sent, received;
     uint32_t partners;
@@ -31,17 +32,19 @@ typedef struct {
     Array rows;                                          /* Of the routes, by rank. */
     uint64_t *outgoing, *incoming, *ends, *arrival_ends; /* For each rank. */
     char *outbox, *inbox;
-    Array counts, pieces; /* Hold those. */
+    Array counts, pieces; /* The memory of the pointers above. */
     Traffic traffic;      /* Of the last exchange. */
     uint64_t bytes_sent;  /* To other ranks, in this call of the API. */
 } Exchange;
 
-npr_status npr_mpi_open_exchange(Team *team, Exchange *exchange);
+npr_status npr_mpi_open_exchange(Communicator *comm, Exchange *exchange);
 
-/* Adds to what the next exchange sends. */
-npr_status npr_mpi_route(Team *team, Exchange *exchange, uint32_t row, int rank);
+/* Has the next exchange send `row` to `rank`. */
+npr_status npr_mpi_route(Communicator *comm, Exchange *exchange, uint32_t row, int rank);
 
-/* Collective. Sends and forgets the routes. Once `take` has failed, it is not called again. */
-npr_status npr_mpi_exchange(Team *team, Exchange *exchange, Cargo cargo, npr_status status);
+/* Collective. Sends the routed rows and clears the routes. Once `unpack` has failed, it is not
+ * called again. */
+npr_status npr_mpi_exchange(Communicator *comm, Exchange *exchange, Payload payload,
+                            npr_status status);
 
 #endif

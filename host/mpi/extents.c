@@ -7,8 +7,8 @@
 
 #define FOR_BLOCK(k) for (size_t(k) = 0; (k) < extents->count; (k)++)
 
-/* Keeps the order of coordinates, and lets them be added and multiplied by zero. */
-static double tamed(double value)
+/* Keeps sums finite, and a product with zero from being NaN. */
+static double clamped(double value)
 {
     return greater(-0x1p1000, lesser(0x1p1000, value));
 }
@@ -20,29 +20,29 @@ typedef struct {
 } Rows;
 
 /* A quarter of the next block at a time, so that memory works while the processor does. */
-static void prefetch(const Table *table, Rows rows, size_t quarter)
+static void prefetch(const EntityTable *table, Rows rows, size_t quarter)
 {
     const Column column = table->front[0];
     const size_t first = rows.first + BLOCK + quarter * BLOCK / 4;
     if (first + BLOCK / 4 > rows.end) return;
     if (rows.list) {
         for (size_t k = first; k < first + BLOCK / 4; k++)
-            __builtin_prefetch(cell_at(column, rows.list[k]));
+            __builtin_prefetch(value_at(column, rows.list[k]));
         return;
     }
     for (size_t at = 0; at<BLOCK / 4 * column.stride; at += column.stride> 64 ? column.stride : 64)
-        __builtin_prefetch(cell_at(column, first) + at);
+        __builtin_prefetch(value_at(column, first) + at);
 }
 
-static void load(const Table *table, Column column, Rows rows, const Extents *extents,
+static void load(const EntityTable *table, Column column, Rows rows, const Extents *extents,
                  double *restrict values)
 {
-    const bool is_wide = table->form.variant & VARIANT_FLOAT64;
-    const char *run = cell_at(column, rows.list ? 0 : rows.first);
+    const bool is_wide = table->schema.variant & VARIANT_FLOAT64;
+    const char *run = value_at(column, rows.list ? 0 : rows.first);
     if (rows.list && is_wide)
-        FOR_BLOCK (k) values[k] = *(const double *)cell_at(column, rows.list[rows.first + k]);
+        FOR_BLOCK (k) values[k] = *(const double *)value_at(column, rows.list[rows.first + k]);
     else if (rows.list)
-        FOR_BLOCK (k) values[k] = *(const float *)cell_at(column, rows.list[rows.first + k]);
+        FOR_BLOCK (k) values[k] = *(const float *)value_at(column, rows.list[rows.first + k]);
     else if (is_wide)
         FOR_BLOCK (k) values[k] = *(const double *)(run + k * column.stride);
     else
@@ -57,15 +57,16 @@ static double least_pad(KernelVariant variant)
 }
 
 /* A shape is a box and a pad around it. A sphere's box is its centre. */
-static void load_shapes(const Table *table, Rows rows, Extents *extents, double *restrict pads)
+static void load_shapes(const EntityTable *table, Rows rows, Extents *extents,
+                        double *restrict pads)
 {
-    const double least = least_pad(table->form.variant);
+    const double least = least_pad(table->schema.variant);
     FOR_AXES (axis) {
         prefetch(table, rows, (size_t)axis);
         load(table, table->front[axis], rows, extents, extents->low[axis]);
     }
     prefetch(table, rows, 3);
-    if (is_boxes(table->form.variant)) {
+    if (is_boxes(table->schema.variant)) {
         FOR_AXES (axis) load(table, table->back[axis], rows, extents, extents->high[axis]);
         FOR_BLOCK (k) pads[k] = least;
     } else {
@@ -75,12 +76,13 @@ static void load_shapes(const Table *table, Rows rows, Extents *extents, double 
     }
 }
 
-static void tame(bool boxes, Extents *extents)
+static void clamp(bool boxes, Extents *extents)
 {
     FOR_AXES (axis) {
         FOR_BLOCK (k) {
-            extents->high[axis][k] = tamed(boxes ? extents->high[axis][k] : extents->low[axis][k]);
-            extents->low[axis][k] = tamed(extents->low[axis][k]);
+            extents->high[axis][k] =
+                clamped(boxes ? extents->high[axis][k] : extents->low[axis][k]);
+            extents->low[axis][k] = clamped(extents->low[axis][k]);
         }
     }
 }
@@ -99,7 +101,7 @@ static void add_slack(const WideSpace *space, const Extents *extents, double *re
     }
 }
 
-static void turn_to_normals(const WideSpace *space, Extents *restrict extents)
+static void project_on_normals(const WideSpace *space, Extents *restrict extents)
 {
     FOR_BLOCK (k) {
         const Box box = extent_in(extents, k);
@@ -128,15 +130,15 @@ static void wrap(const WideSpace *space, int axis, Extents *restrict extents)
     }
 }
 
-VECTORISED static void measure(const Table *table, const WideSpace *space, Rows rows,
+VECTORISED static void measure(const EntityTable *table, const WideSpace *space, Rows rows,
                                Extents *restrict extents)
 {
     _Alignas(64) double pads[BLOCK];
     load_shapes(table, rows, extents, pads);
-    const bool has_high = is_boxes(table->form.variant) || space->periodic;
-    if (has_high) tame(is_boxes(table->form.variant), extents);
+    const bool has_high = is_boxes(table->schema.variant) || space->periodic;
+    if (has_high) clamp(is_boxes(table->schema.variant), extents);
     if (space->periodic) add_slack(space, extents, pads);
-    if (space->is_skewed) turn_to_normals(space, extents);
+    if (space->is_skewed) project_on_normals(space, extents);
     FOR_AXES (axis) {
         if (space->widths[axis] > 0) wrap(space, axis, extents);
         FOR_BLOCK (k) {
@@ -147,8 +149,8 @@ VECTORISED static void measure(const Table *table, const WideSpace *space, Rows 
     }
 }
 
-void npr_mpi_measure(const Table *table, const WideSpace *space, const uint32_t *rows, size_t first,
-                     size_t end, Extents *extents)
+void npr_mpi_measure(const EntityTable *table, const WideSpace *space, const uint32_t *rows,
+                     size_t first, size_t end, Extents *extents)
 {
     extents->count = end - first < BLOCK ? end - first : BLOCK;
     measure(table, space, (Rows){rows, first, end}, extents);

@@ -1,5 +1,6 @@
-/* An entity's extent: a box that meets the extent of everything that it can pair with, directly or
- * moved by one period on some axes. It only has to be conservative, since the library decides.
+/* An entity's extent is a conservative AABB: a box that meets the extent of everything that it can
+ * pair with, directly or moved by one period on some axes. The library's search makes the exact
+ * test.
  *
  * In a periodic world, its axes are the normals of the cell's faces, along which even a skewed cell
  * repeats on each axis by itself, and its centre is wrapped to within half a width of zero. The
@@ -8,7 +9,7 @@
 #define NPR_MPI_EXTENTS_H
 
 #include "base/lattice.h"
-#include "table.h"
+#include "entity_table.h"
 
 #include <math.h>
 
@@ -29,7 +30,7 @@ typedef struct {
 #define VECTORISED
 #endif
 
-/* A level is the exponent field of a power of two. */
+/* A level stands for a length that is a power of two: it is the exponent field of that double. */
 enum { MANTISSA_BITS = 52, SIZE_CLASSES = 1024 };
 
 static inline uint64_t bits_of(double value)
@@ -54,10 +55,10 @@ typedef struct {
     size_t count;
 } Extents;
 
-/* A block from `first`, or what is left before `end`. These count in `rows`, or are rows themselves
- * if that is NULL. */
-void npr_mpi_measure(const Table *table, const WideSpace *space, const uint32_t *rows, size_t first,
-                     size_t end, Extents *extents);
+/* The extents of up to BLOCK entities from `first`, stopping at `end`. Both are indexes into
+ * `rows`, or row numbers if that is NULL. */
+void npr_mpi_measure(const EntityTable *table, const WideSpace *space, const uint32_t *rows,
+                     size_t first, size_t end, Extents *extents);
 
 static inline Box extent_in(const Extents *extents, size_t k)
 {

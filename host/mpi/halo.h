@@ -1,19 +1,20 @@
-/* Which entities go to which ranks.
+/* Halo selection: which entities are sent to which ranks.
  *
- * Of two entities on different ranks, the one of higher standing travels, and the other's rank
- * reports their pair. The larger class of sizes stands higher, so a giant goes to the many that it
- * covers, and not they to it. Within a class, one rank of each two does all the sending. */
+ * Of two entities on different ranks, the one of higher priority is sent, and the rank that
+ * receives it reports their pair. A larger size class has the higher priority, so one large entity
+ * goes to the many that it covers, and not they to it. Within a class, one of each two ranks does
+ * all the sending. A rank's border is those of its entities that a halo it receives may touch. */
 #ifndef NPR_MPI_HALO_H
 #define NPR_MPI_HALO_H
 
 #include "context.h"
 
-/* As this rank sees an entity of rank `owner`, which may be itself. Each rank sends to about half
- * of the others. */
-static inline uint32_t standing_of(const Team *team, int owner, uint64_t class)
+/* The priority of an entity of rank `owner`, which may be this one, for comparison with this
+ * rank's own. Ties of class are broken so that each rank sends to about half of the others. */
+static inline uint32_t priority_of(const Communicator *comm, int owner, uint64_t class)
 {
     const bool sends_to_us =
-        owner != team->rank && (owner < team->rank) == (owner + team->rank) % 2;
+        owner != comm->rank && (owner < comm->rank) == (owner + comm->rank) % 2;
     return 2 * (uint32_t) class + sends_to_us;
 }
 

@@ -1,7 +1,7 @@
 /* Strong scaling keeps the entities as ranks are added. Weak scaling keeps those of each rank. */
 #include "bench/results.h"
-#include "commands.h"
-#include "crew.h"
+#include "decomposition.h"
+#include "mpi_commands.h"
 #include "values.h"
 
 #include <stdlib.h>
@@ -15,33 +15,34 @@ typedef struct run {
 } run;
 
 /* A warm-up frame comes first. On success, `*line` has the result unless memory ran out. */
-static bool time_frames(const crew *ranks, double *ms, json_t **line, failure *why)
+static bool time_frames(const decomposition *ranks, double *ms, json_t **line, failure *why)
 {
     const uint64_t frames = ranks->chosen->timed_frames;
     const npr_mpi_request request = {.size = sizeof request,
                                      .output = ranks->chosen->count_only ? NPR_OUTPUT_COUNT
                                                                          : NPR_OUTPUT_GROW};
     npr_mpi_result result;
-    if (!crew_search(ranks, &request, &result, ms, why)) return false;
+    if (!decomposition_search(ranks, &request, &result, ms, why)) return false;
     for (uint64_t k = 0; k < frames; k++)
-        if (!crew_search(ranks, &request, &result, &ms[k], why)) return false;
+        if (!decomposition_search(ranks, &request, &result, &ms[k], why)) return false;
     json_t *times = json_array();
     for (uint64_t k = 0; k < frames; k++) json_array_append_new(times, json_real(ms[k]));
     const double median_ms = sort_for_median(ms, frames);
     const uint64_t checksum = result.pairs ? checksum_of(result.pairs, result.count) : 0;
     *line = json_merged(json_pack("{so sf sf so}", "scene", json_name(ranks->name), "min_ms", ms[0],
                                   "median_ms", median_ms, "frame_ms", times),
-                        crew_describe(ranks, &result, checksum));
+                        decomposition_describe(ranks, &result, checksum));
     return true;
 }
 
 static bool time_input(MPI_Comm comm, const options *input, json_t **line, failure *why)
 {
-    crew ranks = {0};
+    decomposition ranks = {0};
     double *ms = calloc(input->timed_frames, sizeof *ms);
     const bool ok = all_succeed(comm, ms || FAIL_NO_MEMORY(why), why) && ms &&
-                    crew_open(&ranks, comm, input, why) && time_frames(&ranks, ms, line, why);
-    crew_close(&ranks);
+                    decomposition_open(&ranks, comm, input, why) &&
+                    time_frames(&ranks, ms, line, why);
+    decomposition_close(&ranks);
     free(ms);
     return ok;
 }

@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "crew.h"
+#include "decomposition.h"
+#include "mpi_commands.h"
 #include "program.h"
 
 enum {

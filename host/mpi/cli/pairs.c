@@ -1,6 +1,6 @@
 /* Unless they are to be written, pairs arrive in chunks, so they may be larger than memory. */
 #include "bench/results.h"
-#include "commands.h"
+#include "mpi_commands.h"
 #include "write.h"
 
 static bool add_to_checksum(void *user, const npr_contact *pairs, uint64_t count)
@@ -25,7 +25,7 @@ static void print_summary(FILE *to, const char *name, const json_t *line, double
     if (*checksum) fprintf(to, "  checksum  %s\n", checksum);
 }
 
-static bool find_pairs(const crew *ranks, output *file, failure *why)
+static bool find_pairs(const decomposition *ranks, output *file, failure *why)
 {
     const options *chosen = ranks->chosen;
     uint64_t checksum = 0;
@@ -35,13 +35,13 @@ static bool find_pairs(const crew *ranks, output *file, failure *why)
     FILE *summary = file->stream == stdout ? stderr : stdout;
     npr_mpi_result result;
     double ms = 0;
-    if (!crew_search(ranks, &request, &result, &ms, why)) return false;
+    if (!decomposition_search(ranks, &request, &result, &ms, why)) return false;
     if (chosen->output) {
         checksum = checksum_of(result.pairs, result.count);
         if (!write_all_pairs(ranks->comm, file, &result, why)) return false;
     }
     json_t *line = json_merged(json_pack("{si sf}", "frame", 0, "ms", ms),
-                               crew_describe(ranks, &result, checksum));
+                               decomposition_describe(ranks, &result, checksum));
     if (chosen->json || !line) return report_json(summary, line, why);
     print_summary(summary, ranks->name, line, ms);
     json_decref(line);
@@ -53,11 +53,11 @@ bool command_mpi_pairs(const options *chosen, failure *why)
     MPI_Comm comm = MPI_COMM_WORLD;
     if (!chosen->operand) return FAIL(why, "name a .npy file to read");
     output file = {0};
-    crew ranks = {0};
+    decomposition ranks = {0};
     const bool writes = chosen->output && rank_in(comm) == 0;
     const bool ok = all_succeed(comm, !writes || output_open(&file, chosen->output, why), why) &&
-                    crew_open(&ranks, comm, chosen, why) && find_pairs(&ranks, &file, why);
+                    decomposition_open(&ranks, comm, chosen, why) && find_pairs(&ranks, &file, why);
     output_discard(&file);
-    crew_close(&ranks);
+    decomposition_close(&ranks);
     return ok;
 }

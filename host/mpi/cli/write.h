@@ -1,7 +1,7 @@
 #ifndef NEARPAIRS_MPI_WRITE_H
 #define NEARPAIRS_MPI_WRITE_H
 
-#include "crew.h"
+#include "decomposition.h"
 #include "write/output.h"
 
 /* Collective. The ranks send their pairs to rank 0 in turn, a block at a time, and it writes them

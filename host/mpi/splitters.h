@@ -1,5 +1,6 @@
-#ifndef NPR_MPI_CUTS_H
-#define NPR_MPI_CUTS_H
+/* Dividing the Z-curve evenly among the ranks. */
+#ifndef NPR_MPI_SPLITTERS_H
+#define NPR_MPI_SPLITTERS_H
 
 #include "context.h"
 

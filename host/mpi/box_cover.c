@@ -1,4 +1,4 @@
-#include "outline.h"
+#include "box_cover.h"
 
 #include <stdlib.h>
 
@@ -6,10 +6,10 @@
 
 enum { SAMPLE = 1024, SLOTS_PER_CELL = 8, HIGHEST_LEVEL = 2045, MOST_PASSES = 8 };
 
-/* One level of cells, for the rows from `first` on. */
+/* One pass of binning: the rows from `first` on go into cells of one level. */
 typedef struct {
-    Team *team;
-    const Table *table;
+    Communicator *comm;
+    const EntityTable *table;
     const WideSpace *space;
     uint32_t *rows;
     size_t first, end;
@@ -22,25 +22,24 @@ static int compare_descending(const void *a, const void *b)
     return *(const int *)b - *(const int *)a;
 }
 
-/* Lowers the level to the widest cells of which the sample fills enough. Along the curve, it enters
- * a new cell wherever two neighbours part at that level or above. The widest partings set a floor,
- * or a dense cluster would give each entity around it a cell. */
-static npr_status choose_level(Binning *binning, Outline *outline)
+/* Lowers the level until a sample of the rows has about four to a cell. Sorted along the curve, the
+ * sample enters a new cell wherever two neighbours part at that level or above. The highest parting
+ * levels set a floor, or else a dense cluster would give each sparse entity around it a cell. */
+static npr_status choose_level(Binning *binning, BoxCover *cover)
 {
     const size_t rows = binning->end - binning->first;
     const size_t count = smaller(rows, SAMPLE);
     if (count < 2) return NPR_OK;
-    Place *sample = refill(binning->team, &outline->sample, count, sizeof *sample);
-    int *levels =
-        sample ? refill(binning->team, &outline->levels, count - 1, sizeof *levels) : NULL;
+    CurvePoint *sample = refill(binning->comm, &cover->sample, count, sizeof *sample);
+    int *levels = sample ? refill(binning->comm, &cover->levels, count - 1, sizeof *levels) : NULL;
     if (!levels) return NPR_ERROR_MEMORY;
     for (size_t k = 0; k < count; k++) {
         const uint32_t row = binning->rows[binning->first + sampled_row(k, count, rows)];
-        sample[k] = place_of_row(binning->table, binning->space, row);
+        sample[k] = point_of_row(binning->table, binning->space, row);
     }
-    qsort(sample, count, sizeof *sample, compare_places);
+    qsort(sample, count, sizeof *sample, compare_points);
     for (size_t k = 0; k + 1 < count; k++)
-        levels[k] = part_places(&sample[k], &sample[k + 1], &(int){0});
+        levels[k] = parting_level_of_points(&sample[k], &sample[k + 1], &(int){0});
     qsort(levels, count - 1, sizeof *levels, compare_descending);
     const int well_filled = levels[count / 4];
     const int lowest = levels[count / 32] - 2;
@@ -76,42 +75,42 @@ VECTORISED static void make_keys(const Extents *extents, int least_level, uint64
 }
 
 /* The slot that has this key's cell, or else the free one where it belongs. */
-static inline uint32_t *slot_for(const Outline *outline, uint64_t key)
+static inline uint32_t *slot_for(const BoxCover *cover, uint64_t key)
 {
-    uint32_t *slots = outline->slots.items;
-    const Cell *cells = outline->cells.items;
-    size_t at = key >> outline->slot_shift;
+    uint32_t *slots = cover->slots.items;
+    const Cell *cells = cover->cells.items;
+    size_t at = key >> cover->slot_shift;
     while (slots[at] != NO_CELL && cells[slots[at]].key != key)
-        at = (at + 1) & (outline->slots.count - 1);
+        at = (at + 1) & (cover->slots.count - 1);
     return &slots[at];
 }
 
-static npr_status make_slots(Team *team, Outline *outline, int bits)
+static npr_status make_slots(Communicator *comm, BoxCover *cover, int bits)
 {
-    uint32_t *slots = refill(team, &outline->slots, (size_t)1 << bits, sizeof *slots);
+    uint32_t *slots = refill(comm, &cover->slots, (size_t)1 << bits, sizeof *slots);
     if (!slots) return NPR_ERROR_MEMORY;
     memset(slots, 0xff, sizeof *slots << bits);
-    outline->slot_shift = 64 - bits;
-    const Cell *cells = outline->cells.items;
-    for (uint32_t k = 0; k < outline->cells.count; k++) *slot_for(outline, cells[k].key) = k;
+    cover->slot_shift = 64 - bits;
+    const Cell *cells = cover->cells.items;
+    for (uint32_t k = 0; k < cover->cells.count; k++) *slot_for(cover, cells[k].key) = k;
     return NPR_OK;
 }
 
-static npr_status add_cell(Team *team, Outline *outline, uint64_t key)
+static npr_status add_cell(Communicator *comm, BoxCover *cover, uint64_t key)
 {
-    Cell *cell = npr_mpi_append(team, &outline->cells, 1, sizeof *cell);
-    uint32_t *crowd = cell ? npr_mpi_append(team, &outline->crowds, 1, sizeof *crowd) : NULL;
-    if (!crowd) return NPR_ERROR_MEMORY;
+    Cell *cell = npr_mpi_append(comm, &cover->cells, 1, sizeof *cell);
+    uint32_t *count = cell ? npr_mpi_append(comm, &cover->counts, 1, sizeof *count) : NULL;
+    if (!count) return NPR_ERROR_MEMORY;
     *cell = (Cell){EMPTY_BOX, key};
-    *crowd = 0;
-    *slot_for(outline, key) = (uint32_t)outline->cells.count - 1;
-    if (outline->cells.count * SLOTS_PER_CELL <= outline->slots.count) return NPR_OK;
-    return make_slots(team, outline, 65 - outline->slot_shift);
+    *count = 0;
+    *slot_for(cover, key) = (uint32_t)cover->cells.count - 1;
+    if (cover->cells.count * SLOTS_PER_CELL <= cover->slots.count) return NPR_OK;
+    return make_slots(comm, cover, 65 - cover->slot_shift);
 }
 
-static npr_status fill_cells(const Binning *binning, Outline *outline)
+static npr_status fill_cells(const Binning *binning, BoxCover *cover)
 {
-    uint32_t *cell_of_row = outline->cell_of_row.items;
+    uint32_t *cell_of_row = cover->cell_of_row.items;
     Extents extents;
     uint64_t keys[BLOCK];
     for (size_t first = binning->first; first < binning->end; first += BLOCK) {
@@ -119,21 +118,22 @@ static npr_status fill_cells(const Binning *binning, Outline *outline)
                         &extents);
         make_keys(&extents, binning->level, keys);
         for (size_t k = 0; k < extents.count; k++) {
-            uint32_t cell = *slot_for(outline, keys[k]);
+            uint32_t cell = *slot_for(cover, keys[k]);
             if (cell == NO_CELL) {
-                cell = (uint32_t)outline->cells.count;
-                TRY(add_cell(binning->team, outline, keys[k]));
+                cell = (uint32_t)cover->cells.count;
+                TRY(add_cell(binning->comm, cover, keys[k]));
             }
             cell_of_row[first + k] = cell;
             const Box extent = extent_in(&extents, k);
-            enclose(&((Cell *)outline->cells.items)[cell].box, &extent);
-            ((uint32_t *)outline->crowds.items)[cell]++;
+            enclose(&((Cell *)cover->cells.items)[cell].box, &extent);
+            ((uint32_t *)cover->counts.items)[cell]++;
         }
     }
     return NPR_OK;
 }
 
-/* The level that cuts a cell's box in several, or zero if its entities are too large for that. */
+/* The level that cuts a cell's box in several, or zero if its entities are too large for that.
+ */
 static int level_to_split(const Cell *cell, int level)
 {
     double longest = 0;
@@ -143,25 +143,25 @@ static int level_to_split(const Cell *cell, int level)
 }
 
 /* Empties the crowded cells, and moves their rows to the end for another pass. False if none is. */
-static bool reopen_crowded(Binning *binning, Outline *outline)
+static bool reopen_crowded(Binning *binning, BoxCover *cover)
 {
     const size_t most = larger(binning->end / 32, 64);
-    Cell *cells = outline->cells.items;
-    uint32_t *crowds = outline->crowds.items;
+    Cell *cells = cover->cells.items;
+    uint32_t *counts = cover->counts.items;
     int widest = 0;
-    for (size_t k = binning->first_cell; k < outline->cells.count; k++) {
-        const int level = crowds[k] > most ? level_to_split(&cells[k], binning->level) : 0;
+    for (size_t k = binning->first_cell; k < cover->cells.count; k++) {
+        const int level = counts[k] > most ? level_to_split(&cells[k], binning->level) : 0;
         if (level == 0) continue;
         widest = level > widest ? level : widest;
         cells[k].box = EMPTY_BOX;
-        crowds[k] = 0;
+        counts[k] = 0;
     }
     if (widest == 0) return false;
     binning->level = widest;
-    binning->first_cell = outline->cells.count;
-    uint32_t *cell_of_row = outline->cell_of_row.items;
+    binning->first_cell = cover->cells.count;
+    uint32_t *cell_of_row = cover->cell_of_row.items;
     for (size_t k = binning->first; k < binning->end; k++) {
-        if (crowds[cell_of_row[k]] == 0) continue;
+        if (counts[cell_of_row[k]] == 0) continue;
         const uint32_t row = binning->rows[k];
         binning->rows[k] = binning->rows[binning->first];
         binning->rows[binning->first] = row;
@@ -170,15 +170,14 @@ static bool reopen_crowded(Binning *binning, Outline *outline)
     return true;
 }
 
-npr_status npr_mpi_outline(Team *team, const Table *table, const WideSpace *space, Array *rows,
-                           Outline *outline)
+npr_status npr_mpi_cover_rows(Communicator *comm, const EntityTable *table, const WideSpace *space,
+                              Array *rows, BoxCover *cover)
 {
-    outline->cells.count = outline->crowds.count = 0;
-    outline->hull = EMPTY_BOX;
-    if (!refill(team, &outline->cell_of_row, rows->count, sizeof(uint32_t)))
-        return NPR_ERROR_MEMORY;
-    TRY(make_slots(team, outline, 12));
-    Binning binning = {.team = team,
+    cover->cells.count = cover->counts.count = 0;
+    cover->bounds = EMPTY_BOX;
+    if (!refill(comm, &cover->cell_of_row, rows->count, sizeof(uint32_t))) return NPR_ERROR_MEMORY;
+    TRY(make_slots(comm, cover, 12));
+    Binning binning = {.comm = comm,
                        .table = table,
                        .space = space,
                        .rows = rows->items,
@@ -186,10 +185,10 @@ npr_status npr_mpi_outline(Team *team, const Table *table, const WideSpace *spac
                        .level = HIGHEST_LEVEL};
     int passes = 0;
     do {
-        TRY(choose_level(&binning, outline));
-        TRY(fill_cells(&binning, outline));
-    } while (++passes < MOST_PASSES && reopen_crowded(&binning, outline));
-    const Cell *cells = outline->cells.items;
-    for (size_t k = 0; k < outline->cells.count; k++) enclose(&outline->hull, &cells[k].box);
+        TRY(choose_level(&binning, cover));
+        TRY(fill_cells(&binning, cover));
+    } while (++passes < MOST_PASSES && reopen_crowded(&binning, cover));
+    const Cell *cells = cover->cells.items;
+    for (size_t k = 0; k < cover->cells.count; k++) enclose(&cover->bounds, &cells[k].box);
     return NPR_OK;
 }

@@ -1,4 +1,4 @@
-#include "crew.h"
+#include "decomposition.h"
 
 #include "progress.h"
 #include "report.h"
@@ -44,7 +44,7 @@ uint64_t most_over(MPI_Comm comm, uint64_t value)
     return reduce(comm, value, MPI_MAX);
 }
 
-static bool check(const crew *self, npr_status status, failure *why)
+static bool check(const decomposition *self, npr_status status, failure *why)
 {
     return status == NPR_OK ||
            FAIL_WITH(why, engine_exit_status(status), "%s", npr_mpi_message(self->context));
@@ -56,10 +56,11 @@ static double start_together(MPI_Comm comm)
     return now_ms();
 }
 
-/* A rank that could not read its slice joins the agreement from crew_open. */
+/* A rank that could not read its slice never gets here, and makes the matching call of all_succeed
+ * in decomposition_open. */
 static bool take_slice(void *user, const input_frame *item, failure *why)
 {
-    crew *self = user;
+    decomposition *self = user;
     self->name = item->name;
     self->assumed_columns = item->data.assumed_columns;
     if (!all_succeed(self->comm, true, why)) return false;
@@ -75,9 +76,9 @@ static bool take_slice(void *user, const input_frame *item, failure *why)
     return true;
 }
 
-bool crew_open(crew *self, MPI_Comm comm, const options *chosen, failure *why)
+bool decomposition_open(decomposition *self, MPI_Comm comm, const options *chosen, failure *why)
 {
-    *self = (crew){.comm = comm, .chosen = chosen};
+    *self = (decomposition){.comm = comm, .chosen = chosen};
     if (chosen->operand && strcmp(chosen->operand, "-") == 0)
         return FAIL(why, "each rank reads its own slice, so name a file and not standard input");
     npr_context_options wanted = chosen->context;
@@ -91,14 +92,14 @@ bool crew_open(crew *self, MPI_Comm comm, const options *chosen, failure *why)
     return self->name ? ok : all_succeed(comm, false, why);
 }
 
-void crew_close(crew *self)
+void decomposition_close(decomposition *self)
 {
     npr_mpi_context_destroy(self->context);
     self->context = NULL;
 }
 
 /* The library's message ends with a row of the rank's part, which the user never sees. */
-static void explain_entity(const crew *self, const npr_mpi_result *result, failure *why)
+static void explain_entity(const decomposition *self, const npr_mpi_result *result, failure *why)
 {
     const char *message = npr_mpi_message(self->context);
     if (result->invalid_reason == NPR_INVALID_REACH)
@@ -108,8 +109,8 @@ static void explain_entity(const crew *self, const npr_mpi_result *result, failu
     failure_locate(why, "row %" PRIu64, result->invalid_id);
 }
 
-bool crew_search(const crew *self, const npr_mpi_request *request, npr_mpi_result *result,
-                 double *ms, failure *why)
+bool decomposition_search(const decomposition *self, const npr_mpi_request *request,
+                          npr_mpi_result *result, double *ms, failure *why)
 {
     *result = (npr_mpi_result){.size = sizeof *result};
     progress_show("searching");
@@ -130,7 +131,8 @@ uint64_t checksum_of(const npr_contact *pairs, uint64_t count)
     return sum;
 }
 
-json_t *crew_describe(const crew *self, const npr_mpi_result *result, uint64_t checksum)
+json_t *decomposition_describe(const decomposition *self, const npr_mpi_result *result,
+                               uint64_t checksum)
 {
     MPI_Comm comm = self->comm;
     const phrase digits = checksum_digits(sum_over(comm, checksum));
