@@ -55,7 +55,9 @@ static npr_status simulate(npr_mpi_context *context, int rank)
 int main(int argc, char **argv)
 {
     int rank = 0;
-    MPI_Init(&argc, &argv);
+    int thread_level = 0;
+    /* The library's threads, and those of an OpenCL driver, need this level. */
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     npr_mpi_context *context = NULL;
     npr_status status = npr_mpi_context_create(MPI_COMM_WORLD, NULL, NULL, &context);

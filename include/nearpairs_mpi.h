@@ -11,9 +11,10 @@
  *   are numbered from zero: those of rank 0 first, then those of rank 1, and so on.
  * - While a context is created, a failure of MPI itself goes to the error handler of the caller's
  *   communicator, and if that returns, gives NPR_ERROR_UNAVAILABLE. Later, it ends the job.
- * - Only the calling thread calls MPI. An OpenCL driver starts threads, so MPI needs at least
- *   MPI_THREAD_FUNNELED, or MPI_THREAD_SINGLE with the C path. Calls from another thread than the
- *   main one need MPI_THREAD_SERIALIZED, and calls on several at once MPI_THREAD_MULTIPLE. */
+ * - A rank's C path uses one thread, unless its options ask for more. Only the calling thread calls
+ *   MPI. With more threads, or with OpenCL, whose driver starts some, MPI needs at least
+ *   MPI_THREAD_FUNNELED. Calls from another thread than the main one need MPI_THREAD_SERIALIZED,
+ *   and calls on several at once MPI_THREAD_MULTIPLE. */
 #ifndef NEARPAIRS_MPI_H
 #define NEARPAIRS_MPI_H
 

@@ -79,12 +79,30 @@ END_TEST
 
 START_TEST(shapes_that_differ_between_ranks)
 {
-    const char *phrases[] = {"dimensions", "reach", "periods", "having ids"};
+    const char *phrases[] = {"dimensions", "reach", "periods", "having ids", "kind"};
     if (is_last() && _i == 0) shapes.dims = 2;
     if (is_last() && _i == 1) shapes.reach = NPR_REACH_MAX;
     if (is_last() && _i == 2) shapes.periods[1] = 50;
     if (is_last() && _i == 3) shapes.ids = (npr_view){0};
+    if (is_last() && _i == 4) {
+        shapes.min[0] = shapes.max[0] = shapes.centres[0];
+        shapes.centres[0] = shapes.radii = (npr_view){0};
+    }
     expect_failed_search(NULL, NPR_ERROR_ARGUMENT, phrases[_i]);
+}
+END_TEST
+
+START_TEST(shapes_of_a_later_release_serve_until_they_set_a_new_field)
+{
+    struct {
+        npr_shapes known;
+        uint64_t added;
+    } later = {shapes, 0};
+    later.known.size = sizeof later;
+    expect_search(context, &whole, &later.known);
+    later.added = is_last();
+    expect_failure(context, npr_mpi_find_pairs(context, &later.known, NULL, &result),
+                   NPR_ERROR_ARGUMENT, "npr_shapes uses a field");
 }
 END_TEST
 
@@ -164,7 +182,8 @@ Suite *failures_suite(void)
     tcase_add_test(group, a_nan_is_named_by_its_id);
     tcase_add_test(group, a_reach_of_half_a_period_is_blamed_on_its_owner);
     tcase_add_loop_test(group, wrong_shapes_on_one_rank, 0, 5);
-    if (ranks > 1) tcase_add_loop_test(group, shapes_that_differ_between_ranks, 0, 4);
+    if (ranks > 1) tcase_add_loop_test(group, shapes_that_differ_between_ranks, 0, 5);
+    tcase_add_test(group, shapes_of_a_later_release_serve_until_they_set_a_new_field);
     tcase_add_test(group, wrong_requests_and_a_callback_that_stops);
     tcase_add_test(group, a_context_that_one_rank_cannot_make);
     tcase_add_loop_test(group, each_allocation_fails_in_turn, 0, 2);

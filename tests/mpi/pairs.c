@@ -149,6 +149,42 @@ START_TEST(counts_and_chunks)
 }
 END_TEST
 
+static bool count_on_the_main_thread(void *user, const npr_contact *pairs, uint64_t count)
+{
+    (void)pairs;
+    int is_main = 0;
+    MPI_Is_thread_main(&is_main);
+    *(uint64_t *)user += is_main ? count : 0;
+    return true;
+}
+
+/* Large enough for the library to start its threads. */
+START_TEST(threads_find_as_many_pairs_and_leave_callbacks_to_the_caller)
+{
+    const npr_context_options options = {
+        .size = sizeof options, .backend = NPR_BACKEND_CPU, .threads = 3};
+    npr_mpi_context *threaded = open_ranks(&options, NULL);
+    npr_device_info one = {.size = sizeof one}, three = one;
+    expect_ok(context, npr_mpi_context_describe(context, &one));
+    expect_ok(threaded, npr_mpi_context_describe(threaded, &three));
+    ck_assert(one.compute_units == 1 && three.compute_units == 3);
+
+    scene own = scene_block(SPHERES_3D, 60000, (float[]){50, 50, 50}, (uint64_t)rank);
+    scene_translate(&own, (double[]){50 * rank, 0, 0});
+    const npr_shapes shapes = scene_shapes(&own);
+    uint64_t count = 0;
+    const npr_mpi_request chunks = {sizeof chunks, NPR_OUTPUT_CHUNKS, count_on_the_main_thread,
+                                    &count};
+    npr_mpi_result expected = {.size = sizeof expected}, result = expected;
+    expect_ok(context, npr_mpi_find_pairs(context, &shapes, NULL, &expected));
+    expect_ok(threaded, npr_mpi_find_pairs(threaded, &shapes, &chunks, &result));
+    ck_assert_uint_gt(expected.count, 1000);
+    ck_assert_uint_eq(count, expected.count);
+    scene_free(&own);
+    npr_mpi_context_destroy(threaded);
+}
+END_TEST
+
 START_TEST(frames_with_a_margin_and_invalid_entities_skipped)
 {
     const npr_set_options options = {.size = sizeof options, .skip_invalid = true, .margin = 0.2};
@@ -200,6 +236,7 @@ Suite *pairs_suite(void)
     tcase_add_test(group, a_rank_without_filters_has_the_defaults);
     tcase_add_test(group, without_ids_entities_are_numbered_in_the_order_of_the_ranks);
     tcase_add_test(group, counts_and_chunks);
+    tcase_add_test(group, threads_find_as_many_pairs_and_leave_callbacks_to_the_caller);
     tcase_add_loop_test(group, frames_with_a_margin_and_invalid_entities_skipped, 0, 6);
     tcase_add_test(group, separate_communicators_have_separate_scenes);
     return suite;
