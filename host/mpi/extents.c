@@ -142,8 +142,9 @@ VECTORISED static void measure(const EntityTable *table, const WideSpace *space,
     FOR_AXES (axis) {
         if (space->widths[axis] > 0) wrap(space, axis, extents);
         FOR_BLOCK (k) {
-            extents->high[axis][k] =
-                (has_high ? extents->high[axis][k] : extents->low[axis][k]) + pads[k];
+            const double high = has_high ? extents->high[axis][k] : extents->low[axis][k];
+            /* NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): no step changes the block's count. */
+            extents->high[axis][k] = high + pads[k];
             extents->low[axis][k] -= pads[k];
         }
     }
