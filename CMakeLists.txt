@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 include(cmake/version.cmake)
 project(nearpairs
     VERSION ${NPR_VERSION}
-    DESCRIPTION "Every overlapping pair among spheres or boxes, on a GPU or on one CPU thread"
+    DESCRIPTION "Every overlapping pair among spheres or boxes, on a GPU or on CPU cores"
     LANGUAGES C)
 
 include(GNUInstallDirs)

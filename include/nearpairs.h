@@ -1,4 +1,4 @@
-/* nearpairs: every overlapping pair among spheres or boxes, on a GPU or on one CPU thread.
+/* nearpairs: every overlapping pair among spheres or boxes, on a GPU or on CPU cores.
  *
  * Conventions
  * - Structs that cross the API start with `size`: set it to the struct's sizeof. They grow only at
@@ -641,7 +641,7 @@ NPR_API npr_status npr_search_run(npr_search *search, npr_set *set, const npr_re
  * The search is then unfinished until a poll or a wait has given its result, and the request's
  * buffer is in use. Two frames in flight take two sets and two searches.
  *
- * The C path has no thread of its own: it works inside these three calls. */
+ * The C path works inside these three calls, however many threads it has. */
 NPR_API npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *request);
 
 /* NPR_PENDING, at once, while the device is at work; otherwise as npr_search_wait. If the pairs

@@ -1,7 +1,9 @@
 /* Validating queries, and writing them as the rules of docs/queries.md see them. Numbers pass
  * through doubles, which hold either type exactly. */
 #include "long_boxes.h"
+#include "platform/host_group.h"
 #include "query_checks.h"
+#include "runtime/host/parallel_for.h"
 
 #include <inttypes.h>
 
@@ -140,11 +142,18 @@ FUNCTION uint32_t label_at(const Batch *batch, int label, size_t row, uint32_t o
     return column->first ? *(const uint32_t *)(column->first + row * column->stride) : otherwise;
 }
 
-FUNCTION npr_status pack_all(Engine *engine, const Batch *restrict batch, Arithmetic type,
-                             char *restrict records)
+/* The first query that is invalid, and why. */
+typedef struct {
+    uint32_t row; /* NO_ROW if there is none. */
+    const char *cause;
+} Fault;
+
+FUNCTION Fault pack_rows(const Batch *restrict batch, Arithmetic type, Range rows,
+                         char *restrict records)
 {
     const QuerySpec spec = batch->spec;
-    for (uint32_t row = 0; row < spec.count; row++, records += spec.stride) {
+    records += (size_t)rows.begin * spec.stride;
+    for (uint32_t row = rows.begin; row < rows.end; row++, records += spec.stride) {
         *(QueryHead *)records = (QueryHead){
             label_at(batch, QUERY_MASK, row, UINT32_MAX), label_at(batch, QUERY_GROUP, row, 0),
             label_at(batch, QUERY_EXCLUDED, row, batch->exclude_self ? row : NO_ROW), 0};
@@ -155,10 +164,9 @@ FUNCTION npr_status pack_all(Engine *engine, const Batch *restrict batch, Arithm
                             : spec.kind == QUERY_BOX   ? pack_box(batch, type, row, numbers)
                             : is_ray(spec.kind)        ? pack_ray(batch, type, row, numbers)
                                                        : pack_sphere(batch, type, row, numbers);
-        if (fault)
-            return FAIL(engine, NPR_ERROR_ARGUMENT, "query %" PRIu32 " is invalid: %s", row, fault);
+        if (fault) return (Fault){row, fault};
     }
-    return NPR_OK;
+    return (Fault){NO_ROW, NULL};
 }
 
 static void fit_to_cell(const WideSpace *space, const Batch *batch, void *numbers)
@@ -185,15 +193,44 @@ static void fit_to_cell(const WideSpace *space, const Batch *batch, void *number
 }
 
 /* The commonest variant has a loop of its own. */
+static Fault pack_range(const Batch *batch, Range rows, char *records)
+{
+    const Fault fault = (batch->variant & (VARIANT_3D | VARIANT_FLOAT64)) == VARIANT_3D
+                            ? pack_rows(batch, arithmetic_of(VARIANT_3D), rows, records)
+                            : pack_rows(batch, arithmetic_of(batch->variant), rows, records);
+    if (fault.cause || !batch->space) return fault;
+    const WideSpace space = npr_unpack_space(batch->space, batch->variant);
+    for (size_t row = rows.begin; row < rows.end; row++)
+        fit_to_cell(&space, batch, records + row * batch->spec.stride + sizeof(QueryHead));
+    return fault;
+}
+
+typedef struct {
+    const Batch *batch;
+    char *records;
+    uint32_t *first_fault;
+} Packing;
+
+static void pack_share(const void *given)
+{
+    const Packing *packing = given;
+    const uint64_t count = packing->batch->spec.count;
+    const Range rows = {(uint32_t)(count * npr_group.number / npr_group.count),
+                        (uint32_t)(count * (npr_group.number + 1) / npr_group.count)};
+    fetch_min(packing->first_fault, pack_range(packing->batch, rows, packing->records).row);
+}
+
+/* Threads only find the first invalid query, and this one then packs it again for its cause. */
 npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records)
 {
-    if ((batch->variant & (VARIANT_3D | VARIANT_FLOAT64)) == VARIANT_3D)
-        TRY(pack_all(engine, batch, arithmetic_of(VARIANT_3D), records));
-    else
-        TRY(pack_all(engine, batch, arithmetic_of(batch->variant), records));
-    if (!batch->space) return NPR_OK;
-    const WideSpace space = npr_unpack_space(batch->space, batch->variant);
-    for (size_t row = 0; row < batch->spec.count; row++)
-        fit_to_cell(&space, batch, (char *)records + row * batch->spec.stride + sizeof(QueryHead));
-    return NPR_OK;
+    Range left = {0, batch->spec.count};
+    const uint32_t groups = engine->workers ? npr_chunks_for(&engine->tuning, left.end) : 1;
+    if (groups > 1) {
+        left.begin = left.end;
+        npr_parallel_for(engine, pack_share, groups, &(Packing){batch, records, &left.begin});
+    }
+    const Fault fault = pack_range(batch, left, records);
+    if (!fault.cause) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "query %" PRIu32 " is invalid: %s", fault.row,
+                fault.cause);
 }

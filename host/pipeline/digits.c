@@ -22,7 +22,7 @@ Passes npr_key_passes(uint32_t bits, const Tuning *tuning)
 uint64_t npr_counter_bytes(uint64_t count, const Tuning *tuning)
 {
     if (tuning->profile != PROFILE_GPU)
-        return (sizeof(uint32_t) << CPU_DIGIT_BITS) * tuning->chunks;
+        return (sizeof(uint32_t) << CPU_DIGIT_BITS) * npr_chunks_for(tuning, count);
     uint64_t tiles = divide_up(count, (uint64_t)tuning->group_size * tuning->sort_items);
     return sizeof(uint32_t) * tuning->group_size * (tiles + 1);
 }

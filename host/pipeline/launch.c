@@ -12,7 +12,7 @@ uint32_t npr_groups_sharing(const Engine *engine, uint64_t count)
     const Tuning *tuning = &engine->tuning;
     if (is_gpu_profile(engine))
         return (uint32_t)smaller(count / tuning->group_size + 1, MAX_SHARES);
-    return (uint32_t)smaller(larger(count / tuning->least_chunk, 1), tuning->chunks);
+    return npr_chunks_for(tuning, count);
 }
 
 uint32_t npr_groups_searching(const Engine *engine, uint64_t count)

@@ -54,6 +54,11 @@ Tuning npr_default_tuning(Profile profile)
     return tuning;
 }
 
+uint32_t npr_chunks_for(const Tuning *tuning, uint64_t count)
+{
+    return (uint32_t)smaller(larger(count / tuning->least_chunk, 1), tuning->chunks);
+}
+
 static const Knob *find_knob(const char *name, size_t length)
 {
     for (size_t k = 0; k < LENGTH(KNOBS); k++) {

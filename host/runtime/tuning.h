@@ -18,6 +18,9 @@ typedef struct {
 
 Tuning npr_default_tuning(Profile profile);
 
+/* How many workers of a CPU share `count` items of equal cost. */
+uint32_t npr_chunks_for(const Tuning *tuning, uint64_t count);
+
 struct Engine;
 
 /* Applies "name=value,name=value", which may be NULL, to the engine's tuning. */

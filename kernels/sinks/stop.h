@@ -1,6 +1,6 @@
 /* Ending a traversal early, because it is cancelled or has found more than the sink's `max_pairs`.
  *
- * * A worker that learns of either calls stop_scan, and leaves the rest of its work undone. The
+ * A worker that learns of either calls stop_scan, and leaves the rest of its work undone. The
  * counters then read as if the pairs had not fitted, so the later stages do nothing. */
 #ifndef NPR_STOP_H
 #define NPR_STOP_H

@@ -32,7 +32,8 @@ static int threads_of_process(void)
 }
 
 #define expect_same(a, b, member, count)                                                           \
-    ck_assert_msg(!memcmp((a).member, (b).member, (count) * sizeof *(a).member), #member " differs")
+    ck_assert_msg(!memcmp((a).member, (b).member, (count) * sizeof *(a).member), #member " differ" \
+                                                                                         "s")
 
 START_TEST(sorted_results_have_the_same_bytes_for_any_count)
 {
@@ -52,7 +53,8 @@ START_TEST(sorted_results_have_the_same_bytes_for_any_count)
             expect_status(finders[k].context, finder_run(&finders[k], &s, request), NPR_OK);
             const npr_result one = finders[0].result, many = finders[k].result;
             ck_assert(one.count > s.count && one.began_count && (one.ended_count || !frame));
-            ck_assert(many.count == one.count && many.began_count == one.began_count && many.ended_count == one.ended_count);
+            ck_assert(many.count == one.count && many.began_count == one.began_count &&
+                      many.ended_count == one.ended_count);
             expect_same(one, many, pairs, one.count);
             expect_same(one, many, offsets, s.count + 1);
             expect_same(one, many, neighbours, one.entry_count);
@@ -117,7 +119,8 @@ static void *enqueue(void *user, void (*task)(void *data), void *data)
     job *j = malloc(sizeof *j);
     *j = (job){.task = task, .data = data};
     if (++system->open > system->most_open) system->most_open = system->open;
-    if (system->way == ON_A_THREAD) ck_assert_int_eq(pthread_create(&j->thread, NULL, run_job, j), 0);
+    if (system->way == ON_A_THREAD)
+        ck_assert_int_eq(pthread_create(&j->thread, NULL, run_job, j), 0);
     return j;
 }
 
@@ -137,7 +140,8 @@ START_TEST(the_callers_job_system_does_the_work)
     job_system system = {.way = _i};
     scene s = scene_cloud(SPHERES_3D, LARGE, 1);
     const int before = threads_of_process();
-    finder f = finder_with_threads(4, (npr_task_system){enqueue, finish, &system}, (npr_set_options){0});
+    finder f =
+        finder_with_threads(4, (npr_task_system){enqueue, finish, &system}, (npr_set_options){0});
     expect_frame(&f, &s, everything_about(&s));
     ck_assert(system.enqueued > 0 && system.open == 0 && system.most_open <= 3);
     if (system.way != ON_A_THREAD) ck_assert_int_le(threads_of_process(), before);
@@ -170,10 +174,12 @@ END_TEST
 
 START_TEST(wrong_options_are_named)
 {
-    const npr_context_options wrong[] = {{.size = sizeof *wrong, .threads = NPR_MAX_THREADS + 1},
-                                         {.size = sizeof *wrong, .threads = 2, .tasks.enqueue = enqueue}};
+    const npr_context_options wrong[] = {
+        {.size = sizeof *wrong, .threads = NPR_MAX_THREADS + 1},
+        {.size = sizeof *wrong, .threads = 2, .tasks.enqueue = enqueue}};
     npr_context *context = NULL;
-    expect_error(context, npr_context_create(&wrong[_i], &context), NPR_ERROR_ARGUMENT, _i ? "options.tasks" : "options.threads");
+    expect_error(context, npr_context_create(&wrong[_i], &context), NPR_ERROR_ARGUMENT,
+                 _i ? "options.tasks" : "options.threads");
     npr_context_destroy(context);
 }
 END_TEST

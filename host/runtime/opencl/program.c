@@ -69,10 +69,10 @@ static void compile(Engine *engine, ProgramKind kind, const char *options, Progr
         {npr_gpu_common, npr_gpu_grid, npr_gpu_rows, npr_gpu_bvh}};
     Device *device = engine->device;
     const bool is_gpu = engine->tuning.profile == PROFILE_GPU;
-    const char *source = (const char *)sources[is_gpu][kind];
+    const char *texts[] = {(const char *)sources[is_gpu][kind], NO_FAST_MATH};
     cl_int error = CL_SUCCESS;
     program->program =
-        device->cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
+        device->cl.clCreateProgramWithSource(device->context, LENGTH(texts), texts, NULL, &error);
     npr_check(device, "clCreateProgramWithSource", error);
     bool sound =
         CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
