@@ -24,7 +24,7 @@ add_library(nearpairs::mpi_static ALIAS nearpairs_mpi_static)
 if(TARGET nearpairs_commands)
     enable_language(CXX) # To link the readers.
     add_executable(nearpairs_mpi_cli
-        cli/bench.c cli/decomposition.c cli/main.c cli/pairs.c cli/write.c)
+        cli/bench.c cli/decomposition.c cli/main.c cli/node_cores.c cli/pairs.c cli/write.c)
     target_link_libraries(nearpairs_mpi_cli PRIVATE nearpairs_mpi_static nearpairs_commands MPI::MPI_C)
     target_compile_options(nearpairs_mpi_cli PRIVATE ${NPR_WARNINGS})
     set_target_properties(nearpairs_mpi_cli PROPERTIES

@@ -45,6 +45,40 @@ class MpiTest(CommandTest):
         self.assert_same_as_one_process(4, "s.npy --periodic 20,20,0 --reach max --float64")
         self.assert_same_as_one_process(3, "s.npy --columns x,y,-,id --cutoff 0.2 --count")
 
+    def all_cores(self):
+        (alone,) = self.json_lines("pairs s.npy --backend cpu --threads all")
+        return alone["threads"]
+
+    def test_a_rank_has_one_thread_unless_asked(self):
+        printed = self.on_ranks(1, "pairs s.npy --method sweep --json").stdout
+        self.assertEqual(json.loads(printed)["threads"], 1)
+        lines = self.lines_on(2, "bench --n 100k --frames 1 --threads 3")
+        self.assertEqual([line["threads"] for line in lines], [3, 3, 3])
+        (alone,) = self.json_lines("bench --scene gas3d --n 100k --frames 1 --backend cpu")
+        self.assertEqual(lines[1]["checksum"], alone["checksum"])
+
+    def test_threads_are_refused_with_opencl(self):
+        done = self.on_ranks(2, "pairs s.npy --threads all --backend opencl", status=2)
+        self.assertEqual(done.stderr.count("--threads is for the C path"), 1, done.stderr)
+
+    def test_ranks_divide_the_cores_that_they_share(self):
+        cores = self.all_cores()
+        for ranks, option in (1, "--threads all"), (2, "--threads=all"), (3, "--threads all"):
+            (line,) = self.lines_on(ranks, f"pairs s.npy {option}")
+            self.assertEqual(line["threads"], max(cores // ranks, 1))
+
+    def test_a_bound_rank_keeps_its_own_cores(self):
+        *first, last = allowed = sorted(os.sched_getaffinity(0))
+        if len(allowed) < 3 or self.all_cores() < len(allowed):
+            self.skipTest("needs three cores and no quota, for rank 0 to have two of its own")
+        program = [os.environ["NEARPAIRS_MPI"], "pairs", "s.npy", "--backend", "cpu", "--json"]
+        first_rank, last_rank = (
+            ["-n", "1", "taskset", "-c", ",".join(map(str, own)), *program, "--threads", "all"]
+            for own in (first, [last])
+        )
+        done = self.run_command("", *first_rank, ":", *last_rank, program=os.environ["MPIRUN"])
+        self.assertEqual(json.loads(done.stdout)["threads"], len(first))
+
     def test_slices_of_every_layout(self):
         boxes = np.hstack([self.rows[:, :3], self.rows[:, :3] + self.rows[:, 3:]])
         boxes[77] = np.nan

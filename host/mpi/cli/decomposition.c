@@ -83,7 +83,7 @@ bool decomposition_open(decomposition *self, MPI_Comm comm, const options *chose
         return FAIL(why, "each rank reads its own slice, so name a file and not standard input");
     npr_context_options wanted = chosen->context;
     wanted.backend = engine_as_chosen(chosen).backend;
-    if (!engine_check_method(chosen, why) ||
+    if (!engine_check_method(chosen, why) || !engine_check_threads(chosen, why) ||
         !check(self, npr_mpi_context_create(comm, &wanted, &chosen->set, &self->context), why))
         return false;
     options sliced = *chosen;
