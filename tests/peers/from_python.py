@@ -21,17 +21,17 @@ def in_3d(points):
 # Each prepares what is not timed, and returns a frame: a function that gives a (P, 2) array.
 
 
-def nearpairs_once(points, _):
+def nearpairs_once(points):
     return lambda: nearpairs.pairs(points, CUTOFF, backend="cpu")
 
 
-def nearpairs_kept(points, _):
+def nearpairs_kept(points):
     index = nearpairs.Index(cutoff=CUTOFF, backend="cpu")
     return lambda: index.update(points).pairs()
 
 
 def scipy_tree(**options):
-    def prepare(points, _):
+    def prepare(points):
         from scipy.spatial import cKDTree
 
         return lambda: cKDTree(points, **options).query_pairs(CUTOFF, output_type="ndarray")
@@ -39,7 +39,7 @@ def scipy_tree(**options):
     return prepare
 
 
-def vesin_cells(points, _):
+def vesin_cells(points):
     from vesin import NeighborList
 
     # It leaves out a pair at exactly the cutoff.
@@ -49,10 +49,10 @@ def vesin_cells(points, _):
     return lambda: finder.compute(points, box, periodic=False, quantities="P", copy=False)[0]
 
 
-def warp_grid(points, pair_count):
+def warp_grid(points):
     from systems.warp_grid import prepare
 
-    return prepare(in_3d(points), CUTOFF, pair_count)
+    return prepare(in_3d(points), CUTOFF)
 
 
 SYSTEMS = [
@@ -80,7 +80,7 @@ def generate(command, scene, count):
 def contest(systems, points, frames):
     """A table's column. The systems take turns, so that noise falls on all alike."""
     expected = as_set(nearpairs.pairs(points, CUTOFF, backend="cpu"))
-    runs = [prepare(points, len(expected)) for _, _, prepare in systems]
+    runs = [prepare(points) for _, _, prepare in systems]
     best, is_right = [np.inf] * len(runs), [True] * len(runs)
     for _ in range(frames):
         for k, run in enumerate(runs):
