@@ -69,6 +69,14 @@ class BenchTest(CommandTest):
                 self.assertGreater(result["pair_bytes"], without["pair_bytes"])
                 self.assertTrue(result["distances"])
 
+    def test_sorted_pairs_are_a_job_of_their_own(self):
+        line = f"{GAS} --n 500 --json"
+        printed = self.output(f"{line} --backend cpu") + self.output(f"{line} --device 0 --sorted")
+        plain, result = self.json_lines("report -", input=printed)
+        self.assertNotIn("sorted", plain)
+        self.assertTrue(result["sorted"] and result["setup"].endswith(", sorted"))
+        self.assertIsNone(result["speedup"])
+
     def test_part_of_a_device_can_be_used_again_and_again(self):
         # glibc scribbles on freed memory, so a driver that still reads it crashes.
         results = self.json_lines(

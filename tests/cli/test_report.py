@@ -104,6 +104,12 @@ class ReportTest(CommandTest):
         self.assert_refused(line, "cannot run gnuplot", env={"PATH": str(self.folder)})
         self.assertEqual(self.files(), ["saved.jsonl"])
 
+    def test_notes_are_passed_over(self):
+        self.save([{"note": "machine"}, RACE[0], RACE[1] | {"note": "verified"}, RACE[2]])
+        self.assertEqual(
+            [row["median_ms"] for row in self.json_lines("report saved.jsonl")], [1, 100]
+        )
+
     def test_a_line_that_is_no_result_is_named(self):
         self.save([RACE[0], {"frame": 0}])
         self.assert_refused("report saved.jsonl", "saved.jsonl: line 2", "scene")

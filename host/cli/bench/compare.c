@@ -6,7 +6,7 @@
 
 #define TASK                                                                                       \
     "scene entities against requested_method events async type periodic reach lists distances "    \
-    "margin drift"
+    "sorted margin drift"
 
 static bool is_c_path(const json_t *result)
 {

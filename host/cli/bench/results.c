@@ -13,6 +13,7 @@ static void put_task(FILE *text, const options *chosen, const npr_shapes *shapes
     if (world_is_periodic(shapes)) fputs(", periodic", text);
     if (chosen->reach == NPR_REACH_MAX) fputs(", reach max", text);
     if (chosen->lists) fprintf(text, ", %s lists", LISTS_NAMES[chosen->lists]);
+    if (chosen->sorted) fputs(", sorted", text);
     if (chosen->distances) fputs(", distances", text);
     if (chosen->set.margin > 0) fprintf(text, ", margin %g", chosen->set.margin);
     if (chosen->drift > 0) fprintf(text, ", drift %g", chosen->drift);
@@ -84,7 +85,8 @@ static json_t *describe_setup(const measurement *taken)
         "processor", processor_name());
     // clang-format on
     free(name);
-    /* Absent otherwise, so that a line still matches those saved before there was this field. */
+    /* Absent otherwise, so that a line still matches those saved before there were these fields. */
+    if (taken->chosen->sorted) fields = json_merged(fields, json_pack("{sb}", "sorted", true));
     if (taken->chosen->distances)
         fields = json_merged(fields, json_pack("{sb}", "distances", true));
     fields = json_add_method(fields, taken->fastest.method);
@@ -207,6 +209,10 @@ static bool load_line(span line, json_t *results, failure *why)
     const char *text = NULL;
     json_t *object = NULL;
     double number = 0;
+    if (json_object_get(result, "note")) {
+        json_decref(result);
+        return true;
+    }
     if (!result ||
         json_unpack_ex(result, &error, 0, "{ss ss sF sF so}", "scene", &text, "setup", &text,
                        "entities", &number, "median_ms", &number, "stage_ms", &object) != 0) {

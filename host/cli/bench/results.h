@@ -14,7 +14,8 @@ json_t *result_of(measurement *taken);
 
 double sort_for_median(double *values, size_t count);
 
-/* Appends the results that `bench --json` printed to a file. */
+/* Appends the results that `bench --json` printed to a file. A line with a `note` is not a result,
+ * and is passed over. */
 bool results_load(const char *path, json_t *results, failure *why);
 
 /* Empty or zero for a field that is null or missing. */
