@@ -26,3 +26,7 @@ endforeach()
 
 add_suite_run(cli-real-files LABEL ci ENVIRONMENT ${environment} "NEARPAIRS_DATA=${NPR_DATA}"
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_real_files.py")
+
+add_suite_run(cli-bundle LABEL ci
+    ENVIRONMENT ${environment} NEARPAIRS_TESTS=$<TARGET_FILE:nearpairs_tests>
+    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_bundle.py")

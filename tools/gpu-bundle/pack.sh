@@ -24,7 +24,7 @@ start_empty() {
 }
 
 copy_programs() {
-    install "$here/run.sh" "$bundle"
+    install "$here"/{run,driver,tasks,results,parts}.sh "$bundle"
     install --strip "$build/nearpairs" "$build/tests/nearpairs_tests" "$bundle/bin"
     if [ -x "$build/tests/peers/nearpairs_peers" ]; then
         install --strip "$build/tests/peers/nearpairs_peers" "$bundle/bin"

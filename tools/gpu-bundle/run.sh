@@ -1,139 +1,113 @@
 #!/bin/bash
-# Finds the OpenCL driver of this machine, then tests and measures nearpairs on it.
+# Tests and measures nearpairs on this machine's GPU. It needs only bash, coreutils and a driver.
 set -uo pipefail
+export LC_ALL=C
+
+# The tuning values that are raced: the scenes, the values, and any further options of bench.
+candidates=(
+    "gas3d,fluid3d lean_scan=0,1"
+    "gas3d,crowd2d,fluid3d scanned_lists=0,4096 --lists full"
+    "gas3d stage_times=0,1,32"
+    "gas3d,fluid3d hit_slots=512,1024,2048"
+    "gas3d,fluid3d cell_mates=1,2,4"
+    "gas3d,fluid3d group_size=128,256"
+)
+
+# What simulations ask for besides plain pairs: the scenes, and the options of bench.
+jobs=(
+    "gas3d,crowd2d,fluid3d --lists full"
+    "gas3d,crowd2d,fluid3d --lists half"
+    "gas3d,crowd2d,fluid3d --sorted"
+    "gas3d,crowd2d,fluid3d --lists full --distances"
+    "gas3d,crowd2d,fluid3d --lists full --sorted"
+    "gas3d,crowd2d,fluid3d --events --move 0.02"
+    "gas3d,fluid3d --periodic box"
+    "gas3d,fluid3d --method tree"
+    "gas3d,fluid3d --margin 0.1 --drift 0.003"
+    "gas3d,fluid3d --float64"
+)
+
+# The most valuable come first. A part gets its share of the time, and what earlier ones left.
+all_parts=(devices kernels verify tests bench candidates scaling peers slow)
+declare -A shares=([devices]=10 [kernels]=60 [verify]=45 [tests]=120 [bench]=75 [candidates]=50
+    [scaling]=80 [peers]=10 [slow]=15)
+total_seconds=${NEARPAIRS_BUNDLE_SECONDS:-465}
+
+frames=30
+usual_size=1000000
+sizes=(1000 3000 10000 30000 100000 300000 1000000 3000000 10000000 30000000 100000000)
+worlds=({0..15}) # As docs/testing.md numbers them.
+timed_worlds=(0 1 2 4 8)
+suites=() # All, if none is named.
+export NEARPAIRS_TEST_ALL_FORMS=${NEARPAIRS_TEST_ALL_FORMS:-1}
+
+# Every line of the script, on as few kernels as will do, because pocl is slow to compile them.
+is_rehearsal=false
+if [ "${NEARPAIRS_BUNDLE_REHEARSAL:-}" = 1 ]; then
+    is_rehearsal=true total_seconds=${NEARPAIRS_BUNDLE_SECONDS:-3000}
+    frames=3 usual_size=3000 sizes=(1000 3000 10000) worlds=(0 2 12) timed_worlds=(0)
+    suites=(devices radix_sort sorted_output statistics) NEARPAIRS_TEST_ALL_FORMS=0
+    shopt -s extglob
+    candidates=("${candidates[@]/=*([0-9,]),/=}") # Only the last value of each.
+fi
 
 bundle=$(cd "$(dirname "$0")" && pwd)
-all_parts=(devices tests verify bench peers slow)
-total_seconds=460
-not_carried=200 # A status that no program here exits with.
-declare -A part_seconds=([devices]=20 [tests]=180 [verify]=60 [bench]=150 [peers]=55 [slow]=120)
+# shellcheck source=tools/gpu-bundle/driver.sh
+. "$bundle/driver.sh"
+# shellcheck source=tools/gpu-bundle/results.sh
+. "$bundle/results.sh"
+# shellcheck source=tools/gpu-bundle/tasks.sh
+. "$bundle/tasks.sh"
+# shellcheck source=tools/gpu-bundle/parts.sh
+. "$bundle/parts.sh"
 
 usage() {
     cat <<END
-Usage: run.sh FOLDER [PART...]   run the parts, all by default, and write FOLDER/report.txt
+Usage: run.sh FOLDER [PART...]   run the parts, all by default, and write FOLDER/results.jsonl
+                                 and FOLDER/report.txt
        run.sh -- COMMAND...      run a command with the driver found and bin/ on the PATH
 
 Parts: ${all_parts[*]}
-NEARPAIRS_TEST_DEVICE names the device, by index or name. The default is the first GPU.
+
+NEARPAIRS_TEST_DEVICE         the device, by index or name. The default is the first GPU
+NEARPAIRS_BUNDLE_SECONDS      the time limit of the whole run, now $total_seconds
+NEARPAIRS_BUNDLE_REHEARSAL=1  small sizes and few tests, to try the script without a GPU
 END
     exit 2
 }
 
-# ---- The driver ----------------------------------------------------------------------------------
+is_asked() {
+    [[ " ${asked[*]} " == *" $1 "* ]]
+}
 
-find_library() {
-    local folder folders
-    IFS=: read -ra folders <<<"${LD_LIBRARY_PATH:-}"
-    PATH=$PATH:/sbin ldconfig -p 2>/dev/null |
-        awk -v name="$1" '$1 == name && /x86-64/ { print $NF }'
-    for folder in "${folders[@]}" /usr/local/nvidia/lib{64,} /run/nvidia/driver/usr/lib{64,/*-gnu} \
-        /usr/lib/x86_64-linux-gnu{,/nvidia/current} /usr/lib64 /opt/rocm/lib; do
-        compgen -G "$folder/$1*" | sort
+# Every run describes the machine, and compiles in parallel the kernels that its parts would
+# compile one by one.
+choose_parts() {
+    local part
+    for part in tests bench candidates slow; do is_asked $part && asked+=(kernels); done
+    for part in "${all_parts[@]}"; do
+        if [ "$part" = devices ] || is_asked "$part"; then parts+=("$part"); fi
     done
-}
-
-# Containers often have a driver's library, but not the ICD file that tells the loader about it.
-register_driver() {
-    local name=$1 path
-    path=$(find_library "$name" | head -n 1)
-    [ -n "$path" ] || return 0
-    echo "Driver: $path"
-    grep -ls "${name%%.so*}" "$OCL_ICD_VENDORS"/*.icd | xargs -r -d '\n' rm
-    echo "$path" >"$OCL_ICD_VENDORS/${name%%.so*}.icd"
-    LD_LIBRARY_PATH+=:$(dirname "$path")
-    if [[ $name == *nvidia* && -z $(find_library libnvidia-nvvm.so) ]]; then
-        echo "There is no libnvidia-nvvm: kernel builds may fail with an empty log."
-    fi
-}
-
-find_drivers() {
-    export PATH=$bundle/bin:$PATH LD_LIBRARY_PATH=$bundle/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-    if [ -n "${OCL_ICD_VENDORS:-}" ]; then
-        echo "Drivers: as OCL_ICD_VENDORS says, $OCL_ICD_VENDORS"
-        return
-    fi
-    export OCL_ICD_VENDORS=$scratch
-    local icd
-    for icd in /etc/OpenCL/vendors/*.icd; do
-        [ -f "$icd" ] && cp "$icd" "$OCL_ICD_VENDORS" && echo "ICD file: $icd names $(cat "$icd")"
-    done
-    register_driver libnvidia-opencl.so
-    register_driver libamdocl64.so
-    [ -n "$(ls "$OCL_ICD_VENDORS")" ] || echo "No OpenCL driver was found."
-}
-
-# ---- The parts -----------------------------------------------------------------------------------
-
-# Runs a command in the time that the current part has left.
-limited() {
-    local left=$((part_deadline - SECONDS))
-    echo "\$ $*"
-    [ "$left" -gt 0 ] || return 124
-    timeout --kill-after=5 "$left" stdbuf -oL "$@"
-}
-
-part_devices() {
-    uname -srm
-    grep -m 1 'model name' /proc/cpuinfo
-    command -v nvidia-smi >/dev/null &&
-        limited nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
-    limited nearpairs devices
-}
-
-part_tests() {
-    NEARPAIRS_TEST_ALL_FORMS=${NEARPAIRS_TEST_ALL_FORMS:-1} CK_EXCLUDE_TAGS=slow limited nearpairs_tests opencl-gpu
-}
-
-part_verify() {
-    limited nearpairs verify --scene gas3d --n 1000000
-}
-
-part_bench() {
-    local device=(--backend opencl --device "${NEARPAIRS_TEST_DEVICE:-0}")
-    limited nearpairs bench "${device[@]}" --n 100000,1000000 --frames 10 --json &&
-        limited nearpairs bench --backend cpu --n 1000000 --frames 3 --json &&
-        limited nearpairs bench "${device[@]}" --scene gas3d --n 10000000 --frames 5 --json
-}
-
-part_peers() {
-    if [ ! -x "$bundle/bin/nearpairs_peers" ]; then
-        echo "This bundle has no peers. To carry them, run ./build.sh peers before packing it."
-        return $not_carried
-    fi
-    limited nearpairs_peers --contest resident --device "${NEARPAIRS_TEST_DEVICE:-0}" \
-        --scene gas3d,fluid3d,crowd2d,mixed3d,clustered3d --limit 15
-}
-
-part_slow() {
-    CK_INCLUDE_TAGS=slow limited nearpairs_tests opencl-gpu
-}
-
-run_part() {
-    local part=$1 start=$SECONDS outcome
-    part_deadline=$((start + part_seconds[$part]))
-    [ "$part_deadline" -le "$total_seconds" ] || part_deadline=$total_seconds
-    echo "==== $part"
-    "part_$part"
-    case $? in
-    0) outcome=passed ;;
-    "$not_carried") outcome=skipped ;;
-    124) outcome="RAN OUT OF TIME" ;;
-    *) outcome=FAILED ;;
-    esac
-    summary+=("$part: $outcome, $((SECONDS - start)) s")
-    [[ $outcome == passed || $outcome == skipped ]]
 }
 
 run_parts() {
-    local part status=0 summary=()
+    local part start all_shares=0 used_shares=0 status=0
     find_drivers
-    for part in "$@"; do run_part "$part" || status=1; done
-    echo "==== summary"
-    printf '%s\n' "${summary[@]}"
+    for part in "${parts[@]}"; do all_shares=$((all_shares + shares[$part])); done
+    for part in "${parts[@]}"; do
+        used_shares=$((used_shares + shares[$part]))
+        start=$SECONDS deadline=$((total_seconds * used_shares / all_shares)) outcome=passed
+        echo "==== $part"
+        "part_$part"
+        record_outcome "$outcome" $((SECONDS - start))
+        [[ $outcome == passed || $outcome == skipped ]] || status=1
+        [ -n "$device" ] || break
+    done
+    print_summary
     return $status
 }
 
-[[ $# -gt 0 && ($1 != -* || ($1 == -- && $# -gt 1)) ]] || usage
+[[ $# -gt 0 && ($1 != -* || ($1 == -- && $# -gt 1)) && $total_seconds =~ ^[1-9][0-9]*$ ]] || usage
 scratch=$(mktemp -d) || exit
 trap 'rm -rf "$scratch"' EXIT
 
@@ -141,9 +115,10 @@ if [ "$1" = -- ]; then
     find_drivers >&2
     "${@:2}"
 else
-    folder=$1
-    shift
-    [ $# -gt 0 ] || set -- "${all_parts[@]}"
-    for part in "$@"; do [ -n "${part_seconds[$part]:-}" ] || usage; done
-    mkdir -p "$folder" && run_parts "$@" 2>&1 | tee "$folder/report.txt"
+    folder=$1 asked=("${@:2}") parts=()
+    results=$folder/results.jsonl
+    [ $# -gt 1 ] || asked=("${all_parts[@]}")
+    for part in "${asked[@]}"; do [ -n "${shares[$part]:-}" ] || usage; done
+    choose_parts
+    mkdir -p "$folder" && : >"$results" && run_parts 2>&1 | tee "$folder/report.txt"
 fi
