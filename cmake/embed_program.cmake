@@ -1,7 +1,9 @@
 # cmake -DPROGRAM=kernels/programs/gpu_grid.cl -DNAME=symbol -DOUTPUT=file.c -P embed_program.cmake
 #
-# Writes an OpenCL program as a C array. Each quoted include is replaced by its file, the first time
-# that the file is met, with #line directives so that a compiler's log names the real place.
+# Writes a device's program as a C array or, without NAME, as text. Each quoted include is replaced
+# by its file, the first time that the file is met, with #line directives so that a compiler's log
+# names the real place. CUDA has no compound literals, so each (Type){ becomes LITERAL(Type){, which
+# the dialects define.
 
 cmake_minimum_required(VERSION 3.21)
 
@@ -35,6 +37,11 @@ function(expand path result)
 endfunction()
 
 expand("${PROGRAM}" source)
+string(REGEX REPLACE "\\(([A-Z][A-Za-z]*)\\){" "LITERAL(\\1){" source "${source}")
+if(NOT DEFINED NAME)
+    file(WRITE "${OUTPUT}" "${source}")
+    return()
+endif()
 string(HEX "${source}" hex)
 string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${hex}")

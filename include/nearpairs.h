@@ -463,11 +463,13 @@ typedef struct npr_result {
     uint32_t invalid_index; /* The lowest invalid row, if `invalid_reason` is not NPR_VALID. */
     npr_invalid_reason invalid_reason;
 
-    uint64_t tests;                   /* Overlap tests made in one pass over the set. */
-    uint64_t possible_pairs;          /* n(n-1)/2: the tests that brute force makes. */
-    double stage_ms[NPR_STAGE_SLOTS]; /* By npr_stage: the set's last update, and this search. */
-    uint64_t set_bytes;               /* The sets' indexes, edits and working memory. */
-    uint64_t pair_bytes;              /* The search's pairs and events, and its history. */
+    uint64_t tests;          /* Overlap tests made in one pass over the set. */
+    uint64_t possible_pairs; /* n(n-1)/2: the tests that brute force makes. */
+    /* By npr_stage: the set's last update, and this search. A device times one frame in 32, and in
+     * the others a stage that ran has its time from then. The tuning stage_times=1 times all. */
+    double stage_ms[NPR_STAGE_SLOTS];
+    uint64_t set_bytes;     /* The sets' indexes, edits and working memory. */
+    uint64_t pair_bytes;    /* The search's pairs and events, and its history. */
     uint64_t staging_bytes; /* Copies of shapes and pairs on their way to and from a device. */
 
     bool invalid_is_against; /* `invalid_index` is a row of the request's `against`. */

@@ -44,9 +44,9 @@ typedef struct npr_cl_summary {
     uint32_t written; /* The pairs to read. */
     /* NPR_OK, NPR_ERROR_ENTITY, or NPR_ERROR_CAPACITY if the search has to run again: its pairs
      * did not fit, a shape has left its margin, the unfinished frame before it in its history did
-     * not succeed at once, or it asked for no capacity and NPR_METHOD_AUTO changes its method. A
-     * poll or a wait runs it again, as npr_result.ran_again reports. A scan that was cancelled or
-     * passed `max_pairs` has that status too, and is not run again. */
+     * not succeed at once, or it asked for no capacity and must change its method, its tree or the
+     * number of its launches. A poll or a wait runs it again, as npr_result.ran_again reports. A
+     * scan that was cancelled or passed `max_pairs` has that status too, and is not run again. */
     uint32_t status;
     uint32_t began, ended; /* The contacts to read. */
 } npr_cl_summary;

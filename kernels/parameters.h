@@ -23,44 +23,45 @@ typedef struct {
 
 /* What every index has: see grid/index_view.h. */
 #define INDEX_PARAMETERS(P, name) \
-    P(GLOBAL Plan *, name##_plan) P(GLOBAL void *, name##_shapes) P(uint32_t, name##_column) \
-    P(GLOBAL void *, name##_items) P(GLOBAL uint32_t *, name##_cells) P(GLOBAL Tag *, name##_tags)
+    P(GLOBAL Plan *, name##_plan) P(Untyped, name##_shapes) P(uint32_t, name##_column) \
+    P(Untyped, name##_items) P(GLOBAL uint32_t *, name##_cells) P(GLOBAL Tag *, name##_tags)
 
 /* One pass over a set's entities, from the input or the index to another array. */
 #define SET_PARAMETERS(P) \
     INPUT_PARAMETERS(P) INDEX_PARAMETERS(P, own) \
     P(uint32_t, count) P(float, margin) P(PackedSpace, space) \
-    P(GLOBAL const void *, from) P(GLOBAL void *, to)
+    P(ConstUntyped, from) P(Untyped, to)
 
 /* Building a grid. */
 #define GRID_PARAMETERS(P) \
     INPUT_PARAMETERS(P) INDEX_PARAMETERS(P, own) \
-    P(Frame, frame) P(GLOBAL void *, sample) P(uint32_t, gap_slice) \
-    P(GLOBAL void *, unsorted) P(GLOBAL uint32_t *, counts) \
+    P(Frame, frame) P(Untyped, sample) P(uint32_t, gap_slice) \
+    P(Untyped, unsorted) P(GLOBAL uint32_t *, counts) \
     P(Parts, parts) P(uint32_t, chunks) P(Digit, digit)
 
 /* Building a BVH. */
 #define BVH_PARAMETERS(P) \
     INPUT_PARAMETERS(P) INDEX_PARAMETERS(P, own) \
-    P(BvhFrame, frame) P(Step, step) P(PackedSpace, space) \
+    P(BvhFrame, frame) P(Step, step) P(Range, levels) P(PackedSpace, space) \
     P(GLOBAL BvhHead *, head) P(GLOBAL Item *, items) P(GLOBAL uint32_t *, keys) \
-    P(GLOBAL void *, nodes)
+    P(Untyped, nodes)
 
 /* One radix pass over two-word items. With `counters`, it is they that say how many there are. */
 #define SORT_PARAMETERS(P) \
-    P(GLOBAL void *, from) P(GLOBAL void *, to) P(uint32_t, room) P(GLOBAL Counters *, counters) \
+    P(Untyped, from) P(Untyped, to) P(uint32_t, room) P(GLOBAL Counters *, counters) \
     P(Digit, digit) P(GLOBAL uint32_t *, counts) P(uint32_t, chunks) \
     P(GLOBAL const Cancels *, cancels) P(uint32_t, cancels_before)
 
 /* The entities or queries of `own` search the index `other`, and their hits go to a sink. */
 #define SEARCH_PARAMETERS(P) \
     INDEX_PARAMETERS(P, own) INDEX_PARAMETERS(P, other) P(Pass, pass) \
-    P(uint32_t, count) P(uint32_t, share) P(GLOBAL void *, jobs) \
-    P(GLOBAL const void *, nodes) P(GLOBAL const uint32_t *, keys) \
+    P(uint32_t, count) P(uint32_t, share) P(Untyped, jobs) \
+    P(GLOBAL const Plan *, bvh_plan) P(ConstUntyped, nodes) P(GLOBAL const uint32_t *, keys) \
     P(QuerySpec, spec) P(GLOBAL const char *, queries) \
-    P(GLOBAL const void *, candidates) P(uint32_t, candidate_room) \
+    P(ConstUntyped, candidates) P(uint32_t, candidate_room) \
     P(GLOBAL const Counters *, candidate_counters) \
-    P(uint32_t, sink_kind) P(uint32_t, capacity) P(uint64_t, max_pairs) \
+    P(uint32_t, sink_kind) P(uint32_t, capacity) P(uint64_t, max_pairs) P(uint64_t, max_tests) \
+    P(GLOBAL uint32_t *, list_totals) \
     P(GLOBAL uint32_t *, pairs) P(GLOBAL Counters *, counters) P(GLOBAL const Cancels *, cancels)
 
 /* From pairs to neighbour lists, shifts and distances. The shapes are by row. */
@@ -68,9 +69,9 @@ typedef struct {
     P(GLOBAL const Pair *, pairs) P(GLOBAL Counters *, counters) \
     P(ListLayout, layout) P(GLOBAL uint32_t *, totals) \
     P(GLOBAL uint64_t *, offsets) P(GLOBAL uint32_t *, neighbours) \
-    P(GLOBAL const Plan *, plan) P(GLOBAL const void *, first_shapes) \
-    P(GLOBAL const void *, second_shapes) P(QuerySpec, spec) P(GLOBAL const char *, queries) \
-    P(GLOBAL int32_t *, shifts) P(GLOBAL void *, distances)
+    P(GLOBAL const Plan *, plan) P(ConstUntyped, first_shapes) \
+    P(ConstUntyped, second_shapes) P(QuerySpec, spec) P(GLOBAL const char *, queries) \
+    P(GLOBAL int32_t *, shifts) P(Untyped, distances)
 
 /* From pairs and the previous frame's pair cache to contact events. */
 #define CONTACT_PARAMETERS(P) \
@@ -81,7 +82,7 @@ typedef struct {
     P(GLOBAL const uint32_t *, second_items) P(GLOBAL const uint64_t *, second_ids) \
     P(GLOBAL uint32_t *, previous_slots) P(GLOBAL Contact *, began) P(GLOBAL Contact *, ended)
 
-#ifndef IN_OPENCL
+#if ON_HOST
 #define AS_MEMBER(type, name) type name;
 typedef struct SET_ARGUMENTS { SET_PARAMETERS(AS_MEMBER) } SetArguments;
 typedef struct GRID_ARGUMENTS { GRID_PARAMETERS(AS_MEMBER) } GridArguments;

@@ -112,6 +112,12 @@ typedef struct {
         }                                                                                          \
     }
 
+FUNCTION Overreach no_overreach(void)
+{
+    const Overreach none = NO_OVERREACH;
+    return none;
+}
+
 /* What kernels work out about an index. An empty set has only the members before `levels`. */
 typedef struct {
     PackedSpace space;
@@ -123,6 +129,8 @@ typedef struct {
     uint32_t first_fault; /* The lowest (row << 2 | fault), or NO_FAULT. */
     uint32_t is_outgrown; /* These two are for a Verlet list: see verlet/skin.h. */
     uint32_t skin_is_too_wide;
+    uint32_t bvh_rounds;   /* Of keys, that a BVH needs: see bvh/rounds.h. */
+    uint32_t lacks_rounds; /* Its build had fewer, and could have more. */
     Level levels[MAX_LEVELS];
     uint32_t descent_cost[MAX_LEVELS][MAX_LEVELS]; /* [coarse][fine]: see schedule.h. */
 } Plan;
@@ -160,9 +168,15 @@ FUNCTION uint64_t wide(WideCount count)
  * counters to the BVH traversal that is queued after it. */
 enum { GO_ON, GIVE_UP, HAND_OVER };
 
-/* What a traversal does with its hits: counts them, stores them as pairs of rows, or stores them by
- * sorted position as the candidates of a Verlet list. */
-enum { SINK_COUNT, SINK_PAIRS, SINK_CANDIDATES };
+/* What a traversal does with its hits. */
+enum {
+    SINK_COUNT,
+    SINK_PAIRS,      /* Stores them as pairs of rows. */
+    SINK_CANDIDATES, /* Stores them by sorted position, as the candidates of a Verlet list. */
+    /* Only a GPU's grid scan has these two, which repeat a scan that has succeeded. */
+    SINK_LIST_LENGTHS, /* Counts them in the cursors of both rows. */
+    SINK_LISTS         /* Stores them in the lists of both rows, at those cursors. */
+};
 
 /* Which pairs one traversal looks for. */
 typedef struct {
@@ -175,6 +189,8 @@ typedef struct {
     uint32_t cancels;         /* How often the context had been cancelled when the search began. */
     uint32_t audit_spacing;   /* Unless zero, one in this many entities is audited: see audit.h. */
     uint32_t if_wasteful;
+    uint32_t may_give_up;      /* The host looks at the counters before anything is read. */
+    uint32_t launch, launches; /* A heavy traversal is split: see sinks/stop.h. */
 } Pass;
 
 /* What one traversal found. It begins with the members of npr_cl_summary. */
@@ -194,6 +210,10 @@ typedef struct {
     uint32_t has_failed;       /* As it was opened. Unlike the status, no scan writes to it. */
     uint32_t is_stopped;       /* The scan ended early: see stop.h. */
     uint32_t is_wasteful;      /* By the estimate of audit.h. */
+    uint32_t is_too_heavy;     /* It ended because it needs more launches. */
+    WideCount heavy_tests;     /* Those that count against the limit of a launch. */
+    uint32_t bvh_rounds;       /* As in the plan of the BVH that was traversed, */
+    uint32_t lacks_rounds;     /* and if the traversal gave up for that. */
 
     WideCount candidates;       /* In a Verlet list: how many there are, */
     WideCount scan_tests;       /* how many tests found them, */

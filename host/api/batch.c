@@ -45,7 +45,7 @@ static npr_status load_batch(Engine *engine, Index *order, const Batch *batch, c
     order->layout.bytes[ARRAY_STAGING] = needs_staging(engine) ? bytes : 0;
     TRY(npr_reserve_index(engine, order));
     TRY(engine->runtime->wait(engine, &order->event, true));
-    npr_restart_times(engine, order);
+    npr_restart_index_times(engine, order);
     void *records = order->arrays[needs_staging(engine) ? ARRAY_STAGING : ARRAY_QUERIES].host;
     TRY(npr_pack_queries(engine, batch, records));
     if (is_on_device(engine) && bytes) {

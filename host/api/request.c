@@ -92,7 +92,8 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
     return npr_check_frame(engine, request->history, request->against != NULL);
 }
 
-static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool waits, Task *task)
+static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool may_give_up,
+                                Task *task)
 {
     TRY(check_objects(set->context, set, request));
     npr_set *second = request->against ? request->against : set;
@@ -104,10 +105,7 @@ static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool w
                  .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}},
         .holes = npr_holes_in(&set->edits) + (request->against ? npr_holes_in(&second->edits) : 0)};
     npr_choose_traversal(set->engine, task);
-    /* A caller who reserves room on the device may read the pairs there before any wait. */
-    const bool has_one_attempt =
-        !waits && request->output == NPR_OUTPUT_DEVICE && request->capacity;
-    return npr_plan_fallback(task, set, second, !has_one_attempt);
+    return npr_plan_fallback(task, set, second, may_give_up);
 }
 
 /* A batch's answers are always lists. The nearest are found in their order, so they need a sort
@@ -131,8 +129,11 @@ npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request 
     TRY(check_output(engine, &request));
     if (!set || set->context != search->context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
+    /* A caller who reserves room on the device may read the pairs there before any wait. */
+    const bool may_give_up = waits || request.output != NPR_OUTPUT_DEVICE || !request.capacity;
     TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)
-                        : prepare_pairs(set, &request, waits, &state->task));
+                        : prepare_pairs(set, &request, may_give_up, &state->task));
+    state->task.pass.may_give_up = may_give_up;
     state->request =
         request.queries ? with_answers_as_lists(engine, request, state->task.spec.kind) : request;
     return NPR_OK;

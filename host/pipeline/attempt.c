@@ -54,9 +54,8 @@ static npr_status copy_shapes_by_row(Engine *engine, SearchState *state)
     Task *task = &state->task;
     for (int set = 0; set <= has_two_sets(task); set++) {
         const Buffer *copy = npr_store_in_use(state, STORE_SHAPES + set);
-        if (copy->bytes)
-            TRY(npr_unsort(engine, task->stage_ms, task->sets[set], ARRAY_SHAPES, copy));
-        TRY(npr_restore_rows(engine, task->stage_ms, task->sets[set]));
+        if (copy->bytes) TRY(npr_unsort(engine, task->times, task->sets[set], ARRAY_SHAPES, copy));
+        TRY(npr_restore_rows(engine, task->times, task->sets[set]));
     }
     return NPR_OK;
 }
@@ -105,7 +104,12 @@ static npr_status build_lists(Engine *engine, SearchState *state)
     if (has_queries(&state->task)) lists.distances = NULL; /* measure_answers writes them. */
     TRY(prepare(&chain, PROGRAM_ROWS));
     const PairSort sort = sort_of(engine, state);
-    npr_build_lists(&chain, lists, state->sink.capacity, state->request.sorted ? &sort : NULL);
+    const uint64_t last_pairs = state->expected[STORE_PAIRS] / sizeof(npr_pair);
+    if (!state->request.sorted && !lists.shifts && !lists.distances &&
+        npr_scan_suits_lists(engine, &state->task, last_pairs ? last_pairs : state->sink.capacity))
+        npr_scan_for_lists(&chain, &state->task, &state->sink, lists);
+    else
+        npr_build_lists(&chain, lists, state->sink.capacity, state->request.sorted ? &sort : NULL);
     return end_chain(&chain);
 }
 

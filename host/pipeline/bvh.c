@@ -2,11 +2,15 @@
 
 #include "base/numbers.h"
 #include "sort.h"
+#include "watchdog.h"
 
 /* The positions of a work-item on a GPU. One that measures ends with a few atomics on the bounds of
  * its run, so it takes more. */
 #define POSITIONS_EACH 16
 #define MEASURED_EACH 64
+
+#define NARROW_LEVELS 2 /* They have at most 17 nodes, with 272 children. */
+#define FEW_ENTITIES 4096
 
 /* A CPU sorts a short key in two passes. Longer ones all cost as much as 32 bits. */
 static uint32_t key_bits_for(uint32_t count, uint32_t spare_bits)
@@ -42,7 +46,7 @@ static void take_step(Chain *chain, BvhArguments *bvh, npr_stage stage, Step ste
     const uint32_t each = is_gpu_profile(chain->engine) ? on_gpu : 1;
     chain->stage = stage;
     bvh->step = step;
-    LAUNCH(chain, build_bvh, npr_groups_sharing(chain->engine, bvh->frame.count / each), bvh);
+    LAUNCH(chain, order_items, npr_groups_sharing(chain->engine, bvh->frame.count / each), bvh);
 }
 
 /* The head begins with counters, which tell the sort if the round has any work. */
@@ -58,9 +62,45 @@ static void sort_round(Chain *chain, const Index *index, uint32_t round)
     sort_items(chain, (PairSort){items, npr_key_passes(bits, &chain->engine->tuning)});
 }
 
+/* The levels that get a launch each. On a GPU, one group takes all those above, which have few
+ * nodes, and one all those below, which seldom have any. */
+static Range wide_levels(const Engine *engine, BvhFrame frame)
+{
+    if (!is_gpu_profile(engine)) return (Range){0, frame.levels};
+    const uint32_t usual_depth = bit_width(frame.count / LEAF_SIZE) / 3 + 1;
+    const uint32_t end = frame.count < FEW_ENTITIES ? 0 : min_uint(usual_depth + 2, frame.levels);
+    return (Range){min_uint(NARROW_LEVELS, end), end};
+}
+
+/* The levels that share a launch with this one. */
+static Range levels_with(uint32_t level, Range wide, uint32_t count)
+{
+    if (level < wide.begin) return (Range){0, wide.begin};
+    return level < wide.end ? (Range){level, level + 1} : (Range){wide.end, count};
+}
+
+/* Splits the nodes from the top down, and then fits their boxes from the bottom up. */
+static void make_nodes(Chain *chain, BvhArguments *bvh)
+{
+    const Range wide = wide_levels(chain->engine, bvh->frame);
+    const uint32_t each = is_gpu_profile(chain->engine) ? POSITIONS_EACH : 1;
+    const uint32_t groups = npr_groups_sharing(chain->engine, bvh->frame.count / each);
+    chain->stage = NPR_STAGE_CELLS;
+    for (uint32_t level = 0; level < bvh->frame.levels; level = bvh->levels.end) {
+        bvh->levels = levels_with(level, wide, bvh->frame.levels);
+        LAUNCH(chain, split_nodes, bvh->levels.end - level > 1 ? 1 : groups, bvh);
+    }
+    for (uint32_t end = bvh->frame.levels; end > 0; end = bvh->levels.begin) {
+        bvh->levels = levels_with(end - 1, wide, bvh->frame.levels);
+        LAUNCH(chain, fit_boxes, end - bvh->levels.begin > 1 ? 1 : groups, bvh);
+    }
+}
+
 void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes)
 {
-    const BvhFrame frame = index->layout.bvh;
+    BvhFrame frame = index->layout.bvh;
+    frame.most_rounds = frame.rounds;
+    if (index->bvh_rounds) frame.rounds = min_uint(index->bvh_rounds, frame.rounds);
     BvhArguments bvh = {INPUT_ARGUMENTS(shapes),
                         INDEX_ARGUMENTS(own, index, ARRAY_SHAPES),
                         .frame = frame,
@@ -77,10 +117,7 @@ void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes)
         take_step(chain, &bvh, NPR_STAGE_KEYS, (Step){STEP_CLOSE, round});
     }
     take_step(chain, &bvh, NPR_STAGE_GATHER, (Step){STEP_GATHER, frame.rounds});
-    for (uint32_t level = 0; level < frame.levels; level++)
-        take_step(chain, &bvh, NPR_STAGE_CELLS, (Step){STEP_SPLIT, level});
-    for (uint32_t level = frame.levels; level-- > 0;)
-        take_step(chain, &bvh, NPR_STAGE_CELLS, (Step){STEP_FIT, level});
+    make_nodes(chain, &bvh);
 }
 
 /* If both sets have a BVH, a CPU has the smaller set query, for the least work, and a GPU the
@@ -108,7 +145,8 @@ static void open_counters(const Chain *chain, const Task *task, const SinkBuffer
         reported.sets[0] = task->sets[1];
         reported.pass.side = SIDE_WITHIN;
     }
-    const SearchArguments sets = search_arguments(chain->engine, &reported, 0, ARRAY_SHAPES, sink);
+    SearchArguments sets = search_arguments(chain->engine, &reported, 0, ARRAY_SHAPES, sink);
+    sets.bvh_plan = array_at(task->sets[1 - task->querying], ARRAY_PLAN);
     LAUNCH(chain, open_counters, 1, &sets);
 }
 
@@ -125,9 +163,7 @@ npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *s
         npr_groups_searching(chain->engine, (uint64_t)task->spec.count * task->spec.slices);
     chain->stage = NPR_STAGE_SCAN;
     open_counters(chain, task, sink);
-    if (has_queries(task))
-        LAUNCH(chain, answer_batch, groups, &search);
-    else
-        LAUNCH(chain, pair_by_bvh, groups, &search);
+    npr_launch_in_parts(chain, has_queries(task) ? KERNEL_answer_batch : KERNEL_pair_by_bvh, groups,
+                        &search);
     return end_chain(chain);
 }

@@ -86,6 +86,7 @@ npr_status npr_scan_grids(Chain *chain, const Task *task, const SinkBuffers *sin
     LAUNCH(chain, schedule_levels, 1, &sides[0]);
     chain->stage = NPR_STAGE_SCAN;
     for (uint32_t k = 0; k < side_count; k++) {
+        sides[k].max_tests = sides[0].max_tests;
         if (sides[k].count) profile_of(chain)->scan(chain, &sides[k]);
     }
     return end_chain(chain);

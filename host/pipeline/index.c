@@ -82,8 +82,12 @@ void npr_report_index(const Index *index, npr_result *result)
     }
 }
 
-void npr_restart_times(Engine *engine, Index *index)
+uint64_t npr_workload_of(const Layout *layout)
 {
-    if (is_on_device(engine)) engine->runtime->drop_times(engine, index->stage_ms);
-    memset(index->stage_ms, 0, sizeof index->stage_ms);
+    return bit_width(layout->count) << 8 | layout->variant << 4 | layout->method;
+}
+
+void npr_restart_index_times(Engine *engine, Index *index)
+{
+    npr_restart_times(engine, &index->times, npr_workload_of(&index->layout));
 }

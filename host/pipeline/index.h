@@ -22,9 +22,10 @@ typedef struct {
 typedef struct {
     Layout layout;
     Buffer arrays[ARRAY_COUNT];
-    Event event;                      /* After the last command that reads ARRAY_INPUT. */
-    double stage_ms[NPR_STAGE_SLOTS]; /* Of its last update. */
+    Event event;      /* After the last command that reads ARRAY_INPUT. */
+    StageTimes times; /* Of its last update. */
     VerletState verlet;
+    uint32_t bvh_rounds; /* The most rounds of keys that its BVHs have needed. Zero if unknown. */
 } Index;
 
 static inline uint32_t count_of(const Index *index)
@@ -81,7 +82,10 @@ npr_status npr_reserve_index(Engine *engine, Index *index);
 bool npr_index_fits(const Index *index, const Layout *layout);
 
 /* Sets the times of its stages to zero, for a new update. */
-void npr_restart_times(Engine *engine, Index *index);
+void npr_restart_index_times(Engine *engine, Index *index);
+
+/* A number that indexes share if work on them takes a similar time. It has 16 bits. */
+uint64_t npr_workload_of(const Layout *layout);
 
 /* Waits for the device. */
 void npr_release_index(Engine *engine, Index *index);

@@ -69,6 +69,7 @@ Layout npr_lay_out_batch(KernelVariant variant, PackedSpace space, uint32_t coun
     Layout layout = npr_lay_out_for_queries(&source, tuning);
     layout.count = count;
     layout.bvh.levels = 0;
+    if (tuning->profile == PROFILE_GPU) layout.bvh.rounds = min_uint(layout.bvh.rounds, 2);
     layout.bytes[ARRAY_SHAPES] = layout.bytes[ARRAY_NODES] = 0;
     return layout;
 }
@@ -143,11 +144,10 @@ npr_status npr_traverse(Chain *chain, const Task *task, const SinkBuffers *sink)
     return npr_traverse_bvh(chain, &with_bvh, sink);
 }
 
-npr_status npr_unsort(Engine *engine, double *stage_ms, const Index *index, Array from,
+npr_status npr_unsort(Engine *engine, StageTimes *times, const Index *index, Array from,
                       const Buffer *to)
 {
-    Chain chain = {engine, index->layout.variant, .stage = NPR_STAGE_LISTS};
-    chain.stage_ms = stage_ms;
+    const Chain chain = {engine, index->layout.variant, times, NPR_STAGE_LISTS};
     TRY(prepare(&chain, PROGRAM_GRID));
     SetArguments set = npr_set_arguments(index, NULL);
     set.own_shapes = array_at(index, from);

@@ -28,8 +28,8 @@ npr_status npr_end_update(const Chain *chain, Index *index, const Source *source
 /* Gives the sink the hits of the task's traversal, or of the BVH that it falls back on. */
 npr_status npr_traverse(Chain *chain, const Task *task, const SinkBuffers *sink);
 
-/* Copies ARRAY_SHAPES or ARRAY_CURRENT into the order of the rows. `stage_ms` may be NULL. */
-npr_status npr_unsort(Engine *engine, double *stage_ms, const Index *index, Array from,
+/* Copies ARRAY_SHAPES or ARRAY_CURRENT into the order of the rows. `times` may be NULL. */
+npr_status npr_unsort(Engine *engine, StageTimes *times, const Index *index, Array from,
                       const Buffer *to);
 
 /* Sets `rows` to the buffer that will hold the rows in sorted order. */

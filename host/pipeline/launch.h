@@ -36,7 +36,7 @@ static inline void *array_at(const Index *index, Array array)
 
 static inline Chain chain_for(Engine *engine, Index *index, npr_stage stage)
 {
-    return (Chain){engine, index->layout.variant, index->stage_ms, stage};
+    return (Chain){engine, index->layout.variant, &index->times, stage};
 }
 
 static inline npr_status prepare(const Chain *chain, ProgramKind program)

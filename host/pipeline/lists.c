@@ -1,6 +1,7 @@
 #include "lists.h"
 
 #include "base/numbers.h"
+#include "profile.h"
 
 #define MAX_PLANES 8 /* Each costs a word for every row, so more cores than this share two. */
 
@@ -51,4 +52,32 @@ void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
         write_by_rank(chain, lists, pair_groups, sort);
     else
         LAUNCH(chain, write_lists, pair_groups, &lists);
+}
+
+/* From pairs, each entry takes two atomics and a scattered store. Two more scans cost less than
+ * that where lists are long. */
+bool npr_scan_suits_lists(const Engine *engine, const Task *task, uint64_t pairs)
+{
+    const Index *index = task->sets[0];
+    return is_gpu_profile(engine) && task->pass.wants_both_ends && !task->pass.partial &&
+           task->traversal == TRAVERSE_GRIDS && !task->fallback.bvh && !has_skin(index) &&
+           count_of(index) && pairs >= (uint64_t)engine->tuning.scanned_lists * count_of(index);
+}
+
+void npr_scan_for_lists(const Chain *chain, const Task *task, const SinkBuffers *sink,
+                        ListArguments lists)
+{
+    const uint32_t row_groups = npr_groups_sharing(chain->engine, lists.layout.row_count);
+    SearchArguments search = search_arguments(chain->engine, task, 0, ARRAY_SHAPES, sink);
+    search.jobs = array_at(task->sets[0], ARRAY_SPARE);
+    search.list_totals = lists.totals;
+    search.pairs = lists.neighbours;
+    lists.layout.planes = 1;
+    LAUNCH(chain, clear_lists, row_groups, &lists);
+    search.sink_kind = SINK_LIST_LENGTHS;
+    profile_of(chain)->scan(chain, &search);
+    LAUNCH(chain, total_lists, row_groups, &lists);
+    LAUNCH(chain, write_offsets, row_groups, &lists);
+    search.sink_kind = SINK_LISTS;
+    profile_of(chain)->scan(chain, &search);
 }

@@ -3,6 +3,7 @@
 #define NPR_LISTS_H
 
 #include "sort.h"
+#include "task.h"
 
 /* The cursors that each row has while lists are built: see kernels/sinks/csr_lists.h. */
 uint32_t npr_list_planes(const Engine *engine);
@@ -14,5 +15,13 @@ bool npr_lists_are_stable(const Engine *engine);
  * `sort` is the one that has sorted the pairs, or NULL if their order does not matter. */
 void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
                      const PairSort *sort);
+
+/* True if full lists of this task are better found by scanning again than from its pairs, of which
+ * it is likely to have this many. They then have no shifts or distances, and are in no order. */
+bool npr_scan_suits_lists(const Engine *engine, const Task *task, uint64_t pairs);
+
+/* Builds them so, once `sink` has the pairs. */
+void npr_scan_for_lists(const Chain *chain, const Task *task, const SinkBuffers *sink,
+                        ListArguments lists);
 
 #endif

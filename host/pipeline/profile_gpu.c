@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "digits.h"
+#include "watchdog.h"
 
 /* For `items`, of which a work-item takes `each`. */
 static uint32_t groups_for(const Chain *chain, uint64_t items, uint32_t each)
@@ -70,12 +71,36 @@ static const Buffer *list_rows(const Chain *chain, const Index *index)
     return &index->arrays[ARRAY_SPARE];
 }
 
+static bool wants_plain_pairs(const SearchArguments *search)
+{
+    return search->sink_kind == SINK_PAIRS && search->pass.side == SIDE_WITHIN &&
+           !search->pass.partial && !search->own_tags;
+}
+
+/* A work-item by itself makes a bounded number of tests, so those launches need no limit. */
+static void scan_alone(const Chain *chain, SearchArguments search)
+{
+    const Tuning *tuning = &chain->engine->tuning;
+    const uint64_t tests = tests_per_launch(chain->engine);
+    const uint64_t most =
+        tests ? round_up(tests / tuning->solo_tests + 1, tuning->group_size) : search.count;
+    search.max_tests = 0;
+    for (uint64_t first = 0; first < search.count; first += most) {
+        const uint32_t groups = groups_for(chain, smaller(most, search.count - first), 1);
+        search.share = (uint32_t)first;
+        if (tuning->lean_scan && wants_plain_pairs(&search))
+            LAUNCH(chain, scan_plain_pairs, groups, &search);
+        else
+            LAUNCH(chain, scan_entities, groups, &search);
+    }
+}
+
 static void scan(const Chain *chain, SearchArguments *search)
 {
     const uint32_t team_groups =
         min_uint(chain->engine->tuning.team_groups, 1U << bit_width(search->count / 32));
-    LAUNCH(chain, scan_entities, groups_for(chain, search->count, 1), search);
-    LAUNCH(chain, scan_in_teams, team_groups, search);
+    scan_alone(chain, *search);
+    npr_launch_in_parts(chain, KERNEL_scan_in_teams, team_groups, search);
 }
 
 /* A candidate is a pair with the first set's entity first, so the second side has none. */

@@ -129,8 +129,8 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
             task->sets[task->traversal == TRAVERSE_BVH ? 1 - task->querying : 0]->layout.method;
     const Index *bvh = has_queries(task) ? task->sets[1] : task->fallback.bvh;
     for (int stage = 0; stage < NPR_STAGE_SLOTS; stage++) {
-        result->stage_ms[stage] = task->sets[0]->stage_ms[stage] + task->stage_ms[stage] +
-                                  (bvh ? bvh->stage_ms[stage] : 0);
+        result->stage_ms[stage] = task->sets[0]->times.ms[stage] + task->times->ms[stage] +
+                                  (bvh ? bvh->times.ms[stage] : 0);
     }
     result->set_bytes += task->fallback.added_bytes;
     npr_report_index(task->sets[0], result);

@@ -3,10 +3,12 @@
  * are found a range of rows at a time. */
 #include "attempt.h"
 #include "base/numbers.h"
+#include "bvh_rounds.h"
 #include "chunks.h"
 #include "fallback.h"
 #include "outputs.h"
 #include "result.h"
+#include "watchdog.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -92,6 +94,14 @@ static npr_status after_scan(Engine *engine, SearchState *state)
     const npr_request *request = &state->request;
     const Counters *counters = npr_counters_of(state);
     const uint64_t count = wide(counters->pairs);
+    if (npr_note_launches(engine, &state->task, counters, &state->launches)) {
+        npr_discard_candidates(&state->candidates);
+        return attempt_whole(engine, state, 0, 0);
+    }
+    if (npr_note_rounds(engine, &state->task, counters)) {
+        TRY(npr_rebuild_bvh(engine, &state->task));
+        return attempt_whole(engine, state, 0, 0);
+    }
     if (npr_note_audit(&state->task, counters)) {
         TRY(npr_prepare_fallback(&state->task));
         return attempt_whole(engine, state, 0, 0);
@@ -188,6 +198,16 @@ static void conclude(Engine *engine, SearchState *state, npr_status status)
     if (state->request.history) npr_end_frame(&state->frame, status == NPR_OK, result->count);
 }
 
+static uint64_t workload_of(const SearchState *state)
+{
+    const npr_request *request = &state->request;
+    const Task *task = &state->task;
+    const uint64_t outputs = request->output | request->lists << 3 | request->sorted << 5 |
+                             request->shifts << 6 | request->distances << 7 | task->spec.kind << 8;
+    return outputs << 32 | npr_workload_of(&task->sets[0]->layout) << 16 |
+           npr_workload_of(&task->sets[1]->layout);
+}
+
 npr_status npr_begin_search(Engine *engine, SearchState *state)
 {
     const npr_request *request = &state->request;
@@ -196,6 +216,9 @@ npr_status npr_begin_search(Engine *engine, SearchState *state)
     state->attempts = 0;
     state->needs = npr_needs_of(engine, state);
     state->candidates.are_fresh = false;
+    state->task.times = &state->times;
+    state->task.pass.launches = max_uint(state->launches, 1);
+    npr_restart_times(engine, &state->times, workload_of(state));
     npr_choose_stages(state);
     bool reserves = request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
     bool needs_buffers =

@@ -31,6 +31,10 @@ typedef struct SearchState {
     Candidates candidates;
     HistoryFrame frame; /* In the request's history. */
 
+    StageTimes times;
+    uint32_t
+        launches; /* That its last traversal suggests for the next: see kernels/sinks/stop.h. */
+
     Phase phase;
     uint64_t attempts;
     Event event; /* After the phase's commands. */

@@ -39,7 +39,7 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
     if (set->bvh_updates_left && set->options.margin == 0) set->bvh_updates_left--;
     index->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
     TRY(npr_reserve_index(engine, index));
-    npr_restart_times(engine, index);
+    npr_restart_index_times(engine, index);
     if (index->layout.margin > 0)
         return npr_update_with_skin(engine, index, source, follows ? &previous : NULL);
     index->verlet = (VerletState){SKIN_OFF};
@@ -64,7 +64,7 @@ static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
     bvh->layout = npr_lay_out_for_queries(&source, &engine->tuning);
     bvh->layout.bytes[ARRAY_BY_ROW] = copies ? shape_bytes(source.variant) * source.count : 0;
     TRY(npr_reserve_index(engine, bvh));
-    npr_restart_times(engine, bvh);
+    npr_restart_index_times(engine, bvh);
     if (copies) {
         TRY(npr_unsort(engine, NULL, index, ARRAY_SHAPES, &bvh->arrays[ARRAY_BY_ROW]));
         point_at_shapes(&source, &bvh->arrays[ARRAY_BY_ROW]);

@@ -26,7 +26,7 @@ typedef struct {
     Fallback fallback;
     uint32_t holes; /* Removed rows, which the indexes hold as invalid entities. */
     const Cancels *cancels;
-    double stage_ms[NPR_STAGE_SLOTS];
+    StageTimes *times;
 } Task;
 
 /* The host's side of Sink, in kernels/sinks/sink.h. */
@@ -56,7 +56,7 @@ static inline bool is_cancelled(const Task *task)
 static inline Chain task_chain(Engine *engine, Task *task, npr_stage stage)
 {
     const Index *index = task->sets[count_of(task->sets[0]) == 0];
-    return (Chain){engine, count_of(index) ? index->layout.variant : VARIANT_3D, task->stage_ms,
+    return (Chain){engine, count_of(index) ? index->layout.variant : VARIANT_3D, task->times,
                    stage};
 }
 

@@ -96,7 +96,7 @@ static npr_status upload(const Chain *chain, const Index *index, const Source *s
     end = upload_all(chain, index, label_columns(source), end, labels);
     /* Writing a buffer from its own memory copies nothing, and tells the driver that it changed. */
     if (array->host) chain->engine->runtime->write(chain, array, 0, end, array->host);
-    chain->stage_ms[NPR_STAGE_UPLOAD] += npr_now_ms() - start;
+    chain->times->ms[NPR_STAGE_UPLOAD] += npr_now_ms() - start;
     return NPR_OK;
 }
 

@@ -25,10 +25,10 @@ void npr_retire_skin(Index *index)
     if (has_skin(index)) set_state(NULL, index, SKIN_OFF);
 }
 
-npr_status npr_restore_rows(Engine *engine, double *stage_ms, Index *index)
+npr_status npr_restore_rows(Engine *engine, StageTimes *times, Index *index)
 {
     if (index->verlet.rows_are_stale)
-        TRY(npr_unsort(engine, stage_ms, index, ARRAY_CURRENT, &index->arrays[ARRAY_BY_ROW]));
+        TRY(npr_unsort(engine, times, index, ARRAY_CURRENT, &index->arrays[ARRAY_BY_ROW]));
     index->verlet.rows_are_stale = false;
     return NPR_OK;
 }
@@ -55,10 +55,10 @@ static KernelInput shapes_in(const Index *index, Array array)
     return npr_shapes_in_place(&source);
 }
 
-/* Builds the index from ARRAY_BY_ROW. `stage_ms` is for bringing that up to date. */
-static npr_status rebuild(Engine *engine, double *stage_ms, Index *index, SkinState state)
+/* Builds the index from ARRAY_BY_ROW. `times` is for bringing that up to date. */
+static npr_status rebuild(Engine *engine, StageTimes *times, Index *index, SkinState state)
 {
-    TRY(npr_restore_rows(engine, stage_ms, index));
+    TRY(npr_restore_rows(engine, times, index));
     set_state(engine, index, SKIN_BROKEN);
     Chain chain = chain_for(engine, index, NPR_STAGE_MARGIN);
     const KernelInput shapes = shapes_in(index, ARRAY_BY_ROW);
@@ -127,7 +127,7 @@ npr_status npr_restore_skins(Engine *engine, Task *task)
     for (int set = 0; set < 2; set++) {
         Index *index = task->sets[set];
         if (index->layout.margin > 0 && !has_skin(index) && has_skin(task->sets[1 - set]))
-            TRY(rebuild(engine, task->stage_ms, index, SKIN_ON));
+            TRY(rebuild(engine, task->times, index, SKIN_ON));
     }
     return NPR_OK;
 }
@@ -136,7 +136,7 @@ static npr_status drop_skins(Engine *engine, Task *task)
 {
     for (int set = 0; set < 2; set++) {
         Index *index = task->sets[set];
-        if (index->verlet.state != SKIN_OFF) TRY(rebuild(engine, task->stage_ms, index, SKIN_OFF));
+        if (index->verlet.state != SKIN_OFF) TRY(rebuild(engine, task->times, index, SKIN_OFF));
     }
     return NPR_OK;
 }
@@ -254,7 +254,7 @@ npr_status npr_renew_candidates(Engine *engine, Task *task, const Counters *coun
         /* Another search of a set may have seen this first. */
         for (int set = 0; set < 2; set++) {
             if (counters->is_outgrown[set] && are_current(candidates, task, set))
-                TRY(rebuild(engine, task->stage_ms, task->sets[set], SKIN_ON));
+                TRY(rebuild(engine, task->times, task->sets[set], SKIN_ON));
         }
         return NPR_OK;
     }

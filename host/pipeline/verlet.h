@@ -23,8 +23,8 @@ npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *sour
 /* Makes the next update build the index again. */
 void npr_retire_skin(Index *index);
 
-/* Brings ARRAY_BY_ROW up to date, in an index that has a margin. `stage_ms` may be NULL. */
-npr_status npr_restore_rows(Engine *engine, double *stage_ms, Index *index);
+/* Brings ARRAY_BY_ROW up to date, in an index that has a margin. `times` may be NULL. */
+npr_status npr_restore_rows(Engine *engine, StageTimes *times, Index *index);
 
 /* Gives its skin back to a set that has done without, if the task's other set has one. */
 npr_status npr_restore_skins(Engine *engine, Task *task);

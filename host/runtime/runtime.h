@@ -7,6 +7,7 @@
 #include "base/shape_source.h"
 #include "parameters.h"
 #include "programs/kernel_lists.h"
+#include "stage_times.h"
 #include "tuning.h"
 
 typedef enum {
@@ -52,7 +53,7 @@ typedef struct Engine Engine;
 typedef struct {
     Engine *engine;
     KernelVariant variant;
-    double *stage_ms; /* Each command's time is added to its stage here, unless this is NULL. */
+    StageTimes *times; /* Each command's time is added to its stage here, unless this is NULL. */
     npr_stage stage;
 } Chain;
 
@@ -92,8 +93,8 @@ typedef struct {
     npr_status (*queue_after)(Engine *engine, uint32_t count, const void *events);
     /* Refuses a buffer of the caller's that is not the device's, or has fewer than `bytes`. */
     npr_status (*check_buffer)(Engine *engine, void *handle, uint64_t bytes);
-    /* Drops the times that commands in flight would add to `stage_ms`. */
-    void (*drop_times)(Engine *engine, const double *stage_ms);
+    /* Drops the times that commands in flight would add to these. */
+    void (*drop_times)(Engine *engine, const StageTimes *times);
 } Runtime;
 
 #define PAGE_BYTES 4096 /* Devices that work in host memory want whole pages and cache lines. */

@@ -24,7 +24,7 @@ static const Knob KNOBS[] = {
     /*                     C path   cpu      gpu        least  most */
     {KNOB(cell_mates),   {1,       1,       2},        1,     1024,    false},
     {KNOB(window_pairs), {1 << 24, 1 << 24, 1 << 24},  1,     1 << 30, false},
-    {KNOB(stage_times),  {1,       1,       1},        0,     1,       false},
+    {KNOB(stage_times),  {1,       32,      32},       0,     1 << 30, false},
     {KNOB(zero_copy),    {1,       1,       0},        0,     1,       false},
     {KNOB(wait_by_sleeping), {0, 0,      0},        0,     1,       false},
     {KNOB(part_bits),    {12,      12,      12},       6,     24,      false},
@@ -34,10 +34,13 @@ static const Knob KNOBS[] = {
     {KNOB(group_size),   {1,       1,       256},      64,    1024,    true},
     {KNOB(sort_items),   {8,       8,       8},        4,     32,      false},
     {KNOB(gather_items), {4,       4,       4},        1,     16,      false},
-    {KNOB(hit_slots),    {2048,    2048,    2048},     64,    8192,    false},
+    {KNOB(hit_slots),    {1024,    1024,    1024},     64,    8192,    false},
     {KNOB(solo_tests),   {768,     768,     768},      1,     1 << 20, false},
     {KNOB(team_groups),  {512,     512,     512},      1,     4096,    true},
     {KNOB(gap_slice),    {64,      64,      64},       8,     1 << 14, false},
+    {KNOB(lean_scan),    {1,       1,       1},        0,     1,       false},
+    {KNOB(scanned_lists), {6,      6,       6},        0,     1 << 30, false},
+    {KNOB(launch_tests), {0,       0,       0},        0,     UINT32_MAX, false},
     {KNOB(warp_ptx),     {0,       0,       0},        0,     1,       false},
 };
 // clang-format on
@@ -52,6 +55,12 @@ Tuning npr_default_tuning(Profile profile)
     Tuning tuning = {.profile = profile};
     for (size_t k = 0; k < LENGTH(KNOBS); k++) turn(&tuning, &KNOBS[k], KNOBS[k].defaults[profile]);
     return tuning;
+}
+
+/* About a quarter of a second, if a lane takes 40 cycles for a test. */
+uint32_t npr_launch_tests_for(uint64_t lane_megahertz)
+{
+    return (uint32_t)smaller(larger(lane_megahertz * 1000 / 4 / 40, 1 << 20), UINT32_MAX);
 }
 
 uint32_t npr_chunks_for(const Tuning *tuning, uint64_t count)

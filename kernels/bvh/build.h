@@ -13,11 +13,14 @@
 #else
 #define JOBS_AT_ONCE 256
 #endif
-#define FOR_OWN_JOBS(job, count, step)                                                             \
-    for (uint32_t first_job = worker() * JOBS_AT_ONCE; first_job < (count);                        \
-         first_job += workers() * JOBS_AT_ONCE)                                                    \
+#define FOR_JOBS_OF(group, groups, job, count, step)                                               \
+    for (uint32_t first_job = ((group)*GROUP_SIZE + member()) * JOBS_AT_ONCE; first_job < (count); \
+         first_job += (groups)*GROUP_SIZE * JOBS_AT_ONCE)                                          \
         for (uint32_t(job) = first_job; (job) < min_uint(first_job + JOBS_AT_ONCE, count);         \
              (job) += (step))
+#define FOR_OWN_JOBS(job, count, step) FOR_JOBS_OF (group_number(), group_count(), job, count, step)
+#define FOR_JOBS_IN_PASS(pass, job, count, step)                                                   \
+    FOR_JOBS_OF (group_in_pass(pass), group_count() * (pass).launches, job, count, step)
 
 typedef struct {
     BvhFrame frame;

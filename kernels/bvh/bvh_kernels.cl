@@ -3,21 +3,45 @@
 #include "../queries/answers.h"
 #include "nodes.h"
 
-KERNEL(build_bvh, BVH)
+#define BUILD_FROM_PARAMETERS                                                                      \
+    {                                                                                              \
+        frame, own_plan, head, items, keys, own_tags, {own_shapes, own_column}, own_items, nodes   \
+    }
+
+KERNEL(order_items, BVH)
 {
     const Input input = INPUT_FROM_PARAMETERS;
-    const Build build = {frame,     own_plan, head, items, keys, own_tags, {own_shapes, own_column},
-                         own_items, nodes};
+    const Build build = BUILD_FROM_PARAMETERS;
     if (step.kind == STEP_OPEN)
         open_build(&build, space);
     else
         take_step(&build, &input, step);
 }
 
+/* Each level waits for the one before it, so a launch for several of them has one group. */
+KERNEL(split_nodes, BVH)
+{
+    const Build build = BUILD_FROM_PARAMETERS;
+    for (uint32_t level = levels.begin; level < levels.end; level++) {
+        split_level(&build, level);
+        group_wait_for_global();
+    }
+}
+
+KERNEL(fit_boxes, BVH)
+{
+    const Build build = BUILD_FROM_PARAMETERS;
+    for (uint32_t level = levels.end; level > levels.begin; level--) {
+        fit_nodes(&build, level - 1);
+        group_wait_for_global();
+    }
+}
+
 KERNEL(open_counters, SEARCH)
 {
     if (worker() > 0) return;
     open_walk(INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), pass, counters);
+    check_rounds(bvh_plan, pass, counters);
 }
 
 /* Only the C path sweeps, so a device's program does without that code. */

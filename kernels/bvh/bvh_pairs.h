@@ -68,6 +68,17 @@ FUNCTION void open_walk(IndexView first, IndexView second, Pass pass, GLOBAL Cou
     if (pass.if_wasteful != HAND_OVER) *counters = opening_counters(first, second, pass);
 }
 
+/* A BVH that lacks rounds of keys could make every entity test every other, so it is built again.
+ */
+FUNCTION void check_rounds(GLOBAL const Plan *plan, Pass pass, GLOBAL Counters *counters)
+{
+    counters->bvh_rounds = plan->bvh_rounds;
+    const bool is_traversed = pass.if_wasteful != HAND_OVER || counters->is_wasteful;
+    if (!plan->lacks_rounds || !pass.may_give_up || !is_traversed || counters->has_failed) return;
+    counters->lacks_rounds = counters->has_failed = true;
+    counters->status = STATUS_CAPACITY;
+}
+
 /* `keys` are the sorted low ends, for a sweep. Without them, or where an entity's partners need not
  * follow it in that order, it traverses the BVH. */
 FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL const uint32_t *keys,
@@ -81,7 +92,7 @@ FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL c
     Walker walker;
     open_walker(&walker, sink, (Filter){pass, own.tags, bvh->index.tags});
     walker.hits.same_level = pass.side == SIDE_WITHIN;
-    FOR_OWN_JOBS (first, count, PACKET) {
+    FOR_JOBS_IN_PASS (pass, first, count, PACKET) {
         Query queries[PACKET];
         const uint32_t opened =
             open_entities(queries, own, (Range){first, min_uint(first + PACKET, count)}, pass);

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t count;
     uint32_t key_bits[2]; /* In the first round, and in later ones. */
     uint32_t rounds;      /* At most. */
+    uint32_t most_rounds; /* That the host could give it. */
     uint32_t levels;      /* Of nodes. With none, the entities are only put in order. */
     uint32_t node_room;
     uint32_t sweep_axis; /* Unless NO_AXIS, keys are the low ends on this axis. */
@@ -35,11 +36,11 @@ typedef struct {
     uint32_t level_sizes[MAX_DEPTH + 1];
 } BvhHead;
 
-enum { STEP_OPEN, STEP_MEASURE, STEP_KEY, STEP_CLOSE, STEP_GATHER, STEP_SPLIT, STEP_FIT };
+enum { STEP_OPEN, STEP_MEASURE, STEP_KEY, STEP_CLOSE, STEP_GATHER };
 
 typedef struct {
     uint32_t kind;
-    uint32_t number; /* The round, or the level. */
+    uint32_t number; /* Of the round. */
 } Step;
 
 /* After the first, these are the values of npr_query_kind. */

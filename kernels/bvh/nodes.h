@@ -27,6 +27,9 @@ OUTLINED void gather_items(const Build *build, const Input *input)
         write_sorted(build->sorted, position, &shapes);
     }
     if (worker() > 0 || !build->frame.levels) return;
+    const uint32_t needed = build->head->rounds + takes_round(build, build->frame.rounds);
+    build->plan->bvh_rounds = min_uint(needed, build->frame.most_rounds);
+    build->plan->lacks_rounds = build->plan->bvh_rounds > build->frame.rounds;
     build->nodes[0].positions = (Range){0, build->plan->valid_count};
     build->head->level_sizes[0] = 1;
 }
@@ -34,9 +37,9 @@ OUTLINED void gather_items(const Build *build, const Input *input)
 FUNCTION Range nodes_of_level(const Build *build, uint32_t level)
 {
     uint32_t begin = 0;
-    for (uint32_t k = 0; k < level; k++) begin += build->head->level_sizes[k];
-    return (Range){begin,
-                   min_uint(begin + build->head->level_sizes[level], build->frame.node_room)};
+    for (uint32_t k = 0; k < level; k++) begin += load_shared(&build->head->level_sizes[k]);
+    return (Range){begin, min_uint(begin + load_shared(&build->head->level_sizes[level]),
+                                   build->frame.node_room)};
 }
 
 FUNCTION uint32_t parting_of(const Build *build, Range range)
@@ -251,8 +254,6 @@ FUNCTION void take_step(const Build *build, const Input *input, Step step)
     if (step.kind == STEP_MEASURE || step.kind == STEP_KEY) visit_runs(build, input, step);
     if (step.kind == STEP_CLOSE) close_round(build, step.number);
     if (step.kind == STEP_GATHER) gather_items(build, input);
-    if (step.kind == STEP_SPLIT) split_level(build, step.number);
-    if (step.kind == STEP_FIT) fit_nodes(build, step.number);
 }
 
 #endif

@@ -31,7 +31,7 @@ FUNCTION void open_build(const Build *build, PackedSpace space)
     if (worker() > 0) return;
     GLOBAL Plan *plan = build->plan;
     plan->space = space;
-    plan->overreach = (Overreach)NO_OVERREACH;
+    plan->overreach = no_overreach();
     plan->count = build->plan->valid_count = build->frame.count;
     plan->level_count = plan->key_count = plan->is_outgrown = 0;
     plan->first_fault = NO_FAULT;

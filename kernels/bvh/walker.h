@@ -22,7 +22,7 @@ typedef struct {
     uint32_t location;
 } Bvh;
 
-#ifdef IN_OPENCL
+#if !ON_HOST
 #define report_hit(walker, row, measure)
 #define has_callback(walker) false
 #else
@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     uint64_t tests;
-#ifndef IN_OPENCL
+#if ON_HOST
     /* A single query's callback, which takes the place of the sink. */
     void (*on_hit)(void *user, uint32_t row, Real measure);
     void *user;
@@ -43,7 +43,7 @@ typedef struct {
 FUNCTION void open_walker(Walker *walker, Sink sink, Filter filter)
 {
     walker->tests = 0;
-#ifndef IN_OPENCL
+#if ON_HOST
     walker->on_hit = NULL;
 #endif
     open_hits(&walker->hits, sink, filter);
@@ -52,7 +52,14 @@ FUNCTION void open_walker(Walker *walker, Sink sink, Filter filter)
 /* As must_stop. A GPU has so many workers that only those with much work may check. */
 FUNCTION bool must_stop_walking(Walker *walker)
 {
-    return (PACKET > 1 || walker->tests >= UNCOUNTED_PAIRS) && must_stop(&walker->hits);
+    if (PACKET > 1) return must_stop(&walker->hits);
+    if (walker->tests < UNCOUNTED_PAIRS) return false;
+    if (passes_max_tests(walker->hits.sink, walker->tests)) {
+        stop_scan(walker->hits.sink.counters);
+        walker->hits.is_stopped = true;
+    }
+    walker->tests = 0;
+    return must_stop(&walker->hits);
 }
 
 /* False if the query has no positions to search, or if its filters exclude an untagged BVH. */

@@ -22,21 +22,21 @@ KERNEL(map_ids, CONTACT)
 
 KERNEL(match_contacts, CONTACT)
 {
-    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    SHARED uint32_t scratch[GROUP_SCRATCH];
     const Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
     match_pairs(scratch, &comparison, pairs, previous_slots);
 }
 
 KERNEL(count_events, CONTACT)
 {
-    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    SHARED uint32_t scratch[GROUP_SCRATCH];
     const Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
     count_ended(scratch, &comparison);
 }
 
 KERNEL(write_events, CONTACT)
 {
-    LOCAL uint32_t scratch[PREFIX_SCRATCH];
+    SHARED uint32_t scratch[PREFIX_SCRATCH];
     const Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
     list_events(scratch, &comparison, previous_slots, began, ended);
 }

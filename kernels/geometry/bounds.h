@@ -1,6 +1,6 @@
 /* The bounds of some proxies: the box around their anchors, and their largest extents.
  *
- * * They are stored as nine minima (low, -high and -extent, each coded so that integers order as
+ * They are stored as nine minima (low, -high and -extent, each coded so that integers order as
  * the floats do), so one atomic minimum merges any of them. */
 #ifndef NPR_BOUNDS_H
 #define NPR_BOUNDS_H

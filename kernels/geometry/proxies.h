@@ -1,6 +1,6 @@
 /* A proxy is what an index sees in place of a shape. In the plain space, that is the shape itself.
  *
- * * In a periodic one, a proxy's coordinates run along the normals of the cell's faces, where even
+ * In a periodic one, a proxy's coordinates run along the normals of the cell's faces, where even
  * a skewed cell repeats on each axis by itself. Its centre is wrapped to within half a width of
  * zero. It grows by its own share of all that the rule and these steps can round, so the proxies of
  * a pair always touch, directly or across faces. */

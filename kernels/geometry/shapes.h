@@ -96,8 +96,10 @@ FUNCTION void write_sorted(Sorted sorted, uint32_t position, const Shapes *shape
     GLOBAL Real4 *quads = (GLOBAL Real4 *)sorted.values + (size_t)position * SHAPE_QUADS;
     Real values[MAX_COMPONENTS] = {0};
     FOR_COMPONENTS (c) values[c] = shape->at[c];
-    quads[0] = (Real4)(values[0], values[1], values[2], values[3]);
-    if (SHAPE_QUADS > 1) quads[1] = (Real4)(values[4], values[5], 0, 0);
+    const Real4 first = {values[0], values[1], values[2], values[3]};
+    const Real4 second = {values[4], values[5], 0, 0};
+    quads[0] = first;
+    if (SHAPE_QUADS > 1) quads[1] = second;
 }
 
 #else

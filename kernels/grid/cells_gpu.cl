@@ -15,25 +15,25 @@ typedef struct {
     uint positions[GATHER_TILE];
 } LongGaps;
 
-FUNCTION Range cells_started_by(uint position, __global const uint2 *items, uint count,
+FUNCTION Range cells_started_by(uint position, GLOBAL const uint2 *items, uint count,
                                 uint key_count)
 {
     return (Range){position ? items[position - 1].x + 1 : 0,
                    (position < count ? items[position].x : key_count) + 1};
 }
 
-FUNCTION void start_cells(__local LongGaps *gaps, __global const uint2 *items, uint count,
-                          __global Plan *plan, __global uint *cell_starts)
+FUNCTION void start_cells(LOCAL LongGaps *gaps, GLOBAL const uint2 *items, uint count,
+                          GLOBAL Plan *plan, GLOBAL uint *cell_starts)
 {
     const uint key_count = plan->key_count;
-    uint begin = get_group_id(0) * GATHER_TILE;
+    uint begin = group_number() * GATHER_TILE;
     if (member() == 0) gaps->count = 0;
     group_wait();
-    FOR_GROUP_SHARE (position, begin, min(begin + GATHER_TILE, count + 1)) {
+    FOR_GROUP_SHARE (position, begin, min_uint(begin + GATHER_TILE, count + 1)) {
         Range keys = cells_started_by(position, items, count, key_count);
         if (keys.begin <= key_count && key_count < keys.end) plan->valid_count = position;
         if (keys.end - keys.begin > LONG_GAP) {
-            gaps->positions[atomic_inc(&gaps->count)] = position;
+            gaps->positions[fetch_add(&gaps->count, 1)] = position;
         } else {
             for (uint key = keys.begin; key < keys.end; key++) cell_starts[key] = position;
         }

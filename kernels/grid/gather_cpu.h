@@ -1,6 +1,6 @@
 /* Gather of one part.
  *
- * * In:  its records, and its cells as cells_cpu.h leaves them.
+ * In:  its records, and its cells as cells_cpu.h leaves them.
  * Out: its shapes and rows in key order, its final cell starts, and wider bounds for its levels. */
 #ifndef NPR_GATHER_CPU_H
 #define NPR_GATHER_CPU_H

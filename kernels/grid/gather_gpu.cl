@@ -19,12 +19,12 @@ FUNCTION bool is_in_quads(const Input *input)
 KERNEL(gather_shapes, GRID)
 {
     const uint count = frame.count;
-    __global const uint2 *items = own_items;
-    __global Plan *plan = own_plan;
-    __local uint scratch[GROUP_SCRATCH];
-    __local LongGaps gaps;
+    GLOBAL const uint2 *items = own_items;
+    GLOBAL Plan *plan = own_plan;
+    SHARED uint scratch[GROUP_SCRATCH];
+    SHARED LongGaps gaps;
     Input input = INPUT_FROM_PARAMETERS;
-    uint begin = get_group_id(0) * GATHER_TILE;
+    uint begin = group_number() * GATHER_TILE;
 
     /* The scattered reads are in flight while the cells are written. Positions past the end repeat
      * the last shape, which leaves the bounds as they are. */
@@ -32,11 +32,10 @@ KERNEL(gather_shapes, GRID)
     Shapes own[GATHER_ITEMS];
     UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
     {
-        uint2 item = items[min(begin + k * GROUP_SIZE + member(), count - 1)];
+        uint2 item = items[min_uint(begin + k * GROUP_SIZE + member(), count - 1)];
         keys[k] = item.x;
-        own[k] = is_in_quads(&input)
-                     ? read_sorted((Sorted){(__global Real *)input.first[0]}, item.y)
-                     : read_row(&input, item.y);
+        own[k] = is_in_quads(&input) ? read_sorted((Sorted){(GLOBAL Real *)input.first[0]}, item.y)
+                                     : read_row(&input, item.y);
     }
     start_cells(&gaps, items, count, plan, own_cells);
     UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
@@ -47,10 +46,10 @@ KERNEL(gather_shapes, GRID)
         own[k] = proxies_of(space_of(plan), own[k]);
     }
 
-    uint first_key = items[min(begin, count - 1)].x;
-    uint last_key = items[min(begin + GATHER_TILE, count) - 1].x;
+    uint first_key = items[min_uint(begin, count - 1)].x;
+    uint last_key = items[min_uint(begin + GATHER_TILE, count) - 1].x;
     for (uint l = 0; l < plan->level_count && plan->levels[l].first_key <= last_key; l++) {
-        __global Level *level = &plan->levels[l];
+        GLOBAL Level *level = &plan->levels[l];
         if (level->first_key + level->key_mask < first_key) continue;
         Measure measure = empty_measure();
         UNROLLED for (uint k = 0; k < GATHER_ITEMS; k++)
@@ -62,5 +61,5 @@ KERNEL(gather_shapes, GRID)
 KERNEL(list_rows, SET)
 {
     if (worker() < count)
-        ((__global uint *)to)[worker()] = rows_at(INDEX_FROM_PARAMETERS(own), worker());
+        ((GLOBAL uint *)to)[worker()] = rows_at(INDEX_FROM_PARAMETERS(own), worker());
 }

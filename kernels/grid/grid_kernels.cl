@@ -22,20 +22,20 @@ KERNEL(sample_entities, GRID)
 
 KERNEL(plan_levels, GRID)
 {
-    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    SHARED uint32_t scratch[GROUP_SCRATCH];
     make_plan(scratch, own_plan, (Sample){sample, frame.sample_count}, frame);
 }
 
 KERNEL(weigh_levels, SEARCH)
 {
-    LOCAL uint32_t costs[LEVEL_PAIRS];
+    SHARED uint32_t costs[LEVEL_PAIRS];
     weigh_descents(costs, INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), pass.side,
                    own_share(count));
 }
 
 KERNEL(schedule_levels, SEARCH)
 {
-    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    SHARED uint32_t scratch[GROUP_SCRATCH];
     schedule_scan(scratch, INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other), pass,
                   counters);
 }

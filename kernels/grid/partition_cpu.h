@@ -1,7 +1,7 @@
 /* Sort: a radix sort in two digits, the most significant first. This pass moves whole records into
  * their parts; cells_cpu.h and gather_cpu.h finish each part while it is in cache.
  *
- * * In:  the caller's shapes, their keys, and the slot at which the chunk begins in each part.
+ * In:  the caller's shapes, their keys, and the slot at which the chunk begins in each part.
  * Out: records grouped by part, in row order. Each slot is left where the chunk ends. */
 #ifndef NPR_PARTITION_CPU_H
 #define NPR_PARTITION_CPU_H

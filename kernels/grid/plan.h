@@ -1,11 +1,11 @@
 /* Planning a hierarchical grid from a sample: its levels, and the spatial hash of each.
  *
- * * Going up from the smallest size, each level gets the widest cells that are not crowded, and
+ * Going up from the smallest size, each level gets the widest cells that are not crowded, and
  * takes every size that fits in them. Where even cells as wide as its entities are crowded, it
  * takes one octave of sizes. Above the sampled sizes, spare levels wait for entities too rare to be
  * drawn.
  *
- * * Any plan gives the right pairs, provided that each level's `distinct` is true. */
+ * Any plan gives the right pairs, provided that each level's `distinct` is true. */
 #ifndef NPR_PLAN_H
 #define NPR_PLAN_H
 
@@ -34,11 +34,19 @@
 #define WIDENING 1.09F     /* An eighth of an octave. */
 #define MOST_WIDENINGS 12
 
-/* The sampled entities whose size is in (above, up_to]. */
-typedef struct {
-    uint32_t members;
-    uint32_t close; /* Those with another entity in the cube of side `up_to` around them. */
-} Census;
+/* Of the sampled entities whose size is in (above, up_to], a census counts all, and those with
+ * another entity in the cube of side `up_to` around them. A sample has fewer than 2^16 entries, so
+ * the two counts share a word. */
+#define MEMBERS_IN(census) ((census)&0xFFFF)
+#define CLOSE_IN(census) ((census) >> 16)
+
+/* One pass over the sample narrows the search for a width to one of this many parts. On a GPU the
+ * time goes on each pass's barriers, and not on its arithmetic. */
+#ifdef GPU_PROFILE
+#define WIDTH_PARTS 8
+#else
+#define WIDTH_PARTS 2
+#endif
 
 FUNCTION Mask in_class(Sample sample, uint32_t index, float above, float up_to)
 {
@@ -46,17 +54,20 @@ FUNCTION Mask in_class(Sample sample, uint32_t index, float above, float up_to)
     return at_most(size, splat(up_to)) & ~at_most(size, splat(above));
 }
 
-FUNCTION Census take_census(LOCAL uint32_t *scratch, Sample sample, float above, float up_to)
+/* Takes `count` of them at once. */
+FUNCTION void take_census(LOCAL uint32_t *scratch, Sample sample, float above, const float *up_to,
+                          int count, uint32_t *census)
 {
-    uint32_t both = 0; /* A sample has fewer than 2^16 entries, so one sum serves. */
+    for (int k = 0; k < count; k++) census[k] = 0;
     FOR_GROUP_SHARE (index, 0, sample.count) {
-        Mask members = in_class(sample, index, above, up_to);
-        Mask close =
-            at_most_uint(load_uints(gap_at(sample, index)), splat_uint(float_bits(0.5F * up_to)));
-        both += count_bits(members) + (count_bits(members & close) << 16);
+        const Uints gaps = load_uints(gap_at(sample, index));
+        for (int k = 0; k < count; k++) {
+            const Mask members = in_class(sample, index, above, up_to[k]);
+            const Mask close = at_most_uint(gaps, splat_uint(float_bits(0.5F * up_to[k])));
+            census[k] += count_bits(members) + (count_bits(members & close) << 16);
+        }
     }
-    both = group_sum(scratch, both);
-    return (Census){both & 0xFFFF, both >> 16};
+    group_sums(scratch, census, count);
 }
 
 /* The widest cells, to a sixteenth of an octave, in which the entities larger than `above` that fit
@@ -66,13 +77,21 @@ FUNCTION float roomy_width(LOCAL uint32_t *scratch, Sample sample, Frame frame, 
     float close_share = frame.cell_mates * LANES * 0.5F * (float)sample.count / (float)frame.count;
     close_share = min_float(close_share, MOST_CLOSE_SHARE);
     uint32_t roomy = float_bits(MIN_WIDTH);
-    uint32_t crowded = float_bits(MAX_WIDTH);
-    while (crowded - roomy > OCTAVE / 16) {
-        uint32_t middle = roomy + (crowded - roomy) / 2;
-        Census census = take_census(scratch, sample, above, bits_float(middle));
-        bool fits = (float)census.close <= close_share * (float)census.members;
-        roomy = fits ? middle : roomy;
-        crowded = fits ? crowded : middle;
+    for (uint32_t span = float_bits(MAX_WIDTH) - roomy; span > OCTAVE / 16;) {
+        span /= WIDTH_PARTS;
+        float widths[WIDTH_PARTS - 1];
+        uint32_t census[WIDTH_PARTS - 1];
+        for (uint32_t k = 1; k < WIDTH_PARTS; k++) widths[k - 1] = bits_float(roomy + k * span);
+        take_census(scratch, sample, above, widths, WIDTH_PARTS - 1, census);
+        uint32_t fitting = 0;
+        for (uint32_t k = 1; k < WIDTH_PARTS; k++) {
+            const float most = close_share * (float)MEMBERS_IN(census[k - 1]);
+            fitting |= (uint32_t)((float)CLOSE_IN(census[k - 1]) <= most) << k;
+        }
+        uint32_t part = 0; /* By bisection, so that the result is the same for any WIDTH_PARTS. */
+        for (uint32_t step = WIDTH_PARTS / 2; step; step /= 2)
+            part += fitting >> (part + step) & 1 ? step : 0;
+        roomy += part * span;
     }
     return bits_float(roomy);
 }
@@ -209,10 +228,12 @@ FUNCTION void add_sampled_level(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Prog
     float up_to = max_float(roomy, bits_float(min_uint(smallest + step, float_bits(INFINITY))));
     Bounds bounds = class_bounds(scratch, sample, above, up_to);
     float ceiling = max_float(bounds.extent[0] * CEILING_SLACK, MIN_WIDTH);
-    uint32_t members = take_census(scratch, sample, above, ceiling).members;
+    uint32_t census;
+    take_census(scratch, sample, above, &ceiling, 1, &census);
 
     progress->width = max_float(roomy, bounds.extent[0]);
-    Level level = scattered_level(ceiling, progress->width, table_bits_for(frame, members));
+    Level level =
+        scattered_level(ceiling, progress->width, table_bits_for(frame, MEMBERS_IN(census)));
     const InSpace space = space_of(plan);
     if (space && space->periodic)
         fit_periodic_level(&level, space, &bounds, frame);
@@ -266,7 +287,7 @@ FUNCTION void make_plan(LOCAL uint32_t *scratch, GLOBAL Plan *plan, Sample sampl
         plan->key_count = progress.keys;
         plan->first_fault = NO_FAULT;
         plan->is_outgrown = false;
-        plan->overreach = (Overreach)NO_OVERREACH;
+        plan->overreach = no_overreach();
     }
 }
 

@@ -1,6 +1,6 @@
 /* What a grid is planned from: a random sample of the entities, and how close each is to another.
  *
- * * About 3 sqrt(n) entities hold a few dozen pairs that would share a well-sized cell, whatever n
+ * About 3 sqrt(n) entities hold a few dozen pairs that would share a well-sized cell, whatever n
  * is and however they cluster. Comparing them all with each other costs a few operations per entity
  * of the frame. The sample only ever affects speed. */
 #ifndef NPR_SAMPLE_H

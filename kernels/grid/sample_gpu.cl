@@ -6,9 +6,9 @@
 KERNEL(sample_gap_slices, GRID)
 {
     uint width = (frame.sample_count + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE;
-    uint first = (uint)get_global_id(0) % width;
-    uint begin = (uint)get_global_id(0) / width * gap_slice;
-    uint end = min(begin + gap_slice, frame.sample_count / 2);
+    uint first = worker() % width;
+    uint begin = worker() / width * gap_slice;
+    uint end = min_uint(begin + gap_slice, frame.sample_count / 2);
     if (first < frame.sample_count)
         measure_gaps((Sample){sample, frame.sample_count}, first, begin, end);
 }

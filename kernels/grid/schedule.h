@@ -2,7 +2,7 @@
  * two levels, in one set or two, either the coarse one's entities descend into the fine grid, or
  * the fine one's ascend into the coarse grid.
  *
- * * * * Ascending costs each fine entity a few lines of cells. Descending is far cheaper when the
+ * Ascending costs each fine entity a few lines of cells. Descending is far cheaper when the
  * coarse entities are few or out of reach, and ruinous when they are many and huge. One such entity
  * can outweigh all the others, so the cost of descending is summed over all, not estimated. */
 #ifndef NPR_SCHEDULE_H
@@ -85,7 +85,7 @@ FUNCTION void weigh_descents(LOCAL uint32_t *costs, IndexView own, IndexView oth
 {
     const bool all_finest = side == SIDE_WITHIN && share.end <= positions_of(own, 0).end;
     const uint32_t levels = all_finest ? 0 : own.plan->level_count;
-    for (uint32_t k = member(); k < LEVEL_PAIRS; k += GROUP_SIZE) costs[k] = 0;
+    for (uint32_t k = member(); k < levels * MAX_LEVELS; k += GROUP_SIZE) costs[k] = 0;
     group_wait();
     for (uint32_t coarse = 0; coarse < levels; coarse++) {
         Range part = level_part(&own.plan->levels[coarse], own.cell_starts, share);
@@ -160,10 +160,10 @@ FUNCTION uint32_t invalid_count(IndexView index)
 
 FUNCTION Counters opening_counters(IndexView first, IndexView second, Pass pass)
 {
-    Counters counters = {.faults = {first.plan->first_fault, NO_FAULT},
+    Counters counters = {.skipped = invalid_count(first),
+                         .faults = {first.plan->first_fault, NO_FAULT},
                          .repeated_ids = {NO_ROW, NO_ROW},
-                         .overreach = {first.plan->overreach, NO_OVERREACH},
-                         .skipped = invalid_count(first)};
+                         .overreach = {first.plan->overreach, NO_OVERREACH}};
     if (pass.side != SIDE_WITHIN) {
         counters.faults[1] = second.plan->first_fault;
         counters.overreach[1] = second.plan->overreach;

@@ -1,14 +1,13 @@
-/* One entity's way through its candidates: the levels that it searches, their windows, each
- * window's lines of cells, and each line's positions.
+/* One entity's way through its candidates: the levels that it searches, their stencils, each
+ * stencil's lines of cells, and each line's positions.
  *
- * A team of work-items can share an entity. They split each window by lines, as far as there are
+ * A team of work-items can share an entity. They split each stencil by lines, as far as there are
  * lines, and then each line by positions. */
 #include "../sinks/hit_masks_gpu.cl"
 
-#define TESTS_PER_CHECK                                                                            \
-    2048 /* More than an ordinary entity has, so few work-items ever check in. */
+/* More than an ordinary entity has, so that few work-items ever check in. */
+#define TESTS_PER_CHECK 2048
 #define TESTS_AT_ONCE 2
-#define NOT_UNROLLED _Pragma("unroll 1")
 
 typedef struct {
     uint size; /* A power of two. */
@@ -22,16 +21,16 @@ typedef struct {
     uint level, key; /* The key is counted from its level's first. */
     uint targets;    /* The levels that it searches. */
     HitStack hits;
-    uint pairs, tests; /* That are not yet in the tally. */
+    uint pairs, tests; /* That are not yet in the counters. */
     bool is_stopped;
 } Searcher;
 
-/* What the candidates of one window have in common. */
+/* What the candidates of one stencil have in common. */
 typedef struct {
-    __global const Level *level;
+    GLOBAL const Level *level;
     Stencil stencil;
     uint faces;     /* The periodic faces that it looks across. */
-    bool may_share; /* A candidate may be in another of the entity's windows too. */
+    bool may_share; /* A candidate may be in another of the entity's stencils too. */
     bool is_own_level;
 } Target;
 
@@ -43,7 +42,7 @@ FUNCTION void begin_entity(Searcher *own, Scan scan, uint position)
     own->shape = read_sorted(scan.own.sorted, position);
     own->targets = 0;
     if (item.x >= scan.own.plan->key_count) return;
-    __global const Level *level = scan.own.plan->levels;
+    GLOBAL const Level *level = scan.own.plan->levels;
     while (item.x - level->first_key > level->key_mask) level++;
 
     own->position = position;
@@ -58,10 +57,11 @@ FUNCTION void begin_entity(Searcher *own, Scan scan, uint position)
     }
 }
 
-/* True if earlier cells and positions are left to the entities there: see accept.h. */
+/* True if earlier cells and positions are left to the entities there: see accept.h. For lists, an
+ * entity finds its whole level's part of its own, which it can then write in one piece. */
 FUNCTION bool looks_only_ahead(Scan scan, const Target *target)
 {
-    return target->is_own_level && !scan.sink.pass.partial;
+    return target->is_own_level && !scan.sink.pass.partial && !makes_lists(scan.sink);
 }
 
 /* Tests `count` candidates, 32 at most. Several loads are in flight at a time, so the last
@@ -75,7 +75,7 @@ FUNCTION uint overlap_mask(const Searcher *own, Scan scan, Hits hits, uint count
         Shapes others[TESTS_AT_ONCE];
         UNROLLED for (uint k = 0; k < TESTS_AT_ONCE; k++)
         {
-            const uint bit = k ? min(done + k, count - 1) : done;
+            const uint bit = k ? min_uint(done + k, count - 1) : done;
             others[k] = read_sorted(scan.other.sorted, hits.first + (bit << hits.step_bits));
         }
         uint found = 0;
@@ -83,33 +83,49 @@ FUNCTION uint overlap_mask(const Searcher *own, Scan scan, Hits hits, uint count
             overlap(space, &own->shape, &others[k]) << k;
         mask |= found << done;
     }
-    return mask & UINT_MAX >> (MASK_BITS - count);
+    return mask & UINT32_MAX >> (MASK_BITS - count);
 }
 
-/* The hits that become pairs. */
+/* An entity of another level does not search this one's, so its list gets the hit from here. */
+FUNCTION void mirror_hit(Sink sink, uint own_row, uint other_row)
+{
+    const uint slot = reserve_entries(sink, other_row, 1);
+    if (sink.kind == SINK_LISTS) sink.pairs[slot] = own_row;
+}
+
+/* The hits that go to the sink. */
 FUNCTION uint accepted_mask(const Searcher *own, Scan scan, const Target *target, Hits hits)
 {
     const InSpace space = space_of(scan.own.plan);
     const Filter filter = {scan.sink.pass, scan.own.tags, scan.other.tags};
     const bool may_share = space && target->may_share;
-    for (uint left = may_share || !accepts_all(filter) ? hits.mask : 0; left;) {
+    const bool mirrors = makes_lists(scan.sink) && !target->is_own_level;
+    const uint own_bit = (own->position - hits.first) >> hits.step_bits;
+    if (makes_lists(scan.sink) && own_bit < MASK_BITS &&
+        hits.first + (own_bit << hits.step_bits) == own->position)
+        hits.mask &= ~(1U << own_bit);
+    for (uint left = may_share || mirrors || !accepts_all(filter) ? hits.mask : 0; left;) {
         const uint bit = highest_bit(left);
         const uint position = hits.first + (bit << hits.step_bits);
+        const uint row = rows_at(scan.other, position);
         const Shapes other = read_sorted(scan.other.sorted, position);
         const bool is_accepted =
             (!may_share || nearest_across(space, &own->shape, &other, target->faces)) &&
-            accept_hit(filter, own->row, rows_at(scan.other, position), target->is_own_level);
+            accept_hit(filter, own->row, row, target->is_own_level);
+        if (mirrors && is_accepted) mirror_hit(scan.sink, own->row, row);
         hits.mask ^= (uint)!is_accepted << bit;
         left ^= 1U << bit;
     }
     return hits.mask;
 }
 
-/* Adds the work-item's counts to the tally, and learns whether the scan is to end: see stop.h. */
+/* Adds the work-item's counts to the counters, and learns whether the scan is to end: see stop.h.
+ */
 FUNCTION void check_in(Searcher *own, Sink sink)
 {
-    add_wide(&sink.counters->tests, own->tests);
-    own->is_stopped = passes_max_pairs(sink, own->pairs) | is_cancelled(sink);
+    own->is_stopped = is_cancelled(sink);
+    own->is_stopped |= passes_max_pairs(sink, own->pairs);
+    own->is_stopped |= passes_max_tests(sink, own->tests);
     if (own->is_stopped) stop_scan(sink.counters);
     own->pairs = own->tests = 0;
 }
@@ -118,18 +134,18 @@ FUNCTION void check_in(Searcher *own, Sink sink)
 FUNCTION void search_run(Searcher *own, Scan scan, const Target *target, Range run, uint step_bits)
 {
     for (; run.begin < run.end && !own->is_stopped; run.begin += MASK_BITS << step_bits) {
-        const uint count = min(((run.end - run.begin - 1) >> step_bits) + 1, (uint)MASK_BITS);
+        const uint count = min_uint(((run.end - run.begin - 1) >> step_bits) + 1, (uint)MASK_BITS);
         Hits hits = {run.begin, step_bits, 0};
         hits.mask = overlap_mask(own, scan, hits, count);
         hits.mask = accepted_mask(own, scan, target, hits);
         own->tests += count;
-        own->pairs += popcount(hits.mask);
+        own->pairs += count_bits(hits.mask);
         if (hits.mask && !own->hits.is_closed) push_hits(&own->hits, scan, hits);
-        if (own->tests >= TESTS_PER_CHECK) check_in(own, scan.sink);
+        if (own->tests >= TESTS_PER_CHECK && !makes_lists(scan.sink)) check_in(own, scan.sink);
     }
 }
 
-/* A work-item's place among a window's lines, which are counted back from the last. Where a level
+/* A work-item's place among a stencil's lines, which are counted back from the last. Where a level
  * is laid out in order, the lines that are skipped then come last for the whole warp. */
 typedef struct {
     uint y, z;
@@ -157,7 +173,7 @@ FUNCTION Range next_keys(LineCursor *cursor, const Target *target, uint least_ke
         const uint end = first + stencil->span[0] + 1;
         skip_lines(cursor, stencil, step);
         if (end <= least_key) continue;
-        keys = (Range){first, min(end, target->level->key_mask + 1)};
+        keys = (Range){first, min_uint(end, target->level->key_mask + 1)};
         cursor->wrapped_keys = end - keys.end;
     }
     return keys;
@@ -170,7 +186,7 @@ FUNCTION uint lines_of(const Stencil *stencil)
 
 FUNCTION void search_stencil(Searcher *own, Scan scan, const Target *target, Team team)
 {
-    __global const uint *starts = scan.other.cell_starts + target->level->first_key;
+    GLOBAL const uint *starts = scan.other.cell_starts + target->level->first_key;
     const uint least_key = looks_only_ahead(scan, target) ? own->key : 0;
     const uint least_position = looks_only_ahead(scan, target) ? own->position + 1 : 0;
     /* 2^step_bits of the team share each line. */
@@ -182,19 +198,19 @@ FUNCTION void search_stencil(Searcher *own, Scan scan, const Target *target, Tea
     for (;;) {
         const Range keys = next_keys(&cursor, target, least_key, team.size >> step_bits);
         if (keys.end == 0) return;
-        const Range run = {max(starts[keys.begin], least_position) + rank_in_line,
+        const Range run = {max_uint(starts[keys.begin], least_position) + rank_in_line,
                            starts[keys.end]};
         search_run(own, scan, target, run, step_bits);
     }
 }
 
-/* About how many tests the window holds, going by its middle line. */
-FUNCTION float stencil_tests(IndexView index, __global const Level *level, const Stencil *stencil)
+/* About how many tests the stencil holds, going by its middle line. */
+FUNCTION float stencil_tests(IndexView index, GLOBAL const Level *level, const Stencil *stencil)
 {
     if (!stencil->open) return 0;
-    __global const uint *starts = index.cell_starts + level->first_key;
+    GLOBAL const uint *starts = index.cell_starts + level->first_key;
     uint first = line_key(level, stencil, stencil->span[1] / 2, stencil->span[2] / 2);
-    uint length = starts[min(first + stencil->span[0], level->key_mask) + 1] - starts[first];
+    uint length = starts[min_uint(first + stencil->span[0], level->key_mask) + 1] - starts[first];
     return (float)lines_of(stencil) * (float)(length + 4);
 }
 
@@ -203,7 +219,7 @@ FUNCTION float stencil_tests(IndexView index, __global const Level *level, const
 FUNCTION float search_level(Searcher *own, Scan scan, uint number, Team team)
 {
     const InSpace space = space_of(scan.own.plan);
-    __global const Level *level = &scan.other.plan->levels[number];
+    GLOBAL const Level *level = &scan.other.plan->levels[number];
     const Bounds bounds = bounds_of(level);
     const QueryBounds query = query_bounds_of(space, &bounds, proxies_of(space, own->shape), 1);
     const uint shift = group_shifts(scan.own.tags, own->row, 1);
@@ -217,10 +233,11 @@ FUNCTION float search_level(Searcher *own, Scan scan, uint number, Team team)
             const Stencil stencil = stencil_across(space, level, &bounds, &query, faces, shift);
             tests += stencil_tests(scan.other, level, &stencil);
         }
-        if (looks_only_ahead(scan, &target)) tests *= 0.5F;
+        /* Lists leave the same levels to teams as the scan for their pairs did. */
+        if (target.is_own_level && !scan.sink.pass.partial) tests *= 0.5F;
         if (tests > SOLO_TESTS) return tests;
     }
-    /* The window that crosses no face comes first, so that a warp searches those together. */
+    /* The stencil that crosses no face comes first, so that a warp searches those together. */
     for (;;) {
         if (target.stencil.open) search_stencil(own, scan, &target, team);
         target.faces = (target.faces - query.faces) & query.faces;

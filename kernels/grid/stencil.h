@@ -1,11 +1,11 @@
 /* The spatial hash, from coordinates to keys, and the stencil: the cells in which an entity's
  * partners can be.
  *
- * * Why no pair is missed: a stencil runs from the cell of the lowest anchor that could overlap to
+ * Why no pair is missed: a stencil runs from the cell of the lowest anchor that could overlap to
  * the cell of the highest, and every step from a coordinate to its cell is monotonic, rounding
  * included. So no error has to be bounded, however far from the origin.
  *
- * * Why none is found twice: no two cells of a stencil share a key. A stencil too large to promise
+ * Why none is found twice: no two cells of a stencil share a key. A stencil too large to promise
  * that becomes the whole level. */
 #ifndef NPR_STENCIL_H
 #define NPR_STENCIL_H

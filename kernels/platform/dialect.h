@@ -1,134 +1,26 @@
-/* The few words that differ between C11 and OpenCL C 1.2, so that one source serves both.
+/* The few words that differ between C11, OpenCL C 1.2 and CUDA, so that one source serves them all.
  *
- * * Every stage is compiled once for each kernel variant. The build sets DIMS (2 or 3), BOXES and
- * FLOAT64 (0 or 1), and for OpenCL the values of the tuning table. */
+ * Every stage is compiled once for each kernel variant. The build sets DIMS (2 or 3), BOXES and
+ * FLOAT64 (0 or 1), and for a device the values of the tuning table.
+ *
+ * GLOBAL and LOCAL qualify pointers into the device's memory and a group's. SHARED declares a
+ * variable in a group's memory. Untyped and ConstUntyped convert to any GLOBAL pointer. Cancels is
+ * how often a context has been cancelled, which rises at any time. */
 #ifndef NPR_DIALECT_H
 #define NPR_DIALECT_H
 
 #if defined(__OPENCL_C_VERSION__) || defined(__OPENCL_VERSION__)
-
-#pragma OPENCL FP_CONTRACT OFF
-
-#define IN_OPENCL
-#define ON_HOST 0
-#define GLOBAL __global
-#define LOCAL __local
-#define TABLE __constant
-#define PLAIN_POINTER(address) ((const void *)(size_t)(address))
-#ifndef FUNCTION /* Oclgrind cannot run what forced inlining leaves behind. */
-#define FUNCTION static inline __attribute__((always_inline))
-#endif
-
-typedef uchar uint8_t;
-typedef int int32_t;
-typedef uint uint32_t;
-typedef ulong uint64_t;
-#define UINT32_MAX UINT_MAX
-/* How often a context has been cancelled. It rises at any time. */
-typedef volatile uint32_t Cancels;
-
-#define float_bits as_uint
-#define bits_float as_float
-#define count_bits popcount
-#define fetch_add atomic_add
-#define fetch_min atomic_min
-#define compare_and_swap atomic_cmpxchg
-#define load_shared(word) (*(volatile GLOBAL const uint32_t *)(word))
-
+#include "dialect_opencl.h"
+#elif defined(__CUDACC_RTC__)
+#include "dialect_cuda.h"
 #else
-
-#include <float.h>
-#include <math.h>
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
-/* Not every compiler admits to these, so host/base/arithmetic.c also checks at run time. */
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||     \
-    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST) ||              \
-    defined(_M_FP_CONTRACT)
-#error "nearpairs needs IEEE 754 arithmetic: compile it with -fno-fast-math -ffp-contract=off"
-#endif
-
-#ifndef FLOAT64
-#define FLOAT64 0
-#endif
-
-typedef atomic_uint Cancels;
-
-#define ON_HOST 1
-#define GLOBAL
-#define LOCAL
-#define TABLE static const
-#define PLAIN_POINTER(address) (address)
-/* Forced inlining would take minutes in a build for debugging. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) &&                \
-    !defined(__SANITIZE_THREAD__)
-#define FUNCTION static inline __attribute__((always_inline, unused))
-#else
-#define FUNCTION static inline
-#endif
-
-FUNCTION uint32_t float_bits(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-FUNCTION float bits_float(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-FUNCTION uint32_t count_bits(uint32_t bits)
-{
-#ifdef __POPCNT__
-    return (uint32_t)__builtin_popcount(bits);
-#else
-    bits -= bits >> 1 & 0x55555555U;
-    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-    return ((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24;
-#endif
-}
-
-/* For words that several groups of one launch use. They order nothing else: the end of the launch
- * does that. Each returns what was there before. */
-FUNCTION uint32_t load_shared(const uint32_t *word)
-{
-    return atomic_load_explicit((const atomic_uint *)word, memory_order_relaxed);
-}
-
-FUNCTION uint32_t fetch_add(uint32_t *total, uint32_t value)
-{
-    return atomic_fetch_add_explicit((atomic_uint *)total, value, memory_order_relaxed);
-}
-
-FUNCTION uint32_t compare_and_swap(uint32_t *word, uint32_t expected, uint32_t value)
-{
-    atomic_compare_exchange_strong_explicit((atomic_uint *)word, &expected, value,
-                                            memory_order_relaxed, memory_order_relaxed);
-    return expected;
-}
-
-FUNCTION uint32_t fetch_min(uint32_t *least, uint32_t value)
-{
-    for (;;) {
-        const uint32_t before = load_shared(least);
-        if (before <= value || compare_and_swap(least, before, value) == before) return before;
-    }
-}
-
+#include "dialect_c.h"
 #endif
 
 /* OUTLINED is for a function with hot loops of its own, which would crowd its caller's, or a long
  * one that few scenes need. A GPU inlines all. */
-#if (defined(__GNUC__) && !defined(IN_OPENCL)) ||                                                  \
-    (defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
+#if (defined(__GNUC__) && ON_HOST) ||                                                              \
+    (defined(IN_OPENCL) && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__)))
 #define OUTLINED static __attribute__((noinline, unused))
 #define PREFETCH_FOR_WRITING(address) __builtin_prefetch(PLAIN_POINTER(address), 1)
 #define PREFETCH_FOR_READING(address) __builtin_prefetch(PLAIN_POINTER(address), 0)
@@ -140,7 +32,7 @@ FUNCTION uint32_t fetch_min(uint32_t *least, uint32_t value)
 
 /* PREFETCH_IF_ALONE is for memory that comes next on one thread, but would be another work-item's.
  * Its address need not be valid. */
-#ifdef IN_OPENCL
+#if !ON_HOST
 #define UNROLLED _Pragma("unroll")
 #define PREFETCH_IF_ALONE(base, bytes)
 #elif defined(__GNUC__)
@@ -150,6 +42,13 @@ FUNCTION uint32_t fetch_min(uint32_t *least, uint32_t value)
 #else
 #define UNROLLED
 #define PREFETCH_IF_ALONE(base, bytes)
+#endif
+
+/* For a loop whose copies would take too many of a GPU's registers. */
+#ifdef GPU_PROFILE
+#define NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define NOT_UNROLLED
 #endif
 
 FUNCTION uint32_t min_uint(uint32_t a, uint32_t b)

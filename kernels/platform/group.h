@@ -9,34 +9,11 @@
 
 #define GROUP_SCRATCH 9
 
-#ifdef IN_OPENCL
-#define group_number() ((uint32_t)get_group_id(0))
-#define group_count() ((uint32_t)get_num_groups(0))
-#else
-#define group_number() (npr_group.number)
-#define group_count() (npr_group.count)
-#endif
-
 /* The members of all groups. */
 #define worker() (group_number() * GROUP_SIZE + member())
 #define workers() (group_count() * GROUP_SIZE)
 
 #ifdef GPU_PROFILE
-
-FUNCTION uint32_t member(void)
-{
-    return get_local_id(0);
-}
-
-FUNCTION void group_wait(void)
-{
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-FUNCTION void group_wait_for_global(void)
-{
-    barrier(CLK_GLOBAL_MEM_FENCE);
-}
 
 FUNCTION void group_fill(LOCAL uint32_t *scratch, uint32_t value)
 {
@@ -49,17 +26,24 @@ FUNCTION void group_fill(LOCAL uint32_t *scratch, uint32_t value)
 FUNCTION void group_min(LOCAL uint32_t *scratch, uint32_t *values, int count)
 {
     group_fill(scratch, UINT32_MAX);
-    for (int k = 0; k < count; k++) atomic_min(&scratch[k], values[k]);
+    for (int k = 0; k < count; k++) fetch_min(&scratch[k], values[k]);
+    group_wait();
+    for (int k = 0; k < count; k++) values[k] = scratch[k];
+}
+
+/* Likewise with their sums. */
+FUNCTION void group_sums(LOCAL uint32_t *scratch, uint32_t *values, int count)
+{
+    group_fill(scratch, 0);
+    for (int k = 0; k < count; k++) fetch_add(&scratch[k], values[k]);
     group_wait();
     for (int k = 0; k < count; k++) values[k] = scratch[k];
 }
 
 FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
 {
-    group_fill(scratch, 0);
-    atomic_add(scratch, value);
-    group_wait();
-    return *scratch;
+    group_sums(scratch, &value, 1);
+    return value;
 }
 
 #else
@@ -73,6 +57,7 @@ FUNCTION uint32_t group_sum(LOCAL uint32_t *scratch, uint32_t value)
 #define group_wait_for_global()
 #define group_prefix(scratch, value, total) ((void)(scratch), *(total) = (value), 0U)
 #define group_min(scratch, values, count) ((void)(scratch))
+#define group_sums(scratch, values, count) ((void)(scratch))
 #define group_sum(scratch, value) ((void)(scratch), (value))
 
 #endif

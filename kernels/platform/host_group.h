@@ -4,7 +4,7 @@
 
 #include "dialect.h"
 
-#ifndef IN_OPENCL
+#if ON_HOST
 
 #define HOST_SCRATCH_WORDS (3 * 8192)
 
@@ -15,6 +15,9 @@ typedef struct {
 
 /* The group that this thread is running. */
 extern _Thread_local HostGroup npr_group;
+
+#define group_number() (npr_group.number)
+#define group_count() (npr_group.count)
 
 #endif
 

@@ -1,7 +1,8 @@
 /* KERNEL(name, FAMILY) { ... } defines a kernel with the parameters of a family in parameters.h.
  *
- * In OpenCL that is an ordinary kernel. In C it is the function run_NAME, which takes the family's
- * struct and runs one group. A list of parameters ends with a comma, so one more follows it. */
+ * On a device that is an ordinary kernel. In C it is the function run_NAME, which takes the
+ * family's struct and runs one group. A list of parameters ends with a comma, so one more follows
+ * it. */
 #ifndef NPR_KERNEL_H
 #define NPR_KERNEL_H
 
@@ -10,11 +11,10 @@
 
 #define AS_PARAMETER(type, name) type name,
 
-#ifdef IN_OPENCL
+#if !ON_HOST
 
 #define KERNEL(name, FAMILY)                                                                       \
-    __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                    \
-        FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
+    ENTRY_POINT void name(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
 
 #else
 

@@ -8,7 +8,6 @@
 
 #ifdef IN_OPENCL
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-typedef double4 Real4;
 #endif
 
 typedef double Real;
@@ -17,14 +16,21 @@ typedef uint64_t RealBits;
 
 #else
 
-#ifdef IN_OPENCL
-typedef float4 Real4;
-#endif
-
 typedef float Real;
 typedef uint32_t RealBits;
 #define FOR_PRECISION(float32, float64) (float32)
 
+#endif
+
+/* Four numbers that a GPU loads or stores at once. */
+#if defined(IN_OPENCL) && FLOAT64
+typedef double4 Real4;
+#elif defined(IN_OPENCL)
+typedef float4 Real4;
+#elif defined(IN_CUDA)
+struct alignas(16) Real4 {
+    Real x, y, z, w;
+};
 #endif
 
 #define SIGN_SHIFT FOR_PRECISION(31, 63)

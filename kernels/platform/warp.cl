@@ -13,6 +13,14 @@
 
 #define UNROLL_ON_WARPS UNROLLED
 
+#ifdef IN_CUDA
+
+#define warp_wait() __syncwarp()
+#define warp_ballot(bit) __ballot_sync(UINT32_MAX, (bit) != 0)
+#define warp_shuffle_up(value, step) __shfl_up_sync(UINT32_MAX, value, step)
+
+#else
+
 FUNCTION void warp_wait(void)
 {
     __asm__ __volatile__("bar.warp.sync 0xffffffff;" ::: "memory");
@@ -28,24 +36,32 @@ FUNCTION uint warp_ballot(uint bit)
     return lanes;
 }
 
-FUNCTION uint warp_peers(__local uint *masks, uint digit, uint digits)
+FUNCTION uint warp_shuffle_up(uint value, uint step)
 {
-    uint peers = UINT_MAX;
+    uint earlier;
+    __asm__ __volatile__("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;"
+                         : "=r"(earlier)
+                         : "r"(value), "r"(step));
+    return earlier;
+}
+
+#endif
+
+FUNCTION uint warp_peers(LOCAL uint *masks, uint digit, uint digits)
+{
+    uint peers = UINT32_MAX;
     UNROLLED for (uint bit = 1; bit < GROUP_SIZE; bit *= 2)
     {
-        if (bit < digits) peers &= warp_ballot(digit & bit) ^ (digit & bit ? 0 : UINT_MAX);
+        if (bit < digits) peers &= warp_ballot(digit & bit) ^ (digit & bit ? 0 : UINT32_MAX);
     }
     return peers;
 }
 
-FUNCTION uint warp_sum_through(__local uint *values, uint value)
+FUNCTION uint warp_sum_through(LOCAL uint *values, uint value)
 {
     UNROLLED for (uint step = 1; step < WARP; step *= 2)
     {
-        uint earlier;
-        __asm__ __volatile__("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;"
-                             : "=r"(earlier)
-                             : "r"(value), "r"(step));
+        const uint earlier = warp_shuffle_up(value, step);
         if (member() % WARP >= step) value += earlier;
     }
     return value;
@@ -58,15 +74,15 @@ FUNCTION uint warp_sum_through(__local uint *values, uint value)
 
 /* The lanes of this warp that have the same digit. `masks` is a zero for each digit, and the caller
  * clears the one that this sets. */
-FUNCTION uint warp_peers(__local uint *masks, uint digit, uint digits)
+FUNCTION uint warp_peers(LOCAL uint *masks, uint digit, uint digits)
 {
-    atomic_or(&masks[digit], 1U << member() % WARP);
+    fetch_or(&masks[digit], 1U << member() % WARP);
     warp_wait();
     return masks[digit];
 }
 
 /* The sum of this warp's values, up to and including this lane's. `values` is GROUP_SIZE words. */
-FUNCTION uint warp_sum_through(__local uint *values, uint value)
+FUNCTION uint warp_sum_through(LOCAL uint *values, uint value)
 {
     values[member()] = value;
     warp_wait();
@@ -79,7 +95,7 @@ FUNCTION uint warp_sum_through(__local uint *values, uint value)
 #define PREFIX_SCRATCH (GROUP_SIZE + WARPS)
 
 /* The sum of the earlier members' values. `total` gets the sum of all. */
-FUNCTION uint group_prefix(__local uint *scratch, uint value, uint *total)
+FUNCTION uint group_prefix(LOCAL uint *scratch, uint value, uint *total)
 {
     group_wait();
     uint through = warp_sum_through(scratch + WARPS, value);

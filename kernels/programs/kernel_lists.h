@@ -22,7 +22,8 @@
     K(scan_shares, SEARCH) K(filter_runs, SEARCH)
 #define GPU_GRID_KERNELS(K) \
     K(sample_gap_slices, GRID) K(key_entities, GRID) K(gather_shapes, GRID) K(list_rows, SET) \
-    K(scan_entities, SEARCH) K(scan_in_teams, SEARCH) K(filter_pairs, SEARCH)
+    K(scan_entities, SEARCH) K(scan_plain_pairs, SEARCH) K(scan_in_teams, SEARCH) \
+    K(filter_pairs, SEARCH)
 
 #define ROW_KERNELS(K) \
     K(copy_entities, SET) K(compare_labels, SET) K(add_skin, SET) K(begin_filtering, SEARCH) \
@@ -30,8 +31,8 @@
     K(write_offsets, LIST) K(write_lists, LIST)
 
 #define BVH_KERNELS(K) \
-    K(build_bvh, BVH) K(open_counters, SEARCH) K(pair_by_bvh, SEARCH) K(answer_batch, SEARCH) \
-    K(measure_lists, LIST)
+    K(order_items, BVH) K(split_nodes, BVH) K(fit_boxes, BVH) K(open_counters, SEARCH) \
+    K(pair_by_bvh, SEARCH) K(answer_batch, SEARCH) K(measure_lists, LIST)
 
 #define ALL_KERNELS(K) \
     COMMON_KERNELS(K) CPU_COMMON_KERNELS(K) GPU_COMMON_KERNELS(K) \

@@ -73,7 +73,7 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
     const uint32_t jobs = spec.count * spec.slices;
     Walker walker;
     open_walker(&walker, sink, (Filter){sink.pass, 0, 0});
-    FOR_OWN_JOBS (first, jobs, PACKET) {
+    FOR_JOBS_IN_PASS (sink.pass, first, jobs, PACKET) {
         Query queries[PACKET];
         uint32_t count = 0;
         for (uint32_t job = first; job < min_uint(first + PACKET, jobs); job++) {

@@ -25,7 +25,8 @@ FUNCTION Mask rank_before(Reals measures, Uints rows, Rank rank)
 
 FUNCTION void clear_best(Best *best, uint32_t places, Real limit)
 {
-    for (uint32_t first = 0; first < places; first += LANES) {
+    NOT_UNROLLED for (uint32_t first = 0; first < places; first += LANES)
+    {
         best->measures[first / LANES] = splat(limit);
         best->rows[first / LANES] = splat_uint(NO_ROW);
     }
@@ -45,7 +46,8 @@ FUNCTION Rank rank_at(const Best *best, uint32_t place)
 FUNCTION void offer(Best *best, uint32_t places, Rank rank)
 {
     Rank carried = rank;
-    for (uint32_t first = 0; first < places; first += LANES) {
+    NOT_UNROLLED for (uint32_t first = 0; first < places; first += LANES)
+    {
         const Reals measures = best->measures[first / LANES];
         const Uints rows = best->rows[first / LANES];
         const Mask staying = rank_before(measures, rows, rank);

@@ -1,7 +1,7 @@
 /* Overlaps with a long box in a triclinic cell, where the image that is nearest to the box's centre
  * can miss it while a far one does not.
  *
- * * The shifts that make an entity overlap a query fill a box with rounded edges. Nested loops, one
+ * The shifts that make an entity overlap a query fill a box with rounded edges. Nested loops, one
  * for each edge of a basis, enumerate the lattice points in it. Each takes its bounds from the
  * directions in which the loops within it cannot move an image. The host picks the basis to suit
  * the query, which keeps the loops short: see host/api/long_boxes.c. */

@@ -25,7 +25,7 @@ FUNCTION bool other_is_i(Pass pass, uint32_t own, uint32_t other)
 FUNCTION void put_pair(Sink sink, uint32_t slot, uint32_t own, uint32_t other)
 {
     ((GLOBAL uint2 *)sink.pairs)[slot] =
-        other_is_i(sink.pass, own, other) ? (uint2)(other, own) : (uint2)(own, other);
+        other_is_i(sink.pass, own, other) ? make_uint2(other, own) : make_uint2(own, other);
 }
 #endif
 

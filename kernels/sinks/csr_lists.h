@@ -1,7 +1,7 @@
 /* Neighbour lists in CSR form, by a counting sort of the pairs: clear, count, total, offset and
  * place. Each step is a launch, in which every group takes one share of the rows or the pairs.
  *
- * * A row has a cursor in each plane, and its list holds the planes' entries in order. With few
+ * A row has a cursor in each plane, and its list holds the planes' entries in order. With few
  * groups, each has a plane, so the sort needs no atomics and is stable: sorted pairs give sorted
  * lists. With many, as on a GPU, they share two: one for the entries below the row, and one for
  * those above. */

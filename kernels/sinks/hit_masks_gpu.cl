@@ -8,7 +8,7 @@
 #include "stop.h"
 
 #define MASK_BITS 32
-#define MASK_SLOTS 6 /* Half of a 3 x 3 stencil is five lines of cells. */
+#define MASK_SLOTS (DIMS == 3 ? 9 : 6) /* A stencil usually has 3 x 3 lines of cells, or 3. */
 
 typedef struct {
     IndexView own, other;
@@ -30,7 +30,7 @@ typedef struct {
 
 /* One work-item's part of the buffer. */
 typedef struct {
-    __local HitBuffer *buffer;
+    LOCAL HitBuffer *buffer;
     bool has_steps; /* Otherwise every `step_bits` is zero. */
     bool is_closed; /* The output is full, so hits are only counted. */
     uint owner;     /* Whose hits they are: a row, or for a Verlet list a position. */
@@ -40,7 +40,7 @@ typedef struct {
 
 FUNCTION uint highest_bit(uint bits)
 {
-    return 31 - clz(bits);
+    return 31 - leading_zeros(bits);
 }
 
 /* Removes one hit, and returns its position. There must be one. */
@@ -58,40 +58,62 @@ FUNCTION uint pop_hit(HitStack *stack)
     return stack->top.first + (bit << stack->top.step_bits);
 }
 
-FUNCTION void write_pair(Scan scan, uint slot, uint owner, uint position)
+FUNCTION bool makes_lists(Sink sink)
 {
-    if (slot >= scan.sink.capacity) return;
-    const bool by_position = scan.sink.kind == SINK_CANDIDATES;
-    put_pair(scan.sink, slot, owner, by_position ? position : rows_at(scan.other, position));
+    return sink.kind == SINK_LIST_LENGTHS || sink.kind == SINK_LISTS;
+}
+
+/* The first of `count` slots in a row's list. */
+FUNCTION uint reserve_entries(Sink sink, uint row, uint count)
+{
+    return fetch_add(&sink.list_totals[MAX_SHARES + row], count);
+}
+
+/* An entry of a list has no use for its owner, and its slot is sure to be there. */
+FUNCTION void write_hit(Scan scan, uint slot, uint owner, uint position)
+{
+    if (scan.sink.kind == SINK_LISTS) {
+        scan.sink.pairs[slot] = rows_at(scan.other, position);
+    } else if (slot < scan.sink.capacity) {
+        const bool by_position = scan.sink.kind == SINK_CANDIDATES;
+        put_pair(scan.sink, slot, owner, by_position ? position : rows_at(scan.other, position));
+    }
 }
 
 /* A work-item whose column is full empties it by itself. */
 FUNCTION void push_hits(HitStack *stack, Scan scan, Hits hits)
 {
     if (stack->masks == MASK_SLOTS) {
-        uint slot = reserve_pairs(scan.sink, stack->count);
-        stack->is_closed = slot == scan.sink.capacity;
-        while (stack->count) write_pair(scan, slot++, stack->owner, pop_hit(stack));
+        const bool lists = scan.sink.kind == SINK_LISTS;
+        uint slot = lists ? reserve_entries(scan.sink, stack->owner, stack->count)
+                          : reserve_pairs(scan.sink, stack->count);
+        stack->is_closed = !lists && slot == scan.sink.capacity;
+        while (stack->count) write_hit(scan, slot++, stack->owner, pop_hit(stack));
     }
     if (stack->has_steps) stack->buffer->step_bits[stack->masks][member()] = hits.step_bits;
-    stack->buffer->masks[stack->masks++][member()] = (uint2)(hits.first, hits.mask);
-    stack->count += popcount(hits.mask);
+    stack->buffer->masks[stack->masks++][member()] = make_uint2(hits.first, hits.mask);
+    stack->count += count_bits(hits.mask);
 }
 
-/* Empties every member's stack. Hits pass through `staged`, so that the writes coalesce. */
+/* Empties every member's stack. Hits pass through `staged`, so that the writes coalesce. There, a
+ * pair has its owner beside its position, and an entry of a list has its slot. */
 FUNCTION void write_hits(HitStack *stack, Scan scan)
 {
-    __local HitBuffer *buffer = stack->buffer;
+    LOCAL HitBuffer *buffer = stack->buffer;
+    const bool lists = scan.sink.kind == SINK_LISTS;
+    uint label = lists && stack->count ? reserve_entries(scan.sink, stack->owner, stack->count)
+                                       : stack->owner;
     uint total;
     uint rank = group_prefix(buffer->scratch, stack->count, &total);
-    if (member() == 0 && total) buffer->first_slot = reserve_pairs(scan.sink, total);
+    if (member() == 0 && total) buffer->first_slot = lists ? 0 : reserve_pairs(scan.sink, total);
     for (uint done = 0; done < total; done += HIT_SLOTS) {
         if (done) group_wait();
-        for (; stack->count && rank < done + HIT_SLOTS; rank++)
-            buffer->staged[rank - done] = (uint2)(stack->owner, pop_hit(stack));
+        for (; stack->count && rank < done + HIT_SLOTS; rank++, label += lists)
+            buffer->staged[rank - done] = make_uint2(label, pop_hit(stack));
         group_wait();
-        FOR_GROUP_SHARE (k, 0, min(total - done, (uint)HIT_SLOTS))
-            write_pair(scan, buffer->first_slot + done + k, buffer->staged[k].x,
-                       buffer->staged[k].y);
+        FOR_GROUP_SHARE (k, 0, min_uint(total - done, HIT_SLOTS)) {
+            const uint2 hit = buffer->staged[k];
+            write_hit(scan, lists ? hit.x : buffer->first_slot + done + k, hit.x, hit.y);
+        }
     }
 }

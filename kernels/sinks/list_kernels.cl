@@ -33,14 +33,14 @@ KERNEL(count_lists, LIST)
 KERNEL(total_lists, LIST)
 {
     const Lists lists = LISTS_FROM_PARAMETERS;
-    LOCAL uint32_t scratch[GROUP_SCRATCH];
+    SHARED uint32_t scratch[GROUP_SCRATCH];
     if (group_number() + 1 < group_count()) total_entries(scratch, &lists);
 }
 
 KERNEL(write_offsets, LIST)
 {
     const Lists lists = LISTS_FROM_PARAMETERS;
-    LOCAL uint32_t scratch[PREFIX_SCRATCH];
+    SHARED uint32_t scratch[PREFIX_SCRATCH];
     offset_lists(scratch, &lists);
 }
 

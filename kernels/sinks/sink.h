@@ -7,16 +7,18 @@
 
 typedef struct {
     uint32_t kind;
-    uint32_t capacity;      /* Hits beyond this many are only counted. At most 2^31. */
-    uint64_t max_pairs;     /* Unless zero, the traversal may stop once it has found more. */
-    GLOBAL uint32_t *pairs; /* i, j, i, j, ..., or the candidates. */
+    uint32_t capacity;            /* Hits beyond this many are only counted. At most 2^31. */
+    uint64_t max_pairs;           /* Unless zero, the traversal may stop once it has found more. */
+    uint64_t max_tests;           /* Unless zero, it stops once it has made more: see stop.h. */
+    GLOBAL uint32_t *pairs;       /* i, j, i, j, ..., or the candidates, or the entries of lists. */
+    GLOBAL uint32_t *list_totals; /* The cursors of lists follow MAX_SHARES of these. */
     GLOBAL Counters *counters;
     GLOBAL const Cancels *cancels; /* NULL if the work cannot be cancelled. */
     Pass pass;
 } Sink;
 
 #define SINK_FROM_PARAMETERS                                                                       \
-    ((Sink){sink_kind, capacity, max_pairs, pairs, counters, cancels, pass})
+    ((Sink){sink_kind, capacity, max_pairs, max_tests, pairs, list_totals, counters, cancels, pass})
 
 /* The first of `count` slots for pairs; those at or past the capacity must not be written. The
  * cursor is pulled back to the capacity, so it cannot wrap. */

@@ -32,7 +32,7 @@ typedef struct {
     uint32_t count;
 } Staging;
 
-#ifdef IN_OPENCL
+#if !ON_HOST
 
 #define open_staging() ((Staging){0, 0})
 #define flush_staging(staging, sink)

@@ -11,12 +11,12 @@
 
 KERNEL(count_digits, SORT)
 {
-    __global const uint2 *items = from;
-    __local uint histogram[GROUP_SIZE];
+    GLOBAL const uint2 *items = from;
+    SHARED uint histogram[GROUP_SIZE];
     const uint count = items_to_sort(counters, room);
     uint2 own[SORT_ITEMS];
     UNROLLED for (uint k = 0; k < SORT_ITEMS; k++) own[k] =
-        index_in_tile(k) < count ? items[index_in_tile(k)] : (uint2)(0);
+        index_in_tile(k) < count ? items[index_in_tile(k)] : make_uint2(0, 0);
     count_tile(histogram, own, count, digit, counts);
 }
 
@@ -25,8 +25,8 @@ KERNEL(scan_counts, SORT)
 {
     const uint tiles = chunks;
     enum { EACH = 4 };
-    __local uint scratch[PREFIX_SCRATCH];
-    __global uint *row = counts + get_group_id(0) * (tiles + 1);
+    SHARED uint scratch[PREFIX_SCRATCH];
+    GLOBAL uint *row = counts + group_number() * (tiles + 1);
     uint carried = 0;
     for (uint start = 0; start < tiles; start += GROUP_SIZE * EACH) {
         uint first = start + member() * EACH;
@@ -47,13 +47,13 @@ KERNEL(scan_counts, SORT)
 }
 
 /* How many of the warp's items so far have this digit. `seen` is the warp's count of each. */
-FUNCTION uint rank_in_warp(__local uint *masks, __local ushort *seen, uint value, uint values)
+FUNCTION uint rank_in_warp(LOCAL uint *masks, LOCAL ushort *seen, uint value, uint values)
 {
     uint peers = warp_peers(masks, value, values);
-    uint earlier = popcount(peers & ((1U << member() % WARP) - 1));
+    uint earlier = count_bits(peers & ((1U << member() % WARP) - 1));
     uint before = seen[value];
     warp_wait();
-    if (earlier == 0) seen[value] = before + popcount(peers);
+    if (earlier == 0) seen[value] = before + count_bits(peers);
     if (!WARP_PTX && earlier == 0) masks[value] = 0;
     warp_wait();
     return before + earlier;
@@ -62,12 +62,12 @@ FUNCTION uint rank_in_warp(__local uint *masks, __local ushort *seen, uint value
 /* Sorts the tile in local memory first, so that each digit's items go out in one run. */
 KERNEL(scatter_digits, SORT)
 {
-    __local uint2 tile[TILE > WARPS * GROUP_SIZE / 2 ? TILE : WARPS * GROUP_SIZE / 2];
-    __local ushort seen[WARPS][GROUP_SIZE];
-    __local uint scratch[PREFIX_SCRATCH];
-    __local uint tile_to_output[GROUP_SIZE];
+    SHARED uint2 tile[TILE > WARPS * GROUP_SIZE / 2 ? TILE : WARPS * GROUP_SIZE / 2];
+    SHARED ushort seen[WARPS][GROUP_SIZE];
+    SHARED uint scratch[PREFIX_SCRATCH];
+    SHARED uint tile_to_output[GROUP_SIZE];
     uint warp = member() / WARP;
-    uint start = get_group_id(0) * TILE;
+    uint start = group_number() * TILE;
     const uint count = items_to_sort(counters, room);
 
     /* Padding has the highest digit and comes last, so it sorts to the end of the tile. */
@@ -75,12 +75,13 @@ KERNEL(scatter_digits, SORT)
     UNROLLED for (uint k = 0; k < SORT_ITEMS; k++)
     {
         uint index = start + (warp * SORT_ITEMS + k) * WARP + member() % WARP;
-        own[k] = index < count ? ((__global const uint2 *)from)[index] : (uint2)(UINT_MAX);
+        own[k] = index < count ? ((GLOBAL const uint2 *)from)[index]
+                               : make_uint2(UINT32_MAX, UINT32_MAX);
     }
-    __global const uint *row = counts + min(member(), digit.values - 1) * (get_num_groups(0) + 1);
-    uint in_earlier_tiles = row[get_group_id(0)];
-    uint in_all_tiles = row[get_num_groups(0)];
-    __local uint *masks = (__local uint *)tile; /* Free until the items have their ranks. */
+    GLOBAL const uint *row = counts + min_uint(member(), digit.values - 1) * (group_count() + 1);
+    uint in_earlier_tiles = row[group_number()];
+    uint in_all_tiles = row[group_count()];
+    LOCAL uint *masks = (LOCAL uint *)tile; /* Free until the items have their ranks. */
     UNROLLED for (uint w = 0; w < WARPS; w++)
     {
         seen[w][member()] = 0;
@@ -118,6 +119,6 @@ KERNEL(scatter_digits, SORT)
         uint index = k * GROUP_SIZE + member();
         uint2 item = tile[index];
         if (start + index < count)
-            ((__global uint2 *)to)[tile_to_output[digit_of(item, digit)] + index] = item;
+            ((GLOBAL uint2 *)to)[tile_to_output[digit_of(item, digit)] + index] = item;
     }
 }

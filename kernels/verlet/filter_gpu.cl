@@ -12,16 +12,16 @@ KERNEL(filter_pairs, SEARCH)
     const Sink sink = SINK_FROM_PARAMETERS;
     const IndexView first = INDEX_FROM_PARAMETERS(own);
     const IndexView second = INDEX_FROM_PARAMETERS(other);
-    __local uint scratch[PREFIX_SCRATCH];
+    SHARED uint scratch[PREFIX_SCRATCH];
     const Range part = own_share(counters->candidates_tested);
     uint found = 0;
     for (uint round = part.begin; round < part.end; round += GROUP_SIZE) {
         const uint2 positions =
-            ((__global const uint2 *)candidates)[min(round + member(), part.end - 1)];
+            ((GLOBAL const uint2 *)candidates)[min_uint(round + member(), part.end - 1)];
         const Shapes a = read_sorted(first.sorted, positions.x);
         const Shapes b = read_sorted(second.sorted, positions.y);
-        uint2 pair = (uint2)(rows_at(first, positions.x), rows_at(second, positions.y));
-        if (other_is_i(pass, pair.x, pair.y)) pair = pair.yx;
+        uint2 pair = make_uint2(rows_at(first, positions.x), rows_at(second, positions.y));
+        if (other_is_i(pass, pair.x, pair.y)) pair = make_uint2(pair.y, pair.x);
         const bool is_kept = round + member() < part.end && pass_wants(pass, pair.x, pair.y) &&
                              overlap(space_of(first.plan), &a, &b);
         uint in_round;

@@ -57,6 +57,7 @@ static Suite *(*const suites[])(void) = {
     combinations_suite,
     methods_suite,
     fallback_suite,
+    gpu_scans_suite,
     query_cases_suite,
     query_batches_suite,
     query_arguments_suite,

@@ -36,6 +36,15 @@ START_TEST(a_giant_and_an_invalid_box_are_among_small_ones)
 }
 END_TEST
 
+/* Its lists are long enough for the scan to write them. */
+START_TEST(a_crowd_with_a_giant_has_full_lists)
+{
+    scene s = scene_block(SPHERES_3D, 70, (float[3]){1, 1, 1}, 1);
+    scene_resize(&s, 30, 20);
+    expect_with((npr_set_options){0}, s, (npr_request){.lists = NPR_LISTS_FULL, .capacity = 2500});
+}
+END_TEST
+
 START_TEST(brute_force_spans_two_groups)
 {
     npr_set_options options = {.method = NPR_METHOD_BRUTE};
@@ -109,6 +118,7 @@ Suite *races_suite(void)
     tcase_add_test(small, a_cloud_is_sorted);
     tcase_add_test(small, a_cell_is_crowded);
     tcase_add_test(small, a_giant_and_an_invalid_box_are_among_small_ones);
+    tcase_add_test(small, a_crowd_with_a_giant_has_full_lists);
     tcase_add_test(small, brute_force_spans_two_groups);
     TCase *simulation = add_group(suite, "simulation"), *tree = add_group(suite, "tree");
     if (on_gpu_profile()) {

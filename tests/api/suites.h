@@ -50,6 +50,7 @@ Suite *margin_changes_suite(void);
 Suite *combinations_suite(void);
 Suite *methods_suite(void);
 Suite *fallback_suite(void);
+Suite *gpu_scans_suite(void);
 Suite *query_cases_suite(void);
 Suite *query_batches_suite(void);
 Suite *query_arguments_suite(void);

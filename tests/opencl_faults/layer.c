@@ -96,10 +96,17 @@ CALLS(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
 CALLS(clFlush, (cl_command_queue queue), (queue))
 CALLS(clFinish, (cl_command_queue queue), (queue))
 
-ENQUEUES(clEnqueueNDRangeKernel,
-         (cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *offset,
-          const size_t *items, const size_t *group, EVENT_PARAMETERS),
-         (queue, kernel, dims, offset, items, group, EVENTS))
+static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dims,
+                                          const size_t *offset, const size_t *items,
+                                          const size_t *group, EVENT_PARAMETERS)
+{
+    if (fails("clEnqueueNDRangeKernel")) return CL_OUT_OF_RESOURCES;
+    layer.launches++;
+    layer.timed_launches += event != NULL;
+    return enqueued(
+        driver.clEnqueueNDRangeKernel(queue, kernel, dims, offset, items, group, EVENTS), event);
+}
+
 ENQUEUES(clEnqueueReadBuffer,
          (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
           void *host, EVENT_PARAMETERS),

@@ -13,6 +13,7 @@ typedef struct layer_state {
     uint64_t failing_call; /* Counted from 1; zero means none. */
     const char *failed_function;
     uint64_t buffers_created;
+    uint64_t launches, timed_launches;
     int64_t references; /* To contexts, queues, buffers, programs, kernels and events. */
     /* Unless NULL, the machine has only these GPUs: names from poses.c, with commas between. It
      * starts as NEARPAIRS_TEST_POSES. */

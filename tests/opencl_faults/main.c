@@ -10,6 +10,7 @@ static bool passes(const configuration *c)
     SRunner *runner = srunner_create(failing_calls_suite());
     srunner_add_suite(runner, without_float64_suite());
     srunner_add_suite(runner, device_choice_suite());
+    srunner_add_suite(runner, launches_suite());
     return all_pass(runner);
 }
 

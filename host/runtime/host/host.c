@@ -20,11 +20,11 @@ static void release(Engine *engine, Buffer *buffer)
 
 static void launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments)
 {
-    const double start = chain->stage_ms ? npr_now_ms() : 0;
+    const double start = chain->times ? npr_now_ms() : 0;
     const HostProgram *program = npr_host_program(chain->engine->info.simd,
                                                   npr_kernel_table[kernel].program, chain->variant);
     npr_parallel_for(chain->engine, program->kernels[kernel], groups, arguments);
-    if (chain->stage_ms) chain->stage_ms[chain->stage] += npr_now_ms() - start;
+    if (chain->times) chain->times->ms[chain->stage] += npr_now_ms() - start;
 }
 
 static void write_buffer(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t bytes,

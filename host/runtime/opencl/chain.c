@@ -29,18 +29,18 @@ void npr_collect_times(Device *device, uint64_t commands)
     uint32_t over = 0;
     for (; over < device->timed_count && device->timed[over].command <= commands; over++) {
         const Timed *timed = &device->timed[over];
-        if (timed->stage_ms) timed->stage_ms[timed->stage] += time_of(device, timed->event);
+        if (timed->times) timed->times->ms[timed->stage] += time_of(device, timed->event);
         device->cl.clReleaseEvent(timed->event);
     }
     device->timed_count -= over;
     memmove(device->timed, device->timed + over, device->timed_count * sizeof(Timed));
 }
 
-void npr_drop_times(Engine *engine, const double *stage_ms)
+void npr_drop_times(Engine *engine, const StageTimes *times)
 {
     Device *device = engine->device;
     for (uint32_t k = 0; k < device->timed_count; k++) {
-        if (device->timed[k].stage_ms == stage_ms) device->timed[k].stage_ms = NULL;
+        if (device->timed[k].times == times) device->timed[k].times = NULL;
     }
 }
 
@@ -48,10 +48,11 @@ void npr_drop_times(Engine *engine, const double *stage_ms)
 static cl_event *begin_command(const Chain *chain)
 {
     Device *device = chain->engine->device;
-    if (!chain->engine->tuning.stage_times || !chain->stage_ms || device->timed_count == MAX_TIMED)
+    if (!npr_wants_time(chain->engine, chain->times, chain->stage) ||
+        device->timed_count == MAX_TIMED)
         return NULL;
     Timed *timed = &device->timed[device->timed_count];
-    *timed = (Timed){NULL, chain->stage_ms, chain->stage, ++device->commands};
+    *timed = (Timed){NULL, chain->times, chain->stage, ++device->commands};
     return &timed->event;
 }
 
@@ -65,8 +66,8 @@ static bool set_arguments(Device *device, cl_kernel kernel, const Parameter *par
                   arguments + parameters[k].offset))
             return false;
     }
-    return CALL(device, clSetKernelArg, kernel, k, sizeof k,
-                &k); /* See kernels/platform/kernel.h. */
+    /* One more follows, which nothing reads: see kernels/platform/kernel.h. */
+    return CALL(device, clSetKernelArg, kernel, k, sizeof k, &k);
 }
 
 void npr_launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments)

@@ -20,7 +20,7 @@ typedef struct {
 /* A queued command whose time goes to a stage. */
 typedef struct {
     cl_event event;
-    double *stage_ms; /* NULL if the time is no longer wanted. */
+    StageTimes *times; /* NULL if the time is no longer wanted. */
     npr_stage stage;
     uint64_t command;
 } Timed;
@@ -76,7 +76,7 @@ void npr_launch(const Chain *chain, KernelId kernel, uint32_t groups, const void
 void npr_write(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t bytes,
                const void *from);
 void npr_read(const Chain *chain, const Buffer *from, uint64_t offset, uint64_t bytes, void *to);
-void npr_drop_times(Engine *engine, const double *stage_ms);
+void npr_drop_times(Engine *engine, const StageTimes *times);
 npr_status npr_flush(Engine *engine);
 npr_status npr_end_chain(Engine *engine);
 

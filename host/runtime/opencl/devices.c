@@ -84,9 +84,9 @@ static bool is_made_by(const npr_device_info *info, const char *vendor)
     return strstr(info->name, vendor) || strstr(info->platform, vendor);
 }
 
-/* A rough rate of arithmetic. Vendors mean different things by a compute unit, and OpenCL does not
+/* Vendors mean different things by a compute unit, and OpenCL does not
  * say how many lanes one has. */
-static uint64_t speed_of(const OpenCL *cl, cl_device_id device, const npr_device_info *info)
+uint64_t npr_speed_of(const OpenCL *cl, cl_device_id device, const npr_device_info *info)
 {
     const uint64_t lanes = is_made_by(info, "NVIDIA") ? 128 : is_made_by(info, "Intel") ? 8 : 64;
     return lanes * info->compute_units *
@@ -99,7 +99,7 @@ static bool is_stronger(const OpenCL *cl, cl_device_id a, cl_device_id b)
     npr_device_info second = npr_describe(cl, b);
     if (!first.is_gpu || !second.is_gpu) return first.is_gpu;
     if (first.is_integrated != second.is_integrated) return second.is_integrated;
-    return speed_of(cl, a, &first) > speed_of(cl, b, &second);
+    return npr_speed_of(cl, a, &first) > npr_speed_of(cl, b, &second);
 }
 
 /* Equal devices stay in the order in which they came. */

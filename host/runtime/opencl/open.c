@@ -83,6 +83,9 @@ static npr_status choose_tuning(Engine *engine, const Device *device, const char
         npr_default_tuning(engine->info.kernels == NPR_KERNELS_GPU ? PROFILE_GPU : PROFILE_CPU);
     tuning->chunks =
         (uint32_t)smaller(CHUNKS_PER_CORE * larger(engine->info.compute_units, 1), MAX_SHARES);
+    if (engine->info.is_gpu)
+        tuning->launch_tests =
+            npr_launch_tests_for(npr_speed_of(&device->cl, device->id, &engine->info));
     tuning->warp_ptx = capability >= 7;
     tuning->wait_by_sleeping = capability > 0; /* NVIDIA's own waits spin a core. */
     while (tuning->group_size > larger(largest_group, LEAST_GROUP_SIZE)) tuning->group_size /= 2;

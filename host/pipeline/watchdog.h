@@ -1,0 +1,24 @@
+/* Keeping each launch of a traversal too short for a display's watchdog: see kernels/sinks/stop.h.
+ */
+#ifndef NPR_WATCHDOG_H
+#define NPR_WATCHDOG_H
+
+#include "task.h"
+
+/* The most overlap tests for one launch, or zero if there is no limit. */
+static inline uint64_t tests_per_launch(const Engine *engine)
+{
+    return is_gpu_profile(engine) ? UINT64_C(1000) * engine->tuning.launch_tests : 0;
+}
+
+/* Runs a traversal's kernel once for each of the pass's launches. The limit on tests goes on from
+ * the one in `search`, since the counters add up all launches. */
+void npr_launch_in_parts(const Chain *chain, KernelId kernel, uint32_t groups,
+                         SearchArguments *search);
+
+/* Sets `launches` for the search's next frame. True if this one has to run again: the task then has
+ * more launches. */
+bool npr_note_launches(const Engine *engine, Task *task, const Counters *counters,
+                       uint32_t *launches);
+
+#endif
