@@ -88,12 +88,15 @@ foreach(configuration IN ITEMS opencl-gpu opencl-cpu threads portable avx2 avx51
     if(configuration STREQUAL opencl-gpu) # pocl is slow to compile these.
         set(later "slow medium")
         set(scenes 300)
+    elseif(configuration STREQUAL threads) # They outnumber the cores, and so are slow to wake.
+        set(later "slow medium")
+        set(scenes 500)
     endif()
     add_suite_run(${configuration} COMMAND ${command} ENVIRONMENT "CK_EXCLUDE_TAGS=${later}")
-    if(configuration STREQUAL opencl-gpu)
-        add_suite_run(opencl-gpu-medium LABEL ci COMMAND ${command}
+    if(later MATCHES medium)
+        add_suite_run(${configuration}-medium LABEL ci COMMAND ${command}
             ENVIRONMENT CK_INCLUDE_TAGS=medium)
-        set_tests_properties(opencl-gpu-medium PROPERTIES COST 1000)
+        set_tests_properties(${configuration}-medium PROPERTIES COST 1000)
     endif()
     set(label extended)
     if(configuration STREQUAL avx2)

@@ -35,7 +35,7 @@ npr_status npr_open_workers(Engine *engine, const npr_context_options *options)
     if (!workers) return NPR_ERROR_MEMORY;
     workers->count = options->threads;
     workers->tasks = options->tasks;
-    workers->pool = (ThreadPool){.threads = workers->threads};
+    workers->pool = (ThreadPool){.threads = workers->threads, .room = workers->count};
     return NPR_OK;
 }
 

@@ -8,7 +8,8 @@
 static void wait_until(Monitor *monitor, bool (*is_ready)(const void *data), const ThreadPool *pool)
 {
     for (const double start = npr_now_ms(); !is_ready(pool);) {
-        if (npr_now_ms() - start > SPINNING_MS) npr_sleep_until(monitor, is_ready, pool);
+        if (!pool->may_spin || npr_now_ms() - start > SPINNING_MS)
+            npr_sleep_until(monitor, is_ready, pool);
     }
 }
 
@@ -43,6 +44,7 @@ static void start_threads(ThreadPool *pool, uint32_t count)
     if (pool->process != npr_process_id()) {
         pool->process = npr_process_id();
         pool->started = 0;
+        pool->may_spin = pool->room <= npr_host_cores();
         npr_open_monitor(&pool->has_work);
         npr_open_monitor(&pool->is_done);
     }

@@ -7,9 +7,11 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* Zeroed, with room for `threads`, it is ready to use. */
+/* Zeroed but for its first two members, it is ready to use. */
 typedef struct {
     Thread *threads;
+    uint32_t room;
+    bool may_spin; /* Each thread has a core, so one that waits keeps none from another. */
     uint32_t started;
     long process; /* That started them. Zero before the first. */
     Monitor has_work, is_done;
