@@ -17,7 +17,8 @@ endfunction()
 
 # On Windows, the sources that define the API are compiled again for the DLL. With dllexport in the
 # static library, whatever linked it would export the API too.
-file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/resources.c runtime/opencl/devices.c)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/resources.c runtime/opencl/devices.c
+    runtime/cuda/cuda_devices.c)
 add_library_part(nearpairs_api ${api_sources})
 set(shared_api nearpairs_api)
 if(WIN32)
@@ -31,7 +32,8 @@ file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
 list(REMOVE_ITEM base_sources ${api_sources})
 add_library_part(nearpairs_base ${base_sources})
 
-file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c runtime/opencl/*.c)
+file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c
+    runtime/opencl/*.c runtime/cuda/*.c)
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")

@@ -47,7 +47,7 @@ typedef enum npr_status {
     NPR_ERROR_CAPACITY = 3,    /* The caller's buffer is too small; npr_result.count is the need. */
     NPR_ERROR_MEMORY = 4,      /* An allocation failed, or would pass the memory limit. */
     NPR_ERROR_UNAVAILABLE = 5, /* The backend, device or vector variant asked for is not here. */
-    NPR_ERROR_DEVICE = 6,      /* An OpenCL call or a kernel build failed. */
+    NPR_ERROR_DEVICE = 6,      /* A call to a driver, or a kernel build, failed. */
     NPR_ERROR_DEVICE_LOST = 7, /* The device no longer answers: destroy the context. */
     NPR_STOPPED = 8,           /* The chunk callback asked to stop. */
     NPR_PENDING = 9,           /* From npr_search_poll: ask again later. It sets no message. */
@@ -67,7 +67,8 @@ typedef enum npr_backend {
      * are of that type, the context moves to the C path. */
     NPR_BACKEND_AUTO = 0,
     NPR_BACKEND_CPU = 1, /* The C path: one thread, unless the options give it more. */
-    NPR_BACKEND_OPENCL = 2
+    NPR_BACKEND_OPENCL = 2,
+    NPR_BACKEND_CUDA = 3 /* Only on request: see nearpairs_cuda.h. */
 } npr_backend;
 
 /* The shape of the OpenCL kernels. Either profile runs on any device. */
@@ -112,9 +113,9 @@ typedef struct npr_context_options {
     npr_backend backend; /* A backend asked for by name never falls back to another. */
     npr_kernels kernels;
     npr_simd simd;
-    /* An OpenCL device: its index in digits, or part of its name or platform in any letter case.
-     * Naming one selects OpenCL. NULL means the strongest that works: a discrete GPU before an
-     * integrated one, and that before any other device. */
+    /* A device: its index in digits, or part of its name or platform in any letter case.
+     * Naming one selects OpenCL, unless the backend is CUDA. NULL means the strongest that works: a
+     * discrete GPU before an integrated one, and that before any other device. */
     const char *device;
     /* The most bytes that the buffers of all sets and searches hold, on the host and the device
      * together. Zero means no limit. */
@@ -128,7 +129,7 @@ typedef struct npr_context_options {
     const char *build_options;
     /* The most threads that the C path works on, the caller's included. With 0 or 1, the library
      * starts none. Otherwise it starts its own when an input is first large enough to gain, unless
-     * `tasks` is set. Results are the same for any count. OpenCL ignores both. */
+     * `tasks` is set. Results are the same for any count. A device ignores both. */
     uint32_t threads;
     npr_task_system tasks;
 } npr_context_options;
@@ -167,7 +168,7 @@ typedef struct npr_device_info {
     /* What a context chose. npr_device_describe gives what it would choose by default. */
     npr_backend backend;
     npr_kernels kernels; /* NPR_KERNELS_AUTO on the C path. */
-    npr_simd simd;       /* NPR_SIMD_AUTO on OpenCL. */
+    npr_simd simd;       /* NPR_SIMD_AUTO on a device. */
 
     /* NULL, or why the device cannot be used and what may help. The text is never freed. */
     const char *problem;
@@ -201,7 +202,7 @@ typedef struct npr_view {
     const void *data;
     size_t stride;
     size_t offset;
-    void *buffer; /* A cl_mem in place of `data`: see nearpairs_cl.h. */
+    void *buffer; /* In place of `data`: a cl_mem, or a pointer to CUDA memory. */
 } npr_view;
 
 typedef enum npr_type { NPR_FLOAT32 = 0, NPR_FLOAT64 = 1 } npr_type;
@@ -371,7 +372,7 @@ typedef enum npr_output {
     NPR_OUTPUT_COUNT = 1,  /* Only count them. */
     NPR_OUTPUT_BUFFER = 2, /* Into `buffer`, never past `capacity`. */
     NPR_OUTPUT_CHUNKS = 3, /* To `on_chunk`, piece by piece, so any number of pairs fits. */
-    NPR_OUTPUT_DEVICE = 4  /* Left on the OpenCL device: see nearpairs_cl.h. */
+    NPR_OUTPUT_DEVICE = 4  /* Left there: see nearpairs_cl.h and nearpairs_cuda.h. */
 } npr_output;
 
 typedef struct npr_request {
@@ -560,7 +561,7 @@ NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *inf
 
 /* ---- One at a time: single queries and edits, on the C path --------------------------------- */
 
-/* On OpenCL, these calls give NPR_ERROR_UNAVAILABLE. Their numbers are rounded to the set's type,
+/* On a device, these calls give NPR_ERROR_UNAVAILABLE. Their numbers are rounded to the set's type,
  * and in 2D the third of each point is ignored. */
 
 /* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional.
@@ -639,7 +640,7 @@ NPR_API void npr_search_destroy(npr_search *search);
 NPR_API npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *request,
                                   npr_result *result);
 
-/* Starts a search, and does not wait for an OpenCL device. `request` is copied, and may be NULL.
+/* Starts a search, and does not wait for a device. `request` is copied, and may be NULL.
  * The search is then unfinished until a poll or a wait has given its result, and the request's
  * buffer is in use. Two frames in flight take two sets and two searches.
  *
@@ -654,6 +655,12 @@ NPR_API npr_status npr_search_poll(npr_search *search, npr_result *result);
  * are delivered inside this call and the last. Both give the same result again until the next
  * submit. */
 NPR_API npr_status npr_search_wait(npr_search *search, npr_result *result);
+
+/* Ends the host's part in a submitted search, whose work goes on, so that its set and the search
+ * can take the next frame with no poll or wait. It has no result, and never runs again: kernels
+ * learn from its summary on the device whether it succeeded. It must be for NPR_OUTPUT_DEVICE, with
+ * a capacity and no history. */
+NPR_API npr_status npr_search_detach(npr_search *search);
 
 /* ---- Histories: contacts from frame to frame ------------------------------------------------ */
 

@@ -3,6 +3,7 @@
 #include "base/sized_structs.h"
 #include "base/system.h"
 #include "objects.h"
+#include "runtime/cuda/cuda_runtime.h"
 #include "runtime/host/host.h"
 #include "runtime/host/parallel_for.h"
 #include "runtime/memory.h"
@@ -11,9 +12,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-static npr_status check_options(Engine *engine, const npr_context_options *options, bool has_queue)
+static npr_status check_options(Engine *engine, const npr_context_options *options,
+                                const CallersQueue *queue)
 {
-    if ((unsigned)options->backend > NPR_BACKEND_OPENCL) {
+    if ((unsigned)options->backend > NPR_BACKEND_CUDA) {
         return FAIL(engine, NPR_ERROR_ARGUMENT, "options.backend %d is not an npr_backend",
                     (int)options->backend);
     }
@@ -37,33 +39,40 @@ static npr_status check_options(Engine *engine, const npr_context_options *optio
     if (!options->tasks.enqueue != !options->tasks.finish)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "options.tasks needs both of its functions, or neither");
-    if (options->backend == NPR_BACKEND_CPU && (options->device || has_queue)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no OpenCL device or queue");
+    if (options->backend == NPR_BACKEND_CPU && (options->device || queue)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no device, queue or stream");
     }
-    if (options->device && has_queue) {
+    if (queue && options->backend && options->backend != queue->backend)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "options.device is set, but the queue decides the device");
+                    "options.backend is not that of the queue or stream");
+    if (options->device && queue) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.device is set, but the queue or stream decides the device");
     }
     return NPR_OK;
 }
 
 static npr_status open_backend(npr_context *context, const npr_context_options *options,
-                               void *queue)
+                               const CallersQueue *queue)
 {
     Engine *engine = &context->engine;
     if (options->backend == NPR_BACKEND_CPU) return npr_open_host(engine, options);
-    if (!context->may_leave_device) return npr_open_opencl(engine, options, queue);
+    if ((queue ? queue->backend : options->backend) == NPR_BACKEND_CUDA)
+        return npr_open_cuda(engine, options, queue ? &queue->handle : NULL);
+    if (!context->may_leave_device)
+        return npr_open_opencl(engine, options, queue ? queue->handle : NULL);
     TRY(npr_open_gpu(engine, options));
     return engine->device ? NPR_OK : npr_open_host(engine, options);
 }
 
-npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue)
+npr_status npr_open_context(npr_context *context, const npr_context_options *given,
+                            const CallersQueue *queue)
 {
     Engine *engine = &context->engine;
     npr_context_options options;
     TRY(npr_check_arithmetic(message_of(engine)));
     TRY(npr_read_struct(message_of(engine), CONTEXT_OPTIONS, given, &options));
-    TRY(check_options(engine, &options, queue != NULL));
+    TRY(check_options(engine, &options, queue));
     engine->memory_limit = options.memory_limit ? options.memory_limit : UINT64_MAX;
     context->for_host = (npr_context_options){
         .simd = options.simd, .threads = options.threads, .tasks = options.tasks};
@@ -120,7 +129,9 @@ void npr_context_destroy(npr_context *context)
     while (context->histories) npr_history_destroy(context->histories);
     while (context->sets) npr_set_destroy(context->sets);
     npr_close_workers(&context->engine);
-    if (context->engine.device) npr_close_opencl(&context->engine);
+    if (context->engine.device)
+        (context->engine.info.backend == NPR_BACKEND_CUDA ? npr_close_cuda
+                                                          : npr_close_opencl)(&context->engine);
     npr_release(&context->engine, context, sizeof *context);
 }
 

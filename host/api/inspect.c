@@ -1,6 +1,6 @@
 /* What a set tells of its index. These calls wait for the device. */
 #include "base/sized_structs.h"
-#include "objects.h"
+#include "capture.h"
 #include "pipeline/indexing.h"
 
 #include <inttypes.h>
@@ -18,6 +18,7 @@ npr_status npr_set_order(npr_set *set, uint32_t *rows)
 {
     if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = set->engine;
+    TRY(refuse_to_wait_in_capture(engine));
     TRY(npr_ready_set(set));
     if (count_of(&set->index) == 0) return NPR_OK;
     if (!rows) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the rows");
@@ -37,6 +38,7 @@ npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *info)
     if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = set->engine;
     TRY(npr_check_struct(message_of(engine), GRID_INFO, info));
+    TRY(refuse_to_wait_in_capture(engine));
     TRY(npr_ready_set(set));
     Plan plan;
     TRY(read_now(set, &set->index.arrays[ARRAY_PLAN], 0, sizeof plan, &plan));

@@ -26,9 +26,15 @@ struct npr_search {
     bool is_uncollected; /* The caller has yet to take its result, which may be ready. */
 };
 
-/* The two halves of creating a context. `queue` is the caller's cl_command_queue, or NULL. */
+typedef struct {
+    npr_backend backend;
+    void *handle; /* A cl_command_queue or a CUstream. */
+} CallersQueue;
+
+/* The two halves of creating a context. `queue` may be NULL. */
 npr_status npr_new_context(const npr_context_options *options, npr_context **context);
-npr_status npr_open_context(npr_context *context, const npr_context_options *given, void *queue);
+npr_status npr_open_context(npr_context *context, const npr_context_options *given,
+                            const CallersQueue *queue);
 
 /* Refuses float64 shapes on a device without the type, unless the context can use the C path. */
 npr_status npr_admit_variant(npr_context *context, const Source *source);
@@ -38,6 +44,9 @@ static inline npr_status check_context(const npr_context *context)
 {
     return context && context->is_open ? NPR_OK : NPR_ERROR_ARGUMENT;
 }
+
+/* Refuses a search that has no results on a device of this backend. */
+npr_status npr_check_device_output(npr_search *search, npr_backend backend);
 
 /* Refuses a set whose search has not yet given its result. */
 npr_status npr_check_idle(npr_set *set);

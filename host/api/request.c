@@ -2,6 +2,7 @@
 
 #include "base/lattice.h"
 #include "base/sized_structs.h"
+#include "capture.h"
 #include "pipeline/bvh.h"
 #include "pipeline/fallback.h"
 #include "pipeline/lists.h"
@@ -27,7 +28,7 @@ static npr_status check_output(Engine *engine, const npr_request *request)
     }
     if (output == NPR_OUTPUT_DEVICE && !is_on_device(engine)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "NPR_OUTPUT_DEVICE needs OpenCL, and this is the C path");
+                    "NPR_OUTPUT_DEVICE needs OpenCL or CUDA, and this is the C path");
     }
     if (request->history && (output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
@@ -129,6 +130,7 @@ npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request 
     TRY(check_output(engine, &request));
     if (!set || set->context != search->context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
+    if (engine->is_capturing) TRY(npr_check_captured_request(set, &request));
     /* A caller who reserves room on the device may read the pairs there before any wait. */
     const bool may_give_up = waits || request.output != NPR_OUTPUT_DEVICE || !request.capacity;
     TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)

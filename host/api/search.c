@@ -1,5 +1,6 @@
 /* Searches: creating them, submitting a request, and collecting its result. */
 #include "base/sized_structs.h"
+#include "capture.h"
 #include "request.h"
 #include "runtime/memory.h"
 
@@ -66,7 +67,47 @@ static npr_status submit(npr_search *search, npr_set *set, const npr_request *gi
 npr_status npr_search_submit(npr_search *search, npr_set *set, const npr_request *request)
 {
     if (!search) return NPR_ERROR_ARGUMENT;
-    return submit(search, set, request, atomic_load(&search->context->engine.cancels), false);
+    Engine *engine = &search->context->engine;
+    if (!is_being_captured(engine))
+        return submit(search, set, request, atomic_load(&engine->cancels), false);
+    engine->is_capturing = true;
+    const npr_status status =
+        submit(search, set, request, UINT32_MAX, false); /* No cancel reaches it. */
+    engine->is_capturing = false;
+    return status == NPR_OK ? npr_search_detach(search) : status;
+}
+
+npr_status npr_search_detach(npr_search *search)
+{
+    if (!search) return NPR_ERROR_ARGUMENT;
+    Engine *engine = &search->context->engine;
+    SearchState *state = &search->state;
+    const npr_request *request = &state->request;
+    if (state->phase == PHASE_DETACHED) return NPR_OK;
+    if (!search->is_uncollected)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the search is not unfinished, so there is nothing to detach");
+    if (request->output != NPR_OUTPUT_DEVICE || !request->capacity || request->history)
+        return FAIL(
+            engine, NPR_ERROR_ARGUMENT,
+            "only a search for NPR_OUTPUT_DEVICE, with a capacity and no history, can be detached");
+    state->phase = PHASE_DETACHED;
+    search->is_uncollected = false;
+    return NPR_OK;
+}
+
+npr_status npr_check_device_output(npr_search *search, npr_backend backend)
+{
+    Engine *engine = &search->context->engine;
+    const SearchState *state = &search->state;
+    const bool has_failed =
+        state->phase == PHASE_IDLE || (state->phase == PHASE_DONE && state->status != NPR_OK);
+    if (has_failed || state->request.output != NPR_OUTPUT_DEVICE)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the search's last submit failed, or was not for NPR_OUTPUT_DEVICE");
+    if (engine->info.backend == backend) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "the search is not on %s",
+                backend == NPR_BACKEND_CUDA ? "CUDA" : "OpenCL");
 }
 
 /* A call that fails early still leaves no stale pointer in the result. */
@@ -85,6 +126,11 @@ static npr_status collect(npr_search *search, npr_result *result, bool wait)
     TRY(clear_result(engine, result));
     if (state->phase == PHASE_IDLE)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "nothing is submitted, or the last submit failed");
+    if (state->phase == PHASE_DETACHED)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the search was detached or captured, so only its summary on the device has "
+                    "its result");
+    if (is_unfinished(state)) TRY(refuse_to_wait_in_capture(engine));
     npr_advance(engine, state, wait);
     if (is_unfinished(state)) return NPR_PENDING;
     search->is_uncollected = false;
@@ -110,6 +156,7 @@ npr_status npr_search_run(npr_search *search, npr_set *set, const npr_request *r
 {
     if (!search) return NPR_ERROR_ARGUMENT;
     TRY(clear_result(&search->context->engine, result));
+    TRY(refuse_to_wait_in_capture(&search->context->engine));
     TRY(submit(search, set, request, atomic_load(&search->context->engine.cancels), true));
     return npr_search_wait(search, result);
 }
@@ -131,6 +178,7 @@ npr_status npr_find_pairs(npr_context *context, const npr_shapes *shapes,
     TRY(check_context(context));
     Engine *engine = &context->engine;
     TRY(clear_result(engine, result));
+    TRY(refuse_to_wait_in_capture(engine));
     npr_request asked;
     TRY(npr_read_struct(message_of(engine), REQUEST, request, &asked));
     if (asked.output == NPR_OUTPUT_DEVICE) {

@@ -1,6 +1,6 @@
 /* Sets: creating them, and updating them with each frame's shapes. */
 #include "base/sized_structs.h"
-#include "objects.h"
+#include "capture.h"
 #include "runtime/memory.h"
 #include "views.h"
 
@@ -71,9 +71,8 @@ npr_status npr_check_idle(npr_set *set)
     return NPR_OK;
 }
 
-npr_status npr_set_update(npr_set *set, const npr_shapes *given)
+static npr_status update(npr_set *set, const npr_shapes *given)
 {
-    if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = set->engine;
     TRY(npr_check_idle(set));
     const bool follows = set->state == SET_BUILT && !set->edits.is_open;
@@ -88,10 +87,20 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *given)
     TRY(npr_read_struct(message_of(engine), SHAPES, given, &shapes));
     TRY(npr_resolve_shapes(engine, &shapes, &source));
     TRY(npr_admit_variant(set->context, &source));
+    if (engine->is_capturing) TRY(npr_check_captured_update(set, &source));
     set->query_space = npr_space_for_queries(&shapes, &source);
     TRY(npr_index_set(set, &source, follows));
     set->state = SET_BUILT;
     return NPR_OK;
+}
+
+npr_status npr_set_update(npr_set *set, const npr_shapes *shapes)
+{
+    if (!set) return NPR_ERROR_ARGUMENT;
+    set->engine->is_capturing = is_being_captured(set->engine);
+    const npr_status status = update(set, shapes);
+    set->engine->is_capturing = false;
+    return status;
 }
 
 npr_status npr_check_set(npr_set *set)
@@ -99,7 +108,7 @@ npr_status npr_check_set(npr_set *set)
     if (set->state == SET_BUILT) return NPR_OK;
     if (set->state == SET_FAILED)
         return FAIL(set->engine, NPR_ERROR_ARGUMENT, "the set's last update failed");
-    npr_status status = npr_set_update(set, &(npr_shapes){.size = sizeof(npr_shapes)});
+    npr_status status = update(set, &(npr_shapes){.size = sizeof(npr_shapes)});
     if (status != NPR_OK) set->state = SET_NEW;
     return status;
 }

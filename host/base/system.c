@@ -2,6 +2,9 @@
 
 #include "system.h"
 
+#include <math.h>
+#include <string.h>
+
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
@@ -47,12 +50,12 @@ static void release(void *user, void *memory, size_t bytes)
 }
 
 /* From the program's folder or the system's, never from the current one. */
-void *npr_open_loader(void)
+void *npr_open_library(const char *name)
 {
-    return LoadLibraryExW(L"OpenCL.dll", NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    return LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
 
-void *npr_find_symbol(void *library, const char *name)
+static void *find_symbol(void *library, const char *name)
 {
     return (void *)(uintptr_t)GetProcAddress(library, name);
 }
@@ -97,16 +100,12 @@ static void release(void *user, void *memory, size_t bytes)
     free(memory);
 }
 
-void *npr_open_loader(void)
+void *npr_open_library(const char *name)
 {
-#ifdef __APPLE__
-    return dlopen("/System/Library/Frameworks/OpenCL.framework/OpenCL", RTLD_LAZY);
-#else
-    return dlopen("libOpenCL.so.1", RTLD_LAZY);
-#endif
+    return dlopen(name, RTLD_LAZY);
 }
 
-void *npr_find_symbol(void *library, const char *name)
+static void *find_symbol(void *library, const char *name)
 {
     return dlsym(library, name);
 }
@@ -116,4 +115,23 @@ void *npr_find_symbol(void *library, const char *name)
 npr_allocator npr_system_allocator(void)
 {
     return (npr_allocator){allocate, release, NULL};
+}
+
+bool npr_find_symbols(void *library, const Symbol *symbols, size_t count, void *functions)
+{
+    for (size_t k = 0; k < count; k++) {
+        void *function = find_symbol(library, symbols[k].name);
+        if (!function) return false;
+        memcpy((char *)functions + symbols[k].offset, &function, sizeof function);
+    }
+    return true;
+}
+
+/* A sleep takes long beside a short frame, so a wait polls at first. After that, it oversleeps by a
+ * small share of the time so far. */
+void npr_pause_between_polls(double start_ms)
+{
+    enum { POLLING_MS = 1, LONGEST_SLEEP_MS = 1, SHARE = 32 };
+    const double waited = npr_now_ms() - start_ms;
+    if (waited > POLLING_MS) npr_sleep_ms(fmin(waited / SHARE, LONGEST_SLEEP_MS));
 }

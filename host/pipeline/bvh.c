@@ -100,7 +100,8 @@ void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes)
 {
     BvhFrame frame = index->layout.bvh;
     frame.most_rounds = frame.rounds;
-    if (index->bvh_rounds) frame.rounds = min_uint(index->bvh_rounds, frame.rounds);
+    if (index->bvh_rounds && !chain->engine->is_capturing)
+        frame.rounds = min_uint(index->bvh_rounds, frame.rounds);
     BvhArguments bvh = {INPUT_ARGUMENTS(shapes),
                         INDEX_ARGUMENTS(own, index, ARRAY_SHAPES),
                         .frame = frame,

@@ -50,6 +50,7 @@ static MemoryKind kind_of(Array array)
 npr_status npr_reserve_index(Engine *engine, Index *index)
 {
     if (npr_index_fits(index, &index->layout)) return NPR_OK;
+    TRY(refuse_in_capture(engine, "allocate"));
     const uint64_t *bytes = index->layout.bytes;
     Bytes needed = {{0}};
     Bytes held = {{0}};

@@ -9,7 +9,8 @@ typedef enum {
     PHASE_IDLE, /* Nothing was submitted, or the submit failed. */
     PHASE_SCANNING,
     PHASE_FETCHING,
-    PHASE_DONE
+    PHASE_DONE,
+    PHASE_DETACHED /* Its commands are queued or in a graph, and the host takes no more steps. */
 } Phase;
 
 /* For chunks that do not fit together, which are found a range of rows at a time. */

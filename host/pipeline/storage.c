@@ -153,6 +153,7 @@ npr_status npr_storage_reserve(Engine *engine, Storage *storage, const Needs *ne
                                uint64_t wanted)
 {
     if (least <= npr_storage_room(engine, storage, needs)) return NPR_OK;
+    TRY(refuse_in_capture(engine, "allocate"));
     const uint64_t most = npr_storage_most(engine, storage, needs);
     if (least > most) return refuse(engine, needs, least, most);
     const uint64_t capacity = smaller(larger(wanted, storage->capacity), most);

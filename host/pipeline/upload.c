@@ -121,7 +121,9 @@ static npr_status check_buffers(Engine *engine, Columns all, uint32_t rows)
 {
     for (const Column *column = all.columns; column < all.columns + all.count; column++) {
         const uint64_t end = column->offset + (uint64_t)(rows - 1) * column->stride + all.size;
-        if (column->buffer) TRY(engine->runtime->check_buffer(engine, column->buffer, end));
+        if (column->buffer)
+            TRY(engine->runtime->check_buffer(engine, column->buffer,
+                                              (Extent){column->offset, end, all.size}));
     }
     return NPR_OK;
 }

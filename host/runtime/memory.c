@@ -48,6 +48,7 @@ uint64_t npr_largest_buffer(const Engine *engine)
 
 npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, MemoryKind kind)
 {
+    TRY(refuse_in_capture(engine, "allocate"));
     npr_buffer_release(engine, buffer);
     if (bytes == 0) return NPR_OK;
     Buffer fresh = {.bytes = bytes, .kind = kind};

@@ -1,5 +1,6 @@
 /* A runtime allocates and copies buffers, launches kernels over groups, and records and waits for
- * events. It knows no algorithm. There is one for the host (the C path), and one for OpenCL. */
+ * events. It knows no algorithm. There is one each for the host, which is the C path, for OpenCL
+ * and for CUDA. */
 #ifndef NPR_RUNTIME_H
 #define NPR_RUNTIME_H
 
@@ -23,7 +24,7 @@ typedef struct {
 /* A zeroed buffer is empty. */
 typedef struct {
     void *host;   /* NULL if it is only on a device. */
-    void *handle; /* The device's name for it, such as a cl_mem. NULL on the C path. */
+    void *handle; /* The device's name for it, a cl_mem or a CUDA pointer. NULL on the C path. */
     uint64_t bytes;
     MemoryKind kind;
 } Buffer;
@@ -50,12 +51,17 @@ typedef struct Engine Engine;
 
 /* What a sequence of commands shares. The first error is kept and the later commands are skipped,
  * so that a stage lists its launches and nothing else, and checks once at its end. */
-typedef struct {
+typedef struct Chain {
     Engine *engine;
     KernelVariant variant;
     StageTimes *times; /* Each command's time is added to its stage here, unless this is NULL. */
     npr_stage stage;
 } Chain;
+
+/* The bytes of a caller's buffer that kernels will read. */
+typedef struct {
+    uint64_t begin, end, alignment;
+} Extent;
 
 /* A device only queues its commands. The host runs them at once, so its events are always over. */
 typedef struct {
@@ -89,12 +95,12 @@ typedef struct {
 
     /* Starts the device, and ends the chain. */
     npr_status (*flush)(Engine *engine);
-    /* Makes later commands wait for `count` events of the caller's. */
+    /* Makes later commands wait for `count` events of the caller's. Only OpenCL has it. */
     npr_status (*queue_after)(Engine *engine, uint32_t count, const void *events);
-    /* Refuses a buffer of the caller's that is not the device's, or has fewer than `bytes`. */
-    npr_status (*check_buffer)(Engine *engine, void *handle, uint64_t bytes);
-    /* Drops the times that commands in flight would add to these. */
-    void (*drop_times)(Engine *engine, const StageTimes *times);
+    /* Refuses a buffer of the caller's that is not the device's, or is too short. */
+    npr_status (*check_buffer)(Engine *engine, void *handle, Extent extent);
+    /* True if commands go into a graph, and do not run. NULL if the runtime has no graphs. */
+    bool (*is_capturing)(Engine *engine);
 } Runtime;
 
 #define PAGE_BYTES 4096 /* Devices that work in host memory want whole pages and cache lines. */
@@ -109,8 +115,10 @@ struct Engine {
     };
     Buffer cancels_buffer; /* How kernels see that count. */
     const Runtime *runtime;
-    void *device; /* The OpenCL runtime's own state, and its queue. */
-    void *queue;
+    void *device;            /* A device runtime's own state, */
+    void *queue;             /* its queue or stream, */
+    TimedCommands *timed;    /* and the commands there that are being timed. */
+    bool is_capturing;       /* During a call whose commands go into a graph. */
     struct Workers *workers; /* The host runtime's threads. NULL if it has one. */
     Lock query_lock;         /* Held by a single query while it builds a set's BVHs. */
     npr_device_info info;
@@ -132,7 +140,16 @@ static inline Message *message_of(Engine *engine)
 
 static inline bool is_on_device(const Engine *engine)
 {
-    return engine->queue != NULL;
+    return engine->info.backend != NPR_BACKEND_CPU;
+}
+
+static inline npr_status refuse_in_capture(Engine *engine, const char *action)
+{
+    if (!engine->is_capturing) return NPR_OK;
+    return FAIL(
+        engine, NPR_ERROR_ARGUMENT,
+        "the stream is being captured, and this frame has to %s: first run it outside the capture",
+        action);
 }
 
 static inline bool needs_staging(const Engine *engine)

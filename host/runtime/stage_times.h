@@ -15,13 +15,34 @@ typedef struct {
     bool is_timed;                     /* The current frame. */
 } StageTimes;
 
+/* A device's queued command whose time goes to a stage. */
+typedef struct {
+    void *events[2];   /* The runtime's own. */
+    StageTimes *times; /* NULL if the time is no longer wanted. */
+    npr_stage stage;
+    uint64_t number;
+} TimedCommand;
+
+#define MAX_TIMED 512 /* Commands in flight beyond these go untimed. */
+
+typedef struct {
+    uint64_t commands; /* Numbers these, events, and all else that needs its place in the queue. */
+    uint32_t count;
+    TimedCommand queued[MAX_TIMED];
+} TimedCommands;
+
 struct Engine;
+struct Chain;
 
 /* Begins a frame, with all times zero. */
 void npr_restart_times(struct Engine *engine, StageTimes *times, uint64_t workload);
 
-/* True if a device is to time the next command of this stage. Otherwise the stage has its time.
- * `times` may be NULL. */
-bool npr_wants_time(const struct Engine *engine, StageTimes *times, npr_stage stage);
+/* The entry for the events of a device's next command, or NULL if that is not to be timed. */
+TimedCommand *npr_time_command(const struct Chain *chain);
+
+/* Adds up the times of the first `commands`, which are over. `take_time` gets the engine's device.
+ * It releases the entry's events, and returns their time if that is still wanted. */
+void npr_collect_times(struct Engine *engine, uint64_t commands,
+                       double (*take_time)(void *device, const TimedCommand *timed));
 
 #endif

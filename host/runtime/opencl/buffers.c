@@ -53,7 +53,7 @@ void npr_release_on_device(Engine *engine, Buffer *buffer)
     if (!is_in_host_memory(engine, buffer)) return;
     if (device->retired_count == MAX_RETIRED) npr_drain(engine);
     device->retired[device->retired_count++] =
-        (Retired){buffer->host, buffer->bytes, ++device->commands};
+        (Retired){buffer->host, buffer->bytes, ++device->timed.commands};
 }
 
 void npr_free_retired(Engine *engine, uint64_t commands)
@@ -66,7 +66,7 @@ void npr_free_retired(Engine *engine, uint64_t commands)
     memmove(device->retired, device->retired + freed, device->retired_count * sizeof(Retired));
 }
 
-npr_status npr_check_buffer(Engine *engine, void *handle, uint64_t needed)
+npr_status npr_check_buffer(Engine *engine, void *handle, Extent extent)
 {
     const Device *device = engine->device;
     size_t bytes = 0;
@@ -77,7 +77,7 @@ npr_status npr_check_buffer(Engine *engine, void *handle, uint64_t needed)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "shapes: a buffer is not of the queue's OpenCL context");
     }
-    if (needed <= bytes) return NPR_OK;
+    if (extent.end <= bytes) return NPR_OK;
     return FAIL(engine, NPR_ERROR_ARGUMENT,
-                "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", needed, bytes);
+                "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", extent.end, bytes);
 }

@@ -7,7 +7,7 @@
 npr_status npr_allocate_on_device(Engine *engine, Buffer *buffer);
 void npr_release_on_device(Engine *engine, Buffer *buffer);
 
-npr_status npr_check_buffer(Engine *engine, void *handle, uint64_t needed);
+npr_status npr_check_buffer(Engine *engine, void *handle, Extent extent);
 
 /* Frees the host memory that was released before the queue had this many commands. */
 void npr_free_retired(Engine *engine, uint64_t commands);

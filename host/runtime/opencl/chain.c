@@ -2,8 +2,6 @@
 
 #include "runtime/kernel_table.h"
 
-#include <string.h>
-
 bool npr_check(Device *device, const char *call, cl_int error)
 {
     if (device->error == CL_SUCCESS && error != CL_SUCCESS) {
@@ -13,47 +11,19 @@ bool npr_check(Device *device, const char *call, cl_int error)
     return device->error == CL_SUCCESS;
 }
 
-static double time_of(Device *device, cl_event event)
+double npr_time_of_command(void *given, const TimedCommand *timed)
 {
+    Device *device = given;
+    cl_event event = timed->events[0];
     cl_ulong start = 0;
     cl_ulong end = 0;
-    bool known = CALL(device, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START,
-                      sizeof start, &start, NULL) &&
-                 CALL(device, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof end,
-                      &end, NULL);
+    const bool known = event && timed->times &&
+                       CALL(device, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START,
+                            sizeof start, &start, NULL) &&
+                       CALL(device, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END,
+                            sizeof end, &end, NULL);
+    if (event) device->cl.clReleaseEvent(event);
     return known && end > start ? (double)(end - start) * 1e-6 : 0;
-}
-
-void npr_collect_times(Device *device, uint64_t commands)
-{
-    uint32_t over = 0;
-    for (; over < device->timed_count && device->timed[over].command <= commands; over++) {
-        const Timed *timed = &device->timed[over];
-        if (timed->times) timed->times->ms[timed->stage] += time_of(device, timed->event);
-        device->cl.clReleaseEvent(timed->event);
-    }
-    device->timed_count -= over;
-    memmove(device->timed, device->timed + over, device->timed_count * sizeof(Timed));
-}
-
-void npr_drop_times(Engine *engine, const StageTimes *times)
-{
-    Device *device = engine->device;
-    for (uint32_t k = 0; k < device->timed_count; k++) {
-        if (device->timed[k].times == times) device->timed[k].times = NULL;
-    }
-}
-
-/* Where the next command leaves its event, or NULL if it is not timed. */
-static cl_event *begin_command(const Chain *chain)
-{
-    Device *device = chain->engine->device;
-    if (!npr_wants_time(chain->engine, chain->times, chain->stage) ||
-        device->timed_count == MAX_TIMED)
-        return NULL;
-    Timed *timed = &device->timed[device->timed_count];
-    *timed = (Timed){NULL, chain->times, chain->stage, ++device->commands};
-    return &timed->event;
 }
 
 /* A buffer's address is its cl_mem, so buffers and values are set alike. */
@@ -79,11 +49,12 @@ void npr_launch(const Chain *chain, KernelId kernel, uint32_t groups, const void
     size_t group =
         chain->engine->tuning.profile == PROFILE_GPU ? chain->engine->tuning.group_size : 1;
     size_t items = (size_t)groups * group;
-    cl_event *event = begin_command(chain);
+    TimedCommand *timed = npr_time_command(chain);
+    cl_event event = NULL;
     if (CALL(device, clEnqueueNDRangeKernel, device->queue, object, 1, NULL, &items, &group, 0,
-             NULL, event)) {
-        device->timed_count += event != NULL;
-    }
+             NULL, timed ? &event : NULL) &&
+        timed)
+        timed->events[0] = event;
 }
 
 void npr_write(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t bytes,
@@ -99,11 +70,12 @@ void npr_write(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t b
 void npr_read(const Chain *chain, const Buffer *from, uint64_t offset, uint64_t bytes, void *to)
 {
     Device *device = chain->engine->device;
-    cl_event *event = begin_command(chain);
+    TimedCommand *timed = npr_time_command(chain);
+    cl_event event = NULL;
     if (CALL(device, clEnqueueReadBuffer, device->queue, from->handle, CL_FALSE, (size_t)offset,
-             (size_t)bytes, to, 0, NULL, event)) {
-        device->timed_count += event != NULL;
-    }
+             (size_t)bytes, to, 0, NULL, timed ? &event : NULL) &&
+        timed)
+        timed->events[0] = event;
 }
 
 npr_status npr_flush(Engine *engine)
@@ -121,7 +93,7 @@ npr_status npr_end_chain(Engine *engine)
     /* A lost device keeps its error, so nothing more is asked of it. */
     device->is_lost =
         device->is_lost || (device->queue && device->cl.clFinish(device->queue) != CL_SUCCESS);
-    npr_collect_times(device, UINT64_MAX);
+    npr_collect_times(engine, UINT64_MAX, npr_time_of_command);
     if (!device->is_lost) device->error = CL_SUCCESS;
     npr_explain(message_of(engine), "%s failed with %s (%d)%s", device->failed_call,
                 npr_error_name(error), (int)error,

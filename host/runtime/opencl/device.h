@@ -8,7 +8,6 @@
 #include "loader.h"
 #include "runtime/runtime.h"
 
-#define MAX_TIMED 512 /* Commands in flight beyond these go untimed. */
 #define MAX_RETIRED 64
 #define LEAST_GROUP_SIZE 64 /* Of the gpu profile. */
 
@@ -16,14 +15,6 @@ typedef struct {
     cl_program program;
     cl_kernel kernels[KERNEL_COUNT]; /* NULL for those of other programs. */
 } Program;
-
-/* A queued command whose time goes to a stage. */
-typedef struct {
-    cl_event event;
-    StageTimes *times; /* NULL if the time is no longer wanted. */
-    npr_stage stage;
-    uint64_t command;
-} Timed;
 
 /* Host memory of a released buffer, which earlier commands may still use. */
 typedef struct {
@@ -48,9 +39,7 @@ typedef struct {
     const char *failed_call;
     bool is_lost;
 
-    uint64_t commands; /* Numbers events, and the entries of these two lists, in queue order. */
-    Timed timed[MAX_TIMED];
-    uint32_t timed_count;
+    TimedCommands timed;
     Retired retired[MAX_RETIRED];
     uint32_t retired_count;
 } Device;
@@ -60,8 +49,8 @@ static inline Program *program_of(Device *device, ProgramKind kind, KernelVarian
     return &device->programs[kind][kind == PROGRAM_COMMON ? 0 : variant];
 }
 
-/* Adds up the times of the first `commands`, which are over. */
-void npr_collect_times(Device *device, uint64_t commands);
+/* For npr_collect_times. */
+double npr_time_of_command(void *device, const TimedCommand *timed);
 
 /* Keeps the chain's first error. True if there has been none. */
 bool npr_check(Device *device, const char *call, cl_int error);
@@ -76,7 +65,6 @@ void npr_launch(const Chain *chain, KernelId kernel, uint32_t groups, const void
 void npr_write(const Chain *chain, const Buffer *to, uint64_t offset, uint64_t bytes,
                const void *from);
 void npr_read(const Chain *chain, const Buffer *from, uint64_t offset, uint64_t bytes, void *to);
-void npr_drop_times(Engine *engine, const StageTimes *times);
 npr_status npr_flush(Engine *engine);
 npr_status npr_end_chain(Engine *engine);
 

@@ -2,10 +2,9 @@
 
 #include "base/numbers.h"
 #include "base/sized_structs.h"
+#include "runtime/device_names.h"
 
-#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MAX_PLATFORMS 16
@@ -131,23 +130,6 @@ static DeviceList list_devices(const OpenCL *cl)
     return list;
 }
 
-static bool contains_in_any_case(const char *text, const char *part)
-{
-    for (; *text; text++) {
-        size_t k = 0;
-        while (part[k] && tolower((unsigned char)text[k]) == tolower((unsigned char)part[k])) k++;
-        if (!part[k]) return true;
-    }
-    return false;
-}
-
-static bool is_wanted(const OpenCL *cl, const DeviceList *list, uint32_t index, const char *wanted)
-{
-    if (wanted[strspn(wanted, "0123456789")] == '\0') return strtoull(wanted, NULL, 10) == index;
-    npr_device_info info = npr_describe(cl, list->ids[index]);
-    return contains_in_any_case(info.name, wanted) || contains_in_any_case(info.platform, wanted);
-}
-
 static DeviceList by_strength(const OpenCL *cl, const DeviceList *list)
 {
     DeviceList sorted = {.count = 0};
@@ -172,7 +154,8 @@ npr_status npr_list_choices(Engine *engine, const OpenCL *cl, const char *wanted
     const DeviceList list = list_devices(cl);
     *choices = wanted ? (DeviceList){.count = 0} : by_strength(cl, &list);
     for (uint32_t k = 0; wanted && k < list.count; k++) {
-        if (is_wanted(cl, &list, k, wanted)) choices->ids[choices->count++] = list.ids[k];
+        const npr_device_info info = npr_describe(cl, list.ids[k]);
+        if (npr_names_device(wanted, k, &info)) choices->ids[choices->count++] = list.ids[k];
     }
     if (choices->count) return NPR_OK;
     if (list.count == 0) {

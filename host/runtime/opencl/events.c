@@ -4,21 +4,13 @@
 #include "buffers.h"
 #include "cancels.h"
 
-#include <math.h>
-
-/* A sleep takes longer than this, so a wait that is about to end polls. */
-#define POLLING_MS 0.3
-/* After that, it oversleeps by at most this share of the time so far. */
-#define OVERSLEEP (1.0 / 32)
-#define LONGEST_SLEEP_MS 1.0
-
 npr_status npr_record_event(Engine *engine, Event *event)
 {
     Device *device = engine->device;
     cl_event marker = NULL;
     if (CALL(device, clEnqueueMarkerWithWaitList, device->queue, 0, NULL, &marker)) {
         npr_release_event(engine, event);
-        *event = (Event){marker, ++device->commands};
+        *event = (Event){marker, ++device->timed.commands};
     }
     if (marker && !CALL(device, clFlush, device->queue)) npr_release_event(engine, event);
     return npr_end_chain(engine);
@@ -38,8 +30,7 @@ static void sleep_until_over(Engine *engine, cl_event event)
 {
     for (const double start = npr_now_ms(); !is_over(engine->device, event);) {
         npr_send_cancels(engine);
-        double waited = npr_now_ms() - start;
-        if (waited > POLLING_MS) npr_sleep_ms(fmin(waited * OVERSLEEP, LONGEST_SLEEP_MS));
+        npr_pause_between_polls(start);
     }
 }
 
@@ -56,7 +47,7 @@ npr_status npr_wait_for_event(Engine *engine, const Event *event, bool blocks)
             (void)CALL(device, clWaitForEvents, 1, &marker);
     }
     if (device->error == CL_SUCCESS) {
-        npr_collect_times(device, event->commands);
+        npr_collect_times(engine, event->commands, npr_time_of_command);
         npr_free_retired(engine, event->commands);
     }
     return npr_end_chain(engine);
@@ -78,7 +69,7 @@ void npr_drain(Engine *engine)
         (void)CALL(device, clWaitForEvents, 1, &end);
         device->cl.clReleaseEvent(end);
     }
-    npr_collect_times(device, UINT64_MAX);
+    npr_collect_times(engine, UINT64_MAX, npr_time_of_command);
     (void)npr_end_chain(engine);
     npr_free_retired(engine, UINT64_MAX);
 }

@@ -3,24 +3,21 @@
 #include "base/numbers.h"
 #include "base/system.h"
 
-#include <string.h>
+#if defined(_WIN32)
+#define LOADER_NAME "OpenCL.dll"
+#elif defined(__APPLE__)
+#define LOADER_NAME "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+#else
+#define LOADER_NAME "libOpenCL.so.1"
+#endif
 
-#define ENTRY(result, name, ...) {#name, offsetof(OpenCL, name)},
-
-static const struct {
-    const char *name;
-    size_t offset;
-} FUNCTIONS[] = {OPENCL_FUNCTIONS(ENTRY)};
+#define OPENCL_SYMBOL(result, name, ...) {#name, offsetof(OpenCL, name)},
 
 bool npr_load_opencl(OpenCL *cl)
 {
-    void *loader = npr_open_loader();
-    for (size_t k = 0; loader && k < LENGTH(FUNCTIONS); k++) {
-        void *function = npr_find_symbol(loader, FUNCTIONS[k].name);
-        if (!function) return false;
-        memcpy((char *)cl + FUNCTIONS[k].offset, &function, sizeof function);
-    }
-    return loader != NULL;
+    static const Symbol symbols[] = {OPENCL_FUNCTIONS(OPENCL_SYMBOL)};
+    void *loader = npr_open_library(LOADER_NAME);
+    return loader && npr_find_symbols(loader, symbols, LENGTH(symbols), cl);
 }
 
 #define NAME(error)                                                                                \

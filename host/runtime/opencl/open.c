@@ -30,7 +30,6 @@ static const Runtime RUNTIME = {
     .flush = npr_flush,
     .queue_after = npr_queue_after,
     .check_buffer = npr_check_buffer,
-    .drop_times = npr_drop_times,
 };
 
 static npr_status create_queue(Engine *engine, Device *device)
@@ -107,6 +106,7 @@ npr_status npr_open_device(Engine *engine, const npr_context_options *options, c
     device->id = id;
     device->largest_group = SIZE_MAX;
     engine->device = device;
+    engine->timed = &device->timed;
     engine->runtime = &RUNTIME;
     if (queue)
         (void)CALL(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
@@ -138,5 +138,5 @@ void npr_close_opencl(Engine *engine)
     if (device->build_options)
         npr_release(engine, device->build_options, strlen(device->build_options) + 1);
     npr_release(engine, device, sizeof *device);
-    engine->device = engine->queue = NULL;
+    engine->device = engine->queue = engine->timed = NULL;
 }

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "base/numbers.h"
+#include "runtime/device_programs.h"
 #include "runtime/kernel_table.h"
 #include "runtime/memory.h"
 
@@ -28,18 +29,10 @@ void npr_release_program(Device *device, Program *program)
 static void write_options(char *options, size_t size, const Engine *engine, KernelVariant variant)
 {
     const Device *device = engine->device;
-    const Tuning *tuning = &engine->tuning;
-    int length = snprintf(options, DEFINES_BYTES,
-                          "-cl-std=CL1.2 -w -DDIMS=%u -DBOXES=%d -DFLOAT64=%d -DANY_SPACE=%d ",
-                          (unsigned)dims_of(variant), is_boxes(variant),
-                          (variant & VARIANT_FLOAT64) != 0, (variant & VARIANT_IN_SPACE) != 0);
-    if (tuning->profile == PROFILE_GPU) {
-        length += snprintf(options + length, DEFINES_BYTES - (size_t)length,
-                           "-DGROUP_SIZE=%u -DSORT_ITEMS=%u -DGATHER_ITEMS=%u -DHIT_SLOTS=%u "
-                           "-DSOLO_TESTS=%u -DWARP_PTX=%u ",
-                           tuning->group_size, tuning->sort_items, tuning->gather_items,
-                           tuning->hit_slots, tuning->solo_tests, tuning->warp_ptx);
-    }
+    const Defines defines = npr_defines_for(&engine->tuning, variant);
+    int length = snprintf(options, size, "-cl-std=CL1.2 -w ");
+    for (int k = 0; k < defines.count; k++)
+        length += snprintf(options + length, size - (size_t)length, "%s ", defines.options[k]);
     snprintf(options + length, size - (size_t)length, "%s", device->build_options);
 }
 
@@ -59,17 +52,11 @@ static void append_log(Engine *engine, cl_program program)
     npr_release(engine, log, size);
 }
 
-extern const unsigned char npr_cpu_common[], npr_cpu_grid[], npr_cpu_rows[], npr_cpu_bvh[],
-    npr_gpu_common[], npr_gpu_grid[], npr_gpu_rows[], npr_gpu_bvh[];
-
 static void compile(Engine *engine, ProgramKind kind, const char *options, Program *program)
 {
-    static const unsigned char *const sources[2][PROGRAM_KINDS] = {
-        {npr_cpu_common, npr_cpu_grid, npr_cpu_rows, npr_cpu_bvh},
-        {npr_gpu_common, npr_gpu_grid, npr_gpu_rows, npr_gpu_bvh}};
     Device *device = engine->device;
     const bool is_gpu = engine->tuning.profile == PROFILE_GPU;
-    const char *texts[] = {(const char *)sources[is_gpu][kind], NO_FAST_MATH};
+    const char *texts[] = {npr_source_of(engine->tuning.profile, kind), NO_FAST_MATH};
     cl_int error = CL_SUCCESS;
     program->program =
         device->cl.clCreateProgramWithSource(device->context, LENGTH(texts), texts, NULL, &error);

@@ -17,12 +17,14 @@ npr_status npr_cl_context_create(cl_command_queue queue, const npr_context_optio
 {
     TRY(npr_new_context(options, context));
     if (!queue) return FAIL(&(*context)->engine, NPR_ERROR_ARGUMENT, "the queue is NULL");
-    return npr_open_context(*context, options, queue);
+    return npr_open_context(*context, options, &(CallersQueue){NPR_BACKEND_OPENCL, queue});
 }
 
 cl_command_queue npr_cl_queue(const npr_context *context)
 {
-    return check_context(context) == NPR_OK ? context->engine.queue : NULL;
+    const bool has_one =
+        check_context(context) == NPR_OK && context->engine.info.backend == NPR_BACKEND_OPENCL;
+    return has_one ? context->engine.queue : NULL;
 }
 
 npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_uint wait_count,
@@ -31,8 +33,9 @@ npr_status npr_cl_set_update(npr_set *set, const npr_shapes *shapes, cl_uint wai
     if (done) *done = NULL;
     if (!set) return NPR_ERROR_ARGUMENT;
     Engine *engine = set->engine;
-    if (!is_on_device(engine))
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no events");
+    if (engine->info.backend != NPR_BACKEND_OPENCL)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "%s takes no events of OpenCL's",
+                    is_on_device(engine) ? "CUDA" : "the C path");
     if (wait_count && !wait_list)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "wait_list is NULL, but wait_count is not zero");
     TRY(npr_check_idle(set));
@@ -52,12 +55,7 @@ npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
     const SearchState *state = &search->state;
     TRY(npr_check_struct(message_of(engine), CL_OUTPUT, output));
     npr_write_struct(CL_OUTPUT, &(npr_cl_output){0}, output);
-    bool has_failed =
-        state->phase == PHASE_IDLE || (state->phase == PHASE_DONE && state->status != NPR_OK);
-    if (has_failed || state->request.output != NPR_OUTPUT_DEVICE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "the search's last submit failed, or was not for NPR_OUTPUT_DEVICE");
-    }
+    TRY(npr_check_device_output(search, NPR_BACKEND_OPENCL));
     const npr_cl_output buffers = {.done = state->event.handle,
                                    .summary = state->storage.counters.handle,
                                    .pairs = npr_store_in_use(state, STORE_PAIRS)->handle,
