@@ -90,13 +90,14 @@ function(add_host_program name program variant)
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-set(no_clones $<$<C_COMPILER_ID:GNU>:-fno-ipa-cp-clone>) # They add a third to the build, and no speed.
+# The BVH's loops are vectors already, so GCC's -O3 would only make them slow to compile.
+set(quicker $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O2>)
 add_host_program(npr_host_common common 0)
 foreach(variant RANGE 7)
     add_host_program(npr_rows_${variant} rows ${variant})
     foreach(simd IN LISTS instruction_sets)
         add_host_program(npr_${simd}_grid_${variant} grid ${variant} ${${simd}_options})
-        add_host_program(npr_${simd}_bvh_${variant} bvh ${variant} ${${simd}_options} ${no_clones})
+        add_host_program(npr_${simd}_bvh_${variant} bvh ${variant} ${${simd}_options} ${quicker})
     endforeach()
 endforeach()
 

@@ -435,8 +435,8 @@ typedef enum npr_stage {
     NPR_STAGE_PLAN = 1,     /* Size levels, cell widths and who searches whom. */
     NPR_STAGE_KEYS = 2,     /* Validation and cell keys. */
     NPR_STAGE_SORT = 3,     /* The radix sort. */
-    NPR_STAGE_GATHER = 4,   /* Shapes into sorted order, and their bounds. */
-    NPR_STAGE_CELLS = 5,    /* A tree's nodes, or on the C path a grid's cell starts. */
+    NPR_STAGE_GATHER = 4,   /* Shapes into sorted order, their bounds, and cell starts. */
+    NPR_STAGE_CELLS = 5,    /* A tree's nodes. */
     NPR_STAGE_SCAN = 6,     /* The neighbour scan, which emits the pairs. */
     NPR_STAGE_ORDER = 7,    /* Sorting the pairs, on request. */
     NPR_STAGE_DOWNLOAD = 8, /* Pairs from the device to host memory. */

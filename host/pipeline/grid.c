@@ -60,8 +60,9 @@ void npr_build_grid(Chain *chain, const Index *index, const KernelInput *shapes)
                           .parts = layout->parts};
     chain->stage = NPR_STAGE_PLAN;
     if (!layout->frame.brute) {
-        LAUNCH(chain, sample_entities,
-               npr_groups_sharing(chain->engine, layout->frame.sample_count), &grid);
+        const uint32_t work =
+            is_gpu_profile(chain->engine) ? layout->frame.sample_count : layout->count;
+        LAUNCH(chain, sample_entities, npr_groups_sharing(chain->engine, work), &grid);
         profile->measure_gaps(chain, &grid);
     }
     LAUNCH(chain, plan_levels, 1, &grid);

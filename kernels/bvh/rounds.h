@@ -97,7 +97,7 @@ FUNCTION Uints groups_of(const Build *build, Uints rows)
 #define ROWS_AHEAD 32
 
 /* The shapes of the items from `position`, whose rows are `rows`. */
-FUNCTION Shapes shapes_from(const Build *build, const Input *input, uint32_t position, uint32_t end,
+OUTLINED Shapes shapes_from(const Build *build, const Input *input, uint32_t position, uint32_t end,
                             Uints rows)
 {
     if (GROUP_SIZE == 1 && LANE(rows, 0) != position)

@@ -88,20 +88,30 @@ FUNCTION void trim_stencil(Stencil *stencil, GLOBAL const Level *level, int axis
     stencil->corner += choose(across_is_above, shared, splat_uint(0)) * level->stride[axis];
 }
 
+/* The same on each axis of `faces` where it is needed, if the level's keys allow it. */
+OUTLINED void trim_across(Stencil *stencil, InSpace space, GLOBAL const Level *level,
+                          const Shapes *direct, uint32_t faces)
+{
+    const Bounds bounds = bounds_of(level);
+    const Shapes across = across_faces(space, *direct, faces);
+    FOR_AXES (k) {
+        if (!has_axis(faces, k) || !stencils_may_meet(space, level, &bounds, direct, k)) continue;
+        if (!has_own_keys(level, &bounds)) break;
+        trim_stencil(stencil, level, k, interval_of(&bounds, direct, k),
+                     interval_of(&bounds, &across, k), at_most(centre_of(direct, k), splat(0)));
+    }
+}
+
 FUNCTION Stencil stencil_across(InSpace space, GLOBAL const Level *level, const Bounds *bounds,
                                 const QueryBounds *query, uint32_t faces, Uints shift)
 {
-    const Shapes *direct = &query->proxies;
-    const Shapes across = across_faces(space, *direct, faces);
-    Stencil stencil = stencil_of(level, bounds, &across, shift);
+    const Shapes across = across_faces(space, query->proxies, faces);
+    const Stencil stencil = stencil_of(level, bounds, &across, shift);
     if (!space || !faces) return stencil;
-    FOR_AXES (k) {
-        if (!has_axis(faces, k) || !stencils_may_meet(space, level, bounds, direct, k)) continue;
-        if (!has_own_keys(level, bounds)) break;
-        trim_stencil(&stencil, level, k, interval_of(bounds, direct, k),
-                     interval_of(bounds, &across, k), at_most(centre_of(direct, k), splat(0)));
-    }
-    return stencil;
+    const Shapes direct = query->proxies; /* Copies, so that the originals can stay in registers. */
+    Stencil trimmed = stencil;
+    trim_across(&trimmed, space, level, &direct, faces);
+    return trimmed;
 }
 
 /* True if two stencils of one entity can share a key of `target`. A hit then counts only in the

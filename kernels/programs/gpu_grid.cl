@@ -7,5 +7,6 @@
 #include "../grid/grid_kernels.cl"
 #include "../grid/keys_gpu.cl"
 #include "../grid/sample_gpu.cl"
+#include "../grid/scalar_kernels.cl"
 #include "../grid/scan_gpu.cl"
 #include "../verlet/filter_gpu.cl"

@@ -13,10 +13,9 @@
 #define CPU_COMMON_KERNELS(K) K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT)
 #define GPU_COMMON_KERNELS(K) K(count_digits, SORT) K(scan_counts, SORT) K(scatter_digits, SORT)
 
-#define GRID_KERNELS(K) \
-    K(open_plan, SET) K(sample_entities, GRID) K(plan_levels, GRID) \
-    K(weigh_levels, SEARCH) K(schedule_levels, SEARCH) \
-    K(unsort_shapes, SET) K(check_displacements, SET)
+#define GRID_KERNELS(K) K(plan_levels, GRID) K(weigh_levels, SEARCH) K(check_displacements, SET)
+#define SCALAR_GRID_KERNELS(K) \
+    K(open_plan, SET) K(sample_entities, GRID) K(schedule_levels, SEARCH) K(unsort_shapes, SET)
 #define CPU_GRID_KERNELS(K) \
     K(sample_gaps, GRID) K(key_chunks, GRID) K(partition_chunks, GRID) K(gather_parts, GRID) \
     K(scan_shares, SEARCH) K(filter_runs, SEARCH)
@@ -36,7 +35,8 @@
 
 #define ALL_KERNELS(K) \
     COMMON_KERNELS(K) CPU_COMMON_KERNELS(K) GPU_COMMON_KERNELS(K) \
-    GRID_KERNELS(K) CPU_GRID_KERNELS(K) GPU_GRID_KERNELS(K) ROW_KERNELS(K) BVH_KERNELS(K)
+    GRID_KERNELS(K) CPU_GRID_KERNELS(K) GPU_GRID_KERNELS(K) SCALAR_GRID_KERNELS(K) \
+    ROW_KERNELS(K) BVH_KERNELS(K)
 
 // clang-format on
 

@@ -4,7 +4,6 @@
 #include "base/system.h"
 #include "instruction_sets.h"
 #include "parallel_for.h"
-#include "runtime/kernel_table.h"
 #include "runtime/memory.h"
 
 static npr_status allocate(Engine *engine, Buffer *buffer)
@@ -21,9 +20,8 @@ static void release(Engine *engine, Buffer *buffer)
 static void launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments)
 {
     const double start = chain->times ? npr_now_ms() : 0;
-    const HostProgram *program = npr_host_program(chain->engine->info.simd,
-                                                  npr_kernel_table[kernel].program, chain->variant);
-    npr_parallel_for(chain->engine, program->kernels[kernel], groups, arguments);
+    const HostKernel run = npr_host_kernel(chain->engine->info.simd, kernel, chain->variant);
+    npr_parallel_for(chain->engine, run, groups, arguments);
     if (chain->times) chain->times->ms[chain->stage] += npr_now_ms() - start;
 }
 

@@ -5,9 +5,11 @@
 
 #include "host.h"
 
+typedef void (*HostKernel)(const void *arguments);
+
 typedef struct {
-    void (*kernels[KERNEL_COUNT])(const void *arguments); /* NULL for those of other programs. */
-    SingleCalls single;                                   /* Only in the program for BVHs. */
+    HostKernel kernels[KERNEL_COUNT]; /* NULL for those of other programs. */
+    SingleCalls single;               /* Only in the program for BVHs. */
 } HostProgram;
 
 #define AS_ENTRY(name, FAMILY) [KERNEL_##name] = run_##name,

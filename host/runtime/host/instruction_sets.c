@@ -1,5 +1,7 @@
 #include "instruction_sets.h"
 
+#include "runtime/kernel_table.h"
+
 #include <stdio.h>
 
 /* Each program is named after its instruction set and its kernel variant. */
@@ -37,6 +39,14 @@ const HostProgram *npr_host_program(npr_simd simd, ProgramKind kind, KernelVaria
     if (kind == PROGRAM_COMMON) return &npr_host_common;
     if (kind == PROGRAM_ROWS) return ROWS[variant];
     return kind == PROGRAM_GRID ? PROGRAMS[simd].grid[variant] : PROGRAMS[simd].bvh[variant];
+}
+
+/* The program for rows has one lane, so it also has the grid's kernels that need no more. */
+HostKernel npr_host_kernel(npr_simd simd, KernelId kernel, KernelVariant variant)
+{
+    const HostKernel own =
+        npr_host_program(simd, npr_kernel_table[kernel].program, variant)->kernels[kernel];
+    return own ? own : npr_host_program(simd, PROGRAM_ROWS, variant)->kernels[kernel];
 }
 
 /* These match the compiler options in host/CMakeLists.txt. */

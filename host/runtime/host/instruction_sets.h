@@ -9,4 +9,6 @@ npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked);
 
 const HostProgram *npr_host_program(npr_simd simd, ProgramKind kind, KernelVariant variant);
 
+HostKernel npr_host_kernel(npr_simd simd, KernelId kernel, KernelVariant variant);
+
 #endif

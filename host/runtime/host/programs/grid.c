@@ -1,4 +1,5 @@
-#include "programs/cpu_grid.cl"
+#include "grid/grid_kernels.cl"
+#include "grid/grid_kernels_cpu.cl"
 
 #include "runtime/host/host_program.h"
 
