@@ -118,6 +118,7 @@ add_suite_run(no-loader COMMAND without_opencl ENVIRONMENT "LD_LIBRARY_PATH=${no
 add_suite_run(no-platform COMMAND without_opencl ENVIRONMENT "OCL_ICD_VENDORS=${no_opencl}")
 
 add_subdirectory(opencl_faults)
+add_subdirectory(cuda)
 
 if(NPR_BUILD_PEERS)
     add_subdirectory(peers)

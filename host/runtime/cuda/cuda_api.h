@@ -1,5 +1,5 @@
 /* The parts of the CUDA driver API and of NVRTC that the library calls, so that it builds where
- * there are no CUDA headers. tests/cuda checks all of it against NVIDIA's. */
+ * there are no CUDA headers. tests/cuda/check_api.c compares all of it with NVIDIA's. */
 #ifndef NPR_CUDA_API_H
 #define NPR_CUDA_API_H
 
@@ -15,31 +15,34 @@ typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct _nvrtcProgram *nvrtcProgram;
 
-#ifndef CUDA_VERSION /* NVIDIA's own header has these as enumerations. */
+/* Calls C(name, value) for each. */
+#define CUDA_CONSTANTS(C)                                                                          \
+    C(CUDA_SUCCESS, 0)                                                                             \
+    C(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                 \
+    C(CUDA_ERROR_NOT_READY, 600)                                                                   \
+    C(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                          \
+    C(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                \
+    C(CU_DEVICE_ATTRIBUTE_INTEGRATED, 18)                                                          \
+    C(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                            \
+    C(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                            \
+    C(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115)                                             \
+    C(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                                         \
+    C(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)                                                          \
+    C(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                                                      \
+    C(CU_MEMORYTYPE_DEVICE, 2)                                                                     \
+    C(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
+    C(CU_STREAM_NON_BLOCKING, 1)                                                                   \
+    C(CU_STREAM_CAPTURE_STATUS_NONE, 0)                                                            \
+    C(CU_EVENT_DEFAULT, 0)                                                                         \
+    C(CU_EVENT_DISABLE_TIMING, 2)                                                                  \
+    C(NVRTC_SUCCESS, 0)
+
+#ifndef CUDA_VERSION /* NVIDIA's own headers, where they come first, have all these. */
 typedef unsigned CUresult, CUdevice_attribute, CUpointer_attribute, CUfunction_attribute,
     CUstreamCaptureStatus, nvrtcResult;
-#define CUDA_CONSTANT(name, value) enum { name = (value) };
+#define AS_ENUMERATOR(name, value) name = (value),
+enum { CUDA_CONSTANTS(AS_ENUMERATOR) };
 #endif
-
-CUDA_CONSTANT(CUDA_SUCCESS, 0)
-CUDA_CONSTANT(CUDA_ERROR_OUT_OF_MEMORY, 2)
-CUDA_CONSTANT(CUDA_ERROR_NOT_READY, 600)
-CUDA_CONSTANT(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)
-CUDA_CONSTANT(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)
-CUDA_CONSTANT(CU_DEVICE_ATTRIBUTE_INTEGRATED, 18)
-CUDA_CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)
-CUDA_CONSTANT(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)
-CUDA_CONSTANT(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115)
-CUDA_CONSTANT(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)
-CUDA_CONSTANT(CU_POINTER_ATTRIBUTE_IS_MANAGED, 8)
-CUDA_CONSTANT(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)
-CUDA_CONSTANT(CU_MEMORYTYPE_DEVICE, 2)
-CUDA_CONSTANT(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)
-CUDA_CONSTANT(CU_STREAM_NON_BLOCKING, 1)
-CUDA_CONSTANT(CU_STREAM_CAPTURE_STATUS_NONE, 0)
-CUDA_CONSTANT(CU_EVENT_DEFAULT, 0)
-CUDA_CONSTANT(CU_EVENT_DISABLE_TIMING, 2)
-CUDA_CONSTANT(NVRTC_SUCCESS, 0)
 
 /* Calls F(symbol, parameters...) for each. All return a CUresult. */
 #define DRIVER_FUNCTIONS(F)                                                                        \
