@@ -7,6 +7,7 @@ if(NOT LIVE_SDL_FOUND)
     return()
 endif()
 
-add_executable(live cells.c circles.c controls.c finder.c main.c options.c readout.c world.c)
+add_executable(live
+    arguments.c broad_phase.c cells.c circles.c controls.c drift.c main.c readout.c)
 target_link_libraries(live PRIVATE nearpairs::nearpairs PkgConfig::LIVE_SDL m)
 target_compile_options(live PRIVATE ${NPR_WARNINGS})

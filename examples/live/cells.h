@@ -2,8 +2,8 @@
 #ifndef LIVE_CELLS_H
 #define LIVE_CELLS_H
 
-#include "camera.h"
 #include "frame.h"
+#include "viewport.h"
 
 /* Leaves out what would be too small or too dense to make out. */
 void draw_cells(SDL_Renderer *renderer, const Camera *camera, const Frame *frame);

@@ -2,8 +2,8 @@
 #ifndef LIVE_CIRCLES_H
 #define LIVE_CIRCLES_H
 
-#include "camera.h"
 #include "frame.h"
+#include "viewport.h"
 
 /* Starts as zeros. The renderer frees them. */
 typedef struct CircleTextures {

@@ -2,7 +2,7 @@
 #ifndef LIVE_CONTROLS_H
 #define LIVE_CONTROLS_H
 
-#include "camera.h"
+#include "viewport.h"
 
 extern const char controls_summary[];
 

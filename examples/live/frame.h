@@ -3,7 +3,7 @@
 #ifndef LIVE_FRAME_H
 #define LIVE_FRAME_H
 
-#include "world.h"
+#include "drift.h"
 
 #include <nearpairs.h>
 

@@ -1,9 +1,9 @@
 /* A render loop that draws one frame while nearpairs searches the next (docs/live.md). */
+#include "arguments.h"
+#include "broad_phase.h"
 #include "cells.h"
 #include "circles.h"
 #include "controls.h"
-#include "finder.h"
-#include "options.h"
 #include "readout.h"
 
 #include <SDL2_gfxPrimitives.h>

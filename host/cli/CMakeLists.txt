@@ -18,14 +18,14 @@ add_library(nearpairs_readers STATIC
     failure.c
     read/binary.c
     read/columns.c
-    read/dialect.c
+    read/delimiter.c
+    read/fields.c
     read/foreign.c
     read/lammps.c
     read/names.c
     read/npy.c
-    read/numbers.c
+    read/numerals.c
     read/preamble.c
-    read/records.c
     read/source.c
     read/stream.c
     read/table.c
@@ -40,16 +40,16 @@ target_compile_definitions(nearpairs_readers PUBLIC _GNU_SOURCE)
 target_link_libraries(nearpairs_readers PUBLIC nearpairs_decimal ZLIB::ZLIB m)
 
 add_library(nearpairs_commands STATIC
+    dispatch.c
     engine.c
     id_table.c
     input.c
     options.c
     pair_sets.c
-    program.c
     progress.c
     queries.c
     report.c
-    shapes.c
+    shape_rows.c
     values.c
     world.c
     bench/async.c
@@ -57,10 +57,10 @@ add_library(nearpairs_commands STATIC
     bench/chart.c
     bench/chart_script.c
     bench/compare.c
-    bench/lists.c
+    bench/list_checksum.c
     bench/measure.c
     bench/publish.c
-    bench/results.c
+    bench/result_lines.c
     bench/summary.c
     bench/sweep.c
     bench/tunings.c
@@ -71,7 +71,7 @@ add_library(nearpairs_commands STATIC
     commands/query.c
     commands/report.c
     commands/verify.c
-    opencl/loader.c
+    opencl/opencl_calls.c
     opencl/resident.c
     opencl/sub_device.c
     write/csv_text.c

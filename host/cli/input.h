@@ -3,7 +3,7 @@
 #define NEARPAIRS_INPUT_H
 
 #include "options.h"
-#include "shapes.h"
+#include "shape_rows.h"
 
 typedef struct input_frame {
     const char *name; /* The file or the scene. */

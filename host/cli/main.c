@@ -1,5 +1,5 @@
 #include "commands/commands.h"
-#include "program.h"
+#include "dispatch.h"
 
 enum {
     RESULT_GROUPS = GROUP_COUNT | GROUP_SORTED,

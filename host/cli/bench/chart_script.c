@@ -1,7 +1,7 @@
 #include "chart_script.h"
 
 #include "read/span.h"
-#include "results.h"
+#include "result_lines.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "compare.h"
 
-#include "results.h"
+#include "result_lines.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "measure.h"
 
 #include "async.h"
-#include "lists.h"
+#include "list_checksum.h"
 #include "opencl/resident.h"
 #include "progress.h"
 #include "report.h"

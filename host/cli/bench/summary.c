@@ -2,7 +2,7 @@
 
 #include "compare.h"
 #include "progress.h"
-#include "results.h"
+#include "result_lines.h"
 
 static double mebibytes_in(const json_t *result, const char *field)
 {

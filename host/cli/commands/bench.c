@@ -1,6 +1,6 @@
 /* The first setup to finish an input gives the answer that the others must match. */
 #include "bench/publish.h"
-#include "bench/results.h"
+#include "bench/result_lines.h"
 #include "commands.h"
 #include "report.h"
 #include "values.h"

@@ -1,5 +1,5 @@
 #include "bench/publish.h"
-#include "bench/results.h"
+#include "bench/result_lines.h"
 #include "commands.h"
 
 bool command_report(const options *chosen, failure *why)

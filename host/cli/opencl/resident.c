@@ -1,6 +1,6 @@
 #include "resident.h"
 
-#include "shapes.h"
+#include "shape_rows.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef NEARPAIRS_RESIDENT_H
 #define NEARPAIRS_RESIDENT_H
 
-#include "loader.h"
+#include "opencl_calls.h"
 
 /* Copies the rows and ids into `*buffer`, making it if it is NULL, and points `shapes` at the copy.
  * The caller releases the buffer, also after a failure. */

@@ -2,7 +2,7 @@
 #ifndef NEARPAIRS_SUB_DEVICE_H
 #define NEARPAIRS_SUB_DEVICE_H
 
-#include "loader.h"
+#include "opencl_calls.h"
 
 typedef struct sub_device {
     cl_context context;

@@ -1,7 +1,7 @@
 #include "preamble.h"
 
 #include "names.h"
-#include "numbers.h"
+#include "numerals.h"
 
 typedef struct scan {
     preamble *found;

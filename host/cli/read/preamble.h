@@ -3,7 +3,7 @@
 #ifndef NEARPAIRS_PREAMBLE_H
 #define NEARPAIRS_PREAMBLE_H
 
-#include "dialect.h"
+#include "delimiter.h"
 
 typedef struct preamble {
     dialect format;

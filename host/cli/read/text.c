@@ -1,6 +1,6 @@
 #include "text.h"
 
-#include "numbers.h"
+#include "numerals.h"
 #include "preamble.h"
 #include "table.h"
 

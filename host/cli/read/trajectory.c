@@ -1,6 +1,6 @@
 #include "trajectory.h"
 
-#include "numbers.h"
+#include "numerals.h"
 #include "table.h"
 #include "words.h"
 

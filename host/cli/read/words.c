@@ -1,6 +1,6 @@
 #include "words.h"
 
-#include "numbers.h"
+#include "numerals.h"
 
 #include <ctype.h>
 

@@ -3,7 +3,7 @@
 #include "xyz.h"
 
 #include "names.h"
-#include "numbers.h"
+#include "numerals.h"
 #include "trajectory.h"
 #include "words.h"
 

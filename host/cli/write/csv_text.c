@@ -1,6 +1,6 @@
 #include "csv_text.h"
 
-#include "read/numbers.h"
+#include "read/numerals.h"
 
 /* A spreadsheet would run such text, unless an apostrophe comes first. */
 static bool reads_as_formula(const char *text)

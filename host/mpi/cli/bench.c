@@ -1,5 +1,5 @@
 /* Strong scaling keeps the entities as ranks are added. Weak scaling keeps those of each rank. */
-#include "bench/results.h"
+#include "bench/result_lines.h"
 #include "decomposition.h"
 #include "mpi_commands.h"
 #include "values.h"

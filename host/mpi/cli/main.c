@@ -1,7 +1,7 @@
 #include "decomposition.h"
+#include "dispatch.h"
 #include "mpi_commands.h"
 #include "node_cores.h"
-#include "program.h"
 
 #include <inttypes.h>
 

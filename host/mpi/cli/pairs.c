@@ -1,5 +1,5 @@
 /* Unless they are to be written, pairs arrive in chunks, so they may be larger than memory. */
-#include "bench/results.h"
+#include "bench/result_lines.h"
 #include "mpi_commands.h"
 #include "write.h"
 

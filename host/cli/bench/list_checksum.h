@@ -1,6 +1,6 @@
 /* Checks neighbour lists by the pairs that they hold. */
-#ifndef NEARPAIRS_LISTS_H
-#define NEARPAIRS_LISTS_H
+#ifndef NEARPAIRS_LIST_CHECKSUM_H
+#define NEARPAIRS_LIST_CHECKSUM_H
 
 #include "failure.h"
 

@@ -1,4 +1,4 @@
-#include "world.h"
+#include "drift.h"
 
 #include <math.h>
 

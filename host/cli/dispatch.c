@@ -1,4 +1,4 @@
-#include "program.h"
+#include "dispatch.h"
 
 #include "progress.h"
 #include "report.h"

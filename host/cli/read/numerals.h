@@ -1,6 +1,6 @@
 /* Numbers as programs and spreadsheets write them. */
-#ifndef NEARPAIRS_NUMBERS_H
-#define NEARPAIRS_NUMBERS_H
+#ifndef NEARPAIRS_NUMERALS_H
+#define NEARPAIRS_NUMERALS_H
 
 #include "span.h"
 

@@ -1,8 +1,8 @@
 /* Finds a text table's delimiter and width from its first rows of numbers. */
-#ifndef NEARPAIRS_DIALECT_H
-#define NEARPAIRS_DIALECT_H
+#ifndef NEARPAIRS_DELIMITER_H
+#define NEARPAIRS_DELIMITER_H
 
-#include "records.h"
+#include "fields.h"
 
 /* In order of preference. */
 #define DELIMITERS "\t;|, "

@@ -1,4 +1,4 @@
-#include "lists.h"
+#include "list_checksum.h"
 
 bool lists_checksum(const npr_result *result, uint64_t rows, bool are_mirrored, uint64_t *checksum,
                     failure *why)

@@ -1,4 +1,4 @@
-#include "shapes.h"
+#include "shape_rows.h"
 
 #include <stdlib.h>
 

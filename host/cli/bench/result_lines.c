@@ -1,4 +1,4 @@
-#include "results.h"
+#include "result_lines.h"
 
 #include "values.h"
 #include "world.h"

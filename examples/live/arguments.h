@@ -1,6 +1,6 @@
 /* The command line. */
-#ifndef LIVE_OPTIONS_H
-#define LIVE_OPTIONS_H
+#ifndef LIVE_ARGUMENTS_H
+#define LIVE_ARGUMENTS_H
 
 #include "settings.h"
 

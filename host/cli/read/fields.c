@@ -1,6 +1,6 @@
-#include "records.h"
+#include "fields.h"
 
-#include "numbers.h"
+#include "numerals.h"
 
 #include <ctype.h>
 

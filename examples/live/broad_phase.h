@@ -1,6 +1,6 @@
-/* Searches frames, one at a time, in the background. Every call to nearpairs is in finder.c. */
-#ifndef LIVE_FINDER_H
-#define LIVE_FINDER_H
+/* Searches frames, one at a time, in the background. Only broad_phase.c calls nearpairs. */
+#ifndef LIVE_BROAD_PHASE_H
+#define LIVE_BROAD_PHASE_H
 
 #include "frame.h"
 

@@ -1,6 +1,6 @@
-#include "dialect.h"
+#include "delimiter.h"
 
-#include "numbers.h"
+#include "numerals.h"
 
 size_t record_count_numbers(const record *row)
 {

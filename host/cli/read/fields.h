@@ -1,7 +1,7 @@
 /* Splits text into records and fields. Lines end in LF, CRLF or CR; a quoted field may hold
  * delimiters, line ends and doubled quotes. */
-#ifndef NEARPAIRS_RECORDS_H
-#define NEARPAIRS_RECORDS_H
+#ifndef NEARPAIRS_FIELDS_H
+#define NEARPAIRS_FIELDS_H
 
 #include "columns.h"
 

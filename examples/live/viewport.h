@@ -1,8 +1,8 @@
 /* Which part of the world the window shows. */
-#ifndef LIVE_CAMERA_H
-#define LIVE_CAMERA_H
+#ifndef LIVE_VIEWPORT_H
+#define LIVE_VIEWPORT_H
 
-#include "world.h"
+#include "drift.h"
 
 #include <math.h>
 

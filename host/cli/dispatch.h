@@ -1,6 +1,6 @@
 /* A program that is a table of commands: finding the one asked for, and help. */
-#ifndef NEARPAIRS_PROGRAM_H
-#define NEARPAIRS_PROGRAM_H
+#ifndef NEARPAIRS_DISPATCH_H
+#define NEARPAIRS_DISPATCH_H
 
 #include "options.h"
 

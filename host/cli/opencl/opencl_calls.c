@@ -1,4 +1,4 @@
-#include "loader.h"
+#include "opencl_calls.h"
 
 #include <dlfcn.h>
 

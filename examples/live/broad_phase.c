@@ -1,4 +1,4 @@
-#include "finder.h"
+#include "broad_phase.h"
 
 #include <stdio.h>
 #include <string.h>

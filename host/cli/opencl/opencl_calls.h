@@ -1,7 +1,7 @@
 /* The few OpenCL functions that `bench` calls itself. They are looked up at run time, so the
  * command starts where there is no loader. */
-#ifndef NEARPAIRS_LOADER_H
-#define NEARPAIRS_LOADER_H
+#ifndef NEARPAIRS_OPENCL_CALLS_H
+#define NEARPAIRS_OPENCL_CALLS_H
 
 #include "failure.h"
 

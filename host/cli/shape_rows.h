@@ -1,6 +1,6 @@
 /* Shapes as the command holds them: one block of rows, and perhaps one radius that lies apart. */
-#ifndef NEARPAIRS_SHAPES_H
-#define NEARPAIRS_SHAPES_H
+#ifndef NEARPAIRS_SHAPE_ROWS_H
+#define NEARPAIRS_SHAPE_ROWS_H
 
 #include "failure.h"
 #include "read/span.h"

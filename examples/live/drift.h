@@ -1,6 +1,6 @@
 /* Circles that drift in a box around the origin. The unit of length is their diameter. */
-#ifndef LIVE_WORLD_H
-#define LIVE_WORLD_H
+#ifndef LIVE_DRIFT_H
+#define LIVE_DRIFT_H
 
 #include "settings.h"
 
