@@ -60,6 +60,7 @@ add_library(nearpairs_commands STATIC
     bench/list_checksum.c
     bench/measure.c
     bench/publish.c
+    bench/resident.c
     bench/result_lines.c
     bench/summary.c
     bench/sweep.c
@@ -71,9 +72,12 @@ add_library(nearpairs_commands STATIC
     commands/query.c
     commands/report.c
     commands/verify.c
-    opencl/opencl_calls.c
-    opencl/resident.c
-    opencl/sub_device.c
+    device/cuda_memory.c
+    device/device_memory.c
+    device/opencl_calls.c
+    device/opencl_memory.c
+    device/sub_device.c
+    device/symbols.c
     write/csv_text.c
     write/output.c
     write/pairs_csv.c

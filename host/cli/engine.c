@@ -31,20 +31,25 @@ engine_choice engine_as_chosen(const options *chosen)
                            .tuning = chosen->context.tuning};
 }
 
+static bool refuse_device(const options *chosen, const char *conflict, failure *why)
+{
+    return FAIL(why, "%s the C path, but %s", conflict,
+                chosen->context.backend == NPR_BACKEND_CUDA
+                    ? "--backend asks for CUDA"
+                    : "--backend, --device or --kernels asks for OpenCL");
+}
+
 bool engine_check_method(const options *chosen, failure *why)
 {
     return !lists_sweep(chosen) || engine_as_chosen(chosen).backend == NPR_BACKEND_CPU ||
-           FAIL(why, "--method sweep runs only on the C path, but --backend, --device or --kernels "
-                     "asks for OpenCL");
+           refuse_device(chosen, "--method sweep runs only on", why);
 }
 
 bool engine_check_threads(const options *chosen, failure *why)
 {
-    bool wants_opencl =
-        engine_as_chosen(chosen).backend == NPR_BACKEND_OPENCL || chosen->context.device;
-    return !chosen->context.threads || !wants_opencl ||
-           FAIL(why, "--threads is for the C path, but --backend, --device or --kernels asks for "
-                     "OpenCL");
+    const engine_choice choice = engine_as_chosen(chosen);
+    return !chosen->context.threads || choice.backend == NPR_BACKEND_CPU ||
+           engine_is_left_open(&choice) || refuse_device(chosen, "--threads is for", why);
 }
 
 engine_choice engine_c_path(const options *chosen)
@@ -107,6 +112,8 @@ static bool describe(engine *self, failure *why)
     if (info->backend == NPR_BACKEND_OPENCL)
         snprintf(self->title, sizeof self->title, "OpenCL (%s, %s kernels)", info->name,
                  KERNELS_NAMES[info->kernels]);
+    else if (info->backend == NPR_BACKEND_CUDA)
+        snprintf(self->title, sizeof self->title, "CUDA (%s)", info->name);
     else if (info->compute_units > 1)
         snprintf(self->title, sizeof self->title, "C path (up to %" PRIu32 " threads, %s)",
                  info->compute_units, SIMD_NAMES[info->simd]);

@@ -2,8 +2,8 @@
 #ifndef NEARPAIRS_ENGINE_H
 #define NEARPAIRS_ENGINE_H
 
+#include "device/sub_device.h"
 #include "input.h"
-#include "opencl/sub_device.h"
 
 #include <jansson.h>
 
@@ -35,10 +35,10 @@ typedef struct engine {
 /* What the options ask for. With a sweep, a backend that is left open becomes the C path. */
 engine_choice engine_as_chosen(const options *chosen);
 
-/* Fails if the options ask for both a sweep and OpenCL. */
+/* Fails if the options ask for both a sweep and a device. */
 bool engine_check_method(const options *chosen, failure *why);
 
-/* Fails if the options ask for both --threads and OpenCL, which would ignore them. */
+/* Fails if the options ask for both --threads and a device, which would ignore them. */
 bool engine_check_threads(const options *chosen, failure *why);
 
 /* As engine_as_chosen, but on the C path. */
@@ -47,8 +47,8 @@ engine_choice engine_c_path(const options *chosen);
 /* The C path on one thread: what the others are compared with. */
 engine_choice engine_reference(const options *chosen);
 
-/* Fills `choices`, which has room for MAX_LIST, with the reference and then every device. Those
- * that cannot be used or lack `type` are passed over, with a message. */
+/* Fills `choices`, which has room for MAX_LIST, with the reference and then every OpenCL device.
+ * Those that cannot be used or lack `type` are passed over, with a message. */
 size_t engine_list_all(const options *chosen, npr_type type, engine_choice *choices);
 
 /* For a call of the library that failed. */
@@ -87,7 +87,7 @@ bool engine_submit(engine *self, const input_frame *item, const npr_request *req
 bool engine_poll(engine *self, const input_frame *item, npr_result *result, bool *is_pending,
                  failure *why);
 
-/* As json_merged, with `backend` and `device`, and with `kernels` for OpenCL and `simd` and
+/* As json_merged, with `backend` and `device`, and with `kernels` for a device and `simd` and
  * `threads` for the C path, which are otherwise null. */
 json_t *json_add_device(json_t *object, const npr_device_info *info);
 

@@ -14,7 +14,7 @@ static const command COMMANDS[] = {
     {"query", "FILE", "Answer range, nearest, ray or frustum queries, as pairs (query, entity)",
      "crowd.csv --radius 0.3 --nearest 8 --points asking.csv -o near.csv",
      FILE_GROUPS | GROUP_QUERY | RESULT_GROUPS | GROUP_DISTANCES | GROUP_OUTPUT, command_query},
-    {"verify", "[FILE]", "Run the C path and every device, and compare the pair sets",
+    {"verify", "[FILE]", "Run the C path and every OpenCL device, and compare the pair sets",
      "--scene gas3d --n 1M", PAIR_GROUPS | GROUP_SCENE | GROUP_SIZE, command_verify},
     {"bench", "[FILE]", "Time frames, on a file or on built-in scenes",
      "--scene gas3d,fluid3d --n 10k,100k,1M",
@@ -25,8 +25,8 @@ static const command COMMANDS[] = {
      "results.jsonl --plot scaling.png", GROUP_OUTPUT | GROUP_PLOT | GROUP_JSON, command_report},
     {"generate", "SCENE", "Write a built-in scene to a file", "gas3d --n 100k -o gas.npy",
      GROUP_SIZE | GROUP_OUTPUT, command_generate},
-    {"devices", "", "List the C path and the OpenCL devices", "--json", GROUP_JSON,
-     command_devices},
+    {"devices", "", "List the C path, and the OpenCL and CUDA devices", "--backend cuda --json",
+     GROUP_BACKEND | GROUP_JSON, command_devices},
 };
 
 static const program NEARPAIRS = {

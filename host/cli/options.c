@@ -65,7 +65,7 @@ typedef enum option_id {
 static const struct {
     const char *name;
     const char *value; /* Empty for a flag. */
-    option_group group;
+    unsigned groups;
     const char *help;
 } OPTIONS[] = {
     [OPTION_IN_SPHERES] = {"in-spheres", "Q", GROUP_QUERY,
@@ -131,9 +131,10 @@ static const struct {
                        "(or -o) write FILE.npy, or CSV; - is stdout"},
     [OPTION_PLOT] = {"plot", "FILE", GROUP_PLOT, "draw FILE.png or FILE.svg with gnuplot"},
     [OPTION_JSON] = {"json", "", GROUP_JSON, "one JSON object a line, in place of the summary"},
-    [OPTION_BACKEND] = {"backend", "auto|cpu|opencl", GROUP_ENGINE,
-                        "cpu is the C path; auto prefers a GPU to it"},
-    [OPTION_DEVICE] = {"device", "N|TEXT", GROUP_ENGINE, "an OpenCL device, by index or name"},
+    [OPTION_BACKEND] = {"backend", "NAME", GROUP_ENGINE | GROUP_BACKEND,
+                        "cpu (the C path), opencl, cuda, or auto: an OpenCL GPU, else cpu"},
+    [OPTION_DEVICE] = {"device", "N|TEXT", GROUP_ENGINE,
+                       "by index or name: OpenCL's, or with --backend cuda CUDA's"},
     [OPTION_KERNELS] = {"kernels", "auto|gpu|cpu", GROUP_ENGINE, "the OpenCL kernel profile"},
     [OPTION_SIMD] = {"simd", "VARIANT", GROUP_ENGINE,
                      "the C path's: auto, avx512, avx2 or portable"},
@@ -163,10 +164,8 @@ static bool add_tuning(const char *text, options *out, failure *why)
     return true;
 }
 
-static bool add_threads(const char *list, unsigned groups, options *out, failure *why)
+static bool add_threads(const char *list, options *out, failure *why)
 {
-    if (!(groups & GROUP_ALL_CORES) && strstr(list, "all"))
-        return FAIL(why, "ranks may share their cores, so give the number of threads for each");
     if (!value_threads(list, out, why)) return false;
     out->context.threads = (uint32_t)out->threads.items[0];
     return true;
@@ -207,7 +206,7 @@ static bool apply_choice(option_id id, const char *text, options *out, failure *
     return true;
 }
 
-static bool apply(option_id id, const char *text, unsigned groups, options *out, failure *why)
+static bool apply(option_id id, const char *text, options *out, failure *why)
 {
     static const char *const TRANSFERS_NAMES[] = {"with", "without", NULL};
     // clang-format off
@@ -227,7 +226,7 @@ static bool apply(option_id id, const char *text, unsigned groups, options *out,
     case OPTION_MEMORY_LIMIT: return value_bytes(text, &out->context.memory_limit, why);
     case OPTION_TRANSFERS:    return value_choices(text, TRANSFERS_NAMES, &out->transfers, why);
     case OPTION_CORES:        return value_cores(text, out, why);
-    case OPTION_THREADS:      return add_threads(text, groups, out, why);
+    case OPTION_THREADS:      return add_threads(text, out, why);
     case OPTION_MOVE:         return value_length(text, &out->move, why);
     case OPTION_DRIFT:        return value_length(text, &out->drift, why);
     case OPTION_MARGIN:       return value_length(text, &out->set.margin, why);
@@ -300,7 +299,8 @@ static bool check_combinations(const options *chosen, unsigned groups, failure *
     if (chosen->count_only && chosen->output && !(groups & GROUP_TIMING))
         return FAIL(why, "--count stores no pairs, so -o has nothing to write");
     if (chosen->context.device && chosen->context.backend == NPR_BACKEND_CPU)
-        return FAIL(why, "--device names an OpenCL device, but --backend cpu is the C path");
+        return FAIL(why,
+                    "--device names an OpenCL or CUDA device, but --backend cpu is the C path");
     return true;
 }
 
@@ -318,10 +318,10 @@ static bool take_option(const char *program, int code, char **argv, unsigned gro
                     argv[0]);
     option_id id = (option_id)(code - FIRST_CODE);
     if (code < FIRST_CODE) id = code == 'o' ? OPTION_OUTPUT : OPTION_HELP;
-    if (!(OPTIONS[id].group & groups))
+    if (!(OPTIONS[id].groups & groups))
         return FAIL(why, "'%s' does not take --%s", argv[0], OPTIONS[id].name);
-    out->given |= OPTIONS[id].group;
-    return apply(id, optarg, groups, out, why) || FAIL_AT(why, "--%s", OPTIONS[id].name);
+    out->given |= OPTIONS[id].groups;
+    return apply(id, optarg, out, why) || FAIL_AT(why, "--%s", OPTIONS[id].name);
 }
 
 bool options_parse(const char *program, int argc, char **argv, unsigned groups, options *out,
@@ -347,7 +347,7 @@ void options_print_help(unsigned groups)
 {
     enum { HELP_COLUMN = 29 };
     for (size_t id = 0; id < COUNT_OF(OPTIONS); id++) {
-        if (!(OPTIONS[id].group & (groups | GROUP_HELP))) continue;
+        if (!(OPTIONS[id].groups & (groups | GROUP_HELP))) continue;
         int used = printf("  --%s %s", OPTIONS[id].name, OPTIONS[id].value);
         printf("%*s%s\n", HELP_COLUMN - used, "", OPTIONS[id].help);
     }

@@ -26,9 +26,10 @@ typedef enum option_group {
     GROUP_SHIFTS = 1 << 14,
     GROUP_DISTANCES = 1 << 15,
     GROUP_QUERY = 1 << 16,
-    GROUP_HELP = 1 << 17,
+    GROUP_BACKEND = 1 << 17, /* Only --backend, which GROUP_ENGINE also has. */
+    GROUP_HELP = 1 << 18,
     /* Not options, but leave to take every core, which MPI ranks on one node would fight over. */
-    GROUP_ALL_CORES = 1 << 18
+    GROUP_ALL_CORES = 1 << 19
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
@@ -66,6 +67,7 @@ typedef struct options {
     bool float64;
     npr_context_options context; /* Its `threads` is zero without --threads. */
     uint32_t auto_threads;       /* What --backend auto then gives the C path. */
+    bool has_all_threads;        /* --threads said `all`, which counts as the process's cores. */
     npr_set_options set;
     const scene *scenes[MAX_LIST];
     size_t scene_count;

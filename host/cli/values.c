@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const BACKEND_NAMES[] = {"auto", "cpu", "opencl", NULL};
+const char *const BACKEND_NAMES[] = {"auto", "cpu", "opencl", "cuda", NULL};
 const char *const KERNELS_NAMES[] = {"auto", "gpu", "cpu", NULL};
 const char *const SIMD_NAMES[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const METHOD_NAMES[] = {"auto", "grid", "brute", "tree", "sweep", NULL};
@@ -214,9 +214,12 @@ bool value_cores(const char *list, options *out, failure *why)
 
 static bool add_thread_count(char *text, void *to, failure *why)
 {
-    count_list *list = to;
+    options *out = to;
+    count_list *list = &out->threads;
     uint64_t count = 0;
-    if (strcmp(text, "all") == 0)
+    const bool is_all = strcmp(text, "all") == 0;
+    out->has_all_threads |= is_all;
+    if (is_all)
         count = npr_host_cores();
     else if (!value_count(text, 1, NPR_MAX_THREADS, &count, why))
         return FAIL(why, "'%s' is not all, or a whole number from 1 to %d", text, NPR_MAX_THREADS);
@@ -232,5 +235,5 @@ static bool add_thread_count(char *text, void *to, failure *why)
 
 bool value_threads(const char *list, options *out, failure *why)
 {
-    return add_each(list, add_thread_count, &out->threads, why);
+    return add_each(list, add_thread_count, out, why);
 }

@@ -3,6 +3,7 @@
 
 #include "base/sized_structs.h"
 #include "base/system.h"
+#include "nearpairs_cuda.h"
 
 #include <inttypes.h>
 #include <stdalign.h>
@@ -55,13 +56,15 @@ static bool is_peer(const npr_device_info *device, const npr_device_info *best)
 static uint32_t list_peers_of_default(const npr_context_options *options, uint32_t peers[MAX_PEERS])
 {
     if (options->device || options->backend == NPR_BACKEND_CPU) return 0;
+    npr_status (*const describe)(uint32_t, npr_device_info *) =
+        options->backend == NPR_BACKEND_CUDA ? npr_cuda_device_describe : npr_device_describe;
     npr_device_info best = {.size = sizeof best};
     peers[0] = 0;
-    while (npr_device_describe(peers[0], &best) == NPR_OK && !best.is_default) peers[0]++;
+    while (describe(peers[0], &best) == NPR_OK && !best.is_default) peers[0]++;
     if (!best.is_default || (!best.is_gpu && options->backend == NPR_BACKEND_AUTO)) return 0;
     uint32_t count = 1;
     npr_device_info next = best;
-    for (uint32_t k = 0; count < MAX_PEERS && npr_device_describe(k, &next) == NPR_OK; k++)
+    for (uint32_t k = 0; count < MAX_PEERS && describe(k, &next) == NPR_OK; k++)
         if (k != peers[0] && is_peer(&next, &best)) peers[count++] = k;
     return count;
 }

@@ -24,6 +24,10 @@ foreach(subject IN ITEMS bench verify report pairs against events output text np
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()
 
+set(stand_in "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_driver>")
+add_suite_run(cuda-command LABEL ci ENVIRONMENT ${environment} ${stand_in}
+    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_cuda.py")
+
 add_suite_run(cli-real-files LABEL ci ENVIRONMENT ${environment} "NEARPAIRS_DATA=${NPR_DATA}"
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_real_files.py")
 

@@ -81,4 +81,4 @@ class CommandTest(unittest.TestCase):
         """An environment in which an empty file hides the OpenCL loader."""
         self.write("libOpenCL.so.1", "")
         self.write("libOpenCL.so", "")
-        return {"LD_LIBRARY_PATH": str(self.folder)}
+        return {"LD_LIBRARY_PATH": f"{self.folder}:{os.environ.get('LD_LIBRARY_PATH', '')}"}

@@ -1,7 +1,7 @@
-/* Linked around the library, this makes OpenCL and the threaded C path lose the last pair of every
- * search, or with a history the last that ended, so that the tests can see the command notice. With
- * LOSSY_HIDES_FLOAT64 set, no device is listed as having float64. */
-#include <nearpairs_cl.h>
+/* Linked around the library, this makes a device and the threaded C path lose the last pair of
+ * every search, or with a history the last that ended, so that the tests can see the command
+ * notice. With LOSSY_HIDES_FLOAT64 set, no device is listed as having float64. */
+#include <nearpairs.h>
 #include <stdlib.h>
 
 __typeof__(npr_search_create) __real_npr_search_create, __wrap_npr_search_create;
@@ -15,7 +15,7 @@ npr_status __wrap_npr_search_create(npr_context *context, npr_search **search)
     npr_status status = __real_npr_search_create(context, search);
     npr_device_info info = {.size = sizeof info};
     npr_context_describe(context, &info);
-    lossy_search = npr_cl_queue(context) || info.compute_units > 1 ? *search : NULL;
+    lossy_search = info.backend != NPR_BACKEND_CPU || info.compute_units > 1 ? *search : NULL;
     return status;
 }
 

@@ -61,6 +61,13 @@ class MpiTest(CommandTest):
         done = self.on_ranks(2, "pairs s.npy --threads all --backend opencl", status=2)
         self.assertEqual(done.stderr.count("--threads is for the C path"), 1, done.stderr)
 
+    def test_a_missing_cuda_driver_is_named_once(self):
+        self.write("libcuda.so.1", "")
+        start = ["-n", "2", "env", f"LD_LIBRARY_PATH={self.folder}", os.environ["NEARPAIRS_MPI"]]
+        line = ["pairs", "s.npy", "--backend", "cuda"]
+        done = self.run_command("", *start, *line, program=os.environ["MPIRUN"], status=3)
+        self.assertEqual(done.stderr.count("no CUDA driver"), 1, done.stderr)
+
     def test_ranks_divide_the_cores_that_they_share(self):
         cores = self.all_cores()
         for ranks, option in (1, "--threads all"), (2, "--threads=all"), (3, "--threads all"):

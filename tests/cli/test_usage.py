@@ -15,7 +15,7 @@ MISTAKES = {
     "pairs a --radius -1": "not a length",
     "pairs a --radius 1 --cutoff 2": "one --radius or one --cutoff",
     "pairs a --boxes --radius 1": "--boxes have no",
-    "pairs a --backend cuda": "auto, cpu, opencl",
+    "pairs a --backend metal": "auto, cpu, opencl, cuda",
     "pairs a --count -o b": "nothing to write",
     "pairs a --periodic 10": "two or three lengths",
     "pairs a --periodic 1,2,3,4": "two or three lengths",

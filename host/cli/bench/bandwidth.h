@@ -1,4 +1,4 @@
-/* How fast an engine's memory copies: by memcpy on the C path, and by clEnqueueCopyBuffer on a
+/* How fast an engine's memory copies: by memcpy on the C path, and by the driver's own copy on a
  * device. */
 #ifndef NEARPAIRS_BANDWIDTH_H
 #define NEARPAIRS_BANDWIDTH_H

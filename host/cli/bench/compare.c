@@ -74,7 +74,7 @@ bool is_last_comparison(const json_t *results, const json_t *result)
 
 bool is_best_tuning(const json_t *results, const json_t *result)
 {
-    static const char PLACE[] = TASK " device kernels simd compute_units resident";
+    static const char PLACE[] = TASK " backend device kernels simd compute_units resident";
     size_t index;
     const json_t *other;
     bool has_rival = false;

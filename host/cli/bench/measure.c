@@ -2,9 +2,9 @@
 
 #include "async.h"
 #include "list_checksum.h"
-#include "opencl/resident.h"
 #include "progress.h"
 #include "report.h"
+#include "resident.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,8 +12,8 @@
 typedef struct run {
     measurement *out;
     engine finder;
-    cl_command_queue queue; /* NULL unless the data is resident. */
-    cl_mem resident_rows, resident_against;
+    device_memory device; /* Open only if the data is resident. */
+    void *resident_rows, *resident_against;
     void *moved_rows;
     uint64_t *scene_ids;
     input_frame current; /* The next frame's shapes, wherever they are. */
@@ -21,6 +21,11 @@ typedef struct run {
     npr_result result;
     caller_time spent;
 } run;
+
+static bool is_resident(const run *self)
+{
+    return self->device.api;
+}
 
 /* As an engine's handles might, these fill 64 bits and do not follow the rows. An odd factor keeps
  * them distinct. */
@@ -61,13 +66,14 @@ static bool place_shapes(run *self, uint64_t frame_number, failure *why)
         if (!self->moved_rows) return FAIL_NO_MEMORY(why);
         *shapes = scene_move(shapes, distance_from_home(chosen, frame_number), self->moved_rows);
     }
-    if (self->queue && home->against) {
+    if (is_resident(self) && home->against) {
         self->against = *home->against;
         self->current.against = &self->against;
-        if (!resident_upload(self->queue, &self->against.data.shapes, &self->resident_against, why))
+        if (!resident_upload(&self->device, &self->against.data.shapes, &self->resident_against,
+                             why))
             return false;
     }
-    return !self->queue || resident_upload(self->queue, shapes, &self->resident_rows, why);
+    return !is_resident(self) || resident_upload(&self->device, shapes, &self->resident_rows, why);
 }
 
 static bool run_frame(run *self, failure *why)
@@ -76,25 +82,24 @@ static bool run_frame(run *self, failure *why)
     engine *finder = &self->finder;
     npr_request request =
         engine_request(finder, chosen->count_only ? NPR_OUTPUT_COUNT : NPR_OUTPUT_GROW);
-    if (self->queue && request.output == NPR_OUTPUT_GROW) request.output = NPR_OUTPUT_DEVICE;
+    if (is_resident(self) && request.output == NPR_OUTPUT_GROW) request.output = NPR_OUTPUT_DEVICE;
     request.sorted = chosen->sorted;
     request.lists = chosen->lists;
     request.distances = chosen->distances;
     bool ok = chosen->async
                   ? async_run(finder, &self->current, &request, &self->result, &self->spent, why)
                   : engine_run(finder, &self->current, &request, &self->result, why);
-    return ok &&
-           (!self->queue || opencl_check(opencl.Finish(self->queue), "finish the frame", why));
+    return ok && (!is_resident(self) || self->device.api->finish(self->device.queue, why));
 }
 
 static bool checksum_lists(const run *self, uint64_t *checksum, failure *why)
 {
     uint64_t rows = self->current.data.shapes.count;
     bool are_mirrored = self->out->chosen->lists == NPR_LISTS_FULL && !self->current.against;
-    if (!self->queue) return lists_checksum(&self->result, rows, are_mirrored, checksum, why);
+    if (!is_resident(self)) return lists_checksum(&self->result, rows, are_mirrored, checksum, why);
     uint64_t *offsets = NULL;
     uint32_t *neighbours = NULL;
-    bool ok = resident_lists(self->queue, self->finder.search, rows, &offsets, &neighbours, why);
+    bool ok = resident_lists(&self->device, self->finder.search, rows, &offsets, &neighbours, why);
     npr_result copy = {.count = self->result.count, .offsets = offsets, .neighbours = neighbours};
     ok = ok && lists_checksum(&copy, rows, are_mirrored, checksum, why);
     free(offsets);
@@ -109,8 +114,9 @@ static bool take_answer(const run *self, answer *out, failure *why)
     out->ended = self->result.ended_count;
     if (self->out->chosen->count_only) return true;
     if (self->out->chosen->lists) return checksum_lists(self, &out->checksum, why);
-    if (self->queue)
-        return resident_checksum(self->queue, self->finder.search, out->pairs, &out->checksum, why);
+    if (is_resident(self))
+        return resident_checksum(&self->device, self->finder.search, out->pairs, &out->checksum,
+                                 why);
     out->checksum = npr_checksum(self->result.pairs, out->pairs);
     return true;
 }
@@ -122,7 +128,8 @@ static bool warm_up(run *self, answer *found, failure *why)
     progress_show("warming up");
     double began = now_ms();
     if (!engine_open(&self->finder, &out->which->choice, out->chosen, why)) return false;
-    if (out->which->resident) self->queue = npr_cl_queue(self->finder.context);
+    if (out->which->resident && !device_memory_open(&self->device, self->finder.context, why))
+        return false;
     if (!place_shapes(self, 0, why) || !run_frame(self, why)) return false;
     out->cold_ms = now_ms() - began;
     out->info = self->finder.info;
@@ -163,8 +170,9 @@ static bool check_repeatable(const measurement *self, const answer *first, failu
 
 static void close_run(run *self)
 {
-    if (self->resident_rows) opencl.ReleaseMemObject(self->resident_rows);
-    if (self->resident_against) opencl.ReleaseMemObject(self->resident_against);
+    device_memory_release(&self->device, self->resident_rows);
+    device_memory_release(&self->device, self->resident_against);
+    device_memory_close(&self->device);
     engine_close(&self->finder);
     free(self->moved_rows);
     free(self->scene_ids);

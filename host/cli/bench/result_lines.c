@@ -31,6 +31,8 @@ char *setup_name(const setup *which, const options *chosen, const input_frame *i
     if (!text) return NULL;
     if (info->backend == NPR_BACKEND_CPU)
         fprintf(text, "C path, %s", SIMD_NAMES[info->simd]);
+    else if (info->backend == NPR_BACKEND_CUDA)
+        fprintf(text, "%s, cuda", info->name);
     else
         fprintf(text, "%s, %s kernels", info->name, KERNELS_NAMES[info->kernels]);
     if (info->backend == NPR_BACKEND_CPU && choice->threads > 1)

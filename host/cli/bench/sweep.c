@@ -50,12 +50,12 @@ bool sweep_plan(sweep *self, const options *chosen, npr_type type, failure *why)
         first->choice.backend = NPR_BACKEND_CPU; /* Where the context would move. */
         if (!probe(first, chosen, why)) return false;
     }
-    bool has_device = self->targets[self->target_count - 1].info.backend == NPR_BACKEND_OPENCL;
+    bool has_device = self->targets[self->target_count - 1].info.backend != NPR_BACKEND_CPU;
     if (has_device || chosen->transfers != 1U << TRANSFERS_WITHOUT) return true;
     bool is_c_path_by_choice = engine_as_chosen(chosen).backend == NPR_BACKEND_CPU;
     return FAIL_WITH(why, is_c_path_by_choice ? STATUS_INPUT : STATUS_RESOURCE,
-                     "--resident needs an OpenCL device%s",
-                     only_sweeps ? ", which has no --method sweep" : "");
+                     "--resident needs an OpenCL device or --backend cuda%s",
+                     only_sweeps ? ", and devices have no --method sweep" : "");
 }
 
 static bool is_c_path(const setup *which)

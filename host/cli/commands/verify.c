@@ -41,12 +41,12 @@ typedef struct verify_job {
 
 static bool add_contender(verify_job *job, engine_choice choice, failure *why)
 {
-    if (choice.backend == NPR_BACKEND_OPENCL && choice.method == NPR_METHOD_SWEEP)
+    if (choice.backend != NPR_BACKEND_CPU && choice.method == NPR_METHOD_SWEEP)
         choice.method = NPR_METHOD_AUTO;
     return engine_open(&job->contenders[job->count++].finder, &choice, job->chosen, why);
 }
 
-static bool add_devices(verify_job *job, npr_type type, failure *why)
+static bool add_opencl_devices(verify_job *job, npr_type type, failure *why)
 {
     const options *chosen = job->chosen;
     const bool is_named = chosen->context.device || chosen->context.backend == NPR_BACKEND_OPENCL;
@@ -72,8 +72,10 @@ static bool open_contenders(verify_job *job, npr_type type, failure *why)
     if (!add_contender(job, engine_reference(chosen), why)) return false;
     if (chosen->context.threads > 1 && !add_contender(job, engine_c_path(chosen), why))
         return false;
-    if (chosen->context.backend != NPR_BACKEND_CPU) return add_devices(job, type, why);
-    return job->count > 1 || FAIL(why, "verify compares the C path with OpenCL or with more "
+    if (chosen->context.backend == NPR_BACKEND_CUDA)
+        return add_contender(job, engine_as_chosen(chosen), why);
+    if (chosen->context.backend != NPR_BACKEND_CPU) return add_opencl_devices(job, type, why);
+    return job->count > 1 || FAIL(why, "verify compares the C path with OpenCL, CUDA or more "
                                        "threads, so --backend cpu needs --threads 2 or more");
 }
 

@@ -2,6 +2,7 @@
 #include "bench/result_lines.h"
 #include "decomposition.h"
 #include "mpi_commands.h"
+#include "node_cores.h"
 #include "values.h"
 
 #include <stdlib.h>
@@ -141,8 +142,8 @@ static bool scale(const options *input, failure *why)
 
 bool command_mpi_bench(const options *chosen, failure *why)
 {
-    if (chosen->operand) return scale(chosen, why);
-    options lists = *chosen;
+    options lists = with_share_of_cores(chosen);
+    if (lists.operand) return scale(&lists, why);
     if (!lists.scene_count && !value_scenes("gas3d", &lists, why)) return false;
     if (!lists.sizes.length && !value_sizes("1M", &lists, why)) return false;
     options input = lists;

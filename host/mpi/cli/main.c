@@ -1,9 +1,6 @@
 #include "decomposition.h"
 #include "dispatch.h"
 #include "mpi_commands.h"
-#include "node_cores.h"
-
-#include <inttypes.h>
 
 enum {
     SHARED_GROUPS =
@@ -23,19 +20,6 @@ static const program NEARPAIRS_MPI = {
     "Start it with mpirun. A FILE is .npy, and every rank must be able to open it.\n", COMMANDS,
     COUNT_OF(COMMANDS)};
 
-/* Collective. Replaces the `all` of --threads with this rank's share of its node's cores, which the
- * parser cannot know. The share is among all ranks, so it stays the same as `bench` adds them. */
-static void resolve_all_threads(int argc, char **argv)
-{
-    static char option[32];
-    snprintf(option, sizeof option, "--threads=%" PRIu32, cores_for_rank(MPI_COMM_WORLD));
-    for (int k = 1; k < argc; k++) {
-        if (strcmp(argv[k], "--threads=all") == 0) argv[k] = option;
-        if (strcmp(argv[k - 1], "--threads") == 0 && strcmp(argv[k], "all") == 0)
-            argv[k] = strchr(option, '=') + 1;
-    }
-}
-
 /* Only rank 0 prints. */
 static int run(int argc, char **argv)
 {
@@ -46,7 +30,6 @@ static int run(int argc, char **argv)
     }
     if (!is_first && !(freopen("/dev/null", "w", stdout)))
         MPI_Abort(MPI_COMM_WORLD, STATUS_RESOURCE);
-    resolve_all_threads(argc, argv);
     failure why;
     const bool ok = program_run(&NEARPAIRS_MPI, argc - 1, argv + 1, &why);
     int status =

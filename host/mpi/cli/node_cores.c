@@ -33,7 +33,7 @@ static int ranks_sharing(MPI_Comm node, uint32_t cores)
 
 #endif
 
-uint32_t cores_for_rank(MPI_Comm comm)
+static uint32_t cores_for_rank(MPI_Comm comm)
 {
     MPI_Comm node = MPI_COMM_NULL;
     MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
@@ -41,4 +41,13 @@ uint32_t cores_for_rank(MPI_Comm comm)
     const uint32_t share = cores / (uint32_t)ranks_sharing(node, cores);
     MPI_Comm_free(&node);
     return share ? share : 1;
+}
+
+/* Ranks may have different options, so those without `all` take part too. */
+options with_share_of_cores(const options *chosen)
+{
+    const uint32_t share = cores_for_rank(MPI_COMM_WORLD);
+    options shared = *chosen;
+    if (chosen->has_all_threads) shared.context.threads = share;
+    return shared;
 }

@@ -2,10 +2,11 @@
 #ifndef NEARPAIRS_MPI_NODE_CORES_H
 #define NEARPAIRS_MPI_NODE_CORES_H
 
-#include <nearpairs_mpi.h>
+#include "options.h"
 
-/* Collective. The cores that this rank may use, over the number of ranks that share them, rounded
- * down but at least 1. A rank that is bound to cores of its own gets all of those. */
-uint32_t cores_for_rank(MPI_Comm comm);
+/* Collective over all ranks. The options, in which the `all` of --threads has become the cores that
+ * this rank may use over the number of ranks that share them, rounded down but at least 1. A rank
+ * that is bound to cores of its own gets all of those. */
+options with_share_of_cores(const options *chosen);
 
 #endif

@@ -1,6 +1,7 @@
 /* Unless they are to be written, pairs arrive in chunks, so they may be larger than memory. */
 #include "bench/result_lines.h"
 #include "mpi_commands.h"
+#include "node_cores.h"
 #include "write.h"
 
 static bool add_to_checksum(void *user, const npr_contact *pairs, uint64_t count)
@@ -51,12 +52,13 @@ static bool find_pairs(const decomposition *ranks, output *file, failure *why)
 bool command_mpi_pairs(const options *chosen, failure *why)
 {
     MPI_Comm comm = MPI_COMM_WORLD;
+    const options own = with_share_of_cores(chosen);
     if (!chosen->operand) return FAIL(why, "name a .npy file to read");
     output file = {0};
     decomposition ranks = {0};
     const bool writes = chosen->output && rank_in(comm) == 0;
     const bool ok = all_succeed(comm, !writes || output_open(&file, chosen->output, why), why) &&
-                    decomposition_open(&ranks, comm, chosen, why) && find_pairs(&ranks, &file, why);
+                    decomposition_open(&ranks, comm, &own, why) && find_pairs(&ranks, &file, why);
     output_discard(&file);
     decomposition_close(&ranks);
     return ok;

@@ -1,5 +1,4 @@
-/* The few OpenCL functions that `bench` calls itself. They are looked up at run time, so the
- * command starts where there is no loader. */
+/* The few OpenCL functions that `bench` calls itself. */
 #ifndef NEARPAIRS_OPENCL_CALLS_H
 #define NEARPAIRS_OPENCL_CALLS_H
 
@@ -34,8 +33,5 @@ bool opencl_load(failure *why);
 
 /* `action` completes "cannot ...". */
 bool opencl_check(cl_int error, const char *action, failure *why);
-
-/* Loads the functions, and makes a buffer in the queue's context. NULL on failure. */
-cl_mem opencl_buffer(cl_command_queue queue, size_t bytes, failure *why);
 
 #endif
