@@ -22,6 +22,19 @@ if(NPR_OPENCL_LOADER AND NPR_OPENCL_INCLUDE_DIR)
     target_compile_definitions(on_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 endif()
 
+# check_language takes seconds, so it only vets a compiler that is there. nvcc has no -fsanitize.
+find_program(NPR_NVCC NAMES $ENV{CUDACXX} ${CMAKE_CUDA_COMPILER} nvcc)
+if(NPR_NVCC AND NOT NPR_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    include(CheckLanguage)
+    check_language(CUDA)
+    if(CMAKE_CUDA_COMPILER)
+        enable_language(CUDA)
+        add_executable(on_cuda_stream on_cuda_stream.cu)
+        target_link_libraries(on_cuda_stream PRIVATE nearpairs::nearpairs)
+        set_target_properties(on_cuda_stream PROPERTIES COMPILE_OPTIONS "") # They are for C.
+    endif()
+endif()
+
 if(TARGET nearpairs::mpi)
     add_example(across_ranks nearpairs::mpi MPI::MPI_C)
 endif()
