@@ -1,4 +1,4 @@
-"""The package's declarations, against nearpairs.h."""
+"""The package's declarations, against the headers."""
 
 import ctypes
 import os
@@ -16,6 +16,7 @@ STRUCTS = {
     "npr_queries": _native.Queries,
     "npr_request": _native.Request,
     "npr_result": _native.Result,
+    "npr_cuda_output": _native.CudaOutput,
 }
 WORDS = {
     "BACKEND": _native.BACKENDS,
@@ -39,7 +40,7 @@ def claims():
 
 
 def test_the_compiler_agrees_with_every_offset_size_and_constant():
-    header = Path(__file__).parents[2] / "include" / "nearpairs.h"
+    header = Path(__file__).parents[2] / "include" / "nearpairs_cuda.h"
     program = "".join(f'_Static_assert({claim}, "{claim}");\n' for claim in claims())
     command = [os.environ.get("CC", "cc"), "-fsyntax-only", "-include", header, "-xc", "-"]
     subprocess.run(command, input=program, text=True, check=True)

@@ -102,7 +102,7 @@ TWO = [[0.0, 0.0], [1.0, 0.0]]
         (Spheres(TWO, masks=2**32), {"cutoff": 1}, "32 bits"),
         (TWO, {"cutoff": 1, "against": [[0, 0, 0]]}, "shape (1, 2)"),
         (TWO, {"cutoff": 1, "periodic": [9, 9, 9]}, "periodic must be"),
-        (TWO, {"cutoff": 1, "backend": "cuda"}, "not one of"),
+        (TWO, {"cutoff": 1, "backend": "metal"}, "not one of"),
         (np.broadcast_to(0.0, (2**30 + 1, 3)), {"cutoff": 1}, "at most"),
     ],
 )

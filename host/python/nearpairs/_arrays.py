@@ -1,11 +1,13 @@
 """Between NumPy's arrays and the library's views and results."""
 
 import ctypes
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from . import _dlpack
 from ._native import MAX_ENTITIES, View
 
 Array = NDArray[Any]
@@ -13,21 +15,63 @@ Reals = NDArray[np.floating[Any]]
 Rows = NDArray[np.intp]
 RealType = type[np.floating[Any]]
 
-_LONGEST_STRIDE = 2**32
+LONGEST_STRIDE = 2**32
 _ROWS_AT_ONCE = 2**20  # Signal handlers run only between two copies.
 
 
+def check_kind(name: str, dtype: np.dtype[Any], size: int, kinds: str) -> None:
+    """Refuses values that are of none of NumPy's `kinds`."""
+    if dtype.kind not in kinds and size:
+        wanted = "real numbers" if "f" in kinds else "integers"
+        raise ValueError(f"{name} must hold {wanted}, not {dtype}: convert it first")
+
+
+def check_shape(name: str, shape: tuple[int, ...], wanted: tuple[int, ...]) -> None:
+    """Refuses any other shape."""
+    if shape != wanted:
+        raise ValueError(f"{name} must have the shape {wanted}, not {shape}")
+
+
+def check_points(name: str, shape: tuple[int, ...]) -> None:
+    """Refuses all but (N, 2) and (N, 3)."""
+    if len(shape) != 2 or shape[1] not in (2, 3):
+        raise ValueError(f"{name} must have the shape (N, 2) or (N, 3), not {shape}")
+
+
+def check_count(count: int) -> None:
+    """Call it before any array is converted."""
+    if count > MAX_ENTITIES:
+        raise ValueError(f"there are {count} rows, and a call takes at most {MAX_ENTITIES}")
+
+
+def check_fit(name: str, least: int, greatest: int, bits: int) -> None:
+    """Refuses integers that neither a signed nor an unsigned type of this size holds."""
+    if least < -(2 ** (bits - 1)) or greatest >= 2**bits:
+        raise ValueError(f"{name} has a value that does not fit in {bits} bits")
+
+
+def _from_tensor(name: str, tensor: Any) -> Array:
+    """Its own conversion comes first, since that may cover more, such as a sharded array."""
+    tensor = _dlpack.detached(tensor)
+    if hasattr(tensor, "__array__"):
+        with suppress(TypeError, RuntimeError):
+            array = np.asarray(tensor)
+            if array.dtype.kind != "V":  # As JAX's bfloat16 is.
+                return array
+    return _dlpack.to_numpy(name, tensor)
+
+
 def numbers(name: str, given: ArrayLike, kinds: str = "fiu") -> Array:
-    """An array of one of NumPy's `kinds`, which is `given` itself if that is one."""
+    """An array of one of NumPy's `kinds`, which shares the memory of `given` if it can."""
+    if hasattr(given, "__dlpack_device__") and not isinstance(given, np.ndarray):
+        given = _from_tensor(name, given)
     if np.ma.is_masked(given):
         raise ValueError(f"{name} has masked values: leave them out, or fill them")
     try:
         array = np.asarray(given)
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array: {error}") from None
-    if array.dtype.kind not in kinds and array.size:
-        wanted = "real numbers" if "f" in kinds else "integers"
-        raise ValueError(f"{name} must hold {wanted}, not {array.dtype}: convert it first")
+    check_kind(name, array.dtype, array.size, kinds)
     return array
 
 
@@ -36,12 +80,11 @@ def points(name: str, given: ArrayLike) -> Array:
     array = numbers(name, given)
     if array.shape == (0,):
         return np.empty((0, 3), np.float32)
-    if array.ndim != 2 or array.shape[1] not in (2, 3):
-        raise ValueError(f"{name} must have the shape (N, 2) or (N, 3), not {array.shape}")
+    check_points(name, array.shape)
     return array
 
 
-def real_type(*arrays: Array) -> RealType:
+def real_type(*arrays: Array | _dlpack.Borrowed) -> RealType:
     """float32 for arrays that are all floats of no more bits, and otherwise float64."""
     is_narrow = all(array.dtype.kind == "f" and array.itemsize <= 4 for array in arrays)
     return np.float32 if is_narrow else np.float64
@@ -68,8 +111,7 @@ class Viewer:
     """Makes views of `count` rows, and keeps alive the arrays that they point at."""
 
     def __init__(self, count: int, dims: int, real: RealType) -> None:
-        if count > MAX_ENTITIES:  # Before any array is converted.
-            raise ValueError(f"there are {count} rows, and a call takes at most {MAX_ENTITIES}")
+        check_count(count)
         self.count, self.dims, self.real = count, dims, real
         self._kept: list[Array] = []
 
@@ -77,19 +119,15 @@ class Viewer:
         """A copy only if the library cannot step through the rows as they are."""
         array = array.astype(dtype, copy=False)
         step = array.strides[0]
-        if not (array.flags.aligned and 0 < step <= _LONGEST_STRIDE and step % array.itemsize == 0):
+        if not (array.flags.aligned and 0 < step <= LONGEST_STRIDE and step % array.itemsize == 0):
             array = array.copy()
         self._kept.append(array)
         return array
 
-    def _check_shape(self, name: str, array: Array, shape: tuple[int, ...]) -> None:
-        if array.shape != shape:
-            raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
-
     def points(self, name: str, array: Array) -> ctypes.Array[View]:
         """A view for each axis."""
         if self.count or len(array):
-            self._check_shape(name, array, (self.count, self.dims))
+            check_shape(name, array.shape, (self.count, self.dims))
         array = self._readable(array, self.real)
         (step, across), address = array.strides, array.ctypes.data
         return (View * 3)(*(View(address + axis * across, step) for axis in range(self.dims)))
@@ -99,7 +137,7 @@ class Viewer:
         array = numbers(name, given)
         is_one = array.ndim == 0
         if not is_one:
-            self._check_shape(name, array, (self.count,))
+            check_shape(name, array.shape, (self.count,))
         array = self._readable(np.atleast_1d(array), self.real)
         return View(array.ctypes.data, array.strides[0]), is_one
 
@@ -116,9 +154,15 @@ class Viewer:
         array = numbers(name, given, "iu" if name == "excluded" else "iub")
         if array.ndim == 0:
             array = np.broadcast_to(array, self.count)
-        self._check_shape(name, array, (self.count,))
-        may_not_fit = array.size and 8 * array.itemsize > bits
-        if may_not_fit and (int(array.min()) < -(2 ** (bits - 1)) or int(array.max()) >= 2**bits):
-            raise ValueError(f"{name} has a value that does not fit in {bits} bits")
+        check_shape(name, array.shape, (self.count,))
+        if array.size and 8 * array.itemsize > bits:
+            check_fit(name, int(array.min()), int(array.max()), bits)
         array = self._readable(array, f"uint{bits}")
         return View(array.ctypes.data, array.strides[0])
+
+    def ids(self, given: ArrayLike) -> tuple[View, bool]:
+        """64 bits for each row. The flag is true if they need an unsigned type."""
+        array = numbers("ids", given, "iu")
+        if np.any(array < 0):
+            raise ValueError("ids cannot be negative")
+        return self.labels("ids", array, bits=64), array.dtype == np.uint64

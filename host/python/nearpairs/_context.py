@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from ctypes import byref, c_void_p
 from numbers import Integral, Real
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from . import _native
+from ._cuda import Stream, load_nvrtc_from_pip
 from ._native import library
 from ._worker import Worker
 
@@ -24,7 +25,7 @@ _ERRORS: dict[int, type[Exception]] = {
 _MOST_DEFAULT_POOLS = 8
 
 _AFTER_FORK = (
-    "OpenCL does not work after a fork, and the parent process has used it: ask for "
+    "{} does not work after a fork, and the parent process has used it: ask for "
     "backend='cpu', or start processes with the 'spawn' method"
 )
 
@@ -58,12 +59,13 @@ def thread_count(value: int | str) -> int:
 class Context:
     """An npr_context.
 
-    Idle ones are kept, since OpenCL takes long to build its kernels. Those that may have threads
+    Idle ones are kept, since a device takes long to build its kernels. Those that may have threads
     are not, so that no thread outlives its index.
     """
 
     _idle: ClassVar[dict[tuple[str, str | None, int], list["Context"]]] = {}
     _opencl_process: ClassVar[int | None] = None  # The one that started the driver's threads.
+    _cuda_process: ClassVar[int | None] = None
     _default_pools: ClassVar[weakref.WeakSet["Context"]] = weakref.WeakSet()
 
     def __init__(
@@ -87,9 +89,14 @@ class Context:
             if self.message:
                 warnings.warn(self.message, RuntimeWarning, stacklevel=5)
             self.check(library.npr_context_describe(self.handle, byref(info)))
+            stream = library.npr_cuda_context_stream(self.handle)
+            self.stream = Stream(stream) if stream else None  # None unless it is on CUDA.
         except BaseException:
             library.npr_context_destroy(self.handle)
             raise
+        if self.stream:
+            Context._cuda_process = os.getpid()
+        self.device_bytes: int = info.memory_bytes
         self.leaves_for_float64 = backend == "auto" and device is None and not info.has_float64
 
     def _claim_cores(self) -> int:
@@ -105,16 +112,25 @@ class Context:
         return cls._opencl_process not in (None, os.getpid())
 
     @classmethod
+    def _cuda_is_orphaned(cls) -> bool:
+        return cls._cuda_process not in (None, os.getpid())
+
+    @classmethod
     def borrow(cls, backend: str, device: str | int | None, memory_limit: int) -> "Context":
         """A context that is the caller's alone until it is given back."""
         option("backend", backend, _native.BACKENDS)
         name = None if device is None else str(device)
-        if backend != "cpu" and not cls._opencl_is_orphaned():
+        if backend == "cuda":
+            if cls._cuda_is_orphaned():
+                raise RuntimeError(_AFTER_FORK.format("CUDA"))
+            load_nvrtc_from_pip()
+            name = name or "0"
+        elif backend != "cpu" and not cls._opencl_is_orphaned():
             cls._opencl_process = os.getpid()
         elif backend == "auto" and name is None:
             backend = "cpu"
         elif backend != "cpu":
-            raise RuntimeError(_AFTER_FORK)
+            raise RuntimeError(_AFTER_FORK.format("OpenCL"))
         try:
             return cls._idle.get((backend, name, memory_limit), []).pop()
         except IndexError:
@@ -136,14 +152,18 @@ class Context:
             self._default_pools.discard(self)
 
     @property
-    def is_opencl(self) -> bool:
-        """False on the C path."""
-        return library.npr_cl_queue(self.handle) is not None
+    def backend(self) -> Literal["cpu", "opencl", "cuda"]:
+        """Where the work runs."""
+        if self.stream:
+            return "cuda"
+        return "opencl" if library.npr_cl_queue(self.handle) else "cpu"
 
     @property
     def is_orphaned(self) -> bool:
-        """True if any call that reaches its device would hang."""
-        return self._opencl_is_orphaned() and self.is_opencl
+        """True if any call that reaches its device would hang or fail."""
+        if self.stream:
+            return self._cuda_is_orphaned()
+        return self._opencl_is_orphaned() and self.backend == "opencl"
 
     @property
     def message(self) -> str:
@@ -167,7 +187,7 @@ class Objects:
         self._lock = threading.Lock()
         self._process = os.getpid()
         self._has_shapes = False
-        if threads != 1 and not context.is_opencl:
+        if threads != 1 and context.backend == "cpu":
             context.give_back()  # It has shown that the work is on the C path, but has one thread.
             context = Context.borrow_c_path(context.memory_limit, threads)
         self._create(context)
@@ -200,6 +220,8 @@ class Objects:
     @staticmethod
     def _destroy(context: Context, *handles: c_void_p) -> None:
         first, second, search, history = handles
+        if context.stream:
+            context.stream.release()
         library.npr_search_destroy(search)
         library.npr_history_destroy(history)
         library.npr_set_destroy(first)
@@ -210,6 +232,17 @@ class Objects:
         self.worker.cancel()
         self._destroy(self.context, self.first, self.second, self.search, self.history)
 
+    def _move_to(self, context: Context) -> None:
+        self._release.detach()
+        self._dispose()
+        self._create(context)
+
+    def follow(self, ordinal: int) -> None:
+        """Moves the work to this CUDA device, unless earlier shapes have settled where it is."""
+        stream = self.context.stream
+        if not self._has_shapes and (stream is None or stream.ordinal != ordinal):
+            self._move_to(Context.borrow("cuda", ordinal, self.context.memory_limit))
+
     def update(self, sets: Sequence[_native.Shapes]) -> None:
         """Gives shapes to the first set, and perhaps to the second.
 
@@ -217,10 +250,7 @@ class Objects:
         and so take the GPU from all that borrow it later.
         """
         if self.context.leaves_for_float64 and sets[0].type and not self._has_shapes:
-            c_path = Context.borrow_c_path(self.context.memory_limit, self._threads)
-            self._release.detach()
-            self._dispose()
-            self._create(c_path)
+            self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
         for handle, shapes in zip((self.first, self.second), sets, strict=False):
             self.context.check(library.npr_set_update(handle, byref(shapes)))
             self._has_shapes = True
@@ -238,7 +268,7 @@ class Objects:
             if not self._release.alive:
                 raise ValueError("the index is closed")
             if self.context.is_orphaned:
-                raise RuntimeError(_AFTER_FORK)
+                raise RuntimeError(_AFTER_FORK.format("CUDA" if self.context.stream else "OpenCL"))
             if settles and self.worker.is_busy:
                 self.worker.cancel()
             yield

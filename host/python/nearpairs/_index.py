@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from ctypes import pointer
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, NoReturn, Self, Unpack
@@ -18,13 +18,19 @@ from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
 from ._searcher import FEW_TESTS, Searcher
-from ._shapes import Layout, Settings, Shapes
+from ._shapes import Layout, Settings, Shapes, home_of
+from ._tensors import Gpu
 
-Backend = Literal["auto", "cpu", "opencl"]
+Backend = Literal["auto", "cpu", "opencl", "cuda"]
 Threads = int | Literal["all"]
 Method = Literal["auto", "grid", "tree", "sweep", "brute"]
 Reach = Literal["sum", "max"]
 Depth = Literal["minus_one_to_one", "zero_to_one"]
+
+
+def follows_tensors(backend: str, device: object, method: str) -> bool:
+    """True if these options let CUDA tensors choose the device."""
+    return device is None and (backend == "cuda" or (backend == "auto" and method != "sweep"))
 
 
 class Index:
@@ -42,13 +48,17 @@ class Index:
         reach: Spheres pair within the "sum" of their radii, or within their "max".
         margin: A Verlet skin, for shapes that move little. It changes speed, never results.
         method: The kind of index. Every one gives the same results.
-        backend: "cpu" is the C path. "auto" is the strongest GPU that works, or else the C path.
+        backend: "cpu" is the C path. "auto" is CUDA if the first shapes are CUDA tensors, and
+            otherwise the strongest GPU that works through OpenCL, or else the C path.
         threads: The most threads for the C path, or "all" for the cores that the process may use.
             By default "cpu" has one. "auto" has all, or one while eight open indexes have that.
-        device: An OpenCL device, by number or part of its name. Naming one selects OpenCL.
+        device: By number or part of its name. Naming one selects OpenCL, unless backend is "cuda".
         skip_invalid: Leave out shapes with a NaN or a negative size, in place of failing.
         memory_limit: The most bytes for the index's own memory, and for any one result with its
             arrays. A result must also fit in the memory that the machine has left.
+
+    Any DLPack array may stand for a NumPy array. An index on CUDA reads CUDA tensors in place, and
+    gives that frame's results as tensors of the same framework and device. All others are NumPy's.
 
     The arrays in `radius`, `against` and `periodic` are not copied: each update reads them again.
     Bad input raises ValueError. An invalid shape is reported by the search, not by the update.
@@ -85,13 +95,17 @@ class Index:
             margin=margin,
         )
         self._settings = Settings(cutoff, radius, against, periodic, reach)
-        if threads is not None and (backend == "opencl" or device is not None):
-            raise ValueError("threads is for the C path, but backend or device asks for OpenCL")
+        if threads is not None and (backend in ("opencl", "cuda") or device is not None):
+            runtime = "CUDA" if backend == "cuda" else "OpenCL"
+            raise ValueError(f"threads is for the C path, but backend or device asks for {runtime}")
         if threads is None and backend == "cpu":
             threads = 1
         count = None if threads is None else thread_count(threads)
         may_use_gpu = self._seeks_gpu and method != "sweep"  # OpenCL has no sweep.
-        if backend == "auto" and device is None and not may_use_gpu:
+        self._follows_tensors = follows_tensors(backend, device, method)
+        if self._follows_tensors and (home := home_of(shapes, against)):
+            backend, device = "cuda", home.ordinal
+        elif backend == "auto" and device is None and not may_use_gpu:
             backend = "cpu"
         context = Context.borrow(backend, device, byte_count("memory_limit", memory_limit))
         self._objects = Objects(context, options, count)
@@ -112,6 +126,7 @@ class Index:
     ) -> Self:
         """Replaces the shapes, whose number may change. Their arrays are free again on return.
 
+        So are CUDA tensors, for work on their framework's current stream.
         The other arguments are for this frame. Where they are left out, the constructor's apply.
         """
         settings = self._settings
@@ -121,25 +136,44 @@ class Index:
             settings = replace(settings, against=against)
         if periodic is not None:
             settings = replace(settings, periodic=periodic)
-        with self._objects.turn():
+        objects = self._objects
+        with objects.turn():
             self._layout = None  # After a failure, no search may answer from the frame before.
-            layout, sets = settings.view(shapes)
-            self._objects.update([struct for struct, _ in sets])
-            self._layout = layout
+            home = home_of(shapes, settings.against)
+            if home and self._follows_tensors:
+                objects.follow(home.ordinal)
+            stream = objects.context.stream
+            if stream:
+                stream.release()
+            if home and stream:
+                self._layout = self._read_on(Gpu(home, stream), settings, shapes)
+            else:
+                layout, sets = settings.view(shapes, None)
+                objects.update([struct for struct, _ in sets])
+                self._layout = layout
         return self
+
+    def _read_on(self, gpu: Gpu, settings: Settings, shapes: Shapes) -> Layout:
+        with gpu.current():
+            layout, sets = settings.view(shapes, gpu)
+            try:
+                self._objects.update([struct for struct, _ in sets])
+            finally:  # Even an update that fails may have launched kernels.
+                gpu.finish_reading(sets)
+        return layout
 
     @property
     def backend(self) -> Backend:
-        """Where the work runs: "cpu" or "opencl"."""
+        """Where the work runs: "cpu", "opencl" or "cuda"."""
         with self._objects.turn():
-            return "opencl" if self._objects.context.is_opencl else "cpu"
+            return self._objects.context.backend
 
     @property
     def threads(self) -> int | None:
-        """The most threads that the C path works on, or None on OpenCL."""
+        """The most threads that the C path works on, or None on a device."""
         with self._objects.turn():
             context = self._objects.context
-            return None if context.is_opencl else context.threads
+            return context.threads if context.backend == "cpu" else None
 
     def close(self) -> None:
         """Frees its memory and threads now, as leaving a `with` block does. Results stay valid."""
@@ -157,7 +191,7 @@ class Index:
     def pairs(self, *, sorted: bool = False) -> Rows:
         """A (P, 2) array of rows, with i < j in one set. `sorted` orders them by i and then j."""
         with self._frame() as layout:
-            return _results.pairs_in(self._find(layout, sorted=sorted))
+            return _results.pairs_in(self._find(layout, sorted=sorted), layout)
 
     def count(self) -> int:
         """The number of pairs, which are not stored."""
@@ -232,8 +266,11 @@ class Index:
             batch.limit("within", within)
             batch.keep_nearest(k)
             entries = batch.struct.count * batch.struct.k
-            self._searcher.check_room("neighbours", entries, 8 + np.dtype(layout.real).itemsize)
-            return _results.hits_in(self._answer(layout, batch, distances=True), k)
+            each = 8 + np.dtype(layout.real).itemsize
+            self._searcher.check_room(layout, "neighbours", entries, each)
+            return _results.hits_in(
+                self._answer(layout, batch, distances=True), batch.struct.k, layout
+            )
 
     def on_rays(
         self,
@@ -267,7 +304,7 @@ class Index:
             kind = _native.QUERY_FIRST_HIT
             batch = Batch.at(kind, layout, filters, points=origins, directions=directions)
             batch.limit("within", within)
-            hits = _results.hits_in(self._answer(layout, batch, distances=True), 1)
+            hits = _results.hits_in(self._answer(layout, batch, distances=True), 1, layout)
             return Hits(hits.distances[:, 0], hits.indices[:, 0])
 
     def inside_planes(
@@ -302,7 +339,9 @@ class Index:
         with self._objects.turn():
             if self._layout is None:
                 raise ValueError("the index has no shapes: it needs an update that succeeds")
-            yield self._layout
+            gpu = self._layout.gpu
+            with gpu.current() if gpu else nullcontext():
+                yield self._layout
 
     def _find(self, layout: Layout, **members: Any) -> Result:
         if not layout.has_size:
@@ -312,7 +351,7 @@ class Index:
         # Here, many tests all but imply many pairs, which end a small search by themselves.
         tests_follow_pairs = self._method == "auto" and not layout.has_masks
         is_small = tests <= FEW_TESTS * (16 if tests_follow_pairs else 1)
-        return self._searcher.run(Request(against=against, **members), layout.real, is_small)
+        return self._searcher.run(Request(against=against, **members), layout, is_small)
 
     def _answer(
         self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False
@@ -326,5 +365,5 @@ class Index:
         shape = (batch.struct.count, layout.counts[0])
         # The library finds the nearest a few at a time, and starts from the root for each few.
         tests = shape[0] * shape[1] * (1 + min(batch.struct.k, shape[1]) // 16)
-        found = self._searcher.run(request, layout.real, tests <= FEW_TESTS, keep=batch)
+        found = self._searcher.run(request, layout, tests <= FEW_TESTS, keep=batch)
         return _results.neighbours_in(found, shape, layout, distances, shifts=False)

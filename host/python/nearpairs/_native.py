@@ -1,4 +1,4 @@
-"""nearpairs.h, as ctypes sees it. Every call through a CDLL releases the GIL."""
+"""nearpairs.h and nearpairs_cuda.h, as ctypes sees them. A call releases the GIL."""
 
 import ctypes
 from collections.abc import Sequence
@@ -17,17 +17,17 @@ from ctypes import (
 from importlib.resources import files
 from typing import Any, ClassVar
 
-BACKENDS = {"auto": 0, "cpu": 1, "opencl": 2}
+BACKENDS = {"auto": 0, "cpu": 1, "opencl": 2, "cuda": 3}
 METHODS = {"auto": 0, "grid": 1, "brute": 2, "tree": 3, "sweep": 4}
 REACHES = {"sum": 0, "max": 1}
 DEPTHS = {"minus_one_to_one": 0, "zero_to_one": 1}
 QUERY_SPHERE, QUERY_BOX, QUERY_NEAREST, QUERY_RAY, QUERY_FIRST_HIT, QUERY_FRUSTUM = range(1, 7)
 LISTS_HALF, LISTS_FULL = 1, 2
-OUTPUT_COUNT = 1
-NO_SLOT = 2**32 - 1
+OUTPUT_COUNT, OUTPUT_DEVICE = 1, 4
 MAX_ENTITIES = 2**30
 MAX_THREADS = 1024
 ERROR_ARGUMENT, ERROR_ENTITY, ERROR_CAPACITY, ERROR_MEMORY, ERROR_DEVICE_LOST = 1, 2, 3, 4, 7
+PENDING = 9
 
 
 def _members(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -169,9 +169,19 @@ class Result(Sized):
     )
 
 
+class CudaOutput(Sized):
+    """npr_cuda_output."""
+
+    _fields_ = (
+        *_members(c_void_p, "summary pairs"),
+        ("capacity", c_uint64),
+        *_members(c_void_p, "previous_slots began ended offsets neighbours shifts distances"),
+    )
+
+
 # Pass a handle as a c_void_p, never as an int, which ctypes would cut to 32 bits.
 library = ctypes.CDLL(str(files("nearpairs") / "nearpairs.library"))
 library.npr_message.restype = library.npr_version.restype = c_char_p
-library.npr_cl_queue.restype = c_void_p
+library.npr_cl_queue.restype = library.npr_cuda_context_stream.restype = c_void_p
 library.npr_host_memory_left.restype = c_uint64
 library.npr_host_cores.restype = c_uint32

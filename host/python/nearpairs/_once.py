@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sized
-from typing import TypedDict, Unpack, cast
+from typing import ClassVar, TypedDict, Unpack, cast
 
 from numpy.typing import ArrayLike
 
 from ._arrays import Rows
-from ._index import Backend, Index, Method, Reach, Threads
+from ._index import Backend, Index, Method, Reach, Threads, follows_tensors
 from ._results import Neighbours
-from ._shapes import Boxes, Shapes, Spheres
+from ._shapes import Settings, Shapes, first_coordinates, home_of
 
 # The C path needs a millisecond or two for this many, and a GPU's first call can take seconds.
 _FEW_SHAPES = 30_000
 # The library starts no thread for this many, so the call need not even count the cores.
 _TOO_FEW_FOR_THREADS = 1_000
+_MOST_BYTES_KEPT = 2**28
 
 
 class Options(TypedDict, total=False):
@@ -37,21 +38,58 @@ class _SmallIndex(Index):
     _seeks_gpu = False
 
 
+class _WarmIndex(Index):
+    """For CUDA tensors. One stays open on each GPU, since allocating takes longer than searching."""
+
+    _idle: ClassVar[dict[int, _WarmIndex]] = {}
+    _ordinal: int
+    _key: tuple[object, ...]
+
+    @classmethod
+    def take(cls, ordinal: int, cutoff: float | None, options: Options) -> _WarmIndex:
+        """It is the caller's alone, until the end of a `with` block."""
+        rest = options.copy()
+        frame = rest.pop("radius", None), rest.pop("against", None), rest.pop("periodic", None)
+        key = (rest, frame[1] is None)
+        index = cls._idle.pop(ordinal, None)
+        if index is None or index._key != key:
+            if index:
+                index.close()
+            on_cuda = rest | {"backend": "cuda", "device": ordinal}
+            if rest.get("backend") != "cuda":
+                on_cuda.pop("threads", None)
+            index = cls(**on_cuda)
+            index._ordinal, index._key = ordinal, key
+        index._settings = Settings(cutoff, *frame, rest.get("reach", "sum"))
+        return index
+
+    def __exit__(self, *exception: object) -> None:
+        # What an earlier frame left would count against a memory limit.
+        is_limited = self._objects.context.memory_limit
+        if exception[0] or is_limited or self._searcher.bytes_held > _MOST_BYTES_KEPT:
+            self.close()
+        else:
+            del self._settings  # They hold the caller's tensors.
+            self._idle[self._ordinal] = self
+
+
 def _count(shapes: Shapes | None) -> int:
     """Zero for what cannot be shapes, which the index then refuses."""
-    rows = shapes.min if isinstance(shapes, Boxes) else shapes
-    rows = rows.centres if isinstance(rows, Spheres) else rows
+    rows = first_coordinates(shapes)
     try:
         return len(cast(Sized, rows))
-    except TypeError:
-        return 0
+    except TypeError:  # The array API has no len().
+        return next(iter(getattr(rows, "shape", ())), 0)
 
 
 def _index_of(shapes: Shapes, cutoff: float | None, options: Options) -> Index:
-    """One that is still empty."""
+    """One that awaits its update."""
+    backend, device = options.get("backend", "auto"), options.get("device")
+    home = home_of(shapes, options.get("against"))
+    if home and follows_tensors(backend, device, options.get("method", "auto")):
+        return _WarmIndex.take(home.ordinal, cutoff, options)
     count = _count(shapes) + _count(options.get("against"))
-    is_open = options.get("backend", "auto") == "auto" and options.get("device") is None
-    if is_open and count <= _TOO_FEW_FOR_THREADS:
+    if backend == "auto" and device is None and count <= _TOO_FEW_FOR_THREADS:
         options["backend"] = "cpu"
     return (_SmallIndex if count <= _FEW_SHAPES else Index)(cutoff=cutoff, **options)
 
@@ -68,7 +106,7 @@ def pairs(
     `shapes` is an (N, 2) or (N, 3) array of centres, which pair within `cutoff`, or it is `Spheres`
     or `Boxes`. Pairs are in any order unless `sorted`. `Index` describes the options: `radius`,
     `against`, `periodic`, `reach`, `method`, `backend`, `threads`, `device`, `skip_invalid` and
-    `memory_limit`. Here, the backend "auto" takes the C path for up to 30,000 shapes.
+    `memory_limit`. Here, the backend "auto" takes the C path for up to 30,000 shapes on the host.
 
     >>> pairs([[0, 0], [9, 9], [1, 0]], cutoff=1.0)
     array([[0, 2]])

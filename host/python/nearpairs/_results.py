@@ -1,7 +1,7 @@
-"""What a search gives. Every array owns its memory."""
+"""What a search gives. Every array owns its memory, and is a tensor if the shapes were on CUDA."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Reals, Rows, copy_out
+from ._arrays import Reals, Rows, copy_out, numbers
 from ._shapes import Layout
 
 
@@ -38,19 +38,19 @@ class Neighbours:
         if not -len(self) <= operator.index(row) < len(self):
             raise IndexError(f"there is no list {row} among {len(self)}")
         row %= len(self)
-        return self.indices[self.indptr[row] : self.indptr[row + 1]]
+        return self.indices[int(self.indptr[row]) : int(self.indptr[row + 1])]
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
         # Lists of equal length would otherwise pass for the rows of a dense matrix.
         raise TypeError("neighbour lists are not an array: use to_sparse(), or indptr and indices")
 
     def to_sparse(self) -> Any:
-        """A `scipy.sparse.csr_array` of the distances, or of ones if there are none."""
+        """A `scipy.sparse.csr_array` of the distances, or of ones if there are none, on the host."""
         from scipy.sparse import csr_array
 
         values = np.ones(len(self.indices)) if self.distances is None else self.distances
-        # SciPy sorts a matrix's arrays in place.
-        return csr_array((values, self.indices, self.indptr), shape=self.shape, copy=True)
+        arrays: Any = tuple(numbers("a list", one) for one in (values, self.indices, self.indptr))
+        return csr_array(arrays, shape=self.shape, copy=True)  # SciPy sorts the arrays in place.
 
 
 class Hits(NamedTuple):
@@ -75,32 +75,43 @@ class Contacts:
     previous: Rows
 
 
-def pairs_in(result: _native.Result) -> Rows:
+def _copier(layout: Layout) -> Callable[..., Any]:
+    """Rows and slots are read as signed: they are under 2**31, and NPR_NO_SLOT becomes -1."""
+    return layout.gpu.copy_out if layout.gpu else copy_out
+
+
+def pairs_in(result: _native.Result, layout: Layout) -> Rows:
     """The (P, 2) array."""
-    return copy_out(result.pairs, (result.count, 2), np.uint32, np.intp)
+    pairs: Rows = _copier(layout)(result.pairs, (result.count, 2), np.int32, np.intp)
+    return pairs
 
 
 def neighbours_in(
     result: _native.Result, shape: tuple[int, int], layout: Layout, distances: bool, shifts: bool
 ) -> Neighbours:
     """The lists, with what the request asked for."""
-    entries, real = result.entry_count, layout.real
-    periods = copy_out(result.shifts, (entries, 3), np.int32, np.int32) if shifts else None
+    copy, entries, real, dims = _copier(layout), result.entry_count, layout.real, layout.dims
+    periods = None
+    if shifts:
+        periods = copy(result.shifts, (entries, 3), np.int32, np.int32)
+        periods = periods[:, :dims].reshape((entries * dims,)).reshape((entries, dims))  # Packed.
     return Neighbours(
-        copy_out(result.offsets, (shape[0] + 1,), np.uint64, np.intp),
-        copy_out(result.neighbours, (entries,), np.uint32, np.intp),
-        copy_out(result.distances, (entries,), real, real) if distances else None,
-        None if periods is None else np.ascontiguousarray(periods[:, : layout.dims]),
+        copy(result.offsets, (shape[0] + 1,), np.int64, np.intp),
+        copy(result.neighbours, (entries,), np.int32, np.intp),
+        copy(result.distances, (entries,), real, real) if distances else None,
+        periods,
         shape,
     )
 
 
-def hits_in(lists: Neighbours, k: int) -> Hits:
+def hits_in(lists: Neighbours, k: int, layout: Layout) -> Hits:
     """Lists of at most k, with distances, filled up to (Q, k) arrays."""
     assert lists.distances is not None
     shape = (len(lists), k)
     if len(lists.indices) == len(lists) * k:
         return Hits(lists.distances.reshape(shape), lists.indices.reshape(shape))
+    if layout.gpu:
+        return _gathered_hits(layout.gpu.xp, lists, shape)
     hits = Hits(np.full(shape, np.inf, lists.distances.dtype), np.full(shape, lists.shape[1]))
     is_found = np.arange(k) < np.diff(lists.indptr)[:, np.newaxis]
     hits.distances[is_found] = lists.distances
@@ -108,13 +119,26 @@ def hits_in(lists: Neighbours, k: int) -> Hits:
     return hits
 
 
+def _gathered_hits(xp: Any, lists: Neighbours, shape: tuple[int, int]) -> Hits:
+    """For tensors, which may be immutable. Each is made like another, to be on the same device."""
+    begins, ends = xp.broadcast_to(lists.indptr[:-1, None], shape), lists.indptr[1:, None]
+    entries = begins + xp.cumsum(xp.ones_like(begins), 1) - 1
+    is_found = entries < ends
+    entries = entries * is_found
+
+    def filled(values: Any, otherwise: float) -> Any:
+        blank = xp.full_like(entries, otherwise, dtype=values.dtype)
+        return xp.where(is_found, values[entries], blank) if len(values) else blank
+
+    return Hits(filled(lists.distances, np.inf), filled(lists.indices, lists.shape[1]))
+
+
 def contacts_in(result: _native.Result, layout: Layout) -> Contacts:
     """The pairs and events of a search with a history."""
-    previous = copy_out(result.previous_slots, (result.count,), np.uint32, np.intp)
-    previous[previous == _native.NO_SLOT] = -1
+    copy, id_type = _copier(layout), layout.id_type
     return Contacts(
-        pairs_in(result),
-        copy_out(result.began, (result.began_count, 2), np.uint64, layout.id_type),
-        copy_out(result.ended, (result.ended_count, 2), np.uint64, layout.id_type),
-        previous,
+        pairs_in(result, layout),
+        copy(result.began, (result.began_count, 2), id_type, id_type),
+        copy(result.ended, (result.ended_count, 2), id_type, id_type),
+        copy(result.previous_slots, (result.count,), np.int32, np.intp),
     )

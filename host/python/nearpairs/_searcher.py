@@ -13,12 +13,15 @@ import numpy as np
 from . import _native
 from ._arrays import RealType
 from ._context import Objects
-from ._native import Request, Result, library
+from ._native import CudaOutput, Request, Result, library
+from ._shapes import Layout
+from ._worker import search_by_polling
 
 FEW_TESTS = 2**29  # The C path makes this many, or stores the next, in well under a second.
 _FEW_PAIRS = 2**23
 _MACHINE_SHARE = 0.9  # Of the memory that is left.
 _LOOKS_A_SECOND = 10
+_ARRAYS = {member[0] for member in CudaOutput._fields_} - {"size", "summary", "capacity"}
 
 
 @lru_cache(maxsize=1)
@@ -44,26 +47,36 @@ class Searcher:
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
         self._last_pairs = 0
+        self.bytes_held = 0  # By the library, after the last search.
 
-    def _room(self) -> tuple[int, str]:
+    def _room(self, layout: Layout) -> tuple[int, str]:
         """The bytes that a result may take, and what bounds them."""
-        limit = self._objects.context.memory_limit
-        # The search reuses the memory of its last pairs.
-        left = _memory_left(int(time.monotonic() * _LOOKS_A_SECOND)) + 8 * self._last_pairs
-        return (
-            (limit, "memory_limit is") if 0 < limit < left else (left, "the machine has room for")
-        )
+        context = self._objects.context
+        if layout.gpu:
+            left, bound = int(_MACHINE_SHARE * context.device_bytes), "the device has room for"
+        else:
+            # The search reuses the memory of its last pairs.
+            left = _memory_left(int(time.monotonic() * _LOOKS_A_SECOND)) + 8 * self._last_pairs
+            bound = "the machine has room for"
+        limit = context.memory_limit
+        return (limit, "memory_limit is") if 0 < limit < left else (left, bound)
 
-    def check_room(self, what: str, count: int, each: int) -> None:
+    def check_room(self, layout: Layout, what: str, count: int, each: int) -> None:
         """Raises MemoryError unless `count` values of `each` bytes fit."""
-        room, bound = self._room()
+        room, bound = self._room(layout)
         if count * each > room:
             raise MemoryError(f"{count:,} {what} need {count * each:,} bytes, and {bound} {room:,}")
 
-    def run(self, request: Request, real: RealType, is_small: bool, keep: object = None) -> Result:
-        """`keep` owns memory that the request points at."""
-        objects, result = self._objects, Result()
+    def run(self, request: Request, layout: Layout, is_small: bool, keep: object = None) -> Result:
+        """`keep` owns memory that the request points at.
+
+        If the layout has a GPU, the result's arrays are there.
+        """
+        objects, result, real = self._objects, Result(), layout.real
+        stream = objects.context.stream
         stores = request.output != _native.OUTPUT_COUNT
+        if stores and layout.gpu:
+            request.output = _native.OUTPUT_DEVICE
 
         def search(_: object = keep) -> int:
             status: int = library.npr_search_run(
@@ -72,15 +85,20 @@ class Searcher:
             return status
 
         status = _native.ERROR_CAPACITY
-        if is_small and self._last_pairs <= _FEW_PAIRS // 8:
+        if is_small and not stream and self._last_pairs <= _FEW_PAIRS // 8:
             request.max_pairs = _FEW_PAIRS if stores else FEW_TESTS // 2
             if stores and (limit := objects.context.memory_limit):
                 request.max_pairs = min(_FEW_PAIRS, limit // _bytes_for_a_pair(request, real) or 1)
             status = search()
         if status == _native.ERROR_CAPACITY:
-            room, bound = self._room()
+            room, bound = self._room(layout)
             request.max_pairs = (room // _bytes_for_a_pair(request, real) or 1) if stores else 0
-            status = objects.worker.run(search)
+            if stream:
+                context = objects.context.handle
+                status = search_by_polling(context, objects.search, objects.first, request, result)
+                stream.release()
+            else:
+                status = objects.worker.run(search)
         if status in (_native.ERROR_CAPACITY, _native.ERROR_MEMORY) and result.count:
             is_ours = status == _native.ERROR_CAPACITY
             cause = f"{bound} {room:,} bytes" if is_ours else objects.context.message
@@ -91,4 +109,10 @@ class Searcher:
         objects.context.check(status)
         if stores:
             self._last_pairs = result.count
+        if request.output == _native.OUTPUT_DEVICE:
+            output = CudaOutput()
+            objects.context.check(library.npr_cuda_search_output(objects.search, byref(output)))
+            for array in _ARRAYS:
+                setattr(result, array, getattr(output, array))
+        self.bytes_held = result.set_bytes + result.pair_bytes
         return result

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _native
+from . import _arrays, _native, _tensors
 from ._arrays import Array, RealType, Viewer
+from ._tensors import Gpu, Home, Tensor, TensorViewer
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +60,14 @@ def _common_radius(cutoff: float | None, radius: ArrayLike | None, reach: str) -
     if radius is not None:
         raise ValueError("give cutoff or radius, not both")
     length = _arrays.numbers("cutoff", cutoff)
-    if length.ndim or not 0 <= length < np.inf:
+    if length.ndim or not 0 <= float(length) < np.inf:
         raise ValueError(f"cutoff must be one finite number that is not negative, not {cutoff!r}")
     return float(length) / (1 if reach == "max" else 2)
 
 
-def _lattice_of(periodic: ArrayLike | None, dims: int) -> Array:
+def _lattice_of(periodic: ArrayLike, dims: int) -> Array:
     """The cell's edges as the rows of a 3 x 3 matrix."""
     lattice = np.zeros((3, 3))
-    if periodic is None:
-        return lattice
     given = _arrays.numbers("periodic", periodic)
     if given.shape not in ((), (dims,), (dims, dims)):
         raise ValueError(
@@ -81,47 +80,77 @@ def _lattice_of(periodic: ArrayLike | None, dims: int) -> Array:
     return lattice
 
 
+def first_coordinates(shapes: Shapes | None) -> object:
+    """The centres or the min corners, as they were given."""
+    if isinstance(shapes, Boxes):
+        return shapes.min
+    return shapes.centres if isinstance(shapes, Spheres) else shapes
+
+
+def home_of(shapes: Shapes | None, against: Shapes | None) -> Home | None:
+    """Where a frame's coordinates are, if those of either set are CUDA tensors."""
+    home = _tensors.home_of(first_coordinates(shapes))
+    return home or _tensors.home_of(first_coordinates(against))
+
+
 class _Scene:
-    """Shapes whose coordinates have been checked. A bare array is the centres of spheres."""
+    """Shapes whose coordinates have been checked. A bare array is the centres of spheres.
 
-    def __init__(self, given: Shapes, radius: ArrayLike | None) -> None:
-        shapes = given if isinstance(given, Spheres | Boxes) else Spheres(given)
-        if radius is not None:
-            if isinstance(shapes, Boxes) or shapes.radius is not None:
-                raise ValueError("these shapes have sizes of their own: give no cutoff or radius")
-            shapes = replace(shapes, radius=radius)
-        self.shapes = shapes
-        names = ("min", "max") if isinstance(shapes, Boxes) else ("centres",)
-        self.corners = {name: _arrays.points(name, getattr(shapes, name)) for name in names}
-        self.count, self.dims = self.corners[names[0]].shape
-        self.has_size = isinstance(shapes, Boxes) or shapes.radius is not None
+    With a `gpu`, they are read there if their first coordinates are a CUDA tensor with some rows.
+    """
+
+    def __init__(self, given: Shapes, radius: ArrayLike | None, gpu: Gpu | None) -> None:
+        self.shapes = shapes = given if isinstance(given, Spheres | Boxes) else Spheres(given)
+        own_radius = shapes.radius if isinstance(shapes, Spheres) else None
+        has_own_size = isinstance(shapes, Boxes) or own_radius is not None
+        if has_own_size and radius is not None:
+            raise ValueError("these shapes have sizes of their own: give no cutoff or radius")
+        self.radius = own_radius if radius is None else radius
+        self.has_size = has_own_size or radius is not None
         self.has_masks = shapes.masks is not None or shapes.categories is not None
-        self.ids = None if shapes.ids is None else _arrays.numbers("ids", shapes.ids, "iu")
-        self.has_unsigned_ids = self.ids is not None and self.ids.dtype == np.uint64
-        if self.ids is not None and np.any(self.ids < 0):
-            raise ValueError("ids cannot be negative")
+        self.has_unsigned_ids = False  # Known once it is viewed.
+        self.corners: dict[str, Any] = {}
+        self._gpu = gpu
+        for name in ("min", "max") if isinstance(shapes, Boxes) else ("centres",):
+            self.corners[name] = self._points(name, getattr(shapes, name))
+        self._first = next(iter(self.corners.values()))
+        self.count, self.dims = self._first.shape
 
-    def viewed(self, dims: int, real: RealType) -> tuple[_native.Shapes, Viewer]:
-        """The struct is valid for as long as the viewer lives."""
-        viewer = Viewer(self.count, dims, real)
-        shapes = _native.Shapes(
-            count=self.count,
-            dims=dims,
-            type=real is np.float64,
-            categories=viewer.labels("categories", self.shapes.categories),
-            masks=viewer.labels("masks", self.shapes.masks),
-            groups=viewer.labels("groups", self.shapes.groups),
-            ids=viewer.labels("ids", self.ids, bits=64),
-            **{name: viewer.points(name, corner) for name, corner in self.corners.items()},
+    def _points(self, name: str, given: ArrayLike) -> Tensor | Array:
+        tensor = self._gpu and self._gpu.tensor(name, given)
+        if tensor and tensor.size:
+            _arrays.check_points(name, tensor.shape)
+            return tensor
+        if not self.corners:
+            self._gpu = None
+        return _arrays.points(name, np.empty(tensor.shape, tensor.dtype) if tensor else given)
+
+    def viewed(self, dims: int, real: RealType) -> tuple[_native.Shapes, object]:
+        """The struct is valid for as long as the object lives."""
+        viewer: Viewer | TensorViewer = (
+            TensorViewer(self._gpu, self._first, dims, real)
+            if self._gpu
+            else Viewer(self.count, dims, real)
         )
+        shapes = _native.Shapes(count=self.count, dims=dims, type=real is np.float64)
+        for name in "categories", "masks", "groups":
+            if (labels := getattr(self.shapes, name)) is not None:
+                setattr(shapes, name, viewer.labels(name, labels))
+        if self.shapes.ids is not None:
+            shapes.ids, self.has_unsigned_ids = viewer.ids(self.shapes.ids)
+        for name, corner in self.corners.items():
+            setattr(shapes, name, viewer.points(name, corner))
         if isinstance(self.shapes, Spheres):
-            radius = 0 if self.shapes.radius is None else self.shapes.radius
+            radius = 0 if self.radius is None else self.radius
             shapes.radii, shapes.one_radius = viewer.lengths("radius", radius)
         return shapes, viewer
 
 
 class Layout(NamedTuple):
-    """What later calls need to know of a frame. `counts` has one for each set."""
+    """What later calls need to know of a frame.
+
+    `counts` has one for each set. With a `gpu`, results are tensors there.
+    """
 
     counts: tuple[int, ...]
     dims: int
@@ -130,6 +159,7 @@ class Layout(NamedTuple):
     has_cutoff: bool
     has_masks: bool
     id_type: type[np.int64 | np.uint64]
+    gpu: Gpu | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,27 +172,34 @@ class Settings:
     periodic: ArrayLike | None
     reach: str
 
-    def view(self, shapes: Shapes) -> tuple[Layout, list[tuple[_native.Shapes, Viewer]]]:
-        """One set or two, in the same type, dimensions and world."""
+    def view(
+        self, shapes: Shapes, gpu: Gpu | None
+    ) -> tuple[Layout, list[tuple[_native.Shapes, object]]]:
+        """One set or two, in the same type, dimensions and world, each with what it points at."""
         radius = _common_radius(self.cutoff, self.radius, self.reach)
-        scenes = [_Scene(shapes, radius)]
+        scenes = [_Scene(shapes, radius, gpu)]
         if self.against is not None:
             if radius is not None and _arrays.numbers("radius", radius).ndim:
                 raise ValueError("with two sets, give each its radii: Spheres(centres, radius)")
-            scenes.append(_Scene(self.against, radius))
-        filled = [scene for scene in scenes if scene.count]
-        layout = Layout(
-            tuple(scene.count for scene in scenes),
-            (filled or scenes)[0].dims,
-            _arrays.real_type(*(array for scene in scenes for array in scene.corners.values())),
-            any(scene.has_size for scene in scenes),
-            self.cutoff is not None,
-            scenes[0].has_masks or scenes[-1].has_masks,
-            np.uint64 if any(scene.has_unsigned_ids for scene in scenes) else np.int64,
-        )
-        lattice = _lattice_of(self.periodic if filled else None, layout.dims)
-        sets = [scene.viewed(layout.dims, layout.real) for scene in scenes]
+            scenes.append(_Scene(self.against, radius, gpu))
+        first, last = scenes[0], scenes[-1]
+        dims = last.dims if last.count and not first.count else first.dims
+        real = _arrays.real_type(*first.corners.values(), *last.corners.values())
+        sets = [scene.viewed(dims, real) for scene in scenes]
+        periodic = self.periodic if first.count or last.count else None
+        lattice = None if periodic is None else _lattice_of(periodic, dims)
         for struct, _ in sets:
             struct.reach = _native.REACHES[self.reach]
-            np.ctypeslib.as_array(struct.lattice)[:] = lattice
+            if lattice is not None:
+                struct.lattice = type(struct.lattice).from_buffer(lattice)
+        layout = Layout(
+            tuple([scene.count for scene in scenes]),
+            dims,
+            real,
+            first.has_size or last.has_size,
+            self.cutoff is not None,
+            first.has_masks or last.has_masks,
+            np.uint64 if first.has_unsigned_ids or last.has_unsigned_ids else np.int64,
+            gpu,
+        )
         return layout, sets

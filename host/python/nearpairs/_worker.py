@@ -1,20 +1,43 @@
 """Long calls of the library, made so that signals can interrupt them.
 
 Python runs signal handlers only on the main thread, and never during a foreign call. So the main
-thread hands such a call to another, and waits where its handlers can run.
+thread hands such a call to another, and waits where its handlers can run. A search on CUDA is often
+over sooner than a thread starts, so it is polled.
 """
 
 import math
 import threading
 import time
 from collections.abc import Callable
-from ctypes import c_void_p
+from ctypes import byref, c_void_p
 
-from ._native import library
+from ._native import PENDING, Request, Result, library
 
 _WAKE_SECONDS = 0.05  # On Windows, a signal does not end a wait.
 _POLL_SECONDS = 0.002
 _PATIENCE_SECONDS = 0.25
+_SPIN_SECONDS = 0.002
+_LATENESS = 1 / 32  # After spinning, a sleep is this share of the time so far.
+
+
+def search_by_polling(
+    context: c_void_p, search: c_void_p, shapes: c_void_p, request: Request, result: Result
+) -> int:
+    """As npr_search_run, but it cancels the search and raises what a signal handler raised."""
+    poll, place = library.npr_search_poll, byref(result)
+    try:
+        status: int = library.npr_search_submit(search, shapes, byref(request)) or PENDING
+        start = time.monotonic()
+        while status == PENDING and (status := poll(search, place)) == PENDING:
+            if (waited := time.monotonic() - start) > _SPIN_SECONDS:
+                time.sleep(min(waited * _LATENESS, _POLL_SECONDS))
+    except BaseException:
+        try:
+            library.npr_context_cancel(context)
+        finally:  # Even after a second signal, or else the search would stay busy.
+            library.npr_search_wait(search, place)
+        raise
+    return status
 
 
 class Worker:
