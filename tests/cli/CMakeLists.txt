@@ -31,6 +31,8 @@ add_suite_run(cuda-command LABEL ci ENVIRONMENT ${environment} ${stand_in}
 add_suite_run(cli-real-files LABEL ci ENVIRONMENT ${environment} "NEARPAIRS_DATA=${NPR_DATA}"
     COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_real_files.py")
 
-add_suite_run(cli-bundle LABEL ci
-    ENVIRONMENT ${environment} NEARPAIRS_TESTS=$<TARGET_FILE:nearpairs_tests>
-    COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_bundle.py")
+list(APPEND environment NEARPAIRS_TESTS=$<TARGET_FILE:nearpairs_tests>)
+set(test_bundle "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_bundle.py")
+add_suite_run(cli-bundle LABEL ci ENVIRONMENT ${environment} COMMAND ${test_bundle} BundleTest)
+add_suite_run(cuda-bundle LABEL extended ENVIRONMENT ${environment} ${stand_in}
+    COMMAND ${test_bundle} CudaBundleTest)

@@ -11,7 +11,7 @@ from command import CommandTest
 SCRIPTS = Path(__file__).parents[2] / "tools" / "gpu-bundle"
 
 
-class BundleTest(CommandTest):
+class Rehearsal(CommandTest):
     def setUp(self):
         super().setUp()
         shutil.copytree(SCRIPTS, self.folder / "bundle")
@@ -37,6 +37,8 @@ class BundleTest(CommandTest):
             notes.setdefault(line.get("note"), []).append(line)
         return summary, notes
 
+
+class BundleTest(Rehearsal):
     def test_a_checksum_unlike_the_c_paths_fails_and_the_times_are_kept(self):
         self.install("nearpairs", '[[ $* == *cpu* ]] && set -- "$@" --seed 1; "$NEARPAIRS" "$@"')
         summary, notes = self.fail_to_rehearse("scaling")
@@ -65,6 +67,22 @@ class BundleTest(CommandTest):
         summary, notes = self.fail_to_rehearse("", NEARPAIRS_TEST_DEVICE="no such card")
         self.assertIn("There is no OpenCL device 'no such card'", summary)
         self.assertEqual([note["part"] for note in notes["outcome"]], ["devices"])
+
+
+class CudaBundleTest(Rehearsal):
+    """It needs the stand-in for the driver."""
+
+    def test_cuda_is_tested_and_timed_and_a_sanitizers_finding_fails_it(self):
+        finds = '[ "$2" = racecheck ] && echo "Race reported" && exit 1'
+        self.install("compute-sanitizer", f'{finds}; exec "${{@: -2}}"')
+        summary, notes = self.fail_to_rehearse("cuda")
+        self.assertIn("FAILED racecheck races: Race reported", summary)
+        self.assertEqual(len(notes["failure"]), 1)
+        self.assertRegex(summary, r"cuda: FAILED, \d+ s; [1-9]\d* tests passed, 0 failed")
+        self.assertEqual({note["backend"] for note in notes["verified"]}, {"cpu", "cuda"})
+        backends = [line["backend"] for line in notes[None]]
+        self.assertEqual(backends.count("opencl"), backends.count("cuda"))
+        self.assertIn("gas3d 3k full lists, cuda: ", summary)
 
 
 if __name__ == "__main__":

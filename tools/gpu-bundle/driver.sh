@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # run.sh sets `bundle` and `scratch`.
-# Sets up the environment in which the bundle's programs find the machine's OpenCL driver.
+# Sets up the environment in which the bundle's programs find the machine's drivers, and NVRTC.
 
 find_library() {
     local folder folders name rest
@@ -35,9 +35,20 @@ enable_kernel_cache() {
     [ -w "${HOME:-}" ] || export CUDA_CACHE_PATH=${CUDA_CACHE_PATH:-$scratch/kernels}
 }
 
+# The library looks for NVRTC under CUDA_HOME, and compute-sanitizer is often not on the PATH.
+find_cuda_toolkit() {
+    local nvcc
+    if [ -z "${CUDA_HOME:-}" ] && nvcc=$(command -v nvcc); then
+        CUDA_HOME=$(dirname "$(dirname "$(realpath "$nvcc")")")
+        export CUDA_HOME
+    fi
+    PATH+=:${CUDA_HOME:-/usr/local/cuda}/bin
+}
+
 find_drivers() {
     export PATH=$bundle/bin:$PATH LD_LIBRARY_PATH=$bundle/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     enable_kernel_cache
+    find_cuda_toolkit
     if [ -n "${OCL_ICD_VENDORS:-}" ]; then
         echo "Drivers: as OCL_ICD_VENDORS says, $OCL_ICD_VENDORS"
         return

@@ -24,11 +24,12 @@ start_empty() {
 }
 
 copy_programs() {
-    install "$here"/{run,driver,tasks,results,parts}.sh "$bundle"
+    install "$here"/{run,driver,tasks,results,parts,cuda}.sh "$bundle"
     install --strip "$build/nearpairs" "$build/tests/nearpairs_tests" "$bundle/bin"
-    if [ -x "$build/tests/peers/nearpairs_peers" ]; then
-        install --strip "$build/tests/peers/nearpairs_peers" "$bundle/bin"
-    fi
+    local optional
+    for optional in "$build/tests/peers/nearpairs_peers" "$build/examples/on_cuda_stream"; do
+        if [ -x "$optional" ]; then install --strip "$optional" "$bundle/bin"; fi
+    done
 }
 
 copy_libraries() {

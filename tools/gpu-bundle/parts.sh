@@ -1,8 +1,11 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # It shares its variables with the other scripts.
 # The parts of a run. Each may change `outcome`, and leave a `remark` for the summary.
 
-device=      # Its line of `nearpairs devices --json`.
-on_device=() # The options that choose it.
+device=                  # The OpenCL device's line of `nearpairs devices --json`,
+on_device=()             # the options that choose it,
+configuration=opencl-gpu # and the configuration of the tests that runs on it.
+cuda_device=             # The CUDA device's line.
+processor=
 
 # ---- The machine ---------------------------------------------------------------------------------
 
@@ -14,26 +17,30 @@ fact() {
     done <"$1"
 }
 
+# find_device BACKEND WANTED: prints its line.
 find_device() {
-    local wanted=${NEARPAIRS_TEST_DEVICE:-0} line index names
+    local wanted=$2 line index names
     while read -r line; do
         index=$(field index "$line") || continue
         names="$(field device "$line") $(field platform "$line")"
         if [[ $wanted == "$index" || ($wanted == *[^0-9]* && ${names,,} == *"${wanted,,}"*) ]]; then
-            device=$line on_device=(--device "$index" --kernels gpu)
-            export NEARPAIRS_TEST_DEVICE=$index
+            echo "$line"
             return
         fi
-    done < <(limited nearpairs devices --json)
-    fail devices "There is no OpenCL device '$wanted'."
+    done < <(limited nearpairs devices --backend "$1" --json 2>/dev/null)
     return 1
 }
 
-# Drops the sizes of gas3d that would not fit, and leaves each worker a GiB on either side.
+record_machine() {
+    record "\"note\": \"machine\", \"date\": \"$(date -u +%FT%TZ)\", \"system\": $(quoted "$(uname -srm)"), \
+\"processor\": $(quoted "$processor"), \"cores\": $(nproc), ${device:1:-1}"
+}
+
+# Drops the sizes of gas3d that would not fit on this device, and leaves each worker a GiB on either side.
 fit_to_memory() {
     local -r bytes_each=100 largest_buffer_each=20
     local memory largest_buffer host_memory
-    memory=$(field memory_bytes "$device") largest_buffer=$(field largest_buffer_bytes "$device")
+    memory=$(field memory_bytes "$1") largest_buffer=$(field largest_buffer_bytes "$1")
     host_memory=$(($(fact /proc/meminfo MemAvailable) * 1024))
     memory=$((memory < host_memory ? memory : host_memory))
     while ((${#sizes[@]} > 1 &&
@@ -52,16 +59,24 @@ part_devices() {
     command -v nvidia-smi >/dev/null &&
         alone nvidia-smi --query-gpu=name,driver_version,memory.total,persistence_mode --format=csv
     outcome=passed # Those only inform.
-    find_device || return
-    local processor
+    local wanted=${NEARPAIRS_TEST_DEVICE:-0}
     processor=$(fact /proc/cpuinfo "model name")
-    record "\"note\": \"machine\", \"date\": \"$(date -u +%FT%TZ)\", \"system\": $(quoted "$(uname -srm)"), \
-\"processor\": $(quoted "$processor"), \"cores\": $(nproc), ${device:1:-1}"
-    heading="$(field device "$device"), driver $(field driver "$device"); $processor, $(nproc) cores"
-    [ "$(field is_gpu "$device")" = true ] || heading="NOT A GPU, so these are not GPU times: $heading"
+    is_asked cuda && cuda_device=$(find_device cuda "$wanted")
+    if device=$(find_device opencl "$wanted"); then
+        NEARPAIRS_TEST_DEVICE=$(field index "$device")
+        export NEARPAIRS_TEST_DEVICE
+        on_device=(--device "$NEARPAIRS_TEST_DEVICE" --kernels gpu)
+        record_machine
+    else
+        fail devices "There is no OpenCL device '$wanted'."
+    fi
+    local found=${device:-$cuda_device}
+    [ -n "$found" ] || return
+    heading="$(field device "$found"), driver $(field driver "$found"); $processor, $(nproc) cores"
+    [ "$(field is_gpu "$found")" = true ] || heading="NOT A GPU, so these are not GPU times: $heading"
     $is_rehearsal && heading="A rehearsal. $heading"
     echo "$heading"
-    fit_to_memory
+    fit_to_memory "$found"
 }
 
 device_takes() {
@@ -92,14 +107,19 @@ read_compilation() {
     read_command "$@"
 }
 
-part_kernels() {
-    local scene world scenes values options chosen=("${timed_worlds[@]}") value
+compile_worlds() {
+    local scene world
     for scene in gas3d crowd2d needles3d; do
         nearpairs generate $scene --n 1000 -o "$scratch/$scene.npy"
     done
+    for world; do compile_world "$world" --method grid --lists full; done
+    for world; do compile_world "$world" --method tree; done
+}
+
+part_kernels() {
+    local scenes values options chosen=("${timed_worlds[@]}") value
     if is_asked tests || is_asked slow; then chosen=("${worlds[@]}"); fi
-    for world in "${chosen[@]}"; do compile_world "$world" --method grid --lists full; done
-    for world in "${chosen[@]}"; do compile_world "$world" --method tree; done
+    compile_worlds "${chosen[@]}"
     is_asked candidates && while read -r scenes values options; do
         for value in $(tr , ' ' <<<"${values#*=}"); do
             # shellcheck disable=SC2086 # `options` is several words.
@@ -114,7 +134,7 @@ part_kernels() {
 # Check names each suite, also if none of its tests is picked. The later ones are the longer.
 list_suites() {
     local line pattern='^(Running suite\(s\):)? ([a-z0-9_]+)$'
-    CK_VERBOSITY=normal CK_INCLUDE_TAGS=none limited nearpairs_tests opencl-gpu | while IFS= read -r line; do
+    CK_VERBOSITY=normal CK_INCLUDE_TAGS=none limited nearpairs_tests "$configuration" | while IFS= read -r line; do
         [[ $line =~ $pattern ]] && echo "${BASH_REMATCH[2]}"
     done | tac
 }
@@ -126,7 +146,7 @@ run_suites() {
     for suite in $(list_suites); do
         [[ ${#suites[@]} == 0 || " ${suites[*]} " == *" $suite "* ]] || continue
         start "$suite" env "$1" CK_RUN_SUITE="$suite" CK_VERBOSITY=normal \
-            CK_LOG_FILE_NAME="$scratch/$part-$suite.log" nearpairs_tests opencl-gpu
+            CK_LOG_FILE_NAME="$scratch/$part-$suite.log" nearpairs_tests "$configuration"
     done
     finish read_suite
     remark="$tests_passed tests passed, $tests_failed failed, $unfinished suites unfinished"
@@ -158,12 +178,9 @@ joined() {
     echo "$*"
 }
 
-# The largest size by its checksum, and then the inputs that are timed later, pair by pair.
-part_verify() {
+# The inputs that are timed later, pair by pair.
+verify_scenes() {
     local input
-    time_device --scene gas3d --n "${sizes[-1]}"
-    time_c_path --n "${sizes[-1]}" --threads all --frames 3
-    [ "$outcome" = passed ] && remark="gas3d has the C path's checksum at ${sizes[-1]}"
     for input in fluid3d{," --periodic box"," --float64"} gas3d{," --periodic box"," --float64"} \
         crowd2d {mixed,clustered,outlier,growing,needles,sheets}3d; do
         # shellcheck disable=SC2086 # `input` is several words.
@@ -171,6 +188,14 @@ part_verify() {
             nearpairs verify "${on_device[@]}" --json --n "$usual_size" --scene $input
     done
     finish read_command
+}
+
+# The largest size is compared by its checksum.
+part_verify() {
+    time_device --scene gas3d --n "${sizes[-1]}"
+    time_c_path --n "${sizes[-1]}" --threads all --frames 3
+    [ "$outcome" = passed ] && remark="gas3d has the C path's checksum at ${sizes[-1]}"
+    verify_scenes
 }
 
 part_bench() {

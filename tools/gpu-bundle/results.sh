@@ -72,7 +72,10 @@ timing_of() {
     local size setup
     size=$(field entities "$1") setup=$(field setup "$1")
     size=${size/%000000/M} setup=${setup#*, resident} setup=${setup#, }
-    [ "$(field backend "$1")" = cpu ] && setup="C path x$(field threads "$1")"
+    case $(field backend "$1") in
+    cpu) setup="C path x$(field threads "$1")" ;;
+    cuda) setup="${setup:-pairs}, cuda" ;;
+    esac
     printf '%s %s %s: %.3f' "$(field scene "$1")" "${size/%000/k}" "${setup:-pairs}" \
         "$(field median_ms "$1")"
 }

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Tests and measures nearpairs on this machine's GPU. It needs only bash, coreutils and a driver.
+# Tests and measures nearpairs on this machine's GPU. It needs only bash, coreutils and a driver,
+# and for the part `cuda` NVRTC.
 set -uo pipefail
 export LC_ALL=C
 
@@ -27,10 +28,21 @@ jobs=(
     "gas3d,fluid3d --float64"
 )
 
+# What is timed through both OpenCL and CUDA, in the same form.
+cuda_jobs=(
+    "gas3d,crowd2d,fluid3d,mixed3d"
+    "gas3d,fluid3d --lists full"
+    "gas3d,fluid3d --periodic box"
+    "gas3d --method tree"
+)
+
+# What runs under compute-sanitizer: its tool, and a suite.
+sanitized=({memcheck,racecheck,synccheck}" races" "memcheck "{fixed_buffers,query_cases})
+
 # The most valuable come first. A part gets its share of the time, and what earlier ones left.
-all_parts=(devices kernels verify tests bench candidates scaling peers slow)
-declare -A shares=([devices]=10 [kernels]=60 [verify]=45 [tests]=120 [bench]=75 [candidates]=50
-    [scaling]=80 [peers]=10 [slow]=15)
+all_parts=(devices kernels verify tests bench cuda candidates scaling peers slow)
+declare -A shares=([devices]=10 [kernels]=60 [verify]=45 [tests]=120 [bench]=75 [cuda]=120
+    [candidates]=50 [scaling]=80 [peers]=10 [slow]=15)
 total_seconds=${NEARPAIRS_BUNDLE_SECONDS:-465}
 
 frames=30
@@ -60,6 +72,8 @@ bundle=$(cd "$(dirname "$0")" && pwd)
 . "$bundle/tasks.sh"
 # shellcheck source=tools/gpu-bundle/parts.sh
 . "$bundle/parts.sh"
+# shellcheck source=tools/gpu-bundle/cuda.sh
+. "$bundle/cuda.sh"
 
 usage() {
     cat <<END
@@ -90,18 +104,27 @@ choose_parts() {
     done
 }
 
-run_parts() {
-    local part start all_shares=0 used_shares=0 status=0
-    find_drivers
-    for part in "${parts[@]}"; do all_shares=$((all_shares + shares[$part])); done
+# The time by which the parts up to this one are to end.
+deadline_of() {
+    local part all_shares=0 used_shares
     for part in "${parts[@]}"; do
-        used_shares=$((used_shares + shares[$part]))
-        start=$SECONDS deadline=$((total_seconds * used_shares / all_shares)) outcome=passed
+        [[ $part == cuda && -z $cuda_device ]] || all_shares=$((all_shares + shares[$part]))
+        [ "$part" = "$1" ] && used_shares=$all_shares
+    done
+    echo $((total_seconds * used_shares / all_shares))
+}
+
+run_parts() {
+    local part start status=0
+    find_drivers
+    for part in "${parts[@]}"; do
+        # Without an OpenCL device, only CUDA's part can run.
+        [[ $part == devices || -n $device || ($part == cuda && -n $cuda_device) ]] || continue
+        start=$SECONDS deadline=$(deadline_of "$part") outcome=passed
         echo "==== $part"
         "part_$part"
         record_outcome "$outcome" $((SECONDS - start))
         [[ $outcome == passed || $outcome == skipped ]] || status=1
-        [ -n "$device" ] || break
     done
     print_summary
     return $status
