@@ -18,34 +18,41 @@ npr_status npr_cuda_allocate(Engine *engine, Buffer *buffer)
     return npr_cuda_end_chain(engine);
 }
 
-/* Queued copies may still use pinned memory. An error here harms no result, and a lost device is
- * reported by the next call. */
+/* Freeing pinned memory waits for the device, which a submit or a poll must not do, so that is left
+ * until the stream is idle. An error here harms no result, and a lost device is reported by the
+ * next call. */
 void npr_cuda_release(Engine *engine, Buffer *buffer)
 {
     Gpu *gpu = engine->device;
-    const bool has_entered = npr_enter_context(gpu);
     if (buffer->kind == MEMORY_STAGING) {
-        npr_cuda_drain(engine);
-        gpu->cu.cuMemFreeHost(buffer->host);
-    } else {
-        gpu->cu.cuMemFreeAsync(pointer_of(buffer), gpu->stream);
+        if (gpu->retired_count == MAX_RETIRED) npr_cuda_drain(engine);
+        gpu->retired[gpu->retired_count++] = buffer->host;
+        return;
     }
+    const bool has_entered = npr_enter_context(gpu);
+    gpu->cu.cuMemFreeAsync(pointer_of(buffer), gpu->stream);
     npr_leave_context(gpu, has_entered);
 }
 
-/* NULL if the GPU can read this byte. */
-static const char *fault_of(const Gpu *gpu, CUdeviceptr byte)
+void npr_cuda_free_retired(Gpu *gpu)
+{
+    while (gpu->retired_count) gpu->cu.cuMemFreeHost(gpu->retired[--gpu->retired_count]);
+}
+
+/* NULL if the GPU can read this byte, or if the chain fails. */
+static const char *fault_of(Gpu *gpu, CUdeviceptr byte)
 {
     unsigned type = 0;
     unsigned is_managed = 0;
     int device = gpu->id;
-    if (gpu->cu.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, byte) !=
-        CUDA_SUCCESS)
-        return "is not in memory that CUDA knows";
-    if (type == CU_MEMORYTYPE_DEVICE)
-        gpu->cu.cuPointerGetAttribute(&device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, byte);
+    const CUresult error =
+        gpu->cu.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, byte);
+    if (error == CUDA_ERROR_INVALID_VALUE) return "is not in memory that CUDA knows";
+    if (npr_cuda_check(gpu, "cuPointerGetAttribute", error) && type == CU_MEMORYTYPE_DEVICE)
+        (void)CUDA_CALL(gpu, cuPointerGetAttribute, &device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        byte);
     if (device == gpu->id) return NULL;
-    gpu->cu.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, byte);
+    (void)CUDA_CALL(gpu, cuPointerGetAttribute, &is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, byte);
     return is_managed ? NULL : "is on another GPU than the context's";
 }
 

@@ -18,6 +18,7 @@ typedef struct _nvrtcProgram *nvrtcProgram;
 /* Calls C(name, value) for each. */
 #define CUDA_CONSTANTS(C)                                                                          \
     C(CUDA_SUCCESS, 0)                                                                             \
+    C(CUDA_ERROR_INVALID_VALUE, 1)                                                                 \
     C(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                 \
     C(CUDA_ERROR_NOT_READY, 600)                                                                   \
     C(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                          \
@@ -63,6 +64,7 @@ enum { CUDA_CONSTANTS(AS_ENUMERATOR) };
     F(cuStreamCreate, CUstream *, unsigned)                                                        \
     F(cuStreamDestroy_v2, CUstream)                                                                \
     F(cuStreamGetCtx, CUstream, CUcontext *)                                                       \
+    F(cuStreamQuery, CUstream)                                                                     \
     F(cuStreamSynchronize, CUstream)                                                               \
     F(cuStreamIsCapturing, CUstream, CUstreamCaptureStatus *)                                      \
     F(cuMemAllocAsync, CUdeviceptr *, size_t, CUstream)                                            \

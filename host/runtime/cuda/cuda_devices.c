@@ -51,7 +51,8 @@ npr_status npr_cuda_choose(Engine *engine, const Driver *driver, const char *wan
     const uint32_t count = count_devices(driver);
     if (!count) return FAIL(engine, NPR_ERROR_UNAVAILABLE, "there is no CUDA device");
     for (uint32_t k = 0; k < count; k++) {
-        if (driver->cuDeviceGet(device, (int)k) != CUDA_SUCCESS) continue;
+        if (driver->cuDeviceGet(device, (int)k) != CUDA_SUCCESS)
+            return FAIL(engine, NPR_ERROR_DEVICE, "CUDA device %u does not answer", (unsigned)k);
         const npr_device_info info = npr_cuda_describe(driver, *device);
         if (!wanted || npr_names_device(wanted, k, &info)) return NPR_OK;
     }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define LANES_PER_MULTIPROCESSOR 128
+#define LAST_DEFAULT_STREAM 2 /* After NULL come CU_STREAM_LEGACY and CU_STREAM_PER_THREAD. */
 
 static const Runtime RUNTIME = {
     .allocate = npr_cuda_allocate,
@@ -40,7 +41,7 @@ static npr_status check_options(Engine *engine, const npr_context_options *optio
  * so a failure here ends no chain. */
 static npr_status find_context(Engine *engine, Gpu *gpu, const char *wanted, void *const *stream)
 {
-    if (stream && *stream)
+    if (stream && (uintptr_t)*stream > LAST_DEFAULT_STREAM)
         (void)CUDA_CALL(gpu, cuStreamGetCtx, *stream, &gpu->context);
     else if (stream)
         (void)CUDA_CALL(gpu, cuCtxGetCurrent, &gpu->context);
@@ -71,6 +72,17 @@ static npr_status choose_tuning(Engine *engine, const Gpu *gpu, const char *over
     return NPR_OK;
 }
 
+static int capability_of(Gpu *gpu)
+{
+    int major = 0;
+    int minor = 0;
+    (void)CUDA_CALL(gpu, cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                    gpu->id);
+    (void)CUDA_CALL(gpu, cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+                    gpu->id);
+    return 10 * major + minor;
+}
+
 static npr_status open_in_context(Engine *engine, Gpu *gpu, const npr_context_options *options,
                                   void *const *stream)
 {
@@ -88,9 +100,7 @@ static npr_status open_in_context(Engine *engine, Gpu *gpu, const npr_context_op
     if (problem)
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "%s cannot be used: %s", engine->info.name,
                     problem);
-    gpu->capability =
-        10 * npr_cuda_attribute(&gpu->cu, gpu->id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-        npr_cuda_attribute(&gpu->cu, gpu->id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    gpu->capability = capability_of(gpu);
     TRY(choose_tuning(engine, gpu, options->tuning));
 
     if (CUDA_CALL(gpu, cuStreamCreate, &gpu->cancels_stream, CU_STREAM_NON_BLOCKING) &&

@@ -6,6 +6,8 @@
 #include "cuda_api.h"
 #include "runtime/runtime.h"
 
+#define MAX_RETIRED 64
+
 typedef struct {
     CUmodule module;
     CUfunction kernels[KERNEL_COUNT]; /* NULL for those of other programs. */
@@ -24,6 +26,9 @@ typedef struct {
     CUdeviceptr cancels;     /* A copy of the engine's count of them, */
     uint32_t cancels_sent;   /* its value, */
     CUstream cancels_stream; /* and the stream that writes it while kernels run. */
+
+    void *retired[MAX_RETIRED]; /* Pinned memory that is released, and that copies may still use. */
+    uint32_t retired_count;
 
     CUresult error;
     const char *failed_call;
@@ -53,6 +58,9 @@ static inline Module *module_of(Gpu *gpu, ProgramKind kind, KernelVariant varian
 {
     return &gpu->modules[kind][kind == PROGRAM_COMMON ? 0 : variant];
 }
+
+/* Call it with the context current, once the stream is idle. */
+void npr_cuda_free_retired(Gpu *gpu);
 
 /* These are the functions of Runtime, in runtime/runtime.h. First those of stream.c, */
 void npr_cuda_launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments);

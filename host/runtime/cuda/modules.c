@@ -11,18 +11,18 @@
 #define MAX_ARCHITECTURES 64
 
 /* The newest that this NVRTC knows and the GPU can run, or zero. */
-static int architecture_for(const Gpu *gpu)
+static nvrtcResult find_architecture(const Gpu *gpu, int *best)
 {
     int known[MAX_ARCHITECTURES];
     int count = 0;
-    int best = 0;
-    if (gpu->nvrtc.nvrtcGetNumSupportedArchs(&count) != NVRTC_SUCCESS ||
-        count > MAX_ARCHITECTURES || gpu->nvrtc.nvrtcGetSupportedArchs(known) != NVRTC_SUCCESS)
-        return 0;
-    for (int k = 0; k < count; k++) {
-        if (known[k] <= gpu->capability && known[k] > best) best = known[k];
+    *best = 0;
+    nvrtcResult error = gpu->nvrtc.nvrtcGetNumSupportedArchs(&count);
+    if (error != NVRTC_SUCCESS || count > MAX_ARCHITECTURES) return error;
+    error = gpu->nvrtc.nvrtcGetSupportedArchs(known);
+    for (int k = 0; k < count && error == NVRTC_SUCCESS; k++) {
+        if (known[k] <= gpu->capability && known[k] > *best) *best = known[k];
     }
-    return best;
+    return error;
 }
 
 static npr_status refuse_program(Engine *engine, nvrtcProgram program, nvrtcResult error)
@@ -95,7 +95,9 @@ static npr_status find_kernels(Engine *engine, ProgramKind kind, Module *module)
 static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant, Module *module)
 {
     const Gpu *gpu = engine->device;
-    const int architecture = architecture_for(gpu);
+    int architecture = 0;
+    nvrtcResult error = find_architecture(gpu, &architecture);
+    if (error != NVRTC_SUCCESS) return refuse_program(engine, NULL, error);
     if (!architecture) {
         return FAIL(
             engine, NPR_ERROR_UNAVAILABLE,
@@ -103,8 +105,8 @@ static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant,
             gpu->capability / 10, gpu->capability % 10);
     }
     nvrtcProgram program = NULL;
-    nvrtcResult error = gpu->nvrtc.nvrtcCreateProgram(&program, npr_source_of(PROFILE_GPU, kind),
-                                                      "nearpairs.cu", 0, NULL, NULL);
+    error = gpu->nvrtc.nvrtcCreateProgram(&program, npr_source_of(PROFILE_GPU, kind),
+                                          "nearpairs.cu", 0, NULL, NULL);
     if (error == NVRTC_SUCCESS) error = compile(engine, program, variant, architecture);
     const npr_status status = error == NVRTC_SUCCESS
                                   ? load(engine, program, architecture != gpu->capability, module)

@@ -67,8 +67,8 @@ void npr_cuda_launch(const Chain *chain, KernelId kernel, uint32_t groups, const
     size_t count = 0;
     for (; info->parameters[count].size; count++)
         values[count] = (char *)arguments + info->parameters[count].offset;
-    values[count] =
-        &groups; /* One more follows, which nothing reads: see kernels/platform/kernel.h. */
+    /* One more follows, which nothing reads: see kernels/platform/kernel.h. */
+    values[count] = &groups;
 
     const bool has_entered = npr_enter_context(gpu);
     TimedCommand *timed = npr_time_command(chain);
@@ -183,6 +183,8 @@ npr_status npr_cuda_wait(Engine *engine, const Event *event, bool blocks)
         send_cancels(engine);
     else if (gpu->error == CUDA_SUCCESS)
         npr_collect_times(engine, event->commands, take_time);
+    if (!is_pending && gpu->retired_count && gpu->cu.cuStreamQuery(gpu->stream) == CUDA_SUCCESS)
+        npr_cuda_free_retired(gpu);
     npr_leave_context(gpu, has_entered);
     return is_pending ? NPR_PENDING : npr_cuda_end_chain(engine);
 }
@@ -204,5 +206,6 @@ void npr_cuda_drain(Engine *engine)
     (void)npr_cuda_end_chain(engine);
     npr_collect_times(engine, UINT64_MAX, take_time);
     (void)npr_cuda_end_chain(engine);
+    npr_cuda_free_retired(gpu);
     npr_leave_context(gpu, has_entered);
 }
