@@ -246,7 +246,7 @@ END_TEST
 Suite *cancels_suite(void)
 {
     Suite *suite = suite_create("cancels");
-    const int stopping = on_opencl() ? 2 : 3; /* Only the C path has the sweep. */
+    const int stopping = on_a_device() ? 2 : 3; /* Only the C path has the sweep. */
     TCase *medium = add_group(suite, "medium");
     tcase_add_loop_test(medium, a_long_search_ends_early_and_the_next_one_works, 0, stopping);
     tcase_add_loop_test(medium, a_long_batch_ends_early_and_the_next_one_works, 0, 2);

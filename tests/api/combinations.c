@@ -19,7 +19,7 @@ typedef struct trial {
 
 static npr_request choose_request(rng *random, const scene *s)
 {
-    npr_request request = {.output = random_below(random, on_opencl() ? 5 : 4)};
+    npr_request request = {.output = random_below(random, on_a_device() ? 5 : 4)};
     request.sorted = one_in(random, 2);
     if (request.output == NPR_OUTPUT_COUNT && one_in(random, 2)) request.output = NPR_OUTPUT_GROW;
     if (request.output == NPR_OUTPUT_COUNT) return request;

@@ -23,11 +23,9 @@ END_TEST
 /* What a kernel that does not wait for the host finds after a submit that has to run again. */
 static void expect_empty_lists(const finder *f, const scene *s)
 {
-    cl_command_queue queue = npr_cl_queue(f->context);
-    const npr_cl_output output = output_of(f);
-    ck_assert_uint_eq(summary_in(queue, &output).status, NPR_ERROR_CAPACITY);
-    uint64_t *offsets =
-        download(queue, output.offsets, (s->count + 1) * sizeof *offsets, output.done);
+    const device_output output = output_of(f);
+    ck_assert_uint_eq(summary_in(&output).status, NPR_ERROR_CAPACITY);
+    uint64_t *offsets = download(&output, output.offsets, (s->count + 1) * sizeof *offsets);
     uint32_t empty = 0;
     while (empty < s->count && offsets[empty] == offsets[empty + 1]) empty++;
     free(offsets);
@@ -107,11 +105,11 @@ START_TEST(a_float64_view_must_fit_its_buffer)
     scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 100, 1);
     finder f = finder_open();
     npr_shapes shapes;
-    cl_mem rows = upload(npr_cl_queue(f.context), &s, &shapes);
+    void *rows = upload(f.context, &s, &shapes);
     shapes.radii.offset += sizeof(double);
     expect_status(f.context, npr_set_update(f.set, &shapes), NPR_ERROR_ARGUMENT);
     finder_close(&f);
-    clReleaseMemObject(rows);
+    device()->release(f.context, rows);
     scene_free(&s);
 }
 END_TEST
@@ -119,12 +117,12 @@ END_TEST
 Suite *device_lists_suite(void)
 {
     Suite *suite = suite_create("device_lists");
-    if (!on_opencl()) return suite;
+    if (!on_a_device()) return suite;
     TCase *small = add_small_group(suite);
     add_for_worlds(small, shapes_and_lists_never_leave_the_device, ALL_VARIANTS);
     tcase_add_test(small, lists_are_there_after_one_submit_or_else_empty);
     add_for_worlds(small, the_device_learns_that_a_shape_has_left_its_margin, ALL_VARIANTS);
     add_for_worlds(small, a_margin_follows_shapes_that_are_on_the_device, ALL_VARIANTS);
-    tcase_add_test(small, a_float64_view_must_fit_its_buffer);
+    if (on_opencl()) tcase_add_test(small, a_float64_view_must_fit_its_buffer);
     return suite;
 }

@@ -41,10 +41,11 @@ START_TEST(a_context_reports_what_was_asked_for)
     npr_device_info info = describe(shared_context());
     ck_assert_int_eq(info.backend, context_options().backend);
     ck_assert_int_eq(info.kernels, context_options().kernels);
-    if (context_options().simd || on_opencl()) ck_assert_int_eq(info.simd, context_options().simd);
+    if (context_options().simd || on_a_device())
+        ck_assert_int_eq(info.simd, context_options().simd);
     ck_assert_str_ne(info.name, "");
-    ck_assert_int_eq(info.platform[0] != '\0', on_opencl());
-    ck_assert_int_eq(info.largest_buffer_bytes > 0, on_opencl());
+    ck_assert_int_eq(info.platform[0] != '\0', on_a_device());
+    ck_assert_int_eq(info.largest_buffer_bytes > 0, on_a_device());
 }
 END_TEST
 

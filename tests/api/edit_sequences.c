@@ -99,7 +99,7 @@ END_TEST
 Suite *edit_sequences_suite(void)
 {
     Suite *suite = suite_create("edit_sequences");
-    if (on_opencl()) return suite;
+    if (on_a_device()) return suite;
     add_for_worlds(add_group(suite, "small"), extreme_shapes_come_and_go, ALL_VARIANTS);
     add_for_worlds(add_group(suite, "medium"), a_crowd_comes_and_goes,
                    ONLY(SPHERES_3D) | ONLY(BOXES_2D_FLOAT64));

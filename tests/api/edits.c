@@ -234,7 +234,7 @@ END_TEST
 Suite *edits_suite(void)
 {
     Suite *suite = suite_create("edits");
-    if (on_opencl()) return suite;
+    if (on_a_device()) return suite;
     TCase *small = add_group(suite, "small"), *medium = add_group(suite, "medium");
     tcase_add_checked_fixture(small, begin, end);
     tcase_add_checked_fixture(medium, begin, end);

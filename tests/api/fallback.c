@@ -38,7 +38,7 @@ static void expect_few_tests_from_anywhere(scene s)
     expect_frame(&f, &s, ANY_ORDER);
     expect_few_tests(&f, &s);
     finder_close(&f);
-    if (on_opencl()) {
+    if (on_a_device()) {
         f = finder_open();
         expect_frame_on_device(&f, &s, (npr_request){.capacity = 10 * (uint64_t)COUNT}, NULL);
         expect_few_tests(&f, &s);
@@ -205,18 +205,17 @@ END_TEST
 START_TEST(room_reserved_on_the_device_is_filled_by_one_submit)
 {
     finder f = finder_open();
-    cl_command_queue queue = npr_cl_queue(f.context);
     const npr_request request = {
         .size = sizeof request, .output = NPR_OUTPUT_DEVICE, .capacity = 10 * (uint64_t)COUNT};
     for (uint32_t frame = 0; frame < 16; frame++) {
         const bool is_long = frame < 2 || frame >= 14;
         scene s = is_long ? columns(frame) : scene_cloud(BOXES_3D, COUNT, 1);
         npr_shapes shapes;
-        cl_mem rows = upload(queue, &s, &shapes);
-        cl_event gate = clCreateUserEvent(context_of(queue), NULL);
-        expect_status(f.context, npr_cl_set_update(f.set, &shapes, 1, &gate, NULL), NPR_OK);
+        void *rows = upload(f.context, &s, &shapes);
+        device()->hold(f.context);
+        expect_status(f.context, npr_set_update(f.set, &shapes), NPR_OK);
         expect_status(f.context, npr_search_submit(f.search, f.set, &request), NPR_OK);
-        ck_assert_int_eq(clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
+        device()->let_go();
         expect_output_on_device(&f, &s, request, NULL);
         f.result.size = sizeof f.result;
         expect_status(f.context, finder_wait(&f), NPR_OK);
@@ -224,8 +223,7 @@ START_TEST(room_reserved_on_the_device_is_filled_by_one_submit)
         /* After many frames of cubes no tree is ready, so one frame of columns is slow. */
         ck_assert_int_eq(f.result.method,
                          is_long && frame != 14 ? NPR_METHOD_TREE : NPR_METHOD_GRID);
-        clReleaseEvent(gate);
-        clReleaseMemObject(rows);
+        device()->release(f.context, rows);
         scene_free(&s);
     }
     finder_close(&f);
@@ -265,7 +263,7 @@ Suite *fallback_suite(void)
     tcase_add_test(medium, each_frame_of_a_history_gets_the_method_that_suits_it);
     tcase_add_test(medium, a_set_with_a_margin_takes_the_tree_at_its_next_update);
     tcase_add_test(medium, without_memory_for_a_tree_the_grid_goes_on);
-    tcase_add_test(medium, on_opencl() ? room_reserved_on_the_device_is_filled_by_one_submit
-                                       : a_second_set_does_not_search_a_sweep);
+    tcase_add_test(medium, on_a_device() ? room_reserved_on_the_device_is_filled_by_one_submit
+                                         : a_second_set_does_not_search_a_sweep);
     return suite;
 }

@@ -115,7 +115,7 @@ Suite *large_results_suite(void)
     TCase *slow = add_group(suite, "slow");
     tcase_add_test(slow, the_count_is_exact_beyond_32_bits);
     /* On a larger machine, the limit of 2^30 pairs in lists comes first. */
-    if (!on_opencl() && npr_host_memory_left() / MOST_PAIR_BYTES < 3U << 28)
+    if (!on_a_device() && npr_host_memory_left() / MOST_PAIR_BYTES < 3U << 28)
         tcase_add_test(slow, pairs_that_would_overfill_the_machine_are_refused);
     return suite;
 }

@@ -42,6 +42,10 @@ static Suite *(*const suites[])(void) = {
     events_suite,
     in_flight_suite,
     blocked_queue_suite,
+    detach_suite,
+    cuda_contexts_suite,
+    cuda_pointers_suite,
+    cuda_graphs_suite,
     grids_suite,
     periodic_suite,
     periodic_limits_suite,
@@ -93,7 +97,7 @@ static int run_named(const char *name)
     for (const configuration *c = configurations; c->name; c++) {
         if (strcmp(c->name, name) != 0) continue;
         if (configuration_runs_here(c)) return passes(c) ? EXIT_SUCCESS : EXIT_FAILURE;
-        printf("This processor has no %s.\n", name);
+        printf("This machine has no %s.\n", name);
         return EXIT_SKIPPED;
     }
     fprintf(stderr, "No configuration is named %s. There are:\n", name);

@@ -4,7 +4,7 @@
 
 static npr_method last_method(void)
 {
-    return on_opencl() ? NPR_METHOD_TREE : NPR_METHOD_SWEEP;
+    return on_a_device() ? NPR_METHOD_TREE : NPR_METHOD_SWEEP;
 }
 
 /* The tree must answer queries about the scene too. Frees it. */
@@ -144,7 +144,7 @@ static void expect_specks_to_be_parted(npr_method method, const scene *first, co
 
 START_TEST(clusters_just_out_of_reach_on_a_diagonal_are_parted)
 {
-    const npr_reach last = on_opencl() && _i < PERIODIC ? NPR_REACH_SUM : NPR_REACH_MAX;
+    const npr_reach last = on_a_device() && _i < PERIODIC ? NPR_REACH_SUM : NPR_REACH_MAX;
     for (npr_reach reach = NPR_REACH_SUM; reach <= last; reach++) {
         scene first = speck(_i, false, reach), second = speck(_i, true, reach);
         if (_i < PERIODIC) expect_specks_to_be_parted(NPR_METHOD_GRID, &first, &second);
@@ -219,7 +219,7 @@ Suite *methods_suite(void)
     add_for_tree_worlds(medium, clusters_just_out_of_reach_on_a_diagonal_are_parted,
                         SPHERE_VARIANTS);
     add_for_tree_worlds(medium, a_tree_parts_such_clusters_within_one_set, SPHERE_VARIANTS);
-    if (!on_opencl()) tcase_add_test(medium, sheets_that_float32_cannot_part_are_not_swept);
-    if (!on_opencl()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);
+    if (!on_a_device()) tcase_add_test(medium, sheets_that_float32_cannot_part_are_not_swept);
+    if (!on_a_device()) tcase_add_loop_test(medium, the_sweep_finds_the_long_axis, 0, 3);
     return suite;
 }

@@ -38,12 +38,12 @@ static npr_result count_pairs(const scene *s, npr_method method, bool splits, bo
         scene_free(&rest);
     }
     npr_shapes shapes = scene_shapes(s);
-    cl_mem rows = on_device ? upload(npr_cl_queue(f.context), s, &shapes) : NULL;
+    void *rows = on_device ? upload(f.context, s, &shapes) : NULL;
     shapes.count = count;
     f.result.size = sizeof f.result;
     expect_status(f.context, npr_set_update(f.set, &shapes), NPR_OK);
     expect_status(f.context, npr_search_run(f.search, f.set, &request, &f.result), NPR_OK);
-    if (rows) clReleaseMemObject(rows);
+    if (rows) device()->release(f.context, rows);
     npr_set_destroy(request.against);
     finder_close(&f);
     return f.result;
@@ -53,11 +53,12 @@ START_TEST(auto_makes_few_more_tests_than_the_best_method)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 1000);
     const uint64_t scenes = setting("NEARPAIRS_TEST_SCENES", 250) / 40 + 1;
-    const npr_method last = on_opencl() ? NPR_METHOD_TREE : NPR_METHOD_SWEEP;
+    const npr_method last = on_a_device() ? NPR_METHOD_TREE : NPR_METHOD_SWEEP;
     for (uint64_t seed = first; seed - first < scenes; seed++) {
         scene s = scene_uneven(_i, UNEVEN_COUNT, seed);
         const bool splits = seed % 3 == 0;
-        const npr_result chosen = count_pairs(&s, NPR_METHOD_AUTO, splits, on_opencl() && seed % 2);
+        const npr_result chosen =
+            count_pairs(&s, NPR_METHOD_AUTO, splits, on_a_device() && seed % 2);
         uint64_t best = UINT64_MAX;
         for (npr_method method = NPR_METHOD_GRID; method <= last; method++) {
             if (method == NPR_METHOD_BRUTE) continue;

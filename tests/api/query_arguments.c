@@ -93,7 +93,7 @@ END_TEST
 static void expect_refusal(const scene *s, const batch *b, uint32_t culprit, const char *words)
 {
     expect_error(f.context, finder_run_batch(&f, s, b, ANY_ORDER), NPR_ERROR_ARGUMENT, words);
-    if (on_opencl()) return;
+    if (on_a_device()) return;
     packed_query one;
     uint64_t count = 0;
     batch_pack_one(b, s, culprit, &one);
@@ -189,6 +189,6 @@ Suite *query_arguments_suite(void)
     tcase_add_loop_test(small, rays_and_frusta_need_an_open_world, NPR_QUERY_RAY, LAST_KIND + 1);
     tcase_add_loop_test(small, some_requests_do_not_go_with_queries, 0, 2);
     tcase_add_loop_test(small, an_invalid_entity_fails_a_query, 0, 2);
-    if (on_opencl()) tcase_add_test(small, a_device_refuses_what_needs_the_c_path);
+    if (on_a_device()) tcase_add_test(small, a_device_refuses_what_needs_the_c_path);
     return suite;
 }

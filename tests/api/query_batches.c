@@ -14,7 +14,7 @@ static const npr_request outputs[] = {
 /* Any index picks one of the outputs that the backend has. */
 static uint64_t expect_output(finder *f, const scene *s, const batch *b, size_t index)
 {
-    npr_request request = outputs[index % (LENGTH(outputs) - !on_opencl())];
+    npr_request request = outputs[index % (LENGTH(outputs) - !on_a_device())];
     request.distances = has_distances(b->kind) && request.output != NPR_OUTPUT_COUNT;
     return request.output == NPR_OUTPUT_DEVICE ? expect_batch_on_device(f, s, b, request)
                                                : expect_batch(f, s, b, request);
@@ -82,7 +82,7 @@ START_TEST(sets_and_batches_may_be_empty)
         for (int kind = FIRST_KIND; kind <= LAST_KIND && scene_takes(&s, kind); kind++) {
             batch b = plain_batch(&s, kind, counts[k][1], 1);
             for (size_t n = 0; n < LENGTH(outputs); n++) expect_output(&f, &s, &b, n);
-            if (!on_opencl()) expect_single_queries(&f, &s, &b);
+            if (!on_a_device()) expect_single_queries(&f, &s, &b);
             batch_free(&b);
         }
         scene_free(&s);
@@ -179,7 +179,7 @@ START_TEST(a_batch_survives_each_failed_allocation)
         expect_batch(&f, &s, &b, all_about(&b));
         finder_close(&f);
     }
-    ck_assert_uint_gt(call, on_opencl() ? 1 : 2); /* A device holds the other buffers. */
+    ck_assert_uint_gt(call, on_a_device() ? 1 : 2); /* A device holds the other buffers. */
     destroy_without_leaks(context);
     batch_free(&b);
     scene_free(&s);

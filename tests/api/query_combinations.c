@@ -20,7 +20,7 @@ static scene choose_entities(rng *random, int world, uint64_t seed)
 
 static npr_request choose_request(rng *random, const batch *b)
 {
-    npr_request request = {.output = random_below(random, on_opencl() ? 5 : 4)};
+    npr_request request = {.output = random_below(random, on_a_device() ? 5 : 4)};
     request.sorted = one_in(random, 2);
     if (request.output == NPR_OUTPUT_COUNT) return request;
     request.distances = has_distances(b->kind) && !one_in(random, 4);
@@ -32,7 +32,7 @@ static uint64_t expect_some_batch(rng *random, finder *f, const scene *s, npr_qu
 {
     batch b = random_batch(random, s, kind, 1 + random_below(random, MOST_QUERIES));
     const npr_request request = choose_request(random, &b);
-    if (!on_opencl() && one_in(random, 3)) expect_single_queries(f, s, &b);
+    if (!on_a_device() && one_in(random, 3)) expect_single_queries(f, s, &b);
     const uint64_t count = request.output == NPR_OUTPUT_DEVICE
                                ? expect_batch_on_device(f, s, &b, request)
                                : expect_batch(f, s, &b, request);

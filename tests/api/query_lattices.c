@@ -266,7 +266,7 @@ Suite *query_lattices_suite(void)
     const variants periodic = tree_worlds() & ALL_VARIANTS << PERIODIC;
     add_for_variants(small, the_centre_of_a_sheared_cube_is_half_a_diagonal_away, periodic);
     add_for_variants(small, an_endless_column_meets_images_from_several_cells, periodic);
-    if (!on_opencl()) tcase_add_test(small, an_edited_set_is_queried_in_the_same_lattice);
+    if (!on_a_device()) tcase_add_test(small, an_edited_set_is_queried_in_the_same_lattice);
     TCase *medium = add_group(suite, "medium");
     add_for_variants(medium, pairs_keep_the_given_basis_between_queries,
                      periodic & SPHERE_VARIANTS << PERIODIC);

@@ -66,7 +66,7 @@ END_TEST
 Suite *shared_queries_suite(void)
 {
     Suite *suite = suite_create("shared_queries");
-    if (!on_opencl())
+    if (!on_a_device())
         tcase_add_loop_test(add_group(suite, "small"),
                             all_get_their_answers_after_an_update_and_after_edits, 0, 3);
     return suite;

@@ -114,7 +114,7 @@ END_TEST
 Suite *single_queries_suite(void)
 {
     Suite *suite = suite_create("single_queries");
-    if (on_opencl()) return suite;
+    if (on_a_device()) return suite;
     TCase *small = add_group(suite, "small");
     const int end = NPR_METHOD_SWEEP + 1;
     add_for_worlds(small, a_tree_answers_with_no_allocation, ALL_VARIANTS);

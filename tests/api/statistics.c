@@ -9,7 +9,7 @@ START_TEST(work_and_memory_are_reported)
     ck_assert_uint_lt(result.tests, result.possible_pairs / 10);
     ck_assert_uint_ge(result.set_bytes, 3000 * 3 * sizeof(float));
     ck_assert_uint_ge(result.pair_bytes, result.count * sizeof(npr_pair));
-    if (!on_opencl()) ck_assert_uint_eq(result.staging_bytes, 0);
+    if (!on_a_device()) ck_assert_uint_eq(result.staging_bytes, 0);
     ck_assert_uint_eq(result.skipped, 0);
     ck_assert_int_eq(result.invalid_reason, NPR_VALID);
 }

@@ -9,7 +9,6 @@ typedef struct CUgraph_st *CUgraph;
 typedef struct CUgraphExec_st *CUgraphExec;
 
 #define CALLERS_ERRORS(C)                                                                          \
-    C(CUDA_ERROR_INVALID_VALUE, 1)                                                                 \
     C(CUDA_ERROR_NOT_INITIALIZED, 3)                                                               \
     C(CUDA_ERROR_NO_DEVICE, 100)                                                                   \
     C(CUDA_ERROR_INVALID_DEVICE, 101)                                                              \
@@ -54,7 +53,6 @@ enum { CALLERS_CONSTANTS(AS_ENUMERATOR) };
     F(cuCtxDestroy_v2, CUcontext)                                                                  \
     F(cuCtxSetCurrent, CUcontext)                                                                  \
     F(cuCtxSynchronize, void)                                                                      \
-    F(cuStreamQuery, CUstream)                                                                     \
     F(cuStreamWaitEvent, CUstream, CUevent, unsigned)                                              \
     F(cuStreamWaitValue32_v2, CUstream, CUdeviceptr, uint32_t, unsigned)                           \
     F(cuStreamBeginCapture_v2, CUstream, CUstreamCaptureMode)                                      \

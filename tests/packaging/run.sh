@@ -53,7 +53,7 @@ check_pkg_config() {
 }
 
 check_headers() {
-    for header in "$prefix"/include/nearpairs{,_cl}.h; do
+    for header in "$prefix"/include/nearpairs{,_cl,_cuda}.h; do
         "$CC" -std=c11 "${strict[@]}" -fsyntax-only -x c "$header"
         "${CXX:-c++}" -std=c++11 "${strict[@]}" -fsyntax-only -x c++ "$header"
     done
@@ -67,7 +67,8 @@ check_symbols() {
         fail "the shared library does not export exactly what the headers declare"
     nm --extern-only --defined-only --just-symbols "$library.a" >"$work/symbols"
     ! grep -v '^npr_' "$work/symbols" || fail "the static library has names without npr_"
-    ! readelf --dynamic "$library.so" | grep OpenCL || fail "the library links the OpenCL loader"
+    ! readelf --dynamic "$library.so" | grep 'OpenCL\|libcuda\|nvrtc' ||
+        fail "the library links the OpenCL loader or CUDA"
 }
 
 # tests/mpi runs the example on several ranks.
@@ -91,7 +92,7 @@ check_installed() {
     mv "$work/first prefix" "$prefix"
     [ ! -e "$build/nearpairs" ] || expect_output_from "$prefix/bin/nearpairs" devices
     check_headers
-    check_symbols nearpairs "$prefix"/include/nearpairs{,_cl}.h
+    check_symbols nearpairs "$prefix"/include/nearpairs{,_cl,_cuda}.h
     check_cmake_consumer find_package C "$work/readme.c"
     check_cmake_consumer find_package CXX "$consumer/main.cpp"
     check_pkg_config

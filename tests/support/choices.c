@@ -38,7 +38,7 @@ npr_method choose_method(rng *random, const scene *s)
     if (one_in(random, 12)) return NPR_METHOD_BRUTE;
     if (!tree_runs_in(world_of(s))) return NPR_METHOD_GRID;
     if (one_in(random, 8)) return NPR_METHOD_AUTO;
-    if (!on_opencl() && one_in(random, 4)) return NPR_METHOD_SWEEP;
+    if (!on_a_device() && one_in(random, 4)) return NPR_METHOD_SWEEP;
     return one_in(random, 2) ? NPR_METHOD_TREE : NPR_METHOD_GRID;
 }
 

@@ -1,6 +1,7 @@
 #include "configuration.h"
 
 #include <check.h>
+#include <dlfcn.h>
 #include <stdlib.h>
 
 const configuration configurations[] = {
@@ -11,15 +12,17 @@ const configuration configurations[] = {
     {"threads", NPR_BACKEND_CPU, .threads = 16, .tuning = "least_chunk=16"},
     {"opencl-cpu", NPR_BACKEND_OPENCL, .kernels = NPR_KERNELS_CPU},
     {"opencl-gpu", NPR_BACKEND_OPENCL, .kernels = NPR_KERNELS_GPU},
+    {"cuda", NPR_BACKEND_CUDA, .kernels = NPR_KERNELS_GPU},
     {0},
 };
 
 static const configuration *current;
 static npr_context *shared;
 
-/* Asks the processor, so that a library which wrongly refuses a variant fails its tests. */
+/* Asks the machine, so that a library which wrongly refuses a configuration fails its tests. */
 bool configuration_runs_here(const configuration *c)
 {
+    if (c->backend == NPR_BACKEND_CUDA) return dlopen("libcuda.so.1", RTLD_LAZY);
 #if defined(__x86_64__) && !defined(WITHOUT_AVX2)
     if (c->simd == NPR_SIMD_AVX2) return __builtin_cpu_supports("avx2");
 #endif
@@ -49,10 +52,20 @@ npr_context_options context_options(void)
         .backend = current->backend,
         .kernels = current->kernels,
         .simd = current->simd,
-        .device = on_opencl() ? getenv("NEARPAIRS_TEST_DEVICE") : NULL,
+        .device = on_a_device() ? getenv("NEARPAIRS_TEST_DEVICE") : NULL,
         .tuning = tuning ? tuning : current->tuning,
         .threads = current->threads,
     };
+}
+
+bool on_a_device(void)
+{
+    return current->backend != NPR_BACKEND_CPU;
+}
+
+bool on_cuda(void)
+{
+    return current->backend == NPR_BACKEND_CUDA;
 }
 
 bool on_opencl(void)

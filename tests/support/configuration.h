@@ -16,8 +16,8 @@ typedef struct configuration {
 /* Ends with an entry that has no name. */
 extern const configuration configurations[];
 
-/* False only for a vector variant that the processor or the build lacks: OpenCL is always expected.
- */
+/* False only for a vector variant that the processor or the build lacks, and for CUDA with no
+ * driver. OpenCL is always expected. */
 bool configuration_runs_here(const configuration *c);
 
 void configuration_begin(const configuration *c);
@@ -26,6 +26,8 @@ void configuration_end(void);
 /* The current configuration's options, with NEARPAIRS_TEST_DEVICE and NEARPAIRS_TEST_TUNING. */
 npr_context_options context_options(void);
 
+bool on_a_device(void);
+bool on_cuda(void);
 bool on_opencl(void);
 
 /* Fails the test if the context cannot be made. */

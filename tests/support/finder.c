@@ -159,7 +159,7 @@ npr_result expect_scene(scene s)
     /* The gpu profile's tree is too slow to compile for the small tests. */
     if (tree_runs_in(world_of(&s)) && !on_gpu_profile())
         expect_method_to_agree(&s, NPR_METHOD_TREE, &f.result);
-    if (!on_opencl() && s.count <= LARGEST_SWEPT_COUNT)
+    if (!on_a_device() && s.count <= LARGEST_SWEPT_COUNT)
         expect_method_to_agree(&s, NPR_METHOD_SWEEP, &f.result);
     finder_close(&f);
     scene_free(&s);

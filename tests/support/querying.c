@@ -254,6 +254,6 @@ void expect_queries(const scene *s, const batch *b)
     finder f = finder_with_method(NPR_METHOD_TREE);
     finder_update(&f, f.set, s);
     expect_batch(&f, s, b, all_about(b));
-    if (!on_opencl()) expect_single_queries(&f, s, b);
+    if (!on_a_device()) expect_single_queries(&f, s, b);
     finder_close(&f);
 }

@@ -11,7 +11,7 @@
 static bool runs_every_variant(void)
 {
     const char *all = getenv("NEARPAIRS_TEST_ALL_FORMS");
-    return !on_opencl() || (all && strcmp(all, "1") == 0);
+    return !on_a_device() || (all && strcmp(all, "1") == 0);
 }
 
 bool on_gpu_profile(void)

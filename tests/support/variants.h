@@ -1,6 +1,6 @@
 /* Which kernel variants a test runs in. pocl takes many seconds to compile the kernels of each
  * variant, and as long again for a periodic world or NPR_REACH_MAX. So the C path runs every
- * variant, and OpenCL runs a few, unless NEARPAIRS_TEST_ALL_FORMS is 1. */
+ * variant, and a device runs a few, unless NEARPAIRS_TEST_ALL_FORMS is 1. */
 #ifndef TESTS_VARIANTS_H
 #define TESTS_VARIANTS_H
 
@@ -37,7 +37,7 @@ static inline variant variant_of(int world)
 /* Runs a test once for each world that has one of the variants and is run here, as `_i`. */
 void add_for_worlds(TCase *group, const TTest *test, variants chosen);
 
-/* The tree and the queries are one more program for each world, so OpenCL runs them in two. */
+/* The tree and the queries are one more program for each world, so a device runs them in two. */
 variants tree_worlds(void);
 
 bool tree_runs_in(int world);

@@ -49,14 +49,12 @@ void clear_queue(Queue *queue)
     while (queue->first) drop_first(queue);
 }
 
-/* After a sticky error, nothing more runs. */
 static bool run_up_to(Marker marker)
 {
     for (CUstream stream = marker.stream; !is_over(marker); stream->done++) {
-        CUcontext context = stream->object.context;
         Command *command = stream->queue.first;
-        expose_memory(context->device);
-        if (!context->sticky_error && !command->run(command)) return false;
+        expose_memory(stream->object.context->device);
+        if (!command->run(command)) return false;
         drop_first(&stream->queue);
     }
     return true;
