@@ -61,7 +61,7 @@ void npr_build_grid(Chain *chain, const Index *index, const KernelInput *shapes)
     chain->stage = NPR_STAGE_PLAN;
     if (!layout->frame.brute) {
         const uint32_t work =
-            is_gpu_profile(chain->engine) ? layout->frame.sample_count : layout->count;
+            is_gpu_profile(chain->engine) ? layout->frame.sample_count : layout->frame.count;
         LAUNCH(chain, sample_entities, npr_groups_sharing(chain->engine, work), &grid);
         profile->measure_gaps(chain, &grid);
     }
