@@ -98,7 +98,8 @@ typedef struct npr_allocator {
  * called on the thread that called the library. */
 typedef struct npr_task_system {
     /* Arranges one call of `task(data)`, on any thread, and returns a handle for `finish`. Or makes
-     * that call itself, and returns NULL. A task never waits for another, and needs 64 KB of stack.
+     * that call itself, and returns NULL. A task never waits for another, and needs 128 KB of
+     * stack.
      */
     void *(*enqueue)(void *user, void (*task)(void *data), void *data);
     /* Returns once that call has returned. */
@@ -129,7 +130,8 @@ typedef struct npr_context_options {
     const char *build_options;
     /* The most threads that the C path works on, the caller's included. With 0 or 1, the library
      * starts none. Otherwise it starts its own when an input is first large enough to gain, unless
-     * `tasks` is set. Results are the same for any count. A device ignores both. */
+     * `tasks` is set, which likewise is used only with 2 or more. Results are the same for any
+     * count. A device ignores both. */
     uint32_t threads;
     npr_task_system tasks;
 } npr_context_options;
@@ -592,8 +594,9 @@ typedef struct npr_hit {
  * nearest come nearest first, and other hits in any order. `*count` gets the number that there are:
  * if that is more than fit, `hits` is full and the status is NPR_ERROR_CAPACITY.
  *
- * It allocates nothing in a set of NPR_METHOD_TREE without a margin, nor in one that has been
- * edited. In any other, the first query after an update builds a tree, and allocates until warm.
+ * It allocates nothing in a set of NPR_METHOD_TREE with no margin or sharply sheared cell, nor in
+ * one that has been edited. In any other, the first query after an update builds a tree, and
+ * allocates until warm.
  *
  * Many threads may call it at once, while no other call uses the context. After a failure, read
  * npr_message only once they have all returned. */

@@ -76,6 +76,9 @@ bool npr_start_thread(Thread *thread)
     sigset_t all;
     sigset_t callers;
     sigfillset(&all);
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE,
+                          SIGILL}; /* Blocked, they skip a crash handler. */
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) sigdelset(&all, faults[i]);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
     const bool started = pthread_create(&thread->handle, NULL, enter, thread) == 0;
     pthread_sigmask(SIG_SETMASK, &callers, NULL);

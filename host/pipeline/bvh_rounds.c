@@ -42,3 +42,13 @@ npr_status npr_rebuild_bvh(Engine *engine, Task *task)
     npr_build_bvh(&chain, bvh, &shapes);
     return end_chain(&chain);
 }
+
+npr_status npr_complete_rounds(Engine *engine, Task *task)
+{
+    const bool has_bvh = task->traversal == TRAVERSE_BVH || task->fallback.bvh;
+    if (task->pass.may_give_up || !has_bvh || engine->is_capturing) return NPR_OK;
+    Index *bvh = traversed_bvh(task);
+    if (!bvh->bvh_rounds || bvh->bvh_rounds >= bvh->layout.bvh.rounds) return NPR_OK;
+    bvh->bvh_rounds = MAX_ROUNDS;
+    return npr_rebuild_bvh(engine, task);
+}

@@ -13,4 +13,7 @@ bool npr_note_rounds(const Engine *engine, const Task *task, const Counters *cou
 
 npr_status npr_rebuild_bvh(Engine *engine, Task *task);
 
+/* Before a traversal that cannot give up, builds its BVH again unless that had every round. */
+npr_status npr_complete_rounds(Engine *engine, Task *task);
+
 #endif

@@ -84,12 +84,15 @@ npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool m
     task->pass.if_wasteful = may_give_up ? GIVE_UP : GO_ON;
     const bool is_in_doubt =
         set->bvh_updates_left || (!may_give_up && (is_unknown(first) || is_unknown(second)));
-    first->was_audited = second->was_audited = true;
+    task->fallback.audited[0] = first;
+    task->fallback.audited[1] = second;
     return is_in_doubt ? prepare_at_submit(task, set) : NPR_OK;
 }
 
 bool npr_note_audit(const Task *task, const Counters *counters)
 {
+    npr_set *const *audited = task->fallback.audited;
+    if (audited[0]) audited[0]->was_audited = audited[1]->was_audited = true;
     if (!counters->is_wasteful || !task->fallback.set) return false;
     task->fallback.set->bvh_updates_left = BVH_UPDATES;
     return task->pass.if_wasteful == GIVE_UP;

@@ -77,21 +77,22 @@ static bool wants_plain_pairs(const SearchArguments *search)
            !search->pass.partial && !search->own_tags;
 }
 
-/* A work-item by itself makes a bounded number of tests, so those launches need no limit. */
-static void scan_alone(const Chain *chain, SearchArguments search)
+/* A work-item by itself judges its work by one line of cells, so it too can meet a heavy one. */
+static void scan_alone(const Chain *chain, SearchArguments *search)
 {
     const Tuning *tuning = &chain->engine->tuning;
     const uint64_t tests = tests_per_launch(chain->engine);
-    const uint64_t most =
-        tests ? round_up(tests / tuning->solo_tests + 1, tuning->group_size) : search.count;
-    search.max_tests = 0;
-    for (uint64_t first = 0; first < search.count; first += most) {
-        const uint32_t groups = groups_for(chain, smaller(most, search.count - first), 1);
-        search.share = (uint32_t)first;
-        if (tuning->lean_scan && wants_plain_pairs(&search))
-            LAUNCH(chain, scan_plain_pairs, groups, &search);
+    const uint64_t bounded =
+        tests ? smaller(tests / tuning->solo_tests, search->count) : search->count;
+    const uint64_t most = round_up(bounded / search->pass.launches + 1, tuning->group_size);
+    npr_allow_tests(chain->engine, search, search->pass.launches);
+    for (uint64_t first = 0; first < search->count; first += most) {
+        const uint32_t groups = groups_for(chain, smaller(most, search->count - first), 1);
+        search->share = (uint32_t)first;
+        if (tuning->lean_scan && wants_plain_pairs(search))
+            LAUNCH(chain, scan_plain_pairs, groups, search);
         else
-            LAUNCH(chain, scan_entities, groups, &search);
+            LAUNCH(chain, scan_entities, groups, search);
     }
 }
 
@@ -99,7 +100,7 @@ static void scan(const Chain *chain, SearchArguments *search)
 {
     const uint32_t team_groups =
         min_uint(chain->engine->tuning.team_groups, 1U << bit_width(search->count / 32));
-    scan_alone(chain, *search);
+    scan_alone(chain, search);
     npr_launch_in_parts(chain, KERNEL_scan_in_teams, team_groups, search);
 }
 

@@ -227,6 +227,7 @@ npr_status npr_begin_search(Engine *engine, SearchState *state)
 
     npr_status status = npr_storage_open(engine, &state->storage);
     if (status == NPR_OK) status = npr_restore_skins(engine, &state->task);
+    if (status == NPR_OK) status = npr_complete_rounds(engine, &state->task);
     if (status == NPR_OK && reserves) status = reserve(engine, state, least, least);
     if (status == NPR_OK && reserves)
         status =

@@ -7,6 +7,7 @@
 /* See fallback.h. */
 typedef struct {
     npr_set *set;         /* Whose BVH it is. NULL if the task cannot fall back. */
+    npr_set *audited[2];  /* The sets that learn from the audit, once the host has its outcome. */
     Index *index, *bvh;   /* Once the BVH is built, it is traversed in place of that index. */
     uint64_t added_bytes; /* What the set's memory has grown by since the submit. */
 } Fallback;

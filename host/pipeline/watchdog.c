@@ -2,17 +2,22 @@
 
 #include "base/numbers.h"
 
-#define MOST_LAUNCHES 4096 /* So that work-items can be numbered across them in 30 bits. */
+#define MOST_LAUNCHES 1024 /* So that work-items can be numbered across them in 30 bits. */
 #define GROWTH 8
+
+void npr_allow_tests(const Engine *engine, SearchArguments *search, uint32_t launches)
+{
+    const uint64_t each = tests_per_launch(engine);
+    const bool is_limited = search->pass.may_give_up && search->pass.launches < MOST_LAUNCHES;
+    if (each) search->max_tests = is_limited ? search->max_tests + launches * each : UINT64_MAX;
+}
 
 void npr_launch_in_parts(const Chain *chain, KernelId kernel, uint32_t groups,
                          SearchArguments *search)
 {
-    const uint64_t each = tests_per_launch(chain->engine);
     Pass *pass = &search->pass;
-    const bool is_limited = pass->may_give_up && pass->launches < MOST_LAUNCHES;
     for (pass->launch = 0; pass->launch < pass->launches; pass->launch++) {
-        if (each) search->max_tests = is_limited ? search->max_tests + each : UINT64_MAX;
+        npr_allow_tests(chain->engine, search, 1);
         chain->engine->runtime->launch(chain, kernel, groups, search);
     }
 }
@@ -26,7 +31,7 @@ bool npr_note_launches(const Engine *engine, Task *task, const Counters *counter
     uint32_t *now = &task->pass.launches;
     if (counters->is_too_heavy) *now = min_uint(*now * GROWTH, MOST_LAUNCHES);
     const uint64_t enough = 2 * wide(counters->heavy_tests) / tests_per_launch(engine) + 1;
-    *launches =
-        (uint32_t)smaller(enough * GROWTH < *now ? enough : larger(enough, *now), MOST_LAUNCHES);
+    const bool is_far_less = enough == 1 || enough * GROWTH < *now;
+    *launches = (uint32_t)smaller(is_far_less ? enough : larger(enough, *now), MOST_LAUNCHES);
     return counters->is_too_heavy;
 }

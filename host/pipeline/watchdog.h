@@ -11,8 +11,11 @@ static inline uint64_t tests_per_launch(const Engine *engine)
     return is_gpu_profile(engine) ? UINT64_C(1000) * engine->tuning.launch_tests : 0;
 }
 
-/* Runs a traversal's kernel once for each of the pass's launches. The limit on tests goes on from
- * the one in `search`, since the counters add up all launches. */
+/* Raises the limit on tests in `search` by that of so many launches. It only ever rises, since the
+ * counters add up all launches. */
+void npr_allow_tests(const Engine *engine, SearchArguments *search, uint32_t launches);
+
+/* Runs a traversal's kernel once for each of the pass's launches. */
 void npr_launch_in_parts(const Chain *chain, KernelId kernel, uint32_t groups,
                          SearchArguments *search);
 

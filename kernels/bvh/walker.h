@@ -53,7 +53,7 @@ FUNCTION void open_walker(Walker *walker, Sink sink, Filter filter)
 FUNCTION bool must_stop_walking(Walker *walker)
 {
     if (PACKET > 1) return must_stop(&walker->hits);
-    if (walker->tests < UNCOUNTED_PAIRS) return false;
+    if (walker->tests < UNCOUNTED_PAIRS) return walker->hits.is_stopped;
     if (passes_max_tests(walker->hits.sink, walker->tests)) {
         stop_scan(walker->hits.sink.counters);
         walker->hits.is_stopped = true;

@@ -84,7 +84,6 @@ KERNEL(scan_plain_pairs, SEARCH)
     index.tags = 0;
     Sink sink = SINK_FROM_PARAMETERS;
     sink.kind = SINK_PAIRS;
-    sink.max_tests = 0;
     sink.pass.side = SIDE_WITHIN;
     sink.pass.partial = false;
     scan_alone(&buffer, (Scan){index, index, sink}, share + worker(), count, jobs);

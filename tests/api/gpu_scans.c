@@ -108,6 +108,48 @@ START_TEST(a_bvh_is_built_again_when_it_needs_more_rounds)
 }
 END_TEST
 
+START_TEST(a_traversal_that_cannot_run_again_gets_every_round_first)
+{
+    enum { COUNT = 6000 };
+    finder f = finder_with_method(NPR_METHOD_TREE);
+    scene s = scene_cloud(SPHERES_3D, COUNT, 1);
+    expect_frame(&f, &s, ANY_ORDER);
+    scene_move(&s, 0, 0, 1e9);
+    const npr_request request = {.output = NPR_OUTPUT_DEVICE, .capacity = 10 * (uint64_t)COUNT};
+    expect_status(f.context, finder_submit(&f, &s, request), NPR_OK);
+    expect_status(f.context, finder_wait(&f), NPR_OK);
+    ck_assert(!f.result.ran_again);
+    ck_assert_uint_lt(f.result.tests, 200 * (uint64_t)COUNT);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
+/* At some of these offsets, the other pile is in no middle line of a stencil. */
+START_TEST(a_heavy_line_beside_an_entitys_own_splits_the_scan_too)
+{
+    enum { COUNT = 3000, LOOSE = 20 };
+    for (int step = 0; step < 7; step++) {
+        finder f = skipping_finder("launch_tests=1000,team_groups=1", NPR_METHOD_GRID);
+        scene piles[2] = {scene_pile(SPHERES_3D, COUNT), scene_pile(SPHERES_3D, COUNT)};
+        for (uint32_t i = 0; i < 2 * COUNT; i++) {
+            const uint32_t row = i / 2;
+            for (uint32_t axis = 0; axis < 3 && row < LOOSE; axis++)
+                scene_move(&piles[i % 2], row, axis, 5 * sin(3.0 * i + axis));
+            if (i % 2) scene_move(&piles[1], row, 1, 0.15 * step);
+        }
+        const npr_request request = {
+            .output = NPR_OUTPUT_COUNT,
+            .against = finder_add_set(&f, &piles[1], (npr_set_options){.method = NPR_METHOD_GRID})};
+        expect_status(f.context, finder_run(&f, &piles[0], request), NPR_OK);
+        ck_assert(f.result.ran_again || f.result.tests < 2000000);
+        npr_context_destroy(f.context);
+        scene_free(&piles[0]);
+        scene_free(&piles[1]);
+    }
+}
+END_TEST
+
 Suite *gpu_scans_suite(void)
 {
     Suite *suite = suite_create("gpu_scans");
@@ -118,5 +160,7 @@ Suite *gpu_scans_suite(void)
     tcase_add_loop_test(medium, a_heavy_traversal_is_split_and_the_next_frame_starts_so, 0, 3);
     tcase_add_loop_test(medium, split_traversals_serve_margins_two_sets_and_chunks, 0, 3);
     tcase_add_test(medium, a_bvh_is_built_again_when_it_needs_more_rounds);
+    tcase_add_test(medium, a_traversal_that_cannot_run_again_gets_every_round_first);
+    tcase_add_test(medium, a_heavy_line_beside_an_entitys_own_splits_the_scan_too);
     return suite;
 }

@@ -86,7 +86,8 @@ static npr_status choose_tuning(Engine *engine, const Device *device, const char
         tuning->launch_tests =
             npr_launch_tests_for(npr_speed_of(&device->cl, device->id, &engine->info));
     tuning->warp_ptx = capability >= 7;
-    tuning->wait_by_sleeping = capability > 0; /* NVIDIA's own waits spin a core. */
+    /* A driver's own wait may spin a core, and passes on no cancel. */
+    tuning->wait_by_sleeping = engine->info.is_gpu;
     while (tuning->group_size > larger(largest_group, LEAST_GROUP_SIZE)) tuning->group_size /= 2;
     TRY(npr_override_tuning(engine, overrides));
     tuning->warp_ptx &= capability >= 7; /* pocl would accept the PTX, and crash at the launch. */
