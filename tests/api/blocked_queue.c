@@ -119,11 +119,11 @@ Suite *blocked_queue_suite(void)
 {
     Suite *suite = suite_create("blocked_queue");
     if (!on_a_device()) return suite;
-    TCase *medium = add_group(suite, "medium");
-    tcase_add_checked_fixture(medium, begin, end);
-    tcase_add_test(medium, two_frames_from_the_host_are_submitted_and_polled);
-    tcase_add_test(medium, a_poll_makes_room_without_waiting);
-    tcase_add_test(medium, sorted_pairs_and_events_are_on_the_device_after_one_submit);
-    tcase_add_test(medium, the_device_learns_of_too_little_room_and_of_a_bad_entity);
+    TCase *group = add_stream_group(suite);
+    tcase_add_checked_fixture(group, begin, end);
+    tcase_add_test(group, two_frames_from_the_host_are_submitted_and_polled);
+    tcase_add_test(group, a_poll_makes_room_without_waiting);
+    tcase_add_test(group, sorted_pairs_and_events_are_on_the_device_after_one_submit);
+    tcase_add_test(group, the_device_learns_of_too_little_room_and_of_a_bad_entity);
     return suite;
 }

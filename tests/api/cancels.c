@@ -250,11 +250,12 @@ Suite *cancels_suite(void)
     TCase *medium = add_group(suite, "medium");
     tcase_add_loop_test(medium, a_long_search_ends_early_and_the_next_one_works, 0, stopping);
     tcase_add_loop_test(medium, a_long_batch_ends_early_and_the_next_one_works, 0, 2);
-    tcase_add_loop_test(medium, a_margin_and_a_history_keep_nothing_of_a_scan_that_was_cut_short, 0,
-                        2);
-    tcase_add_test(medium, a_cancel_during_the_update_of_npr_find_pairs_counts);
     tcase_add_test(medium, a_later_frame_in_flight_goes_on_and_skips_the_cancelled_one);
     tcase_add_loop_test(medium, no_chunk_follows_a_cancel, 0, 2);
     tcase_add_loop_test(medium, max_pairs_ends_a_search_early_with_a_lower_bound, 0, 2 * stopping);
+    if (on_cuda()) return suite; /* Its buffers never come from the allocator that cancels. */
+    tcase_add_loop_test(medium, a_margin_and_a_history_keep_nothing_of_a_scan_that_was_cut_short, 0,
+                        2);
+    tcase_add_test(medium, a_cancel_during_the_update_of_npr_find_pairs_counts);
     return suite;
 }

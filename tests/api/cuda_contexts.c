@@ -182,7 +182,7 @@ Suite *cuda_contexts_suite(void)
 {
     Suite *suite = suite_create("cuda_contexts");
     if (!on_cuda()) return suite;
-    TCase *small = add_cuda_group(suite);
+    TCase *small = add_stream_group(suite);
     tcase_add_test(small, each_listed_device_can_be_chosen);
     tcase_add_test(small, only_a_request_selects_cuda);
     tcase_add_test(small, options_that_do_not_suit_cuda_are_refused);

@@ -235,7 +235,7 @@ Suite *cuda_graphs_suite(void)
 {
     Suite *suite = suite_create("cuda_graphs");
     if (!on_cuda()) return suite;
-    TCase *small = add_cuda_group(suite);
+    TCase *small = add_stream_group(suite);
     tcase_add_checked_fixture(small, NULL, end);
     tcase_add_test(small, a_replay_finds_the_pairs_of_the_moved_shapes);
     tcase_add_test(small, the_summary_tells_of_a_replay_that_failed);

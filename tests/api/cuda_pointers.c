@@ -56,7 +56,7 @@ START_TEST(a_stray_pointer_is_refused)
     with_labels.groups.buffer = s.rows;
     expect_refusal(with_labels, "first value");
     npr_shapes too_long = shapes;
-    too_long.radii.stride = 1 << 20;
+    too_long.radii.stride = (size_t)1 << 31; /* Far from any other allocation. */
     expect_refusal(too_long, "last value");
 }
 END_TEST
@@ -108,7 +108,7 @@ Suite *cuda_pointers_suite(void)
 {
     Suite *suite = suite_create("cuda_pointers");
     if (!on_cuda()) return suite;
-    TCase *small = add_cuda_group(suite);
+    TCase *small = add_stream_group(suite);
     tcase_add_checked_fixture(small, begin, end);
     tcase_add_test(small, a_stray_pointer_is_refused);
     tcase_add_test(small, a_pointer_into_an_array_needs_only_the_alignment_of_a_value);

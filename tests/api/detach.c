@@ -109,6 +109,6 @@ Suite *detach_suite(void)
     if (!on_a_device()) return suite;
     tcase_add_test(small, only_the_summary_tells_of_overflow_and_the_search_stays_usable);
     tcase_add_test(small, a_detached_search_can_be_destroyed_at_once);
-    tcase_add_test(add_group(suite, "medium"), frames_follow_each_other_while_the_queue_is_held);
+    tcase_add_test(add_stream_group(suite), frames_follow_each_other_while_the_queue_is_held);
     return suite;
 }

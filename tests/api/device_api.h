@@ -43,4 +43,13 @@ static inline const device_api *device(void)
     return on_cuda() ? &cuda_api : &opencl_api;
 }
 
+/* For tests of queues and streams that need no kernels but those for 3D spheres in a grid. They are
+ * CUDA's everyday tests, under the tag `streams`. */
+static inline TCase *add_stream_group(Suite *suite)
+{
+    TCase *group = add_group(suite, on_cuda() ? "small" : "medium");
+    if (on_cuda()) tcase_set_tags(group, "small streams");
+    return group;
+}
+
 #endif

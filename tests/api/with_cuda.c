@@ -2,8 +2,6 @@
 
 #include "with_cuda.h"
 
-#include "device_api.h"
-
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>

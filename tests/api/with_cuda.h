@@ -4,9 +4,7 @@
 #define TESTS_WITH_CUDA_H
 
 #include "../cuda/callers_api.h"
-#include "suites.h"
-
-#include <nearpairs_cuda.h>
+#include "device_api.h"
 
 /* Initialised. */
 const CallersDriver *driver(void);
@@ -19,14 +17,6 @@ CUcontext current_cuda_context(void);
 /* Makes the CUDA context of this context's stream current until `leave`, and returns the stream. */
 CUstream enter(const npr_context *context);
 void leave(void);
-
-/* Small tests of what only CUDA has, which need no kernels but those for 3D spheres in a grid. */
-static inline TCase *add_cuda_group(Suite *suite)
-{
-    TCase *group = add_group(suite, "small");
-    tcase_set_tags(group, "small cuda");
-    return group;
-}
 
 static inline void *address_of(CUdeviceptr pointer)
 {

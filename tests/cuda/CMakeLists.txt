@@ -42,13 +42,15 @@ endforeach()
 
 set(lib "${CMAKE_CURRENT_BINARY_DIR}/lib")
 set(on_stand_in "LD_LIBRARY_PATH=${lib}" CUDA_VISIBLE_DEVICES=0,1)
-add_suite_run(cuda-small COMMAND nearpairs_tests cuda
-    ENVIRONMENT ${on_stand_in} CK_INCLUDE_TAGS=cuda)
+add_suite_run(cuda-streams COMMAND nearpairs_tests cuda
+    ENVIRONMENT ${on_stand_in} CK_INCLUDE_TAGS=streams)
 
 # A sort's cost here grows with the square of the group size.
 set(with_small_groups ${on_stand_in} NEARPAIRS_TEST_TUNING=group_size=64,team_groups=8)
 add_suite_run(cuda-api LABEL ci COMMAND nearpairs_tests cuda
     ENVIRONMENT ${with_small_groups} CK_INCLUDE_TAGS=small NEARPAIRS_TEST_SCENES=50)
+add_suite_run(cuda-graphs LABEL ci COMMAND nearpairs_tests cuda
+    ENVIRONMENT ${with_small_groups} CK_INCLUDE_TAGS=medium CK_RUN_SUITE=cuda_graphs)
 add_suite_run(cuda-api-medium LABEL extended COMMAND nearpairs_tests cuda
     ENVIRONMENT ${with_small_groups} CK_INCLUDE_TAGS=medium)
 add_suite_run(cuda-faults LABEL ci COMMAND cuda_faults

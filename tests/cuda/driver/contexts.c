@@ -73,7 +73,7 @@ CUresult cuCtxDestroy_v2(CUcontext context)
     return release(context);
 }
 
-/* This and the next only reach the thread's own state, so the real ones cannot fail at random. */
+/* The next four reach only the thread's own state, so they are never made to fail. */
 CUresult cuCtxPushCurrent_v2(CUcontext context)
 {
     BEGIN_CALL(RELEASES);

@@ -3,7 +3,7 @@
  *
  * - A stream's commands run only when a call waits for them or polls them.
  * - A stream, event or module can be used only while its own context is current.
- * - Device memory faults when host code touches it, when it is freed, or past its end.
+ * - Device memory faults when host code touches it, once it is freed, or well past its end.
  * - Fresh memory holds no zeros. */
 #ifndef TESTS_DRIVER_H
 #define TESTS_DRIVER_H

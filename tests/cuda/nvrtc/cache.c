@@ -56,9 +56,7 @@ bool find_or_compile(const char *source, const char *const *options, char path[P
 {
     uint64_t hash = hash_in(hash_in(0xCBF29CE484222325, TOOLS_HASH), source);
     for (int k = 0; options[k]; k++) hash = hash_in(hash, options[k]);
-    const char *folder = getenv("NEARPAIRS_TEST_CUDA_CACHE");
-    if (!folder) folder = CACHE_FOLDER;
-    mkdir(folder, 0777);
-    snprintf(path, PATH_BYTES, "%s/%016" PRIx64 ".so", folder, hash);
+    mkdir(CACHE_FOLDER, 0777);
+    snprintf(path, PATH_BYTES, "%s/%016" PRIx64 ".so", CACHE_FOLDER, hash);
     return access(path, R_OK) == 0 || compile(source, options, path, log);
 }
