@@ -109,13 +109,17 @@ START_TEST(a_graph_has_lists_filters_and_periods)
 }
 END_TEST
 
-/* The first frame's BVH needs one round of sorting, and the clusters of the last need more. */
+/* The first frame's BVH needs one round of sorting, and the outliers of the last need more. */
 START_TEST(a_graph_builds_a_bvh_for_any_shapes)
 {
     warm_up(finder_with_method(NPR_METHOD_TREE), scene_cloud(SPHERES_3D, COUNT, 1), SORTED);
-    expect_replays_among_other_frames();
+    begin_capture();
+    end_capture_with_a_frame();
+    expect_right_replay();
     for (uint32_t i = 0; i < 3; i++) scene_move(&s, i, i, pow(1e4, i + 1));
     expect_right_replay();
+    expect_status(f.context, npr_search_run(f.search, f.set, &request, &f.result), NPR_OK);
+    ck_assert_msg(!f.result.ran_again, "the graph's BVH had to be built again");
 }
 END_TEST
 
@@ -139,9 +143,10 @@ START_TEST(the_summary_tells_of_a_replay_that_failed)
 }
 END_TEST
 
+/* A thread looks for a cancel only after thousands of tests. */
 START_TEST(a_cancel_does_not_reach_a_graph)
 {
-    warm_up_plainly();
+    warm_up(finder_open(), scene_cloud(SPHERES_3D, 12000, 1), ANY_ORDER);
     begin_capture();
     end_capture_with_a_frame();
     finder other = finder_open();
@@ -150,7 +155,9 @@ START_TEST(a_cancel_does_not_reach_a_graph)
     expect_status(f.context, finder_wait(&other), NPR_CANCELLED);
     finder_close(&other);
     ck_assert_uint_eq(driver()->cuCtxSynchronize(), CUDA_SUCCESS);
-    expect_right_replay();
+    scene pile = scene_pile(SPHERES_3D, s.count);
+    ck_assert_uint_eq(summary_after(&pile).needed, all_pairs_among(pile.count));
+    scene_free(&pile);
 }
 END_TEST
 
@@ -239,7 +246,6 @@ Suite *cuda_graphs_suite(void)
     tcase_add_checked_fixture(small, NULL, end);
     tcase_add_test(small, a_replay_finds_the_pairs_of_the_moved_shapes);
     tcase_add_test(small, the_summary_tells_of_a_replay_that_failed);
-    tcase_add_test(small, a_cancel_does_not_reach_a_graph);
     tcase_add_test(small, what_needs_the_host_is_refused_and_the_capture_goes_on);
     tcase_add_test(small, what_waits_is_refused_and_the_capture_goes_on);
     tcase_add_test(small, what_allocates_or_compiles_is_refused_and_the_capture_goes_on);
@@ -247,5 +253,6 @@ Suite *cuda_graphs_suite(void)
     tcase_add_checked_fixture(medium, NULL, end);
     add_for_worlds(medium, a_graph_has_lists_filters_and_periods, ALL_VARIANTS);
     tcase_add_test(medium, a_graph_builds_a_bvh_for_any_shapes);
+    tcase_add_test(medium, a_cancel_does_not_reach_a_graph);
     return suite;
 }

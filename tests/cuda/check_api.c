@@ -1,11 +1,8 @@
-/* This compiles, with -Werror and NVIDIA's headers, only if the project's own declarations of CUDA
- * agree with them. */
-#if __has_include(<cuda.h>) /* A linter may have no CUDA. */
-
-#include <cuda.h>
-#include <nvrtc.h>
-
+/* This compiles with -Werror only if the project's own declarations of CUDA agree with NVIDIA's.
+ * .ci/run puts cuda.h and nvrtc.h of CUDA 12 before it, which a linter does not. */
 #include "callers_api.h"
+
+#ifdef CUDA_VERSION
 
 #define SAME_VALUE(name, value) _Static_assert((name) == (value), #name " has another value");
 CUDA_CONSTANTS(SAME_VALUE)

@@ -69,6 +69,7 @@ CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device)
 CUresult cuCtxDestroy_v2(CUcontext context)
 {
     BEGIN_CALL(RELEASES);
+    if (!context) return CUDA_ERROR_INVALID_VALUE;
     if (context == current_context()) depth--;
     return release(context);
 }

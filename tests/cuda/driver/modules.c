@@ -69,7 +69,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
 {
     BEGIN_CALL(IN_CONTEXT);
-    CHECK(check_object(function ? function->module : NULL));
+    if (!function) return CUDA_ERROR_INVALID_HANDLE;
+    CHECK(check_object(function->module));
     if (attribute != CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) return CUDA_ERROR_INVALID_VALUE;
     *value = MOST_THREADS;
     return CUDA_SUCCESS;
@@ -121,7 +122,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         CUstream stream, void **values, void **extra)
 {
     BEGIN_CALL(IN_CONTEXT);
-    CHECK(check_object(function ? function->module : NULL));
+    if (!function) return CUDA_ERROR_INVALID_HANDLE;
+    CHECK(check_object(function->module));
     CHECK(resolve_stream(&stream));
     if (grid_x == 0 || grid_x > INT32_MAX || block_x == 0 || block_x > MOST_THREADS)
         return CUDA_ERROR_INVALID_VALUE;
