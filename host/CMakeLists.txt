@@ -37,8 +37,8 @@ file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c
 list(REMOVE_ITEM sources ${api_sources})
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-foreach(program IN ITEMS gpu_common gpu_grid gpu_rows gpu_bvh
-        cpu_common cpu_grid cpu_rows cpu_bvh)
+foreach(program IN ITEMS gpu_common gpu_grid gpu_rows gpu_bvh gpu_neighbourhoods
+        cpu_common cpu_grid cpu_rows cpu_bvh cpu_neighbourhoods)
     set(name npr_${program})
     add_custom_command(OUTPUT ${name}.c
         COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/programs/${program}.cl"
@@ -90,14 +90,19 @@ function(add_host_program name program variant)
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-# The BVH's loops are vectors already, so GCC's -O3 would only make them slow to compile.
+# These programs' loops are vectors already, so GCC's -O3 would only make them slow to compile.
 set(quicker $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O2>)
-add_host_program(npr_host_common common 0)
+foreach(simd IN LISTS instruction_sets)
+    add_host_program(npr_${simd}_common common 0 ${${simd}_options})
+endforeach()
 foreach(variant RANGE 7)
     add_host_program(npr_rows_${variant} rows ${variant})
     foreach(simd IN LISTS instruction_sets)
         add_host_program(npr_${simd}_grid_${variant} grid ${variant} ${${simd}_options})
-        add_host_program(npr_${simd}_bvh_${variant} bvh ${variant} ${${simd}_options} ${quicker})
+        foreach(program IN ITEMS bvh neighbourhoods)
+            add_host_program(npr_${simd}_${program}_${variant} ${program} ${variant}
+                ${${simd}_options} ${quicker})
+        endforeach()
     endforeach()
 endforeach()
 

@@ -369,12 +369,40 @@ typedef struct npr_chunk {
  * library on the same context. */
 typedef bool (*npr_chunk_callback)(void *user, const npr_chunk *chunk);
 
+/* One entity's neighbours. The last two members are NULL unless they were asked for. */
+typedef struct npr_neighbourhood {
+    size_t size;
+    uint32_t row, count;
+    uint32_t thread; /* Below the context's thread count. No two calls at once have the same. */
+    const uint32_t *neighbours;
+    const npr_shift *shifts;
+    npr_distances distances;
+} npr_neighbourhood;
+
+/* It is called once for each row of the searched set, in no order, and on the C path from all the
+ * context's threads at once. The neighbourhood is valid during the call. Returns false to stop the
+ * search. It must not call the library on the same context, except to cancel. */
+typedef bool (*npr_neighbours_callback)(void *user, const npr_neighbourhood *neighbourhood);
+
+/* What a search gives in place of pairs. Its memory follows the entities, however many pairs there
+ * are. */
+typedef enum npr_reduction {
+    NPR_REDUCTION_NONE = 0,
+    NPR_REDUCTION_COUNTS = 1,   /* The length that each row's full list would have. */
+    NPR_REDUCTION_HISTOGRAM = 2 /* Of the distances, with each pair once. Only for spheres. */
+} npr_reduction;
+
+#define NPR_MAX_BINS 4096
+
 typedef enum npr_output {
     NPR_OUTPUT_GROW = 0,   /* Into host memory that the search owns and grows as needed. */
     NPR_OUTPUT_COUNT = 1,  /* Only count them. */
     NPR_OUTPUT_BUFFER = 2, /* Into `buffer`, never past `capacity`. */
     NPR_OUTPUT_CHUNKS = 3, /* To `on_chunk`, piece by piece, so any number of pairs fits. */
-    NPR_OUTPUT_DEVICE = 4  /* Left there: see nearpairs_cl.h and nearpairs_cuda.h. */
+    NPR_OUTPUT_DEVICE = 4, /* Left there: see nearpairs_cl.h and nearpairs_cuda.h. */
+    /* Each row's full list to `on_neighbours`. The C path stores none and makes one pass. A list
+     * of over 2,048 makes it call the allocator from that thread, though from one at a time. */
+    NPR_OUTPUT_NEIGHBOURS = 5
 } npr_output;
 
 typedef struct npr_request {
@@ -411,6 +439,29 @@ typedef struct npr_request {
      * after it has found more than this many, with NPR_ERROR_CAPACITY, or more than it can store,
      * with NPR_ERROR_MEMORY. The result's count is then only a lower bound. */
     uint64_t max_pairs;
+
+    /* The Verlet list of a set with a margin, in place of its pairs: all that were within about the
+     * margin of touching when it was last built, which include all that overlap now. Until
+     * npr_result.rebuilt, the same request does no work and gives the same arrays. A history sees
+     * only the rebuilds. There are no shifts, distances, counts or chunks. On a device, the submit
+     * waits for the update's check of the displacements, so the list that it gives is never stale.
+     */
+    bool candidates;
+    /* Within one set, each pair has the lower id as its i, in place of the lower row. So it keeps
+     * its direction when rows are reordered. Not with full lists, or chunks of lists or sorted
+     * pairs. */
+    bool oriented_by_id;
+    /* Unless this is zero, each full list of spheres has only its nearest this many: nearest first,
+     * ties by row, and always with distances. The result's count is then that of the entries. There
+     * is no buffer or history. */
+    uint32_t max_neighbours;
+    npr_neighbours_callback on_neighbours; /* It gets `user`. `lists` may be left out. */
+    /* The output is NPR_OUTPUT_GROW or NPR_OUTPUT_DEVICE, and nothing else is asked for. */
+    npr_reduction reduction;
+    /* A histogram's bin k has the distances from bin_edges[k] up to bin_edges[k + 1], which only
+     * the last bin includes. There are bin_count + 1 rising edges, and the submit copies them. */
+    uint32_t bin_count;
+    const double *bin_edges;
 } npr_request;
 
 typedef enum npr_invalid_reason {
@@ -496,6 +547,13 @@ typedef struct npr_result {
 
     bool within_margin; /* The pairs came from the wider list of an earlier search. */
     npr_method method;  /* Of the index that was searched. Never NPR_METHOD_AUTO. */
+
+    /* Of a reduction, and valid as the arrays above are: a value for each row, or for each bin. */
+    const uint32_t *counts;
+    const uint64_t *histogram;
+    /* The candidates are a new list. Otherwise each keeps its slot, there are no events, and
+     * `previous_slots` is NULL. */
+    bool rebuilt;
 } npr_result;
 
 /* Finds the pairs among `shapes`: npr_set_update and npr_search_run in one call, on a set and a
@@ -662,7 +720,7 @@ NPR_API npr_status npr_search_wait(npr_search *search, npr_result *result);
 /* Ends the host's part in a submitted search, whose work goes on, so that its set and the search
  * can take the next frame with no poll or wait. It has no result, and never runs again: kernels
  * learn from its summary on the device whether it succeeded. It must be for NPR_OUTPUT_DEVICE, with
- * a capacity and no history. */
+ * a capacity and no history, candidates or histogram. */
 NPR_API npr_status npr_search_detach(npr_search *search);
 
 /* ---- Histories: contacts from frame to frame ------------------------------------------------ */

@@ -60,6 +60,8 @@ typedef struct npr_cl_output {
     uint64_t capacity; /* At least one. */
     cl_mem previous_slots, began, ended;           /* As in npr_result; NULL without a history. */
     cl_mem offsets, neighbours, shifts, distances; /* Likewise NULL unless they were asked for. */
+    cl_mem counts, histogram;                      /* Likewise. A reduction has no `pairs`. */
+    bool rebuilt;                                  /* As the result will have it. */
 } npr_cl_output;
 
 /* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the

@@ -11,7 +11,9 @@
  * graph, and the search is detached as by npr_search_detach. The shapes must be on the device, and
  * the request must be for NPR_OUTPUT_DEVICE with a capacity, with no margin, history or queries.
  * Nothing can be allocated then, so first run the same frame outside the capture. The graph is
- * valid until its set or search is destroyed, or grows for a larger frame. */
+ * valid until its set or search is destroyed, or grows for a larger frame. A replay does not tell
+ * the host, so update the set again before you search it outside the graph. Destroy nothing during
+ * a capture, since that waits for the stream. */
 #ifndef NEARPAIRS_CUDA_H
 #define NEARPAIRS_CUDA_H
 
@@ -68,6 +70,9 @@ typedef struct npr_cuda_output {
     const uint32_t *neighbours;
     const npr_shift *shifts;
     npr_distances distances;
+    const uint32_t *counts; /* A reduction has no `pairs`. */
+    const uint64_t *histogram;
+    bool rebuilt; /* As the result will have it. */
 } npr_cuda_output;
 
 /* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the

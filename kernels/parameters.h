@@ -7,6 +7,7 @@
 #define NPR_PARAMETERS_H
 
 #include "bvh/bvh_records.h"
+#include "neighbourhoods/neighbour_records.h"
 
 /* Where an entity's numbers are in each column's buffer, in bytes. */
 typedef struct {
@@ -55,31 +56,32 @@ typedef struct {
 /* The entities or queries of `own` search the index `other`, and their hits go to a sink. */
 #define SEARCH_PARAMETERS(P) \
     INDEX_PARAMETERS(P, own) INDEX_PARAMETERS(P, other) P(Pass, pass) \
-    P(uint32_t, count) P(uint32_t, share) P(Untyped, jobs) \
+    P(uint32_t, count) P(Range, owners) P(uint32_t, share) P(Untyped, jobs) \
     P(GLOBAL const Plan *, bvh_plan) P(ConstUntyped, nodes) P(GLOBAL const uint32_t *, keys) \
     P(QuerySpec, spec) P(GLOBAL const char *, queries) \
     P(ConstUntyped, candidates) P(uint32_t, candidate_room) \
     P(GLOBAL const Counters *, candidate_counters) \
     P(uint32_t, sink_kind) P(uint32_t, capacity) P(uint64_t, max_pairs) P(uint64_t, max_tests) \
-    P(GLOBAL uint32_t *, list_totals) \
+    P(NeighbourSpec, neighbour_spec) P(GLOBAL uint32_t *, list_totals) P(ConstUntyped, callback) \
+    P(GLOBAL int32_t *, shifts) P(Untyped, distances) \
+    P(ConstUntyped, bin_edges) P(GLOBAL WideCount *, histogram) \
     P(GLOBAL uint32_t *, pairs) P(GLOBAL Counters *, counters) P(GLOBAL const Cancels *, cancels)
 
 /* From pairs to neighbour lists, shifts and distances. The shapes are by row. */
 #define LIST_PARAMETERS(P) \
-    P(GLOBAL const Pair *, pairs) P(GLOBAL Counters *, counters) \
+    P(GLOBAL Pair *, pairs) P(GLOBAL Counters *, counters) \
     P(ListLayout, layout) P(GLOBAL uint32_t *, totals) \
-    P(GLOBAL uint64_t *, offsets) P(GLOBAL uint32_t *, neighbours) \
+    P(GLOBAL uint64_t *, offsets) P(GLOBAL uint32_t *, neighbours) P(GLOBAL uint32_t *, unsorted) \
     P(GLOBAL const Plan *, plan) P(ConstUntyped, first_shapes) \
     P(ConstUntyped, second_shapes) P(QuerySpec, spec) P(GLOBAL const char *, queries) \
     P(GLOBAL int32_t *, shifts) P(Untyped, distances)
 
 /* From pairs and the previous frame's pair cache to contact events. */
 #define CONTACT_PARAMETERS(P) \
-    P(GLOBAL const Pair *, pairs) P(GLOBAL Counters *, counters) \
+    P(GLOBAL Pair *, pairs) P(GLOBAL Counters *, counters) \
     P(GLOBAL uint32_t *, now) P(CacheLayout, now_layout) \
     P(GLOBAL uint32_t *, then) P(CacheLayout, then_layout) \
-    P(GLOBAL const uint32_t *, first_items) P(GLOBAL const uint64_t *, first_ids) \
-    P(GLOBAL const uint32_t *, second_items) P(GLOBAL const uint64_t *, second_ids) \
+    P(GLOBAL const uint64_t *, first_ids) P(GLOBAL const uint64_t *, second_ids) \
     P(GLOBAL uint32_t *, previous_slots) P(GLOBAL Contact *, began) P(GLOBAL Contact *, ended)
 
 #if ON_HOST

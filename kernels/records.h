@@ -189,7 +189,8 @@ typedef struct {
     uint32_t cancels;         /* How often the context had been cancelled when the search began. */
     uint32_t audit_spacing;   /* Unless zero, one in this many entities is audited: see audit.h. */
     uint32_t if_wasteful;
-    uint32_t may_give_up;      /* The host looks at the counters before anything is read. */
+    uint32_t is_directed; /* Each entity of the first set finds all its neighbours by itself. */
+    uint32_t may_give_up; /* The host looks at the counters before anything is read. */
     uint32_t launch, launches; /* A heavy traversal is split: see sinks/stop.h. */
 } Pass;
 
@@ -229,6 +230,7 @@ typedef struct {
 typedef struct {
     uint32_t first_row, row_count;
     uint32_t has_all_rows;
+    uint32_t first_slot; /* Not zero where the entries follow the cursors in one buffer. */
     uint32_t planes, shares_planes;
     uint32_t ends;    /* Whose lists a pair goes in. Zero if there are no lists. */
     uint32_t by_rank; /* Where planes are shared, entries still keep the order of their pairs. */
@@ -238,9 +240,7 @@ typedef struct {
     uint64_t a, b;
 } Contact;
 
-/* A hash table has NEARBY_PROBES entries after its buckets. One of pairs has PAIR_BUCKETS more. */
-#define NEARBY_PROBES 8
-#define PAIR_BUCKETS 1024
+#define NEARBY_PROBES 8 /* The entries that a hash table has after its buckets. */
 
 /* A pair cache is one buffer, which begins with this. */
 typedef struct {
@@ -251,12 +251,13 @@ typedef struct {
 
 /* Where the rest is, in words. */
 typedef struct {
-    uint64_t pairs, pair_table;
+    uint64_t pairs, first_slots;
     uint64_t survivors; /* A byte for each pair, which the next frame sets if it has it too. */
-    uint64_t ids[2], id_tables[2], rows[2], positions[2];
+    uint64_t ids[2], id_tables[2], former_rows[2];
     uint32_t counts[2], has_ids[2];
     uint32_t set_count;
-    uint32_t capacity; /* It holds no more pairs than this. */
+    uint32_t is_by_id, unused; /* The pairs are oriented by id. */
+    uint32_t capacity;         /* It holds no more pairs than this. */
 } CacheLayout;
 
 #endif

@@ -18,5 +18,7 @@ npr_status npr_check_captured_request(npr_set *set, const npr_request *request)
     if (request->output != NPR_OUTPUT_DEVICE || !request->capacity)
         return refuse(set->engine, "any output but NPR_OUTPUT_DEVICE with a capacity");
     if (request->history || request->queries) return refuse(set->engine, "a history or queries");
+    if (request->candidates || request->bin_count)
+        return refuse(set->engine, "candidates or a histogram");
     return set->options.margin > 0 ? refuse(set->engine, "a set with a margin") : NPR_OK;
 }

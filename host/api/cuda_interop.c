@@ -32,17 +32,19 @@ npr_status npr_cuda_search_output(npr_search *search, npr_cuda_output *output)
     TRY(npr_check_struct(&search->context->engine.message, CUDA_OUTPUT, output));
     npr_write_struct(CUDA_OUTPUT, &(npr_cuda_output){0}, output);
     TRY(npr_check_device_output(search, NPR_BACKEND_CUDA));
-    const npr_cuda_output arrays = {
-        .summary = state->storage.counters.handle,
-        .pairs = npr_store_in_use(state, STORE_PAIRS)->handle,
-        .capacity = state->sink.capacity,
-        .previous_slots = npr_store_in_use(state, STORE_SLOTS)->handle,
-        .began = npr_store_in_use(state, STORE_BEGAN)->handle,
-        .ended = npr_store_in_use(state, STORE_ENDED)->handle,
-        .offsets = npr_store_in_use(state, STORE_OFFSETS)->handle,
-        .neighbours = npr_store_in_use(state, STORE_NEIGHBOURS)->handle,
-        .shifts = npr_store_in_use(state, STORE_SHIFTS)->handle,
-        .distances = {npr_store_in_use(state, STORE_DISTANCES)->handle}};
+    const npr_cuda_output arrays = {.summary = state->storage.counters.handle,
+                                    .pairs = npr_store_in_use(state, STORE_PAIRS)->handle,
+                                    .capacity = state->sink.capacity,
+                                    .previous_slots = npr_store_in_use(state, STORE_SLOTS)->handle,
+                                    .began = npr_store_in_use(state, STORE_BEGAN)->handle,
+                                    .ended = npr_store_in_use(state, STORE_ENDED)->handle,
+                                    .offsets = npr_store_in_use(state, STORE_OFFSETS)->handle,
+                                    .neighbours = npr_store_in_use(state, STORE_NEIGHBOURS)->handle,
+                                    .shifts = npr_store_in_use(state, STORE_SHIFTS)->handle,
+                                    .distances = {npr_store_in_use(state, STORE_DISTANCES)->handle},
+                                    .counts = npr_store_in_use(state, STORE_ROW_COUNTS)->handle,
+                                    .histogram = npr_store_in_use(state, STORE_HISTOGRAM)->handle,
+                                    .rebuilt = is_rebuilding(state)};
     npr_write_struct(CUDA_OUTPUT, &arrays, output);
     return NPR_OK;
 }

@@ -66,7 +66,10 @@ npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
                                    .offsets = npr_store_in_use(state, STORE_OFFSETS)->handle,
                                    .neighbours = npr_store_in_use(state, STORE_NEIGHBOURS)->handle,
                                    .shifts = npr_store_in_use(state, STORE_SHIFTS)->handle,
-                                   .distances = npr_store_in_use(state, STORE_DISTANCES)->handle};
+                                   .distances = npr_store_in_use(state, STORE_DISTANCES)->handle,
+                                   .counts = npr_store_in_use(state, STORE_ROW_COUNTS)->handle,
+                                   .histogram = npr_store_in_use(state, STORE_HISTOGRAM)->handle,
+                                   .rebuilt = is_rebuilding(state)};
     npr_write_struct(CL_OUTPUT, &buffers, output);
     return NPR_OK;
 }

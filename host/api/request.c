@@ -6,44 +6,8 @@
 #include "pipeline/bvh.h"
 #include "pipeline/fallback.h"
 #include "pipeline/lists.h"
-
-static npr_status check_output(Engine *engine, const npr_request *request)
-{
-    npr_output output = request->output;
-    if ((unsigned)output > NPR_OUTPUT_DEVICE) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.output %d is not an npr_output",
-                    (int)output);
-    }
-    if (output == NPR_OUTPUT_BUFFER && request->capacity && !request->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.buffer is NULL, but its capacity is not zero");
-    }
-    if (output != NPR_OUTPUT_BUFFER && request->buffer) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.buffer is set, but the output is not NPR_OUTPUT_BUFFER");
-    }
-    if ((output == NPR_OUTPUT_CHUNKS) != (request->on_chunk != NULL)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.on_chunk and NPR_OUTPUT_CHUNKS need each other");
-    }
-    if (output == NPR_OUTPUT_DEVICE && !is_on_device(engine)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "NPR_OUTPUT_DEVICE needs OpenCL or CUDA, and this is the C path");
-    }
-    if (request->history && (output == NPR_OUTPUT_COUNT || output == NPR_OUTPUT_CHUNKS)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.history needs all pairs at once, not a count or chunks");
-    }
-    if ((unsigned)request->lists > NPR_LISTS_FULL) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.lists %d is not an npr_lists",
-                    (int)request->lists);
-    }
-    if (output == NPR_OUTPUT_COUNT && has_details(request)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "NPR_OUTPUT_COUNT gives no lists, shifts or distances");
-    }
-    return NPR_OK;
-}
+#include "pipeline/neighbourhoods.h"
+#include "request_checks.h"
 
 static const char *shape_name(KernelVariant variant)
 {
@@ -87,6 +51,10 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
     if (request->distances && is_boxes(set->index.layout.variant))
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "request.distances is for spheres, and the set has boxes");
+    if ((request->max_neighbours || request->reduction == NPR_REDUCTION_HISTOGRAM) &&
+        is_boxes(set->index.layout.variant))
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "max_neighbours and histograms are for spheres, and the set has boxes");
     if (!request->history) return NPR_OK;
     if (request->history->context != context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "request.history belongs to another context");
@@ -102,10 +70,12 @@ static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool m
     *task = (Task){
         .sets = {&set->index, &second->index},
         .pass = {.side = request->against ? SIDE_FIRST : SIDE_WITHIN,
-                 .wants_both_ends = request->lists == NPR_LISTS_FULL && !request->against,
+                 .wants_both_ends = request->lists == NPR_LISTS_FULL && !request->against &&
+                                    !request->max_neighbours,
                  .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}},
         .holes = npr_holes_in(&set->edits) + (request->against ? npr_holes_in(&second->edits) : 0)};
     npr_choose_traversal(set->engine, task);
+    if (needs_neighbourhoods(request)) TRY(npr_index_for_neighbourhoods(task, set, second));
     return npr_plan_fallback(task, set, second, may_give_up);
 }
 
@@ -121,20 +91,43 @@ static npr_request with_answers_as_lists(const Engine *engine, npr_request reque
     return request;
 }
 
+static bool has_ids(const npr_set *set)
+{
+    return set->edits.is_open ? set->edits.has_ids && set->edits.rows
+                              : set->index.layout.bytes[ARRAY_IDS] > 0;
+}
+
+/* Spells out what a request implies, and drops what makes no difference to this set. A device's
+ * lists reach a callback for neighbours as chunks. */
+static npr_request spelt_out(const Engine *engine, npr_request request, const npr_set *set)
+{
+    request.distances |= request.max_neighbours > 0;
+    request.sorted &= !request.max_neighbours && !request.reduction;
+    if (request.on_neighbours) request.lists = NPR_LISTS_FULL;
+    if (request.on_neighbours && is_on_device(engine)) request.output = NPR_OUTPUT_CHUNKS;
+    request.oriented_by_id &=
+        !request.against && !request.queries && stores_pairs(&request) && has_ids(set);
+    return request;
+}
+
 npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request *given, bool waits)
 {
     Engine *engine = &search->context->engine;
     SearchState *state = &search->state;
     npr_request request;
     TRY(npr_read_struct(message_of(engine), REQUEST, given, &request));
-    TRY(check_output(engine, &request));
+    TRY(npr_check_request(engine, &request));
     if (!set || set->context != search->context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
     if (engine->is_capturing) TRY(npr_check_captured_request(set, &request));
+    request = spelt_out(engine, request, set);
     /* A caller who reserves room on the device may read the pairs there before any wait. */
     const bool may_give_up = waits || request.output != NPR_OUTPUT_DEVICE || !request.capacity;
     TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)
                         : prepare_pairs(set, &request, may_give_up, &state->task));
+    if (request.reduction == NPR_REDUCTION_HISTOGRAM)
+        TRY(npr_take_bin_edges(engine, &request, state->task.sets[0]->layout.variant,
+                               &state->bin_edges));
     state->task.pass.may_give_up = may_give_up;
     state->request =
         request.queries ? with_answers_as_lists(engine, request, state->task.spec.kind) : request;

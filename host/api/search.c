@@ -29,6 +29,8 @@ void npr_search_destroy(npr_search *search)
     npr_storage_release(engine, &search->state.candidates.storage);
     engine->runtime->release_event(engine, &search->state.event);
     npr_release_index(engine, &search->queries);
+    npr_release_bin_edges(engine, &search->state.bin_edges);
+    npr_release_callbacks(&search->state.callbacks);
     npr_release(engine, search, sizeof *search);
 }
 
@@ -87,10 +89,11 @@ npr_status npr_search_detach(npr_search *search)
     if (!search->is_uncollected)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the search is not unfinished, so there is nothing to detach");
-    if (request->output != NPR_OUTPUT_DEVICE || !request->capacity || request->history)
-        return FAIL(
-            engine, NPR_ERROR_ARGUMENT,
-            "only a search for NPR_OUTPUT_DEVICE, with a capacity and no history, can be detached");
+    if (request->output != NPR_OUTPUT_DEVICE || !request->capacity || request->history ||
+        request->candidates || request->bin_count)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "only a search for NPR_OUTPUT_DEVICE, with a capacity and no history, "
+                    "candidates or histogram, can be detached");
     state->phase = PHASE_DETACHED;
     search->is_uncollected = false;
     return NPR_OK;

@@ -38,8 +38,10 @@ npr_status npr_set_create(npr_context *context, const npr_set_options *given, np
 static bool is_using(const npr_search *search, const npr_set *set)
 {
     Index *const *sets = search->state.task.sets;
-    return search->is_uncollected &&
-           (sets[0] == &set->index || sets[1] == &set->index || sets[1] == &set->bvh);
+    bool uses = false;
+    for (int k = 0; k < 2; k++)
+        uses |= sets[k] == &set->index || sets[k] == &set->bvh || sets[k] == &set->pair_bvh;
+    return search->is_uncollected && uses;
 }
 
 void npr_set_destroy(npr_set *set)

@@ -1,18 +1,36 @@
 #include "attempt.h"
 
 #include "base/numbers.h"
+#include "chunk_ranges.h"
 #include "indexing.h"
 #include "lists.h"
+#include "neighbourhoods.h"
 #include "outputs.h"
 
-static void *store_at(const SearchState *state, Store store)
-{
-    return address_of(npr_store_in_use(state, store));
-}
+typedef npr_status (*SearchStage)(Engine *engine, SearchState *state);
+#define MAX_STAGES 8
 
 static npr_status find_hits(Engine *engine, SearchState *state)
 {
     return npr_find_hits(engine, &state->task, &state->candidates, &state->sink);
+}
+
+/* The candidates of a Verlet list are the pairs of the shapes with their skins. */
+static npr_status find_hits_with_skins(Engine *engine, SearchState *state)
+{
+    Chain chain = task_chain(engine, &state->task, NPR_STAGE_SCAN);
+    state->candidates.are_fresh = true;
+    return npr_traverse(&chain, &state->task, &state->sink);
+}
+
+static npr_status orient_pairs(Engine *engine, SearchState *state)
+{
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_ORDER);
+    const ContactArguments pairs = {.pairs = address_of(&state->sink.pairs),
+                                    .counters = address_of(state->sink.counters),
+                                    .first_ids = array_at(state->task.sets[0], ARRAY_IDS)};
+    LAUNCH(&chain, orient_pairs, npr_groups_sharing(engine, state->sink.capacity), &pairs);
+    return end_chain(&chain);
 }
 
 static PairSort sort_of(const Engine *engine, const SearchState *state)
@@ -33,10 +51,22 @@ static PairSort sort_of(const Engine *engine, const SearchState *state)
                       passes};
 }
 
+static uint64_t likely_pairs(const SearchState *state)
+{
+    return state->last_count ? state->last_count : state->sink.capacity;
+}
+
 static npr_status sort_pairs(Engine *engine, SearchState *state)
 {
-    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_ORDER);
-    if (state->sink.capacity) sort_items(&chain, sort_of(engine, state));
+    Task *task = &state->task;
+    const Chain chain = task_chain(engine, task, NPR_STAGE_ORDER);
+    const PairSort sort = sort_of(engine, state);
+    if (npr_lists_suit_sorting_pairs(engine, task, likely_pairs(state), state->sink.capacity)) {
+        TRY(prepare(&chain, PROGRAM_ROWS));
+        npr_sort_pairs_by_lists(&chain, task, &sort.arguments);
+    } else if (state->sink.capacity) {
+        sort_items(&chain, sort);
+    }
     return end_chain(&chain);
 }
 
@@ -45,7 +75,8 @@ static npr_status find_contact_events(Engine *engine, SearchState *state)
     const ContactArguments outputs = {.previous_slots = store_at(state, STORE_SLOTS),
                                       .began = store_at(state, STORE_BEGAN),
                                       .ended = store_at(state, STORE_ENDED)};
-    return npr_compare_frames(engine, &state->frame, &state->task, &state->sink, outputs);
+    return npr_compare_frames(engine, &state->frame, &state->task, &state->sink,
+                              state->request.oriented_by_id, outputs);
 }
 
 /* Shifts and distances are measured from the shapes by row. */
@@ -104,12 +135,20 @@ static npr_status build_lists(Engine *engine, SearchState *state)
     if (has_queries(&state->task)) lists.distances = NULL; /* measure_answers writes them. */
     TRY(prepare(&chain, PROGRAM_ROWS));
     const PairSort sort = sort_of(engine, state);
-    const uint64_t last_pairs = state->expected[STORE_PAIRS] / sizeof(npr_pair);
     if (!state->request.sorted && !lists.shifts && !lists.distances &&
-        npr_scan_suits_lists(engine, &state->task, last_pairs ? last_pairs : state->sink.capacity))
+        npr_scan_suits_lists(engine, &state->task, likely_pairs(state)))
         npr_scan_for_lists(&chain, &state->task, &state->sink, lists);
     else
         npr_build_lists(&chain, lists, state->sink.capacity, state->request.sorted ? &sort : NULL);
+    return end_chain(&chain);
+}
+
+static npr_status build_sorted_lists(Engine *engine, SearchState *state)
+{
+    const Chain chain = task_chain(engine, &state->task, NPR_STAGE_LISTS);
+    TRY(prepare(&chain, PROGRAM_ROWS));
+    npr_build_sorted_lists(&chain, list_arguments(state), state->sink.capacity,
+                           store_at(state, STORE_SPARE));
     return end_chain(&chain);
 }
 
@@ -122,19 +161,32 @@ static npr_status measure_answers(Engine *engine, SearchState *state)
     return end_chain(&chain);
 }
 
-void npr_choose_stages(SearchState *state)
+/* True if sorted lists are all that the caller reads, so that the pairs can stay in any order. */
+static bool sorts_only_lists(const Engine *engine, const SearchState *state)
+{
+    const npr_request *request = &state->request;
+    return request->sorted && request->lists && !request->shifts && !request->distances &&
+           !request->history &&
+           (request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_CHUNKS) &&
+           npr_lists_sort_quickly(engine, &state->task, likely_pairs(state));
+}
+
+/* Returns the end of those that it adds. */
+static SearchStage *add_stages_for_pairs(const Engine *engine, const SearchState *state,
+                                         SearchStage *next)
 {
     const npr_request *request = &state->request;
     const bool measures = request->shifts || request->distances;
-    SearchStage *next = state->stages;
-    *next++ = find_hits;
-    if (request->sorted) *next++ = sort_pairs;
+    const bool only_lists = sorts_only_lists(engine, state);
+    *next++ = request->candidates ? find_hits_with_skins : find_hits;
+    if (request->oriented_by_id) *next++ = orient_pairs;
+    if (sorts_pairs(request) && !only_lists) *next++ = sort_pairs;
     if (request->history) *next++ = find_contact_events;
     if (measures) *next++ = copy_shapes_by_row;
     if (measures && !request->lists) *next++ = measure_pairs;
-    if (request->lists) *next++ = build_lists;
+    if (request->lists) *next++ = only_lists ? build_sorted_lists : build_lists;
     if (measures && has_queries(&state->task)) *next++ = measure_answers;
-    *next = NULL;
+    return next;
 }
 
 /* The count past which the request has no use for the scan, or zero if it wants all counted. */
@@ -144,7 +196,8 @@ static uint64_t max_pairs_of(const Engine *engine, const SearchState *state)
     const Storage *storage = &state->storage;
     const bool stores_all =
         request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
-    if (!request->max_pairs || !stores_all ||
+    if (!request->max_pairs) return npr_most_before_ranges(engine, state);
+    if (!stores_all || request->reduction ||
         npr_storage_would_fit(engine, storage, &state->needs, request->max_pairs))
         return request->max_pairs;
     const uint64_t most = npr_storage_most(engine, storage, &state->needs);
@@ -154,16 +207,18 @@ static uint64_t max_pairs_of(const Engine *engine, const SearchState *state)
 npr_status npr_attempt(Engine *engine, SearchState *state)
 {
     const npr_request *request = &state->request;
-    state->sink =
-        (SinkBuffers){.kind = request->output == NPR_OUTPUT_COUNT ? SINK_COUNT : SINK_PAIRS,
-                      .capacity = (uint32_t)npr_room_of(engine, state),
-                      .pairs = npr_scans_into_callers_buffer(engine, request)
-                                   ? (Buffer){.host = request->buffer}
-                                   : state->storage.stores[STORE_PAIRS],
-                      .counters = &state->storage.counters};
+    state->sink = (SinkBuffers){.kind = stores_pairs(request) ? SINK_PAIRS : SINK_COUNT,
+                                .capacity = (uint32_t)npr_room_of(engine, state),
+                                .pairs = npr_scans_into_callers_buffer(engine, request)
+                                             ? (Buffer){.host = request->buffer}
+                                             : state->storage.stores[STORE_PAIRS],
+                                .counters = &state->storage.counters};
     state->sink.max_pairs = max_pairs_of(engine, state);
     state->attempts++;
-    for (const SearchStage *stage = state->stages; *stage; stage++) TRY((*stage)(engine, state));
+    SearchStage stages[MAX_STAGES] = {npr_visit_neighbourhoods};
+    const SearchStage *end =
+        needs_neighbourhoods(request) ? stages + 1 : add_stages_for_pairs(engine, state, stages);
+    for (const SearchStage *stage = stages; stage < end; stage++) TRY((*stage)(engine, state));
     TRY(npr_fetch_ahead(engine, state));
     state->phase = PHASE_SCANNING;
     return engine->runtime->record(engine, &state->event);

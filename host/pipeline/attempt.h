@@ -4,10 +4,8 @@
 
 #include "search_state.h"
 
-/* Lists the stages that the request needs. Every attempt runs the same ones. */
-void npr_choose_stages(SearchState *state);
-
-/* Runs them, queues the download of the counters, and records the search's event. */
+/* Runs the stages that the request needs, queues the download of the counters, and records the
+ * search's event. */
 npr_status npr_attempt(Engine *engine, SearchState *state);
 
 #endif

@@ -139,8 +139,10 @@ void npr_choose_traversal(const Engine *engine, Task *task)
 
 /* The counters report each set's invalid entities. Queries have none, so a batch is opened as a
  * search within its set. */
-static void open_counters(const Chain *chain, const Task *task, const SinkBuffers *sink)
+npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffers *sink)
 {
+    TRY(prepare(chain, PROGRAM_BVH));
+    chain->stage = NPR_STAGE_SCAN;
     Task reported = *task;
     if (has_queries(task)) {
         reported.sets[0] = task->sets[1];
@@ -149,11 +151,12 @@ static void open_counters(const Chain *chain, const Task *task, const SinkBuffer
     SearchArguments sets = search_arguments(chain->engine, &reported, 0, ARRAY_SHAPES, sink);
     sets.bvh_plan = array_at(task->sets[1 - task->querying], ARRAY_PLAN);
     LAUNCH(chain, open_counters, 1, &sets);
+    return NPR_OK;
 }
 
 npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink)
 {
-    TRY(prepare(chain, PROGRAM_BVH));
+    TRY(npr_open_bvh_counters(chain, task, sink));
     const Index *bvh = task->sets[1 - task->querying];
     SearchArguments search =
         search_arguments(chain->engine, task, task->querying, ARRAY_SHAPES, sink);
@@ -162,8 +165,6 @@ npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *s
     search.queries = array_at(task->sets[0], ARRAY_QUERIES);
     const uint32_t groups =
         npr_groups_searching(chain->engine, (uint64_t)task->spec.count * task->spec.slices);
-    chain->stage = NPR_STAGE_SCAN;
-    open_counters(chain, task, sink);
     npr_launch_in_parts(chain, has_queries(task) ? KERNEL_answer_batch : KERNEL_pair_by_bvh, groups,
                         &search);
     return end_chain(chain);

@@ -12,6 +12,9 @@ void npr_build_bvh(Chain *chain, const Index *index, const KernelInput *shapes);
 /* Sets the traversal of a task for pairs: a BVH, if either set has one. */
 void npr_choose_traversal(const Engine *engine, Task *task);
 
+/* The first step of a traversal. */
+npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffers *sink);
+
 npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink);
 
 #endif

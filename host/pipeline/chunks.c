@@ -65,8 +65,31 @@ static bool deliver_lists(const SearchState *state)
     return true;
 }
 
+/* A device's lists come to a callback for neighbours this way. */
+static bool deliver_neighbourhoods(const SearchState *state)
+{
+    const Range rows = npr_listed_rows(&state->task);
+    const uint64_t *offsets = npr_output_of(state, STORE_OFFSETS);
+    for (uint32_t row = rows.begin; row < rows.end && !is_cancelled(&state->task);
+         row++, offsets++) {
+        const npr_chunk list = chunk_from(state, offsets[0], offsets[1] - offsets[0]);
+        const npr_neighbourhood found = {.size = sizeof found,
+                                         .row = row,
+                                         .count = (uint32_t)list.count,
+                                         .neighbours = list.neighbours,
+                                         .shifts = list.shifts,
+                                         .distances = list.distances};
+        if (!state->request.on_neighbours(state->request.user, &found)) return false;
+    }
+    return true;
+}
+
 npr_status npr_deliver_chunks(Engine *engine, const SearchState *state)
 {
+    if (state->request.on_neighbours)
+        return deliver_neighbourhoods(state)
+                   ? NPR_OK
+                   : FAIL(engine, NPR_STOPPED, "the callback stopped the search");
     if (state->request.lists ? deliver_lists(state) : deliver_pairs(state)) return NPR_OK;
     return FAIL(engine, NPR_STOPPED, "the chunk callback stopped the search");
 }

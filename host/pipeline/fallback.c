@@ -10,8 +10,9 @@
 #define PLENTY 16     /* Memory is plentiful if this many times a set's own is left. */
 
 /* A CPU does least work with the larger set in the BVH. A GPU needs that one's many work-items. */
-static npr_set *set_for_bvh(npr_set *first, npr_set *second)
+static npr_set *set_for_bvh(const Task *task, npr_set *first, npr_set *second)
 {
+    if (task->pass.is_directed) return second->options.method == NPR_METHOD_AUTO ? second : NULL;
     const bool first_may = first->options.method == NPR_METHOD_AUTO;
     if (second->options.method != NPR_METHOD_AUTO) return first_may ? first : NULL;
     const bool first_is_larger = count_of(&first->index) > count_of(&second->index);
@@ -76,7 +77,7 @@ npr_status npr_plan_fallback(Task *task, npr_set *first, npr_set *second, bool m
     if (possible_pairs <= BEARABLE_TESTS_EACH * (count + others)) return NPR_OK;
     if (task->traversal == TRAVERSE_BVH)
         return replace_sweep(task, task->querying ? first : second);
-    npr_set *set = task->fallback.set = set_for_bvh(first, second);
+    npr_set *set = task->fallback.set = set_for_bvh(task, first, second);
     if (!set) return NPR_OK;
     task->pass.audit_spacing = (uint32_t)(2 * sqrt(count + others));
     /* A Verlet list names positions in the set's own index, so the next update changes that. */

@@ -71,24 +71,38 @@ void npr_build_grid(Chain *chain, const Index *index, const KernelInput *shapes)
     profile->gather(chain, &grid);
 }
 
-npr_status npr_scan_grids(Chain *chain, const Task *task, const SinkBuffers *sink)
+static SearchArguments arguments_on(const Chain *chain, const Task *task, uint32_t side,
+                                    const SinkBuffers *sink)
+{
+    SearchArguments search = search_arguments(chain->engine, task, side, ARRAY_SHAPES, sink);
+    search.jobs = array_at(task->sets[side], ARRAY_SPARE);
+    return search;
+}
+
+npr_status npr_schedule_grids(Chain *chain, const Task *task, const SinkBuffers *sink)
 {
     TRY(prepare(chain, PROGRAM_GRID));
-    const uint32_t side_count = has_two_sets(task) ? 2 : 1;
-    SearchArguments sides[2];
     chain->stage = NPR_STAGE_PLAN;
-    for (uint32_t k = 0; k < side_count; k++) {
-        sides[k] = search_arguments(chain->engine, task, k, ARRAY_SHAPES, sink);
-        sides[k].jobs = array_at(task->sets[k], ARRAY_SPARE);
-        if (sides[k].count)
-            LAUNCH(chain, weigh_levels, npr_groups_sharing(chain->engine, sides[k].count),
-                   &sides[k]);
+    for (uint32_t side = 0; side <= has_two_sets(task) && !task->pass.is_directed; side++) {
+        const SearchArguments search = arguments_on(chain, task, side, sink);
+        if (search.count)
+            LAUNCH(chain, weigh_levels, npr_groups_sharing(chain->engine, search.count), &search);
     }
-    LAUNCH(chain, schedule_levels, 1, &sides[0]);
+    const SearchArguments both = arguments_on(chain, task, 0, sink);
+    LAUNCH(chain, schedule_levels, 1, &both);
+    return NPR_OK;
+}
+
+npr_status npr_scan_grids(Chain *chain, const Task *task, const SinkBuffers *sink)
+{
+    TRY(npr_schedule_grids(chain, task, sink));
     chain->stage = NPR_STAGE_SCAN;
-    for (uint32_t k = 0; k < side_count; k++) {
-        sides[k].max_tests = sides[0].max_tests;
-        if (sides[k].count) profile_of(chain)->scan(chain, &sides[k]);
+    uint64_t max_tests = 0;
+    for (uint32_t side = 0; side <= has_two_sets(task); side++) {
+        SearchArguments search = arguments_on(chain, task, side, sink);
+        search.max_tests = max_tests;
+        if (search.count) profile_of(chain)->scan(chain, &search);
+        max_tests = search.max_tests;
     }
     return end_chain(chain);
 }

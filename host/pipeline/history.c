@@ -67,11 +67,10 @@ static CacheLayout lay_out_cache(const Task *task, uint64_t capacity, uint64_t *
         layout.has_ids[set] = ids > 0;
         layout.ids[set] = take(&used, 2 * ids);
         layout.id_tables[set] = take(&used, 2 * ids + NEARBY_PROBES);
-        layout.rows[set] = take(&used, count);
-        layout.positions[set] = take(&used, 2 * count);
+        layout.former_rows[set] = take(&used, count);
     }
     layout.pairs = take(&used, 2 * capacity);
-    layout.pair_table = take(&used, 2 * capacity + PAIR_BUCKETS + NEARBY_PROBES);
+    layout.first_slots = take(&used, layout.counts[0]);
     layout.survivors = take(&used, divide_up(capacity, WORD));
     *bytes = used * WORD;
     return layout;
@@ -96,12 +95,13 @@ static npr_status reserve_cache(Engine *engine, npr_history *history, CachedFram
 }
 
 npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
-                              const SinkBuffers *sink, ContactArguments contacts)
+                              const SinkBuffers *sink, bool is_by_id, ContactArguments contacts)
 {
     const CachedFrame *then = former_frame(frame);
     CachedFrame *now = frame->cached;
     uint64_t bytes = 0;
     now->layout = lay_out_cache(task, sink->capacity, &bytes);
+    now->layout.is_by_id = is_by_id;
     now->generation = ++frame->history->generations;
     frame->compared_generation = then->generation;
     TRY(reserve_cache(engine, frame->history, now, bytes));
@@ -112,9 +112,7 @@ npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
     contacts.now_layout = now->layout;
     contacts.then = address_of(&then->buffer);
     contacts.then_layout = then->layout;
-    contacts.first_items = array_at(task->sets[0], ARRAY_ITEMS);
     contacts.first_ids = array_at(task->sets[0], ARRAY_IDS);
-    contacts.second_items = array_at(task->sets[1], ARRAY_ITEMS);
     contacts.second_ids = array_at(task->sets[1], ARRAY_IDS);
 
     const uint32_t entities = max_uint(count_of(task->sets[0]), count_of(task->sets[1]));

@@ -46,7 +46,7 @@ uint64_t npr_former_pairs(const HistoryFrame *frame);
 /* Compares the sink's pairs with those of the frame before, and keeps them for the next. `contacts`
  * has the three outputs, and nothing else. */
 npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
-                              const SinkBuffers *sink, ContactArguments contacts);
+                              const SinkBuffers *sink, bool is_by_id, ContactArguments contacts);
 
 /* False if the last attempt compared with a frame that has since failed or been scanned again. */
 bool npr_frame_is_current(const HistoryFrame *frame);

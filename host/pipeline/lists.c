@@ -4,6 +4,9 @@
 #include "profile.h"
 
 #define MAX_PLANES 8 /* Each costs a word for every row, so more cores than this share two. */
+/* For a row, on average. Outside these, a radix sort of the pairs is the faster. */
+#define LEAST_PAIRS_EACH 4
+#define MOST_PAIRS_EACH 128
 
 bool npr_lists_are_stable(const Engine *engine)
 {
@@ -33,8 +36,9 @@ static void write_by_rank(const Chain *chain, ListArguments lists, uint32_t grou
     npr_sort_passes(chain, by_j, (Range){half, 2 * half});
 }
 
-void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
-                     const PairSort *sort)
+/* Returns the layout that it chose. */
+static ListLayout build(const Chain *chain, ListArguments lists, uint32_t capacity,
+                        const PairSort *sort)
 {
     const Engine *engine = chain->engine;
     const uint32_t row_groups = npr_groups_sharing(engine, lists.layout.row_count);
@@ -52,6 +56,56 @@ void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
         write_by_rank(chain, lists, pair_groups, sort);
     else
         LAUNCH(chain, write_lists, pair_groups, &lists);
+    return lists.layout;
+}
+
+void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
+                     const PairSort *sort)
+{
+    build(chain, lists, capacity, sort);
+}
+
+bool npr_lists_sort_quickly(const Engine *engine, const Task *task, uint64_t pairs)
+{
+    return !is_gpu_profile(engine) && !is_ranked(task->spec.kind) &&
+           pairs <= (uint64_t)MOST_PAIRS_EACH * count_of(task->sets[0]);
+}
+
+void npr_build_sorted_lists(const Chain *chain, ListArguments lists, uint32_t capacity, void *spare)
+{
+    ListArguments unsorted = lists;
+    lists.unsorted = unsorted.neighbours = spare;
+    lists.layout = build(chain, unsorted, capacity, NULL);
+    LAUNCH(chain, sort_lists, npr_groups_sharing(chain->engine, capacity), &lists);
+}
+
+static uint64_t cursor_words(const Engine *engine, uint32_t rows)
+{
+    return MAX_SHARES + (uint64_t)npr_list_planes(engine) * rows;
+}
+
+bool npr_lists_suit_sorting_pairs(const Engine *engine, const Task *task, uint64_t pairs,
+                                  uint32_t capacity)
+{
+    const uint32_t rows = count_of(task->sets[0]);
+    return npr_lists_sort_quickly(engine, task, pairs) && !task->pass.partial &&
+           pairs >= (uint64_t)LEAST_PAIRS_EACH * rows && capacity > cursor_words(engine, rows);
+}
+
+/* The spare has two words for each pair: the cursors, and then the half lists. */
+void npr_sort_pairs_by_lists(const Chain *chain, const Task *task, const SortArguments *sort)
+{
+    const uint32_t rows = count_of(task->sets[0]);
+    const ListArguments lists = {
+        .pairs = sort->from,
+        .plan = array_at(task->sets[1], ARRAY_PLAN),
+        .counters = sort->counters,
+        .layout = {.row_count = rows,
+                   .has_all_rows = true,
+                   .first_slot = (uint32_t)cursor_words(chain->engine, rows),
+                   .ends = END_I},
+        .totals = sort->to};
+    npr_build_sorted_lists(chain, lists, sort->room, sort->to);
 }
 
 /* From pairs, each entry takes two atomics and a scattered store. Two more scans cost less than

@@ -16,6 +16,19 @@ bool npr_lists_are_stable(const Engine *engine);
 void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
                      const PairSort *sort);
 
+/* True if sorting each list by itself suits this task, which is likely to have this many pairs. */
+bool npr_lists_sort_quickly(const Engine *engine, const Task *task, uint64_t pairs);
+
+/* Builds sorted lists so, from pairs in any order. They have no shifts or distances. `spare` is as
+ * large as the pairs. */
+void npr_build_sorted_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
+                            void *spare);
+
+/* True if even the pairs are best sorted by way of lists. */
+bool npr_lists_suit_sorting_pairs(const Engine *engine, const Task *task, uint64_t pairs,
+                                  uint32_t capacity);
+void npr_sort_pairs_by_lists(const Chain *chain, const Task *task, const SortArguments *sort);
+
 /* True if full lists of this task are better found by scanning again than from its pairs, of which
  * it is likely to have this many. They then have no shifts or distances, and are in no order. */
 bool npr_scan_suits_lists(const Engine *engine, const Task *task, uint64_t pairs);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "lists.h"
+#include "neighbourhoods.h"
 
 bool npr_scans_into_callers_buffer(const Engine *engine, const npr_request *request)
 {
@@ -18,7 +19,7 @@ static uint32_t value_bytes(const SearchState *state, Store output)
 {
     const npr_request *request = &state->request;
     const size_t bytes[OUTPUT_COUNT] = {
-        [STORE_PAIRS] = sizeof(npr_pair),
+        [STORE_PAIRS] = request->reduction || request->max_neighbours ? 0 : sizeof(npr_pair),
         [STORE_SLOTS] = request->history ? sizeof(uint32_t) : 0,
         [STORE_BEGAN] = request->history ? sizeof(npr_contact) : 0,
         [STORE_ENDED] = request->history ? sizeof(npr_contact) : 0,
@@ -27,8 +28,10 @@ static uint32_t value_bytes(const SearchState *state, Store output)
         [STORE_SHIFTS] = request->shifts ? sizeof(npr_shift) : 0,
         [STORE_DISTANCES] =
             request->distances ? real_bytes(state->task.sets[0]->layout.variant) : 0,
+        [STORE_ROW_COUNTS] = request->reduction == NPR_REDUCTION_COUNTS ? sizeof(uint32_t) : 0,
+        [STORE_HISTOGRAM] = request->reduction == NPR_REDUCTION_HISTOGRAM ? sizeof(uint64_t) : 0,
     };
-    return (uint32_t)bytes[output];
+    return request->output == NPR_OUTPUT_NEIGHBOURS ? 0 : (uint32_t)bytes[output];
 }
 
 /* True if the caller reads this output from the search's own host memory. */
@@ -45,12 +48,17 @@ Needs npr_needs_of(const Engine *engine, const SearchState *state)
     const npr_request *request = &state->request;
     const Task *task = &state->task;
     const uint64_t rows = count_of(task->sets[0]);
-    Needs needs = {.per_pair = {[STORE_SPARE] = request->sorted ? sizeof(npr_pair) : 0,
-                                [STORE_COUNTS] = request->sorted}};
+    const bool sorts = sorts_pairs(request) && !needs_neighbourhoods(request);
+    /* The values of the outputs whose size does not follow the pairs. */
+    const uint64_t fixed[OUTPUT_COUNT] = {[STORE_OFFSETS] = rows + 1,
+                                          [STORE_ROW_COUNTS] = rows + 1,
+                                          [STORE_HISTOGRAM] = request->bin_count};
+    Needs needs = {
+        .per_pair = {[STORE_SPARE] = sorts ? sizeof(npr_pair) : 0, [STORE_COUNTS] = sorts}};
     for (Store k = 0; k < OUTPUT_COUNT; k++) {
         const uint32_t values = k >= STORE_NEIGHBOURS && task->pass.wants_both_ends ? 2 : 1;
-        if (k == STORE_OFFSETS)
-            needs.fixed[k] = value_bytes(state, k) * (rows + 1);
+        if (fixed[k])
+            needs.fixed[k] = value_bytes(state, k) * fixed[k];
         else
             needs.per_pair[k] = value_bytes(state, k) * values;
         if (!needs_staging(engine) || !is_read_in_place(state, k)) continue;
@@ -58,10 +66,15 @@ Needs npr_needs_of(const Engine *engine, const SearchState *state)
         needs.per_pair[STORE_STAGING + k] = needs.per_pair[k];
     }
     if (npr_scans_into_callers_buffer(engine, request)) needs.per_pair[STORE_PAIRS] = 0;
-    if (request->lists)
+    if (request->bin_count)
+        needs.fixed[STORE_BIN_EDGES] =
+            real_bytes(task->sets[0]->layout.variant) * (request->bin_count + 1);
+    if (request->lists && stores_pairs(request))
         needs.fixed[STORE_LIST_CURSORS] =
             sizeof(uint32_t) * (MAX_SHARES + npr_list_planes(engine) * rows);
-    for (int set = 0; (request->shifts || request->distances) && set <= has_two_sets(task); set++) {
+    const bool measures_by_row =
+        (request->shifts || request->distances) && !needs_neighbourhoods(request);
+    for (int set = 0; measures_by_row && set <= has_two_sets(task); set++) {
         const Layout *layout = &task->sets[set]->layout;
         if (!layout->bytes[ARRAY_BY_ROW] && !layout->bytes[ARRAY_QUERIES])
             needs.fixed[STORE_SHAPES + set] = shape_bytes(layout->variant) * layout->count;
@@ -156,7 +169,9 @@ npr_status npr_fetch_outputs(Engine *engine, SearchState *state)
                                            [STORE_OFFSETS] = rows.end - rows.begin + 1,
                                            [STORE_NEIGHBOURS] = entries,
                                            [STORE_SHIFTS] = entries,
-                                           [STORE_DISTANCES] = entries};
+                                           [STORE_DISTANCES] = entries,
+                                           [STORE_ROW_COUNTS] = rows.end - rows.begin,
+                                           [STORE_HISTOGRAM] = state->request.bin_count};
     bool has_queued = false;
     for (Store k = 0; k < OUTPUT_COUNT; k++) {
         const uint64_t end = state->expected[k] = counts[k] * value_bytes(state, k);

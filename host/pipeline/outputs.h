@@ -15,6 +15,11 @@ bool npr_scans_into_callers_buffer(const Engine *engine, const npr_request *requ
 /* An empty buffer if this request has no such store, though an earlier one may have left it. */
 const Buffer *npr_store_in_use(const SearchState *state, Store store);
 
+static inline void *store_at(const SearchState *state, Store store)
+{
+    return address_of(npr_store_in_use(state, store));
+}
+
 /* The rows whose lists the current attempt makes. */
 Range npr_listed_rows(const Task *task);
 

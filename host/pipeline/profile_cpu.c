@@ -47,7 +47,8 @@ static void sort_pass(const Chain *chain, SortArguments *sort)
 static void scan(const Chain *chain, SearchArguments *search)
 {
     const uint32_t groups = npr_groups_searching(chain->engine, search->count);
-    const uint64_t even_share = round_up(divide_up(search->count, groups), MAX_LANES);
+    const uint64_t even_share =
+        round_up(divide_up(search->owners.end - search->owners.begin + 1, groups), MAX_LANES);
     search->share = (uint32_t)smaller(even_share, chain->engine->tuning.scan_share);
     LAUNCH(chain, scan_shares, groups, search);
 }

@@ -85,15 +85,17 @@ static void scan_alone(const Chain *chain, SearchArguments *search)
     const uint64_t bounded =
         tests ? smaller(tests / tuning->solo_tests, search->count) : search->count;
     const uint64_t most = round_up(bounded / search->pass.launches + 1, tuning->group_size);
+    const Range owners = search->owners;
     npr_allow_tests(chain->engine, search, search->pass.launches);
-    for (uint64_t first = 0; first < search->count; first += most) {
-        const uint32_t groups = groups_for(chain, smaller(most, search->count - first), 1);
-        search->share = (uint32_t)first;
+    for (uint64_t first = owners.begin; first < owners.end; first += most) {
+        const uint32_t groups = groups_for(chain, smaller(most, owners.end - first), 1);
+        search->owners.begin = (uint32_t)first;
         if (tuning->lean_scan && wants_plain_pairs(search))
             LAUNCH(chain, scan_plain_pairs, groups, search);
         else
             LAUNCH(chain, scan_entities, groups, search);
     }
+    search->owners = owners;
 }
 
 static void scan(const Chain *chain, SearchArguments *search)

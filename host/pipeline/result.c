@@ -99,7 +99,8 @@ npr_status npr_report_counters(Engine *engine, const Task *task, const Counters 
     result->count = wide(counters->pairs);
     result->within_margin = within_margin;
     result->tests = wide(counters->tests) + (within_margin ? 0 : wide(counters->scan_tests));
-    if (task->fallback.bvh && (task->traversal == TRAVERSE_BVH || counters->is_wasteful))
+    if (task->fallback.bvh &&
+        (task->traversal == TRAVERSE_BVH || counters->is_wasteful || task->pass.is_directed))
         result->method = NPR_METHOD_TREE;
     result->entry_count = counters->entries;
     result->began_count = counters->began;

@@ -2,6 +2,8 @@
 #ifndef NPR_SEARCH_STATE_H
 #define NPR_SEARCH_STATE_H
 
+#include "bin_edges.h"
+#include "callbacks.h"
 #include "history.h"
 #include "verlet.h"
 
@@ -13,33 +15,42 @@ typedef enum {
     PHASE_DETACHED /* Its commands are queued or in a graph, and the host takes no more steps. */
 } Phase;
 
-/* For chunks that do not fit together, which are found a range of rows at a time. */
+/* See chunk_ranges.h. */
 typedef struct {
     uint64_t pairs_left;
-    double rows; /* In the next range. */
-} RowRanges;
+    double length; /* Of the next range. */
+} Ranges;
 
-typedef npr_status (*SearchStage)(Engine *engine, struct SearchState *state);
-#define MAX_STAGES 8
+/* See kept_list.h. */
+typedef struct {
+    bool is_valid;
+    npr_request request;
+    npr_result result;
+    uint64_t generations[2]; /* Of the indexes that it came from, */
+    uint64_t history_frame;  /* and of the frame that it was in its history. */
+} KeptList;
 
 typedef struct SearchState {
     Task task;
-    npr_request request;            /* Checked, and never changed after the submit. */
-    SearchStage stages[MAX_STAGES]; /* They end with NULL. */
-    SinkBuffers sink;               /* Of the latest attempt. */
+    npr_request request; /* Checked, and never changed after the submit. */
+    SinkBuffers sink;    /* Of the latest attempt. */
     Needs needs;
     Storage storage;
     Candidates candidates;
     HistoryFrame frame; /* In the request's history. */
 
+    KeptList kept;
+    BinEdges bin_edges;
+    Callbacks callbacks;
+
+    uint64_t last_count; /* Of the pairs in the last whole attempt, which the next may be like. */
     StageTimes times;
-    uint32_t
-        launches; /* That its last traversal suggests for the next: see kernels/sinks/stop.h. */
+    uint32_t launches; /* For the next traversal: see kernels/sinks/stop.h. */
 
     Phase phase;
     uint64_t attempts;
     Event event; /* After the phase's commands. */
-    RowRanges ranges;
+    Ranges ranges;
     uint64_t fetched[OUTPUT_COUNT];  /* Bytes of each output on their way to the host, */
     uint64_t expected[OUTPUT_COUNT]; /* and how many the last frame had. */
 
@@ -56,6 +67,24 @@ static inline bool is_unfinished(const SearchState *state)
 static inline bool has_details(const npr_request *request)
 {
     return request->lists || request->shifts || request->distances;
+}
+
+static inline bool stores_pairs(const npr_request *request)
+{
+    return request->output != NPR_OUTPUT_COUNT && request->output != NPR_OUTPUT_NEIGHBOURS &&
+           !request->reduction;
+}
+
+/* A history compares sorted pairs. */
+static inline bool sorts_pairs(const npr_request *request)
+{
+    return request->sorted || request->history;
+}
+
+/* What the result's `rebuilt` is, or will be. */
+static inline bool is_rebuilding(const SearchState *state)
+{
+    return state->request.candidates && state->attempts > 0;
 }
 
 /* The task's sets and pass, and the request, are filled in and checked. */

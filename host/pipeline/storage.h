@@ -13,11 +13,14 @@ typedef enum {
     STORE_NEIGHBOURS,
     STORE_SHIFTS,
     STORE_DISTANCES,
+    STORE_ROW_COUNTS,
+    STORE_HISTOGRAM,
     OUTPUT_COUNT,
     STORE_STAGING = OUTPUT_COUNT,               /* Where each arrives on the host from a device. */
     STORE_SPARE = STORE_STAGING + OUTPUT_COUNT, /* The other side of the sort, */
     STORE_COUNTS,                               /* and its counters. */
     STORE_LIST_CURSORS,
+    STORE_BIN_EDGES,
     STORE_SHAPES, /* Of each of two sets, by row. */
     STORE_COUNT = STORE_SHAPES + 2
 } Store;
@@ -35,6 +38,12 @@ typedef struct {
     Needs held;
     uint64_t capacity;
 } Storage;
+
+/* Room for a count that is likely to grow. */
+static inline uint64_t with_headroom(uint64_t count)
+{
+    return count + count / 4 + 256;
+}
 
 /* Allocates the counters, unless they are there. */
 npr_status npr_storage_open(Engine *engine, Storage *storage);

@@ -21,6 +21,8 @@ typedef struct {
     /* Within one set, both are its index. For a batch, they are the queries and the set's BVH. */
     Index *sets[2];
     Pass pass;
+    Range owners; /* Unless empty, only these positions search. The second set's follow the first's.
+                   */
     Traversal traversal;
     uint32_t querying; /* With a BVH, the side that descends it. */
     QuerySpec spec;
@@ -61,6 +63,15 @@ static inline Chain task_chain(Engine *engine, Task *task, npr_stage stage)
                    stage};
 }
 
+static inline Range owners_on(const Task *task, uint32_t side)
+{
+    const uint32_t count = count_of(task->sets[side]);
+    const uint32_t before = side ? count_of(task->sets[0]) : 0;
+    if (!task->owners.end) return (Range){0, count};
+    return (Range){min_uint(max_uint(task->owners.begin, before) - before, count),
+                   min_uint(max_uint(task->owners.end, before) - before, count)};
+}
+
 /* The arguments for one side to search the other. `shapes` is ARRAY_SHAPES or ARRAY_CURRENT. */
 static inline SearchArguments search_arguments(const Engine *engine, const Task *task,
                                                uint32_t side, Array shapes, const SinkBuffers *sink)
@@ -71,6 +82,7 @@ static inline SearchArguments search_arguments(const Engine *engine, const Task 
                                  INDEX_ARGUMENTS(other, other, shapes),
                                  .pass = task->pass,
                                  .count = count_of(own),
+                                 .owners = owners_on(task, side),
                                  .spec = task->spec,
                                  .sink_kind = sink->kind,
                                  .capacity = sink->capacity,

@@ -141,6 +141,56 @@ static npr_status drop_skins(Engine *engine, Task *task)
     return NPR_OK;
 }
 
+/* The two flags that follow each other in a plan. */
+typedef struct {
+    uint32_t is_outgrown, is_too_wide;
+} SkinFlags;
+
+static npr_status read_flags(Engine *engine, const Task *task, Event *event, SkinFlags *flags)
+{
+    _Static_assert(offsetof(Plan, skin_is_too_wide) == offsetof(Plan, is_outgrown) + WORD,
+                   "they are read together");
+    for (uint32_t set = 0; set < 2; set++) {
+        flags[set] = (SkinFlags){0};
+        if (set > has_two_sets(task) || !has_skin(task->sets[set])) continue;
+        engine->runtime->read(&(Chain){.engine = engine}, &task->sets[set]->arrays[ARRAY_PLAN],
+                              offsetof(Plan, is_outgrown), sizeof *flags, &flags[set]);
+    }
+    TRY(engine->runtime->record(engine, event));
+    return engine->runtime->wait(engine, event, true);
+}
+
+/* An empty set has no skin, and needs none. */
+static bool have_skins(const Index *first, const Index *second)
+{
+    return (has_skin(first) || has_skin(second)) && (has_skin(first) || !count_of(first)) &&
+           (has_skin(second) || !count_of(second));
+}
+
+static npr_status do_without_skins(Engine *engine, Task *task)
+{
+    for (int set = 0; set < 2; set++) task->sets[set]->verlet.updates_until_retry = RETRY_INTERVAL;
+    return drop_skins(engine, task);
+}
+
+/* A new skin is checked too, since it may not fit in a periodic cell. */
+npr_status npr_settle_skins(Engine *engine, Task *task, Event *event)
+{
+    for (int builds = 0; have_skins(task->sets[0], task->sets[1]); builds++) {
+        SkinFlags flags[2];
+        TRY(read_flags(engine, task, event, flags));
+        if (!flags[0].is_too_wide && !flags[1].is_too_wide && !flags[0].is_outgrown &&
+            !flags[1].is_outgrown)
+            return NPR_OK;
+        if (builds || flags[0].is_too_wide || flags[1].is_too_wide)
+            return do_without_skins(engine, task);
+        for (int set = 0; set < 2; set++) {
+            if (flags[set].is_outgrown) TRY(rebuild(engine, task->times, task->sets[set], SKIN_ON));
+        }
+    }
+    return drop_skins(engine, task);
+}
+
 /* ---- A search's side: its candidates ---- */
 
 /* A GPU keeps pairs, and a CPU runs, which it reads a vector at a time. */
@@ -219,13 +269,6 @@ static npr_status filter_candidates(Chain *chain, const Task *task, const Candid
     return end_chain(chain);
 }
 
-/* An empty set has no skin, and needs none. */
-static bool have_skins(const Index *first, const Index *second)
-{
-    return (has_skin(first) || has_skin(second)) && (has_skin(first) || !count_of(first)) &&
-           (has_skin(second) || !count_of(second));
-}
-
 npr_status npr_find_hits(Engine *engine, Task *task, Candidates *candidates,
                          const SinkBuffers *sink)
 {
@@ -263,8 +306,7 @@ npr_status npr_renew_candidates(Engine *engine, Task *task, const Counters *coun
         count <= smaller(most, most_candidates(engine, candidates)))
         return npr_storage_reserve(engine, &candidates->storage, candidate_needs(engine), count,
                                    count + count / 4);
-    for (int set = 0; set < 2; set++) task->sets[set]->verlet.updates_until_retry = RETRY_INTERVAL;
-    return drop_skins(engine, task);
+    return do_without_skins(engine, task);
 }
 
 void npr_discard_verlet_lists(const Task *task, Candidates *candidates)

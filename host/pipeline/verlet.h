@@ -29,6 +29,10 @@ npr_status npr_restore_rows(Engine *engine, StageTimes *times, Index *index);
 /* Gives its skin back to a set that has done without, if the task's other set has one. */
 npr_status npr_restore_skins(Engine *engine, Task *task);
 
+/* Waits for the check of the task's sets' displacements, and builds again an index whose shapes
+ * have left their skins. The wait uses `event`. */
+npr_status npr_settle_skins(Engine *engine, Task *task, Event *event);
+
 /* With a margin, makes room for the candidates that go with `pairs` pairs, memory allowing. */
 npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *candidates,
                                   uint64_t pairs);

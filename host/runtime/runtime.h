@@ -42,7 +42,14 @@ typedef struct {
 } Event;
 
 /* See kernels/programs/kernel_lists.h. */
-typedef enum { PROGRAM_COMMON, PROGRAM_GRID, PROGRAM_ROWS, PROGRAM_BVH, PROGRAM_KINDS } ProgramKind;
+typedef enum {
+    PROGRAM_COMMON,
+    PROGRAM_GRID,
+    PROGRAM_ROWS,
+    PROGRAM_BVH,
+    PROGRAM_NEIGHBOURHOODS,
+    PROGRAM_KINDS
+} ProgramKind;
 
 #define AS_KERNEL_ID(name, FAMILY) KERNEL_##name,
 typedef enum { ALL_KERNELS(AS_KERNEL_ID) KERNEL_COUNT } KernelId;

@@ -49,7 +49,7 @@ KERNEL(pair_by_bvh, SEARCH)
 {
     const Bvh bvh = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
     if (is_running(counters))
-        find_pairs(INDEX_FROM_PARAMETERS(own), &bvh, spec, ON_HOST ? keys : 0,
+        find_pairs(INDEX_FROM_PARAMETERS(own), owners, &bvh, spec, ON_HOST ? keys : 0,
                    SINK_FROM_PARAMETERS);
 }
 

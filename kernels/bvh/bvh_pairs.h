@@ -81,21 +81,22 @@ FUNCTION void check_rounds(GLOBAL const Plan *plan, Pass pass, GLOBAL Counters *
 
 /* `keys` are the sorted low ends, for a sweep. Without them, or where an entity's partners need not
  * follow it in that order, it traverses the BVH. */
-FUNCTION void find_pairs(IndexView own, const Bvh *bvh, QuerySpec spec, GLOBAL const uint32_t *keys,
-                         Sink sink)
+FUNCTION void find_pairs(IndexView own, Range owners, const Bvh *bvh, QuerySpec spec,
+                         GLOBAL const uint32_t *keys, Sink sink)
 {
     const Pass pass = sink.pass;
     if (pass.if_wasteful == HAND_OVER && !sink.counters->is_wasteful) return;
     const bool sweeps = keys && spec.sweep_axis != NO_AXIS && pass.side == SIDE_WITHIN &&
                         !pass.partial && !IS_PERIODIC_ON(space_of(own.plan), (int)spec.sweep_axis);
-    const uint32_t count = own.plan->valid_count;
+    const uint32_t end = max_uint(min_uint(own.plan->valid_count, owners.end), owners.begin);
     Walker walker;
     open_walker(&walker, sink, (Filter){pass, own.tags, bvh->index.tags});
     walker.hits.same_level = pass.side == SIDE_WITHIN;
-    FOR_JOBS_IN_PASS (pass, first, count, PACKET) {
+    FOR_JOBS_IN_PASS (pass, job, end - owners.begin, PACKET) {
+        const uint32_t first = owners.begin + job;
         Query queries[PACKET];
         const uint32_t opened =
-            open_entities(queries, own, (Range){first, min_uint(first + PACKET, count)}, pass);
+            open_entities(queries, own, (Range){first, min_uint(first + PACKET, end)}, pass);
         if (sweeps)
             sweep_past(&walker, bvh, queries, opened, keys, spec.sweep_axis);
         else

@@ -10,8 +10,7 @@
 KERNEL(open_contacts, CONTACT)
 {
     const Comparison comparison = COMPARISON_FROM_PARAMETERS(true);
-    open_cache(&comparison, (Entities){first_items, first_ids},
-               (Entities){second_items, second_ids});
+    open_cache(&comparison, first_ids, second_ids);
 }
 
 KERNEL(map_ids, CONTACT)
@@ -39,4 +38,15 @@ KERNEL(write_events, CONTACT)
     SHARED uint32_t scratch[PREFIX_SCRATCH];
     const Comparison comparison = COMPARISON_FROM_PARAMETERS(false);
     list_events(scratch, &comparison, previous_slots, began, ended);
+}
+
+/* Puts the lower id first. It comes before the sort, whether or not there is a history. */
+KERNEL(orient_pairs, CONTACT)
+{
+    const Range share = own_share(complete_pairs(counters));
+    FOR_MEMBERS (k, share) {
+        const Pair pair = pairs[k];
+        const uint32_t swap = first_ids[pair.j] < first_ids[pair.i] ? pair.i ^ pair.j : 0;
+        pairs[k] = (Pair){pair.i ^ swap, pair.j ^ swap};
+    }
 }

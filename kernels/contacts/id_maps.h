@@ -1,20 +1,8 @@
-/* Id maps: from each entity's row, by way of its id, to its sorted positions in both frames. */
+/* Id maps: from each entity's row, by way of its id, to its row in the frame before. */
 #ifndef NPR_ID_MAPS_H
 #define NPR_ID_MAPS_H
 
 #include "comparison.h"
-
-/* What a set gives to the comparison. */
-typedef struct {
-    GLOBAL const uint32_t *items; /* Its index's rows, or (key, row) items. */
-    GLOBAL const uint64_t *ids;   /* May be NULL. */
-} Entities;
-
-#ifdef GPU_PROFILE
-#define ROW_AT(entities, position) ((entities).items[2 * (size_t)(position) + 1])
-#else
-#define ROW_AT(entities, position) ((entities).items[position])
-#endif
 
 FUNCTION void clear_table(Table table)
 {
@@ -22,33 +10,30 @@ FUNCTION void clear_table(Table table)
     FOR_MEMBERS (k, share) table.entries[k] = EMPTY;
 }
 
-/* Records a set's order and ids, and notes if the ids are not those of the frame before. */
-FUNCTION void open_id_map(IdMap now, IdMap then, Entities entities, GLOBAL uint32_t *ids_changed)
+/* Records a set's ids, which may be NULL, and notes if they are not those of the frame before. */
+FUNCTION void open_id_map(IdMap now, IdMap then, GLOBAL const uint64_t *ids,
+                          GLOBAL uint32_t *ids_changed)
 {
-    const Range share = own_share(now.count);
-    FOR_MEMBERS (position, share) {
-        PREFETCH_FOR_WRITING(now.positions +
-                             ROW_AT(entities, min_uint(position + 32, now.count - 1)));
-        now.rows[position] = ROW_AT(entities, position);
-        now.positions[ROW_AT(entities, position)].now = position;
-    }
-    if (!entities.ids) return;
+    const Range share = own_share(ids ? now.count : 0);
     clear_table(now.table);
-    const bool comparable = then.table.buckets && then.table.buckets == now.table.buckets;
+    const bool comparable = then.table.buckets == now.table.buckets;
     bool changed = !comparable;
     FOR_MEMBERS (row, share) {
-        now.ids[row] = entities.ids[row];
-        if (comparable) changed |= then.ids[row] != entities.ids[row];
+        now.ids[row] = ids[row];
+        if (comparable) changed |= then.ids[row] != ids[row];
     }
     if (changed) compare_and_swap(ids_changed, 0, 1);
 }
 
-FUNCTION void open_cache(const Comparison *c, Entities first, Entities second)
+FUNCTION void open_cache(const Comparison *c, GLOBAL const uint64_t *first,
+                         GLOBAL const uint64_t *second)
 {
     open_id_map(c->now.first, c->then.first, first, &c->counters->ids_changed[0]);
     if (c->now.has_two_sets)
         open_id_map(c->now.second, c->then.second, second, &c->counters->ids_changed[1]);
-    clear_table(c->now.table);
+    const Range rows = own_share(c->now.first.count);
+    GLOBAL uint32_t *first_slots = c->now.first_slots;
+    FOR_MEMBERS (row, rows) first_slots[row] = NO_SLOT;
     const Range share = own_share(c->then.pair_count);
     GLOBAL uint8_t *survivors = c->then.survivors;
     FOR_MEMBERS (k, share) survivors[k] = 0;
@@ -70,8 +55,8 @@ FUNCTION void index_ids(IdMap now, IdMap then, bool as_before, GLOBAL uint32_t *
     }
 }
 
-/* Finds the position that each entity had before. */
-FUNCTION void find_former_positions(IdMap now, IdMap then)
+/* Finds the row that each entity had before. */
+FUNCTION void find_former_rows(IdMap now, IdMap then)
 {
     const Range share = own_share(now.count);
     FOR_BATCHES (first, share) {
@@ -87,9 +72,7 @@ FUNCTION void find_former_positions(IdMap now, IdMap then)
         }
         PROBE_UNTIL(then.table, probes, moved,
                     find_id(&then, probe, id_of_row(now, first + probe.item), &rows[probe.item]))
-        for (uint32_t k = 0; k < length; k++)
-            now.positions[first + k].then =
-                rows[k] == NO_ROW ? NO_ROW : then.positions[rows[k]].now;
+        for (uint32_t k = 0; k < length; k++) now.former_rows[first + k] = rows[k];
     }
 }
 
@@ -100,11 +83,11 @@ FUNCTION void map_ids_of_sets(const Comparison *c)
     GLOBAL Counters *counters = c->counters;
     index_ids(c->now.first, c->then.first, is_sound && !counters->ids_changed[0],
               &counters->repeated_ids[0]);
-    find_former_positions(c->now.first, c->then.first);
+    find_former_rows(c->now.first, c->then.first);
     if (!c->now.has_two_sets) return;
     index_ids(c->now.second, c->then.second, is_sound && !counters->ids_changed[1],
               &counters->repeated_ids[1]);
-    find_former_positions(c->now.second, c->then.second);
+    find_former_rows(c->now.second, c->then.second);
 }
 
 #endif

@@ -51,9 +51,9 @@ KERNEL(scan_shares, SEARCH)
     Scanner scanner;
     open_scanner(&scanner, INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
                  SINK_FROM_PARAMETERS);
-    for (uint32_t begin = worker() * share; begin < count && is_running(counters);
-         begin += workers() * share)
-        scan_share(&scanner, (Range){begin, begin + share});
+    for (uint32_t begin = owners.begin + worker() * share;
+         begin < owners.end && is_running(counters); begin += workers() * share)
+        scan_share(&scanner, (Range){begin, min_uint(begin + share, owners.end)});
     close_hits(&scanner.hits, scanner.tests);
 }
 

@@ -43,11 +43,11 @@ FUNCTION uint job_slot(bool large, uint number, uint count)
     return large ? count - 1 - number : number;
 }
 
-FUNCTION void scan_alone(LOCAL HitBuffer *buffer, Scan scan, uint position, uint count,
+FUNCTION void scan_alone(LOCAL HitBuffer *buffer, Scan scan, uint position, uint end, uint count,
                          GLOBAL uint2 *jobs)
 {
     Searcher own = new_searcher(buffer, scan.sink, false);
-    if (position < count) begin_entity(&own, scan, position);
+    if (position < end) begin_entity(&own, scan, position);
     uint deferred = 0;
     float deferred_tests = 0;
     for (; own.targets; own.targets &= own.targets - 1) {
@@ -66,13 +66,12 @@ FUNCTION void scan_alone(LOCAL HitBuffer *buffer, Scan scan, uint position, uint
     report_counts(&own, scan.sink.counters);
 }
 
-/* A launch takes the positions from `share` on. */
 KERNEL(scan_entities, SEARCH)
 {
     SHARED HitBuffer buffer;
     const Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
                        SINK_FROM_PARAMETERS};
-    scan_alone(&buffer, scan, share + worker(), count, jobs);
+    scan_alone(&buffer, scan, owners.begin + worker(), owners.end, count, jobs);
 }
 
 /* The same for all pairs of one set with no filters. The compiler drops all that those do not need.
@@ -86,7 +85,8 @@ KERNEL(scan_plain_pairs, SEARCH)
     sink.kind = SINK_PAIRS;
     sink.pass.side = SIDE_WITHIN;
     sink.pass.partial = false;
-    scan_alone(&buffer, (Scan){index, index, sink}, share + worker(), count, jobs);
+    scan_alone(&buffer, (Scan){index, index, sink}, owners.begin + worker(), owners.end, count,
+               jobs);
 }
 
 /* The launch size is a power of two. The fewer the large jobs, the more groups share each. The

@@ -141,13 +141,14 @@ FUNCTION uint32_t occupied_levels(LOCAL uint32_t *scratch, IndexView index)
 }
 
 /* Each level of `own` that has entities picks from the `candidates` of `other`. */
-FUNCTION void choose_targets(IndexView own, IndexView other, uint32_t side, uint32_t candidates)
+FUNCTION void choose_targets(IndexView own, IndexView other, uint32_t side, bool takes_all,
+                             uint32_t candidates)
 {
     for (uint32_t level = member(); level < own.plan->level_count; level += GROUP_SIZE) {
         uint32_t targets = 0;
         for (uint32_t left = entities_of(own, level) ? candidates : 0; left; left &= left - 1) {
             uint32_t target = lowest_bit(left);
-            targets |= (uint32_t)searches(own, level, other, target, side) << target;
+            targets |= (uint32_t)(takes_all || searches(own, level, other, target, side)) << target;
         }
         own.plan->levels[level].targets = targets;
     }
@@ -205,9 +206,10 @@ FUNCTION void schedule_scan(LOCAL uint32_t *scratch, IndexView first, IndexView 
     const uint32_t in_second = occupied_levels(scratch, second);
     const Counters opening = opening_counters(first, second, pass);
     if (member() == 0) *counters = opening;
-    choose_targets(first, second, pass.side, opening.status ? 0 : in_second);
+    choose_targets(first, second, pass.side, pass.is_directed, opening.status ? 0 : in_second);
     if (pass.side != SIDE_WITHIN)
-        choose_targets(second, first, SIDE_SECOND, opening.status ? 0 : in_first);
+        choose_targets(second, first, SIDE_SECOND, false,
+                       opening.status || pass.is_directed ? 0 : in_first);
     group_wait_for_global();
     const bool is_safe = pass.side == SIDE_WITHIN && suits_a_grid(first.plan, in_first);
     const bool wastes =

@@ -78,13 +78,12 @@ FUNCTION Interval interval_of(const Bounds *bounds, const Shapes *shapes, int ax
                       lesser(highest, splat(bounds->high[axis]))};
 }
 
-FUNCTION Stencil stencil_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes,
-                            Uints shift)
+FUNCTION Stencil stencil_over(GLOBAL const Level *level, const Interval *intervals, Uints shift)
 {
     Stencil stencil = {shift, {splat_uint(0), splat_uint(0), splat_uint(0)}, ALL_LANES};
     Mask too_large = 0;
     FOR_AXES (axis) {
-        const Interval reached = interval_of(bounds, shapes, axis);
+        const Interval reached = intervals[axis];
         const float per_unit = level->cells_per_unit[axis];
         Uints first = cell_of(reached.low, per_unit);
         stencil.open &= at_most(reached.low, reached.high);
@@ -102,6 +101,14 @@ FUNCTION Stencil stencil_of(GLOBAL const Level *level, const Bounds *bounds, con
         }
     }
     return stencil;
+}
+
+FUNCTION Stencil stencil_of(GLOBAL const Level *level, const Bounds *bounds, const Shapes *shapes,
+                            Uints shift)
+{
+    Interval intervals[DIMS];
+    FOR_AXES (axis) intervals[axis] = interval_of(bounds, shapes, axis);
+    return stencil_over(level, intervals, shift);
 }
 
 /* The first key of a stencil's line, counted from the level's first. */

@@ -10,6 +10,7 @@
 
 typedef struct {
     uint32_t number, count;
+    uint32_t thread;   /* Counted from zero, among those that run this launch. */
     uint32_t *scratch; /* This thread's own, if other threads run groups too. Otherwise NULL. */
 } HostGroup;
 

@@ -9,8 +9,9 @@
 
 #define COMMON_KERNELS(K) \
     K(copy_labels, SET) K(open_contacts, CONTACT) K(map_ids, CONTACT) K(match_contacts, CONTACT) \
-    K(count_events, CONTACT) K(write_events, CONTACT)
-#define CPU_COMMON_KERNELS(K) K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT)
+    K(count_events, CONTACT) K(write_events, CONTACT) K(orient_pairs, CONTACT)
+#define CPU_COMMON_KERNELS(K) \
+    K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT) K(sort_lists, LIST)
 #define GPU_COMMON_KERNELS(K) K(count_digits, SORT) K(scan_counts, SORT) K(scatter_digits, SORT)
 
 #define GRID_KERNELS(K) K(plan_levels, GRID) K(weigh_levels, SEARCH) K(check_displacements, SET)
@@ -33,10 +34,13 @@
     K(order_items, BVH) K(split_nodes, BVH) K(fit_boxes, BVH) K(open_counters, SEARCH) \
     K(pair_by_bvh, SEARCH) K(answer_batch, SEARCH) K(measure_lists, LIST)
 
+#define NEIGHBOURHOOD_KERNELS(K) \
+    K(clear_histogram, SEARCH) K(visit_neighbourhoods, SEARCH) K(settle_neighbourhoods, SEARCH)
+
 #define ALL_KERNELS(K) \
     COMMON_KERNELS(K) CPU_COMMON_KERNELS(K) GPU_COMMON_KERNELS(K) \
     GRID_KERNELS(K) CPU_GRID_KERNELS(K) GPU_GRID_KERNELS(K) SCALAR_GRID_KERNELS(K) \
-    ROW_KERNELS(K) BVH_KERNELS(K)
+    ROW_KERNELS(K) BVH_KERNELS(K) NEIGHBOURHOOD_KERNELS(K)
 
 // clang-format on
 

@@ -136,14 +136,14 @@ FUNCTION void offset_lists(LOCAL uint32_t *scratch, const Lists *lists)
     const Range share = own_share(lists->layout.row_count);
     uint32_t entries = 0;
     FOR_MEMBERS (k, earlier) entries += lists->totals[k];
-    entries = group_sum(scratch, entries);
+    entries = lists->layout.first_slot + group_sum(scratch, entries);
     for (uint32_t first = share.begin; first < share.end; first += GROUP_SIZE) {
         const uint32_t list = first + member();
         const uint32_t planes = list < share.end ? lists->layout.planes : 0;
         uint32_t in_round = 0;
         uint32_t slot =
             entries + group_prefix(scratch, planes ? length_of(lists, list) : 0, &in_round);
-        if (planes) lists->offsets[list] = slot;
+        if (list < share.end && lists->offsets) lists->offsets[list] = slot;
         for (uint32_t plane = 0; plane < planes; plane++) {
             const uint32_t count = plane_at(lists, plane)[list];
             plane_at(lists, plane)[list] = slot;
@@ -151,7 +151,7 @@ FUNCTION void offset_lists(LOCAL uint32_t *scratch, const Lists *lists)
         }
         entries += in_round;
     }
-    if (member() == 0 && group_number() + 1 == group_count())
+    if (member() == 0 && group_number() + 1 == group_count() && lists->offsets)
         lists->offsets[lists->layout.row_count] = lists->counters->entries = entries;
 }
 

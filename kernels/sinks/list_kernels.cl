@@ -29,17 +29,26 @@ KERNEL(count_lists, LIST)
     count_entries(&lists, pairs);
 }
 
+/* Lengths may have been counted for pairs that then did not fit. Every list is then empty. */
+FUNCTION Lists unless_failed(Lists lists)
+{
+    if (lists.counters->status != STATUS_OK) lists.layout.planes = 0;
+    return lists;
+}
+
 /* Only later groups need a group's total. */
 KERNEL(total_lists, LIST)
 {
-    const Lists lists = LISTS_FROM_PARAMETERS;
+    const Lists given = LISTS_FROM_PARAMETERS;
+    const Lists lists = unless_failed(given);
     SHARED uint32_t scratch[GROUP_SCRATCH];
     if (group_number() + 1 < group_count()) total_entries(scratch, &lists);
 }
 
 KERNEL(write_offsets, LIST)
 {
-    const Lists lists = LISTS_FROM_PARAMETERS;
+    const Lists given = LISTS_FROM_PARAMETERS;
+    const Lists lists = unless_failed(given);
     SHARED uint32_t scratch[PREFIX_SCRATCH];
     offset_lists(scratch, &lists);
 }

@@ -7,22 +7,25 @@
 /* Each program is named after its instruction set and its kernel variant. */
 #define EACH_VARIANT(prefix)                                                                       \
     prefix##0, prefix##1, prefix##2, prefix##3, prefix##4, prefix##5, prefix##6, prefix##7
+#define DECLARE_PROGRAMS(simd)                                                                     \
+    extern const HostProgram npr_##simd##_common, EACH_VARIANT(npr_##simd##_grid_),                \
+        EACH_VARIANT(npr_##simd##_bvh_), EACH_VARIANT(npr_##simd##_neighbourhoods_)
 #define PROGRAMS_FOR(simd)                                                                         \
     {                                                                                              \
-        {EACH_VARIANT(&npr_##simd##_grid_)},                                                       \
-        {                                                                                          \
-            EACH_VARIANT(&npr_##simd##_bvh_)                                                       \
+        [PROGRAM_COMMON] = {&npr_##simd##_common},                                                 \
+        [PROGRAM_GRID] = {EACH_VARIANT(&npr_##simd##_grid_)},                                      \
+        [PROGRAM_ROWS] = {EACH_VARIANT(&npr_rows_)},                                               \
+        [PROGRAM_BVH] = {EACH_VARIANT(&npr_##simd##_bvh_)}, [PROGRAM_NEIGHBOURHOODS] = {           \
+            EACH_VARIANT(&npr_##simd##_neighbourhoods_)                                            \
         }                                                                                          \
     }
 
-extern const HostProgram npr_host_common, EACH_VARIANT(npr_rows_), EACH_VARIANT(npr_portable_grid_),
-    EACH_VARIANT(npr_portable_bvh_), EACH_VARIANT(npr_avx2_grid_), EACH_VARIANT(npr_avx2_bvh_),
-    EACH_VARIANT(npr_avx512_grid_), EACH_VARIANT(npr_avx512_bvh_);
+extern const HostProgram EACH_VARIANT(npr_rows_);
+DECLARE_PROGRAMS(portable);
+DECLARE_PROGRAMS(avx2);
+DECLARE_PROGRAMS(avx512);
 
-static const HostProgram *const ROWS[VARIANT_IN_SPACE] = {EACH_VARIANT(&npr_rows_)};
-static const struct {
-    const HostProgram *grid[VARIANT_IN_SPACE], *bvh[VARIANT_IN_SPACE];
-} PROGRAMS[NPR_SIMD_AVX512 + 1] = {
+static const HostProgram *const PROGRAMS[NPR_SIMD_AVX512 + 1][PROGRAM_KINDS][VARIANT_IN_SPACE] = {
     [NPR_SIMD_PORTABLE] = PROGRAMS_FOR(portable),
 #ifdef NPR_HAS_AVX2
     [NPR_SIMD_AVX2] = PROGRAMS_FOR(avx2),
@@ -35,10 +38,7 @@ static const struct {
 /* The host tests for a periodic space as it runs, so that bit has no programs of its own. */
 const HostProgram *npr_host_program(npr_simd simd, ProgramKind kind, KernelVariant variant)
 {
-    variant &= ~VARIANT_IN_SPACE;
-    if (kind == PROGRAM_COMMON) return &npr_host_common;
-    if (kind == PROGRAM_ROWS) return ROWS[variant];
-    return kind == PROGRAM_GRID ? PROGRAMS[simd].grid[variant] : PROGRAMS[simd].bvh[variant];
+    return PROGRAMS[simd][kind][kind == PROGRAM_COMMON ? 0 : variant & ~VARIANT_IN_SPACE];
 }
 
 /* The program for rows has one lane, so it also has the grid's kernels that need no more. */
@@ -67,8 +67,8 @@ npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
     static const char *const names[] = {
         [NPR_SIMD_PORTABLE] = "portable", [NPR_SIMD_AVX2] = "AVX2", [NPR_SIMD_AVX512] = "AVX-512"};
     npr_simd simd = asked ? asked : widest_here();
-    while (!asked && simd > NPR_SIMD_PORTABLE && !PROGRAMS[simd].grid[0]) simd--;
-    if (simd > widest_here() || !PROGRAMS[simd].grid[0])
+    while (!asked && simd > NPR_SIMD_PORTABLE && !PROGRAMS[simd][PROGRAM_GRID][0]) simd--;
+    if (simd > widest_here() || !PROGRAMS[simd][PROGRAM_GRID][0])
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
                     names[simd]);
     engine->info = (npr_device_info){

@@ -49,10 +49,11 @@ void npr_close_workers(Engine *engine)
 static void take_groups(void *given)
 {
     Launch *launch = given;
-    uint32_t *scratch = launch->scratch + (size_t)launch->next_worker++ * HOST_SCRATCH_WORDS;
+    const uint32_t thread = launch->next_worker++;
+    uint32_t *scratch = launch->scratch + (size_t)thread * HOST_SCRATCH_WORDS;
     for (uint32_t group = launch->next_group++; group < launch->groups;
          group = launch->next_group++) {
-        npr_group = (HostGroup){group, launch->groups, scratch};
+        npr_group = (HostGroup){group, launch->groups, thread, scratch};
         launch->kernel(launch->arguments);
     }
 }
@@ -70,13 +71,13 @@ static void run_on_job_system(Workers *workers, Launch *launch, uint32_t helpers
 
 /* The threads of a job system may all be waiting for a lock that this one holds, so a holder does
  * not wait for them. */
-void npr_parallel_for(Engine *engine, void (*kernel)(const void *arguments), uint32_t groups,
-                      const void *arguments)
+static void run_groups(Engine *engine, void (*kernel)(const void *arguments), uint32_t groups,
+                       const void *arguments)
 {
     Workers *workers = engine->workers;
     if (groups == 1 || !workers || (workers->tasks.enqueue && is_held(&engine->query_lock))) {
         for (uint32_t group = 0; group < groups; group++) {
-            npr_group = (HostGroup){group, groups, NULL};
+            npr_group = (HostGroup){group, groups, 0, NULL};
             kernel(arguments);
         }
         return;
@@ -87,4 +88,12 @@ void npr_parallel_for(Engine *engine, void (*kernel)(const void *arguments), uin
         run_on_job_system(workers, &launch, helpers);
     else
         npr_run_on_pool(&workers->pool, take_groups, &launch, helpers);
+}
+
+void npr_parallel_for(Engine *engine, void (*kernel)(const void *arguments), uint32_t groups,
+                      const void *arguments)
+{
+    const HostGroup outer = npr_group; /* A callback may search in another context. */
+    run_groups(engine, kernel, groups, arguments);
+    npr_group = outer;
 }
