@@ -144,6 +144,12 @@ class Request(Sized):
         *_members(c_bool, "shifts distances"),
         ("queries", ctypes.POINTER(Queries)),
         ("max_pairs", c_uint64),
+        *_members(c_bool, "candidates oriented_by_id"),
+        ("max_neighbours", c_uint32),
+        ("on_neighbours", c_void_p),
+        ("reduction", c_int),
+        ("bin_count", c_uint32),
+        ("bin_edges", c_void_p),
     )
 
 
@@ -166,6 +172,8 @@ class Result(Sized):
         ("entry_count", c_uint64),
         ("within_margin", c_bool),
         ("method", c_int),
+        *_members(c_void_p, "counts histogram"),
+        ("rebuilt", c_bool),
     )
 
 
@@ -176,6 +184,8 @@ class CudaOutput(Sized):
         *_members(c_void_p, "summary pairs"),
         ("capacity", c_uint64),
         *_members(c_void_p, "previous_slots began ended offsets neighbours shifts distances"),
+        *_members(c_void_p, "counts histogram"),
+        ("rebuilt", c_bool),
     )
 
 

@@ -5,7 +5,7 @@ without it, and given up if it has that many.
 """
 
 import time
-from ctypes import byref
+from ctypes import byref, c_void_p
 from functools import lru_cache
 
 import numpy as np
@@ -21,7 +21,7 @@ FEW_TESTS = 2**29  # The C path makes this many, or stores the next, in well und
 _FEW_PAIRS = 2**23
 _MACHINE_SHARE = 0.9  # Of the memory that is left.
 _LOOKS_A_SECOND = 10
-_ARRAYS = {member[0] for member in CudaOutput._fields_} - {"size", "summary", "capacity"}
+_ARRAYS = {name for name, kind in CudaOutput._fields_ if kind is c_void_p} - {"summary"}
 
 
 @lru_cache(maxsize=1)
