@@ -16,6 +16,9 @@ typedef struct {
     SkinState state;
     uint64_t generation;          /* Differs for every build with a skin. Zero in other states. */
     bool rows_are_stale;          /* ARRAY_BY_ROW is older than ARRAY_CURRENT. */
+    bool current_is_stale;        /* The other way round. */
+    bool is_filtered;             /* Its last search tested its candidates again, so an update fills
+                                     ARRAY_CURRENT. */
     uint32_t updates_until_retry; /* Before a skin that did not fit is tried again. */
 } VerletState;
 

@@ -42,11 +42,22 @@ static SetArguments arguments_to(const Index *index, const KernelInput *input, A
 }
 
 /* Copies the shapes to ARRAY_CURRENT, and notes in the plan if one has left its skin. */
-static void check_displacements(Chain *chain, const Index *index, const KernelInput *shapes)
+static void check_displacements(Chain *chain, Index *index, const KernelInput *shapes)
 {
+    index->verlet.current_is_stale = false;
     const SetArguments set = arguments_to(index, shapes, ARRAY_CURRENT);
     chain->stage = NPR_STAGE_MARGIN;
     LAUNCH(chain, check_displacements, npr_groups_sharing(chain->engine, set.count), &set);
+}
+
+/* The same to ARRAY_BY_ROW, which is quicker. */
+static void check_rows(Chain *chain, Index *index, const KernelInput *shapes)
+{
+    SetArguments set = arguments_to(index, shapes, ARRAY_BY_ROW);
+    set.from = array_at(index, ARRAY_WITH_SKIN);
+    index->verlet.current_is_stale = true;
+    chain->stage = NPR_STAGE_MARGIN;
+    LAUNCH(chain, check_rows, npr_groups_sharing(chain->engine, set.count), &set);
 }
 
 static KernelInput shapes_in(const Index *index, Array array)
@@ -67,7 +78,7 @@ static npr_status rebuild(Engine *engine, StageTimes *times, Index *index, SkinS
         const KernelInput with_skin = shapes_in(index, ARRAY_WITH_SKIN);
         LAUNCH(&chain, add_skin, npr_groups_sharing(engine, set.count), &set);
         npr_sort_into_index(&chain, index, &with_skin);
-        check_displacements(&chain, index, &shapes);
+        index->verlet.current_is_stale = true;
     } else {
         npr_sort_into_index(&chain, index, &shapes);
     }
@@ -88,7 +99,7 @@ static npr_status take_frame(Engine *engine, Index *index, const Source *source,
     const uint32_t groups = npr_groups_sharing(engine, count_of(index));
     if (may_serve) {
         const SetArguments set = npr_set_arguments(index, &labels);
-        check_displacements(&chain, index, &shapes);
+        (index->verlet.is_filtered ? check_displacements : check_rows)(&chain, index, &shapes);
         if (set.own_tags) LAUNCH(&chain, compare_labels, groups, &set);
     } else {
         const SetArguments set = arguments_to(index, &shapes, ARRAY_BY_ROW);
@@ -117,7 +128,7 @@ npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *sour
     const bool is_waiting = is_as_before && !may_serve && verlet->updates_until_retry;
     verlet->updates_until_retry = is_waiting ? verlet->updates_until_retry - 1 : 0;
     TRY(take_frame(engine, index, source, may_serve));
-    verlet->rows_are_stale = may_serve;
+    verlet->rows_are_stale = may_serve && verlet->is_filtered;
     if (may_serve) return NPR_OK;
     return rebuild(engine, NULL, index, verlet->updates_until_retry ? SKIN_OFF : SKIN_ON);
 }
@@ -176,6 +187,7 @@ static npr_status do_without_skins(Engine *engine, Task *task)
 /* A new skin is checked too, since it may not fit in a periodic cell. */
 npr_status npr_settle_skins(Engine *engine, Task *task, Event *event)
 {
+    task->sets[0]->verlet.is_filtered = task->sets[1]->verlet.is_filtered = false;
     for (int builds = 0; have_skins(task->sets[0], task->sets[1]); builds++) {
         SkinFlags flags[2];
         TRY(read_flags(engine, task, event, flags));
@@ -257,6 +269,13 @@ static npr_status find_candidates(Chain *chain, const Task *task, Candidates *ca
 static npr_status filter_candidates(Chain *chain, const Task *task, const Candidates *candidates,
                                     const SinkBuffers *sink)
 {
+    for (int set = 0; set < 2; set++) {
+        Index *index = task->sets[set];
+        const KernelInput by_row = shapes_in(index, ARRAY_BY_ROW);
+        index->verlet.is_filtered = true;
+        if (has_skin(index) && index->verlet.current_is_stale)
+            check_displacements(chain, index, &by_row);
+    }
     chain->stage = NPR_STAGE_MARGIN;
     for (uint32_t side = 0; side <= has_two_sets(task); side++) {
         SearchArguments search = search_arguments(chain->engine, task, side, ARRAY_CURRENT, sink);

@@ -26,9 +26,9 @@
     K(filter_pairs, SEARCH)
 
 #define ROW_KERNELS(K) \
-    K(copy_entities, SET) K(compare_labels, SET) K(add_skin, SET) K(begin_filtering, SEARCH) \
-    K(write_measures, LIST) K(clear_lists, LIST) K(count_lists, LIST) K(total_lists, LIST) \
-    K(write_offsets, LIST) K(write_lists, LIST)
+    K(copy_entities, SET) K(check_rows, SET) K(compare_labels, SET) K(add_skin, SET) \
+    K(begin_filtering, SEARCH) K(write_measures, LIST) K(clear_lists, LIST) K(count_lists, LIST) \
+    K(total_lists, LIST) K(write_offsets, LIST) K(write_lists, LIST)
 
 #define BVH_KERNELS(K) \
     K(order_items, BVH) K(split_nodes, BVH) K(fit_boxes, BVH) K(open_counters, SEARCH) \

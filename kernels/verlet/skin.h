@@ -31,6 +31,27 @@ FUNCTION void copy_shapes(InSpace space, const Input *input, uint32_t count, GLO
     }
 }
 
+/* As check_skins, but all by row, so that nothing is gathered. `outer` has the skins. */
+FUNCTION void check_skins_by_row(GLOBAL Plan *plan, InSpace space, const Input *input,
+                                 uint32_t count, GLOBAL const Real *outer, GLOBAL Real *by_row,
+                                 float margin)
+{
+    const Range share = own_share(count);
+    const bool were_all_valid = plan->valid_count == count;
+    bool serves = true;
+    FOR_MEMBERS (row, share) {
+        Shapes shape = read_row(input, row);
+        const Shapes skin = shape_at(outer, row);
+        const Mask valid = is_valid(space, &shape);
+        make_canonical(&shape, valid);
+        put_shape(by_row, row, &shape);
+        serves &= valid ? is_inside(space, &shape, &skin, margin) &&
+                              (were_all_valid || is_valid(space, &skin))
+                        : !is_valid(space, &skin) && has_same_fault(plan, &shape, row, 1);
+    }
+    if (!serves) compare_and_swap(&plan->is_outgrown, false, true);
+}
+
 /* The index's pairs have passed the filters, so it serves only while those stay the same. */
 FUNCTION void check_tags(GLOBAL Plan *plan, const Input *labels, uint32_t count,
                          GLOBAL const Tag *tags)

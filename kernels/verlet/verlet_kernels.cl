@@ -8,6 +8,15 @@ KERNEL(copy_entities, SET)
     copy_shapes(space_of(own_plan), &input, count, to);
 }
 
+KERNEL(check_rows, SET)
+{
+    const Input input = INPUT_FROM_PARAMETERS;
+    if (space_of(own_plan))
+        check_skins_by_row(own_plan, space_of(own_plan), &input, count, from, to, margin);
+    else
+        check_skins_by_row(own_plan, 0, &input, count, from, to, margin);
+}
+
 KERNEL(compare_labels, SET)
 {
     const Input labels = INPUT_FROM_PARAMETERS;
