@@ -5,7 +5,7 @@ function(add_example name)
 endfunction()
 
 add_example(bouncing)
-add_example(elastic_grains ${NPR_SYSTEM_LIBRARIES})
+add_example(dem_friction ${NPR_SYSTEM_LIBRARIES})
 add_example(turret)
 
 find_package(Threads)
