@@ -9,11 +9,11 @@
  *
  * Graphs. While the stream is being captured, npr_set_update and npr_search_submit only add to the
  * graph, and the search is detached as by npr_search_detach. The shapes must be on the device, and
- * the request must be for NPR_OUTPUT_DEVICE with a capacity, with no margin, history or queries.
- * Nothing can be allocated then, so first run the same frame outside the capture. The graph is
- * valid until its set or search is destroyed, or grows for a larger frame. A replay does not tell
- * the host, so update the set again before you search it outside the graph. Destroy nothing during
- * a capture, since that waits for the stream. */
+ * the request must be for NPR_OUTPUT_DEVICE with a capacity, with no margin, history, queries or
+ * histogram. Nothing can be allocated then, so first run the same frame outside the capture. The
+ * graph is valid until its set or search is destroyed, or grows for a larger frame. A replay does
+ * not tell the host, so update the set again before you search it outside the graph. Destroy
+ * nothing during a capture, since that waits for the stream. */
 #ifndef NEARPAIRS_CUDA_H
 #define NEARPAIRS_CUDA_H
 

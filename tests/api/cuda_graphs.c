@@ -238,6 +238,22 @@ START_TEST(what_allocates_or_compiles_is_refused_and_the_capture_goes_on)
 }
 END_TEST
 
+START_TEST(a_capture_of_another_stream_harms_no_search_and_is_not_harmed)
+{
+    warm_up_plainly();
+    CUstream other = NULL;
+    CUgraph captured = NULL;
+    CU(cuStreamCreate, &other, CU_STREAM_NON_BLOCKING);
+    CU(cuStreamBeginCapture_v2, other, CU_STREAM_CAPTURE_MODE_GLOBAL);
+    expect_status(f.context, npr_search_run(f.search, f.set, &request, &f.result), NPR_OK);
+    CU(cuStreamEndCapture, other, &captured);
+    CU(cuGraphDestroy, captured);
+    CU(cuStreamDestroy_v2, other);
+    begin_capture();
+    end_capture_with_a_frame();
+}
+END_TEST
+
 Suite *cuda_graphs_suite(void)
 {
     Suite *suite = suite_create("cuda_graphs");
@@ -249,6 +265,7 @@ Suite *cuda_graphs_suite(void)
     tcase_add_test(small, what_needs_the_host_is_refused_and_the_capture_goes_on);
     tcase_add_test(small, what_waits_is_refused_and_the_capture_goes_on);
     tcase_add_test(small, what_allocates_or_compiles_is_refused_and_the_capture_goes_on);
+    tcase_add_test(small, a_capture_of_another_stream_harms_no_search_and_is_not_harmed);
     TCase *medium = add_group(suite, "medium");
     tcase_add_checked_fixture(medium, NULL, end);
     add_for_worlds(medium, a_graph_has_lists_filters_and_periods, ALL_VARIANTS);

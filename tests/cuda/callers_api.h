@@ -33,7 +33,6 @@ typedef struct CUgraphExec_st *CUgraphExec;
     C(CU_STREAM_CAPTURE_STATUS_ACTIVE, 1)                                                          \
     C(CU_STREAM_CAPTURE_STATUS_INVALIDATED, 2)                                                     \
     C(CU_STREAM_CAPTURE_MODE_GLOBAL, 0)                                                            \
-    C(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                                           \
     C(CU_STREAM_WAIT_VALUE_GEQ, 0)                                                                 \
     C(CU_POINTER_ATTRIBUTE_CONTEXT, 1)                                                             \
     C(CU_MEMORYTYPE_HOST, 1)                                                                       \
@@ -44,7 +43,6 @@ typedef struct CUgraphExec_st *CUgraphExec;
     C(NVRTC_ERROR_COMPILATION, 6)
 
 #ifndef CUDA_VERSION
-typedef unsigned CUstreamCaptureMode;
 enum { CALLERS_CONSTANTS(AS_ENUMERATOR) };
 #endif
 

@@ -19,7 +19,7 @@ npr_status npr_cuda_allocate(Engine *engine, Buffer *buffer)
 }
 
 /* Freeing pinned memory waits for the device, which a submit or a poll must not do, so that is left
- * until the stream is idle. An error here harms no result, and a lost device is reported by the
+ * to a call that waits anyway. An error here harms no result, and a lost device is reported by the
  * next call. */
 void npr_cuda_release(Engine *engine, Buffer *buffer)
 {

@@ -34,13 +34,14 @@ typedef struct _nvrtcProgram *nvrtcProgram;
     C(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
     C(CU_STREAM_NON_BLOCKING, 1)                                                                   \
     C(CU_STREAM_CAPTURE_STATUS_NONE, 0)                                                            \
+    C(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                                           \
     C(CU_EVENT_DEFAULT, 0)                                                                         \
     C(CU_EVENT_DISABLE_TIMING, 2)                                                                  \
     C(NVRTC_SUCCESS, 0)
 
 #ifndef CUDA_VERSION /* NVIDIA's own headers, where they come first, have all these. */
 typedef unsigned CUresult, CUdevice_attribute, CUpointer_attribute, CUfunction_attribute,
-    CUstreamCaptureStatus, nvrtcResult;
+    CUstreamCaptureStatus, CUstreamCaptureMode, nvrtcResult;
 #define AS_ENUMERATOR(name, value) name = (value),
 enum { CUDA_CONSTANTS(AS_ENUMERATOR) };
 #endif
@@ -67,6 +68,7 @@ enum { CUDA_CONSTANTS(AS_ENUMERATOR) };
     F(cuStreamQuery, CUstream)                                                                     \
     F(cuStreamSynchronize, CUstream)                                                               \
     F(cuStreamIsCapturing, CUstream, CUstreamCaptureStatus *)                                      \
+    F(cuThreadExchangeStreamCaptureMode, CUstreamCaptureMode *)                                    \
     F(cuMemAllocAsync, CUdeviceptr *, size_t, CUstream)                                            \
     F(cuMemFreeAsync, CUdeviceptr, CUstream)                                                       \
     F(cuMemAlloc_v2, CUdeviceptr *, size_t)                                                        \
@@ -93,6 +95,7 @@ enum { CUDA_CONSTANTS(AS_ENUMERATOR) };
 /* Likewise. All return an nvrtcResult. */
 #define NVRTC_FUNCTIONS(F)                                                                         \
     F(nvrtcGetNumSupportedArchs, int *)                                                            \
+    F(nvrtcVersion, int *, int *)                                                                  \
     F(nvrtcGetSupportedArchs, int *)                                                               \
     F(nvrtcCreateProgram, nvrtcProgram *, const char *, const char *, int, const char *const *,    \
       const char *const *)                                                                         \

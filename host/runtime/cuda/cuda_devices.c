@@ -26,6 +26,9 @@ npr_device_info npr_cuda_describe(const Driver *driver, CUdevice device)
         .backend = NPR_BACKEND_CUDA,
         .kernels = NPR_KERNELS_GPU,
         .is_integrated = npr_cuda_attribute(driver, device, CU_DEVICE_ATTRIBUTE_INTEGRATED)};
+    const int capability =
+        10 * npr_cuda_attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+        npr_cuda_attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     int version = 0;
     size_t bytes = 0;
     driver->cuDeviceGetName(info.name, (int)sizeof info.name - 1, device);
@@ -34,7 +37,7 @@ npr_device_info npr_cuda_describe(const Driver *driver, CUdevice device)
     driver->cuDeviceTotalMem_v2(&bytes, device);
     info.memory_bytes = info.largest_buffer_bytes = bytes;
     info.problem = npr_cuda_attribute(driver, device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)
-                       ? npr_load_nvrtc(driver, &(Nvrtc){0})
+                       ? npr_load_nvrtc(driver, capability, &(Nvrtc){0})
                        : "it has no stream-ordered allocator, so use it through OpenCL";
     return info;
 }

@@ -95,12 +95,13 @@ static npr_status open_in_context(Engine *engine, Gpu *gpu, const npr_context_op
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the stream is being captured: create the context before that");
     engine->info = npr_cuda_describe(&gpu->cu, gpu->id);
-    const char *problem =
-        engine->info.problem ? engine->info.problem : npr_load_nvrtc(&gpu->cu, &gpu->nvrtc);
+    gpu->capability = capability_of(gpu);
+    const char *problem = engine->info.problem
+                              ? engine->info.problem
+                              : npr_load_nvrtc(&gpu->cu, gpu->capability, &gpu->nvrtc);
     if (problem)
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "%s cannot be used: %s", engine->info.name,
                     problem);
-    gpu->capability = capability_of(gpu);
     TRY(choose_tuning(engine, gpu, options->tuning));
 
     if (CUDA_CALL(gpu, cuStreamCreate, &gpu->cancels_stream, CU_STREAM_NON_BLOCKING) &&

@@ -21,6 +21,8 @@ typedef struct {
     CUcontext context;
     CUstream stream;
     bool retains_context, owns_stream;
+    uint32_t entries; /* Of npr_enter_context, that have not been left. */
+    CUstreamCaptureMode callers_mode;
     Module modules[PROGRAM_KINDS][VARIANT_COUNT];
 
     CUdeviceptr cancels;     /* A copy of the engine's count of them, */
@@ -44,8 +46,8 @@ bool npr_cuda_check(Gpu *gpu, const char *call, CUresult error);
     ((gpu)->error == CUDA_SUCCESS &&                                                               \
      npr_cuda_check(gpu, #function, (gpu)->cu.function(__VA_ARGS__)))
 
-/* The caller's thread may have any CUDA context, or none, and gets it back. Pass the result of the
- * first of these to the second. */
+/* The caller's thread may have any CUDA context, or none, and gets it back. In between, a capture
+ * of some other stream forbids no call. Pass the result of the first of these to the second. */
 bool npr_enter_context(Gpu *gpu);
 void npr_leave_context(Gpu *gpu, bool has_entered);
 

@@ -8,7 +8,7 @@
 /* Also initialises it. */
 const char *npr_load_driver(Driver *driver);
 
-/* The newest whose code this driver can run. */
-const char *npr_load_nvrtc(const Driver *driver, Nvrtc *nvrtc);
+/* The newest whose code this driver can run, on a GPU of this capability, such as 90. */
+const char *npr_load_nvrtc(const Driver *driver, int capability, Nvrtc *nvrtc);
 
 #endif

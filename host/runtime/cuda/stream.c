@@ -18,6 +18,10 @@ bool npr_cuda_check(Gpu *gpu, const char *call, CUresult error)
 bool npr_enter_context(Gpu *gpu)
 {
     CUcontext current = NULL;
+    if (gpu->entries++ == 0) {
+        gpu->callers_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+        gpu->cu.cuThreadExchangeStreamCaptureMode(&gpu->callers_mode);
+    }
     if (gpu->cu.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == gpu->context) return false;
     const CUresult error = gpu->cu.cuCtxPushCurrent_v2(gpu->context);
     npr_cuda_check(gpu, "cuCtxPushCurrent", error);
@@ -27,6 +31,7 @@ bool npr_enter_context(Gpu *gpu)
 void npr_leave_context(Gpu *gpu, bool has_entered)
 {
     if (has_entered) gpu->cu.cuCtxPopCurrent_v2(&(CUcontext){NULL});
+    if (--gpu->entries == 0) gpu->cu.cuThreadExchangeStreamCaptureMode(&gpu->callers_mode);
 }
 
 bool npr_cuda_is_capturing(Engine *engine)
@@ -183,7 +188,7 @@ npr_status npr_cuda_wait(Engine *engine, const Event *event, bool blocks)
         send_cancels(engine);
     else if (gpu->error == CUDA_SUCCESS)
         npr_collect_times(engine, event->commands, take_time);
-    if (!is_pending && gpu->retired_count && gpu->cu.cuStreamQuery(gpu->stream) == CUDA_SUCCESS)
+    if (blocks && gpu->retired_count && gpu->cu.cuStreamQuery(gpu->stream) == CUDA_SUCCESS)
         npr_cuda_free_retired(gpu);
     npr_leave_context(gpu, has_entered);
     return is_pending ? NPR_PENDING : npr_cuda_end_chain(engine);

@@ -136,7 +136,7 @@ CUresult capture_command(CUgraph graph, const Command *command);
 /* Spoils the stream's capture and returns the error, if it has one. */
 CUresult forbid_in_capture(CUstream stream, CUresult error);
 
-/* The same for every capture that is not in the relaxed mode. */
+/* The same for every capture that is not in the relaxed mode, unless this thread is. */
 CUresult forbid_in_any_capture(void);
 
 /* ---- memory.c ---- */

@@ -26,8 +26,19 @@ CUresult forbid_in_capture(CUstream stream, CUresult error)
     return error;
 }
 
+static _Thread_local CUstreamCaptureMode thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
+{
+    const CUstreamCaptureMode former = thread_mode;
+    thread_mode = *mode;
+    *mode = former;
+    return CUDA_SUCCESS;
+}
+
 CUresult forbid_in_any_capture(void)
 {
+    if (thread_mode == CU_STREAM_CAPTURE_MODE_RELAXED) return CUDA_SUCCESS;
     for (CUstream stream = streams; stream; stream = stream->next) {
         if (stream->capture && !stream->capture->is_relaxed)
             return forbid_in_capture(stream, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);

@@ -24,6 +24,13 @@ struct _nvrtcProgram {
 static const int ARCHITECTURES[] = {50, 60, 70, 75, 80, 86, 89, 90};
 enum { ARCHITECTURE_COUNT = sizeof ARCHITECTURES / sizeof *ARCHITECTURES };
 
+nvrtcResult nvrtcVersion(int *major, int *minor)
+{
+    *major = 12;
+    *minor = 8;
+    return NVRTC_SUCCESS;
+}
+
 nvrtcResult nvrtcGetNumSupportedArchs(int *count)
 {
     MAY_FAIL();
