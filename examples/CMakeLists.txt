@@ -1,10 +1,16 @@
+# add_example(NAME [LIBRARY...] [SOURCES FILE...]). By default the source is NAME.c.
 function(add_example name)
-    add_executable(${name} ${name}.c)
-    target_link_libraries(${name} PRIVATE nearpairs::nearpairs ${ARGN})
+    cmake_parse_arguments(example "" "" SOURCES ${ARGN})
+    if(NOT example_SOURCES)
+        set(example_SOURCES ${name}.c)
+    endif()
+    add_executable(${name} ${example_SOURCES})
+    target_link_libraries(${name} PRIVATE nearpairs::nearpairs ${example_UNPARSED_ARGUMENTS})
     target_compile_options(${name} PRIVATE ${NPR_WARNINGS})
 endfunction()
 
 add_example(bouncing)
+add_example(dam_break ${NPR_SYSTEM_LIBRARIES} SOURCES dam_break/on_cpu.c dam_break/experiment.c)
 add_example(dem_friction ${NPR_SYSTEM_LIBRARIES})
 add_example(turret)
 

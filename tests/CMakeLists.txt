@@ -124,7 +124,7 @@ if(NPR_BUILD_PEERS)
     add_subdirectory(peers)
 endif()
 
-foreach(example IN ITEMS bouncing dem_friction turret worker_thread on_device)
+foreach(example IN ITEMS bouncing dam_break dem_friction turret worker_thread on_device)
     if(TARGET ${example})
         add_test(NAME example-${example} COMMAND ${example})
     endif()
