@@ -293,6 +293,30 @@ def check_queries(kit):
     agree(kit, answers)
 
 
+def check_candidates(kit):
+    def frames(put, on):
+        index, ids = Index(cutoff=1, margin=0.3, backend=on), put(np.arange(300)[::-1].copy())
+        options = {"full": False, "history": True, "sorted": True, "oriented_by_id": True}
+        moves = [Spheres(put(cloud() + cloud(1) * step), ids=ids) for step in (0, 0.01, 0.1)]
+        found = tuple(index.update(shapes).candidates(**options) for shapes in moves)
+        assert [one.rebuilt for one in found] == [True, False, True]
+        assert found[1].pairs is found[0].pairs
+        return found
+
+    agree(kit, frames)
+
+
+def check_neighbourhoods(kit):
+    def answers(put, on):
+        index = Index(put(cloud()), 1, backend=on)
+        nearest = index.neighbours(max_neighbours=3)
+        return index.counts(), index.histogram(put(np.float32([0, 0.5, 1]))), nearest
+
+    agree(kit, answers)
+    chunks = list(Index(kit.put(cloud()), 1).chunks(100, sorted=True))
+    assert np.array_equal(np.concatenate(chunks), pairs_of(cloud(), cutoff=1))
+
+
 CHECKS = [
     check_pairs,
     check_lists_and_distances,
@@ -308,6 +332,8 @@ CHECKS = [
     check_float64_and_integers,
     check_boxes_and_2d,
     check_queries,
+    check_candidates,
+    check_neighbourhoods,
 ]
 
 

@@ -14,6 +14,7 @@ STRUCTS = {
     "npr_set_options": _native.SetOptions,
     "npr_shapes": _native.Shapes,
     "npr_queries": _native.Queries,
+    "npr_chunk": _native.Chunk,
     "npr_request": _native.Request,
     "npr_result": _native.Result,
     "npr_cuda_output": _native.CudaOutput,

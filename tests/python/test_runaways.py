@@ -36,6 +36,7 @@ INTERRUPTED = """
     [
         ("backend='cpu'", "auto", "index.count()"),
         ("backend='cpu', threads=4", "auto", "index.count()"),
+        ("backend='cpu'", "brute", "list(index.update(cube, radius=0).chunks())"),
         ("backend='cpu'", "tree", "index.update(cube, radius=0).nearest(cube[:8], 2_000_000)"),
         ("backend='cpu'", "auto", "nearpairs.pairs(cube, 0, method='brute', backend='cpu')"),
         ("threads=1", "auto", "nearpairs.pairs(cube, 0, method='brute', backend='cpu', threads=4)"),
@@ -90,7 +91,7 @@ def least_pairs_in(error):
 
 
 @BACKENDS
-@pytest.mark.parametrize("ask", ["pairs", "neighbours", "contacts"])
+@pytest.mark.parametrize("ask", ["pairs", "neighbours", "contacts", "candidates"])
 def test_pairs_past_the_limit_are_not_all_counted(backend, ask):
     pile = np.zeros((65_000, 3), np.float32)
     index = nearpairs.Index(pile, 1.0, backend=backend, memory_limit=50e6)

@@ -104,7 +104,7 @@ def test_auto_takes_the_cores_and_cpu_one_and_closing_ends_the_threads(run_witho
 
 def test_a_call_that_is_kept_off_the_gpu_takes_the_cores(run_without_gpu):
     output = run_without_gpu("""
-        nearpairs.Index.pairs = lambda index, sorted: (index.count(), print(started()))
+        nearpairs.Index.pairs = lambda index, **_: (index.count(), print(started()))
         nearpairs.pairs(points[:20_000], 1, backend="cpu")
         nearpairs.pairs(points[:20_000], 1)
     """)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dlpack
-from ._native import MAX_ENTITIES, View
+from ._native import MAX_BINS, MAX_ENTITIES, View
 
 Array = NDArray[Any]
 Reals = NDArray[np.floating[Any]]
@@ -82,6 +82,17 @@ def points(name: str, given: ArrayLike) -> Array:
         return np.empty((0, 3), np.float32)
     check_points(name, array.shape)
     return array
+
+
+def bin_edges(given: ArrayLike) -> NDArray[np.float64]:
+    """A packed array. The library checks that they rise."""
+    edges = numbers("edges", given)
+    if edges.ndim != 1 or not 2 <= len(edges) <= MAX_BINS + 1:
+        raise ValueError(
+            f"edges must be a row of 2 to {MAX_BINS + 1} numbers, as from numpy.linspace, not of "
+            f"the shape {edges.shape}"
+        )
+    return np.array(edges, np.float64)
 
 
 def real_type(*arrays: Array | _dlpack.Borrowed) -> RealType:

@@ -46,6 +46,13 @@ def byte_count(name: str, value: float | None) -> int:
     return int(min(value, 2**62))
 
 
+def positive_integer(name: str, value: int, most: int) -> int:
+    """Refuses anything else, since ctypes would silently wrap it."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise ValueError(f"{name} must be an integer from 1 to {most}, not {value!r}")
+    return int(value)
+
+
 def thread_count(value: int | str) -> int:
     """The library's number for `threads`."""
     if isinstance(value, str) and value == "all":
@@ -178,7 +185,10 @@ class Context:
 
 
 class Objects:
-    """Two sets, a search and a history, on a borrowed context. Use them only inside `turn`."""
+    """Two sets, a search and a history, on a borrowed context. Use them only inside `turn`.
+
+    A Verlet list has a further search and history, which are NULL until it is first asked for.
+    """
 
     def __init__(self, context: Context, options: _native.SetOptions, threads: int | None) -> None:
         """`threads` is for the C path, if the work is there now or moves there later."""
@@ -195,11 +205,11 @@ class Objects:
     def _create(self, context: Context) -> None:
         self.context = context
         self.worker = Worker(context.handle)
-        handles = self.first, self.second, self.search, self.history = [
-            c_void_p() for _ in range(4)
-        ]
+        self._handles = [c_void_p() for _ in range(6)]
+        self.first, self.second, self.search, self.history = self._handles[:4]
+        self.verlet_search, self.verlet_history = self._handles[4:]
         self._release = weakref.finalize(
-            self, self._collect, self._lock, self.worker, context, *handles
+            self, self._collect, self._lock, self.worker, context, *self._handles
         )
         self._release.atexit = False  # A daemon thread may still be searching.
         for handle in self.first, self.second:
@@ -219,23 +229,35 @@ class Objects:
 
     @staticmethod
     def _destroy(context: Context, *handles: c_void_p) -> None:
-        first, second, search, history = handles
+        first, second, search, history, verlet_search, verlet_history = handles
         if context.stream:
             context.stream.release()
         library.npr_search_destroy(search)
+        library.npr_search_destroy(verlet_search)
         library.npr_history_destroy(history)
+        library.npr_history_destroy(verlet_history)
         library.npr_set_destroy(first)
         library.npr_set_destroy(second)
         context.give_back()
 
     def _dispose(self) -> None:
         self.worker.cancel()
-        self._destroy(self.context, self.first, self.second, self.search, self.history)
+        self._destroy(self.context, *self._handles)
 
     def _move_to(self, context: Context) -> None:
         self._release.detach()
         self._dispose()
         self._create(context)
+
+    def renew_verlet_list(self) -> None:
+        """Gives it a new search and an empty history."""
+        for handle, create, destroy in (
+            (self.verlet_search, library.npr_search_create, library.npr_search_destroy),
+            (self.verlet_history, library.npr_history_create, library.npr_history_destroy),
+        ):
+            old, handle.value = c_void_p(handle.value), None
+            destroy(old)
+            self.context.check(create(self.context.handle, byref(handle)))
 
     def follow(self, ordinal: int) -> None:
         """Moves the work to this CUDA device, unless earlier shapes have settled where it is."""

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from ctypes import pointer
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, NoReturn, Self, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arrays import Rows
-from ._context import Context, Objects, byte_count, option, thread_count
+from ._arrays import Rows, bin_edges
+from ._chunks import chunks_of
+from ._context import Context, Objects, byte_count, option, positive_integer, thread_count
 from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
 from ._searcher import FEW_TESTS, Searcher
 from ._shapes import Layout, Settings, Shapes, home_of
 from ._tensors import Gpu
+from ._verlet import Candidates, VerletList
 
 Backend = Literal["auto", "cpu", "opencl", "cuda"]
 Threads = int | Literal["all"]
@@ -31,6 +33,17 @@ Depth = Literal["minus_one_to_one", "zero_to_one"]
 def follows_tensors(backend: str, device: object, method: str) -> bool:
     """True if these options let CUDA tensors choose the device."""
     return device is None and (backend == "cuda" or (backend == "auto" and method != "sweep"))
+
+
+def _lists(full: bool, layout: Layout, oriented_by_id: bool, max_neighbours: int = 0) -> int:
+    """The library's kind of list. Between two sets, half and full lists are the same."""
+    if len(layout.counts) == 2:
+        return _native.LISTS_FULL if full or max_neighbours else _native.LISTS_HALF
+    if full and oriented_by_id:
+        raise ValueError("a full list has each pair both ways: for oriented_by_id, give full=False")
+    if max_neighbours and not full:
+        raise ValueError("max_neighbours is for full lists: leave out full=False")
+    return _native.LISTS_FULL if full else _native.LISTS_HALF
 
 
 class Index:
@@ -46,7 +59,7 @@ class Index:
         periodic: One length, one for each axis, or a matrix whose rows are the cell's edges.
             A zero leaves that direction open.
         reach: Spheres pair within the "sum" of their radii, or within their "max".
-        margin: A Verlet skin, for shapes that move little. It changes speed, never results.
+        margin: A Verlet skin, for shapes that move little. It changes no result but `candidates`.
         method: The kind of index. Every one gives the same results.
         backend: "cpu" is the C path. "auto" is CUDA if the first shapes are CUDA tensors, and
             otherwise the strongest GPU that works through OpenCL, or else the C path.
@@ -111,6 +124,7 @@ class Index:
         self._objects = Objects(context, options, count)
         self._method = method
         self._searcher = Searcher(self._objects)
+        self._verlet = VerletList(self._objects)
         self._layout: Layout | None = None
         if shapes is not None:
             self.update(shapes)
@@ -165,19 +179,20 @@ class Index:
     @property
     def backend(self) -> Backend:
         """Where the work runs: "cpu", "opencl" or "cuda"."""
-        with self._objects.turn():
+        with self._objects.turn(settles=False):
             return self._objects.context.backend
 
     @property
     def threads(self) -> int | None:
         """The most threads that the C path works on, or None on a device."""
-        with self._objects.turn():
+        with self._objects.turn(settles=False):
             context = self._objects.context
             return context.threads if context.backend == "cpu" else None
 
     def close(self) -> None:
         """Frees its memory and threads now, as leaving a `with` block does. Results stay valid."""
         self._objects.close()
+        self._verlet = VerletList(self._objects)  # The old one holds the last candidates.
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("an Index cannot be copied or pickled: make another from the same shapes")
@@ -188,15 +203,65 @@ class Index:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def pairs(self, *, sorted: bool = False) -> Rows:
-        """A (P, 2) array of rows, with i < j in one set. `sorted` orders them by i and then j."""
+    def pairs(self, *, sorted: bool = False, oriented_by_id: bool = False) -> Rows:
+        """A (P, 2) array of rows, with i < j in one set. `sorted` orders them by i and then j.
+
+        With `oriented_by_id`, i has the lower of the `ids` instead, so that a pair keeps its
+        direction when rows are reordered.
+        """
         with self._frame() as layout:
-            return _results.pairs_in(self._find(layout, sorted=sorted), layout)
+            found = self._find(layout, sorted=sorted, oriented_by_id=oriented_by_id)
+            return _results.pairs_in(found, layout)
+
+    def chunks(
+        self, size: int = 2**20, *, sorted: bool = False, oriented_by_id: bool = False
+    ) -> Generator[Rows, None, None]:
+        """What `pairs` gives, as NumPy arrays of at most `size` pairs, so that any number fits.
+
+        The iterator may be dropped at any point. Another search or an update of the index ends it,
+        and its next step then raises RuntimeError. Give `sorted` or `oriented_by_id`, not both.
+        """
+        size = positive_integer("size", size, _native.MAX_ENTITIES)
+        if sorted and oriented_by_id:
+            raise ValueError("chunks can be sorted or oriented_by_id, not both")
+        with self._frame() as layout:
+            request = self._request(
+                layout, capacity=size, sorted=sorted, oriented_by_id=oriented_by_id
+            )
+        return chunks_of(
+            self._objects,
+            request,
+            is_current=lambda: self._layout is layout,
+            check_room=lambda count: self._searcher.check_room(layout, "pairs", count, 16),
+        )
 
     def count(self) -> int:
         """The number of pairs, which are not stored."""
         with self._frame() as layout:
             return int(self._find(layout, output=_native.OUTPUT_COUNT).count)
+
+    def counts(self) -> Rows:
+        """The number of neighbours that each row has. No pair is stored."""
+        with self._frame() as layout:
+            found = self._find(layout, reduction=_native.REDUCTION_COUNTS)
+            return _results.counts_in(found, layout)
+
+    def histogram(self, edges: ArrayLike) -> NDArray[np.int64]:
+        """`numpy.histogram(distances, edges)[0]`, with each pair of spheres once and none stored.
+
+        The edges rise, and bound at most 4,096 bins. Those beyond the cutoff find no more pairs.
+        """
+        edges = bin_edges(edges)
+        bins = len(edges) - 1
+        with self._frame() as layout:
+            found = self._find(
+                layout,
+                keep=edges,
+                reduction=_native.REDUCTION_HISTOGRAM,
+                bin_count=bins,
+                bin_edges=edges.ctypes.data,
+            )
+            return _results.histogram_in(found, bins, layout)
 
     def neighbours(
         self,
@@ -205,26 +270,78 @@ class Index:
         distances: bool = False,
         shifts: bool = False,
         sorted: bool = False,
+        oriented_by_id: bool = False,
+        max_neighbours: int | None = None,
     ) -> Neighbours:
         """A list for each row. The pair (i, j) is in the list of i and, if `full`, in that of j.
 
         `distances` are between the centres of spheres. With `shifts`, i meets the image of j at
         `centres[j] + shift @ edges`. `sorted` orders each list. With `against`, lists hold rows of
-        the second set, whatever `full` is.
+        the second set, whatever `full` is. `oriented_by_id` is as in `pairs`, for half lists.
+
+        With `max_neighbours`, each full list of spheres has only its nearest that many, always
+        with distances: nearest first and ties by row, whatever `sorted` is.
         """
-        lists = _native.LISTS_FULL if full else _native.LISTS_HALF
+        most = 0
+        if max_neighbours is not None:
+            most = positive_integer("max_neighbours", max_neighbours, 2**32 - 1)
+            distances = True
         with self._frame() as layout:
             found = self._find(
-                layout, lists=lists, distances=distances, shifts=shifts, sorted=sorted
+                layout,
+                lists=_lists(full, layout, oriented_by_id, most),
+                distances=distances,
+                shifts=shifts,
+                sorted=sorted,
+                oriented_by_id=oriented_by_id and len(layout.counts) == 1,
+                max_neighbours=most,
             )
             shape = (layout.counts[0], layout.counts[-1])
             return _results.neighbours_in(found, shape, layout, distances, shifts)
 
-    def contacts(self, *, sorted: bool = False) -> Contacts:
-        """The pairs, and those that began and ended since this was last called."""
+    def contacts(self, *, sorted: bool = False, oriented_by_id: bool = False) -> Contacts:
+        """What `pairs` gives, and those that began and ended since this was last called."""
         with self._frame() as layout:
-            found = self._find(layout, history=self._objects.history, sorted=sorted)
+            found = self._find(
+                layout, history=self._objects.history, sorted=sorted, oriented_by_id=oriented_by_id
+            )
             return _results.contacts_in(found, layout)
+
+    def candidates(
+        self,
+        *,
+        full: bool | None = None,
+        history: bool = False,
+        sorted: bool = False,
+        oriented_by_id: bool = False,
+    ) -> Candidates:
+        """The Verlet list: all pairs that were within about `margin` of touching when it was built.
+
+        They include all that overlap now. They come as `pairs` or, if `full` is True or False, as
+        the `lists` of `neighbours`. With `history`, a rebuilt list is compared with the last one.
+
+        Until it is rebuilt, a call with the same arguments searches and copies nothing, and gives
+        the same arrays, so do not write to them. A rebuild makes new ones, and leaves the old as
+        they were. Without a margin, every call rebuilds.
+        """
+        with self._frame() as layout:
+            request = self._request(
+                layout,
+                candidates=True,
+                lists=0 if full is None else _lists(full, layout, oriented_by_id),
+                sorted=sorted,
+                oriented_by_id=oriented_by_id and len(layout.counts) == 1,
+            )
+            return self._verlet.find(request, history, layout, self._is_small(layout, request))
+
+    def order(self) -> Rows:
+        """The rows of `shapes` in spatial order, invalid ones last.
+
+        Shapes that are kept as `shapes[order]` are faster to search and to loop over. With a
+        margin, it is the order at the last rebuild.
+        """
+        with self._frame() as layout:
+            return _results.order_of(self._objects, layout)
 
     def in_spheres(
         self,
@@ -343,15 +460,23 @@ class Index:
             with gpu.current() if gpu else nullcontext():
                 yield self._layout
 
-    def _find(self, layout: Layout, **members: Any) -> Result:
+    def _request(self, layout: Layout, **members: Any) -> Request:
         if not layout.has_size:
             raise ValueError("points need a cutoff or a radius to have pairs")
-        against = self._objects.second if len(layout.counts) == 2 else None
-        tests = layout.counts[0] * layout.counts[-1] // (1 if against else 2)
+        return Request(against=self._objects.second if len(layout.counts) == 2 else None, **members)
+
+    def _is_small(self, layout: Layout, request: Request) -> bool:
+        """True if the search can take long only by finding many pairs."""
+        tests = layout.counts[0] * layout.counts[-1] // (1 if request.against else 2)
+        if request.max_neighbours:  # Its pairs are few, however many it has to rank.
+            return tests <= FEW_TESTS // 16
         # Here, many tests all but imply many pairs, which end a small search by themselves.
         tests_follow_pairs = self._method == "auto" and not layout.has_masks
-        is_small = tests <= FEW_TESTS * (16 if tests_follow_pairs else 1)
-        return self._searcher.run(Request(against=against, **members), layout, is_small)
+        return tests <= FEW_TESTS * (16 if tests_follow_pairs else 1)
+
+    def _find(self, layout: Layout, keep: object = None, **members: Any) -> Result:
+        request = self._request(layout, **members)
+        return self._searcher.run(request, layout, self._is_small(layout, request), keep)
 
     def _answer(
         self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False

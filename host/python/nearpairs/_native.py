@@ -23,11 +23,13 @@ REACHES = {"sum": 0, "max": 1}
 DEPTHS = {"minus_one_to_one": 0, "zero_to_one": 1}
 QUERY_SPHERE, QUERY_BOX, QUERY_NEAREST, QUERY_RAY, QUERY_FIRST_HIT, QUERY_FRUSTUM = range(1, 7)
 LISTS_HALF, LISTS_FULL = 1, 2
-OUTPUT_COUNT, OUTPUT_DEVICE = 1, 4
+OUTPUT_COUNT, OUTPUT_CHUNKS, OUTPUT_DEVICE = 1, 3, 4
+REDUCTION_COUNTS, REDUCTION_HISTOGRAM = 1, 2
+MAX_BINS = 4096
 MAX_ENTITIES = 2**30
 MAX_THREADS = 1024
 ERROR_ARGUMENT, ERROR_ENTITY, ERROR_CAPACITY, ERROR_MEMORY, ERROR_DEVICE_LOST = 1, 2, 3, 4, 7
-PENDING = 9
+STOPPED, PENDING, CANCELLED = 8, 9, 11
 
 
 def _members(kind: Any, names: str) -> list[tuple[str, Any]]:
@@ -131,6 +133,20 @@ class Queries(Sized):
     )
 
 
+class Chunk(Sized):
+    """npr_chunk."""
+
+    _fields_ = (
+        ("count", c_uint64),
+        *_members(c_void_p, "pairs shifts distances"),
+        *_members(c_uint32, "first_row row_count"),
+        *_members(c_void_p, "offsets neighbours"),
+    )
+
+
+ChunkCallback = ctypes.CFUNCTYPE(c_bool, c_void_p, ctypes.POINTER(Chunk))
+
+
 class Request(Sized):
     """npr_request."""
 
@@ -139,7 +155,8 @@ class Request(Sized):
         ("sorted", c_bool),
         ("buffer", c_void_p),
         ("capacity", c_uint64),
-        *_members(c_void_p, "on_chunk user against history"),
+        ("on_chunk", ChunkCallback),
+        *_members(c_void_p, "user against history"),
         ("lists", c_int),
         *_members(c_bool, "shifts distances"),
         ("queries", ctypes.POINTER(Queries)),

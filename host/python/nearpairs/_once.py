@@ -99,20 +99,22 @@ def pairs(
     cutoff: float | None = None,
     *,
     sorted: bool = False,
+    oriented_by_id: bool = False,
     **options: Unpack[Options],
 ) -> Rows:
     """Every pair of rows (i, j), with i < j, that overlap or touch, as a (P, 2) array.
 
     `shapes` is an (N, 2) or (N, 3) array of centres, which pair within `cutoff`, or it is `Spheres`
-    or `Boxes`. Pairs are in any order unless `sorted`. `Index` describes the options: `radius`,
-    `against`, `periodic`, `reach`, `method`, `backend`, `threads`, `device`, `skip_invalid` and
-    `memory_limit`. Here, the backend "auto" takes the C path for up to 30,000 shapes on the host.
+    or `Boxes`. `sorted` and `oriented_by_id` are as in `Index.pairs`. `Index` describes the
+    options: `radius`, `against`, `periodic`, `reach`, `method`, `backend`, `threads`, `device`,
+    `skip_invalid` and `memory_limit`. Here, the backend "auto" takes the C path for up to 30,000
+    shapes on the host.
 
     >>> pairs([[0, 0], [9, 9], [1, 0]], cutoff=1.0)
     array([[0, 2]])
     """
     with _index_of(shapes, cutoff, options) as index:
-        return index.update(shapes).pairs(sorted=sorted)
+        return index.update(shapes).pairs(sorted=sorted, oriented_by_id=oriented_by_id)
 
 
 def neighbours(
@@ -123,6 +125,8 @@ def neighbours(
     distances: bool = False,
     shifts: bool = False,
     sorted: bool = False,
+    oriented_by_id: bool = False,
+    max_neighbours: int | None = None,
     **options: Unpack[Options],
 ) -> Neighbours:
     """What `pairs` finds, as a list for each row. See `Index.neighbours`.
@@ -132,4 +136,11 @@ def neighbours(
     """
     with _index_of(shapes, cutoff, options) as index:
         index.update(shapes)
-        return index.neighbours(full=full, distances=distances, shifts=shifts, sorted=sorted)
+        return index.neighbours(
+            full=full,
+            distances=distances,
+            shifts=shifts,
+            sorted=sorted,
+            oriented_by_id=oriented_by_id,
+            max_neighbours=max_neighbours,
+        )

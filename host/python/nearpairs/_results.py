@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from ctypes import c_void_p
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 
@@ -10,7 +11,10 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import Reals, Rows, copy_out, numbers
+from ._context import Objects
 from ._shapes import Layout
+
+_MOST_IN_32_BITS = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +88,30 @@ def pairs_in(result: _native.Result, layout: Layout) -> Rows:
     """The (P, 2) array."""
     pairs: Rows = _copier(layout)(result.pairs, (result.count, 2), np.int32, np.intp)
     return pairs
+
+
+def counts_in(result: _native.Result, layout: Layout) -> Rows:
+    """One for each row of the first set."""
+    counts: Rows = _copier(layout)(result.counts, layout.counts[:1], np.int32, np.intp)
+    return counts
+
+
+def histogram_in(result: _native.Result, bins: int, layout: Layout) -> NDArray[np.int64]:
+    """One count for each bin."""
+    counts: NDArray[np.int64] = _copier(layout)(result.histogram, (bins,), np.int64, np.int64)
+    if result.count > _MOST_IN_32_BITS and counts.dtype == np.int32:
+        raise ValueError(
+            f"there are {result.count:,} pairs, which may overflow the 32 bits that the framework "
+            "gives a bin: enable its 64-bit types"
+        )
+    return counts
+
+
+def order_of(objects: Objects, layout: Layout) -> Rows:
+    """The spatial order of the first set."""
+    rows = np.empty(layout.counts[0], np.uint32)
+    objects.context.check(_native.library.npr_set_order(objects.first, c_void_p(rows.ctypes.data)))
+    return rows.astype(np.intp)
 
 
 def neighbours_in(

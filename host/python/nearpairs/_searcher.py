@@ -37,7 +37,9 @@ def _bytes_for_a_pair(request: Request, real: RealType) -> int:
     if not (request.lists or request.queries):
         return pair + 16
     entry = 12 + 2 * np.dtype(real).itemsize * request.distances + 36 * request.shifts
-    has_both_ends = request.lists == _native.LISTS_FULL and not request.against
+    has_both_ends = request.lists == _native.LISTS_FULL and not (
+        request.against or request.max_neighbours
+    )
     return int(pair + entry * (2 if has_both_ends else 1))
 
 
@@ -46,7 +48,8 @@ class Searcher:
 
     def __init__(self, objects: Objects) -> None:
         self._objects = objects
-        self._last_pairs = 0
+        self._last_pairs = self._last_max_pairs = 0
+        self.result = Result()  # Of the last search, even if an exception kept it from its caller.
         self.bytes_held = 0  # By the library, after the last search.
 
     def _room(self, layout: Layout) -> tuple[int, str]:
@@ -61,6 +64,10 @@ class Searcher:
         limit = context.memory_limit
         return (limit, "memory_limit is") if 0 < limit < left else (left, bound)
 
+    def forget_bound(self) -> None:
+        """The next search for candidates works out afresh how many fit."""
+        self._last_max_pairs = 0
+
     def check_room(self, layout: Layout, what: str, count: int, each: int) -> None:
         """Raises MemoryError unless `count` values of `each` bytes fit."""
         room, bound = self._room(layout)
@@ -73,33 +80,45 @@ class Searcher:
         If the layout has a GPU, the result's arrays are there.
         """
         objects, result, real = self._objects, Result(), layout.real
+        self.result = result
+        handle = objects.verlet_search if request.candidates else objects.search
         stream = objects.context.stream
-        stores = request.output != _native.OUTPUT_COUNT
-        if stores and layout.gpu:
+        only_counts = request.output == _native.OUTPUT_COUNT
+        stores = not (only_counts or request.reduction)
+        if layout.gpu and not only_counts:
             request.output = _native.OUTPUT_DEVICE
 
         def search(_: object = keep) -> int:
             status: int = library.npr_search_run(
-                objects.search, objects.first, byref(request), byref(result)
+                handle, objects.first, byref(request), byref(result)
             )
             return status
 
+        def search_interruptibly() -> int:
+            if not stream:
+                return objects.worker.run(search)
+            context = objects.context.handle
+            status = search_by_polling(context, handle, objects.first, request, result)
+            stream.release()
+            return status
+
         status = _native.ERROR_CAPACITY
-        if is_small and not stream and self._last_pairs <= _FEW_PAIRS // 8:
-            request.max_pairs = _FEW_PAIRS if stores else FEW_TESTS // 2
+        may_be_brief = is_small and not stream
+        if request.candidates and self._last_max_pairs:
+            # The library keeps its list only for the same request.
+            request.max_pairs = self._last_max_pairs
+            is_brief = may_be_brief and request.max_pairs <= _FEW_PAIRS
+            status = search() if is_brief else search_interruptibly()
+        elif may_be_brief and self._last_pairs <= _FEW_PAIRS // 8:
+            request.max_pairs = FEW_TESTS // 2 if only_counts else _FEW_PAIRS
             if stores and (limit := objects.context.memory_limit):
                 request.max_pairs = min(_FEW_PAIRS, limit // _bytes_for_a_pair(request, real) or 1)
             status = search()
         if status == _native.ERROR_CAPACITY:
             room, bound = self._room(layout)
             request.max_pairs = (room // _bytes_for_a_pair(request, real) or 1) if stores else 0
-            if stream:
-                context = objects.context.handle
-                status = search_by_polling(context, objects.search, objects.first, request, result)
-                stream.release()
-            else:
-                status = objects.worker.run(search)
-        if status in (_native.ERROR_CAPACITY, _native.ERROR_MEMORY) and result.count:
+            status = search_interruptibly()
+        if stores and status in (_native.ERROR_CAPACITY, _native.ERROR_MEMORY) and result.count:
             is_ours = status == _native.ERROR_CAPACITY
             cause = f"{bound} {room:,} bytes" if is_ours else objects.context.message
             raise MemoryError(
@@ -108,10 +127,10 @@ class Searcher:
             )
         objects.context.check(status)
         if stores:
-            self._last_pairs = result.count
+            self._last_pairs, self._last_max_pairs = result.count, request.max_pairs
         if request.output == _native.OUTPUT_DEVICE:
             output = CudaOutput()
-            objects.context.check(library.npr_cuda_search_output(objects.search, byref(output)))
+            objects.context.check(library.npr_cuda_search_output(handle, byref(output)))
             for array in _ARRAYS:
                 setattr(result, array, getattr(output, array))
         self.bytes_held = result.set_bytes + result.pair_bytes

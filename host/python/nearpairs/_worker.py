@@ -9,7 +9,10 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from ctypes import byref, c_void_p
+from queue import Empty, SimpleQueue
+from typing import TypeVar
 
 from ._native import PENDING, Request, Result, library
 
@@ -18,6 +21,15 @@ _POLL_SECONDS = 0.002
 _PATIENCE_SECONDS = 0.25
 _SPIN_SECONDS = 0.002
 _LATENESS = 1 / 32  # After spinning, a sleep is this share of the time so far.
+
+_Item = TypeVar("_Item")
+
+
+def wait_for(queue: SimpleQueue[_Item]) -> _Item:
+    """Its next item. Signal handlers run meanwhile."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=_WAKE_SECONDS)
 
 
 def search_by_polling(
@@ -47,6 +59,7 @@ class Worker:
         self._context = context
         self._calling = threading.Lock()
         self._wanted: Callable[[], int] | None = None
+        self._stop: Callable[[], None] | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -60,27 +73,45 @@ class Worker:
         """
         if threading.current_thread() is not threading.main_thread():
             return call()
-        statuses: list[int] = []
-        done = threading.Event()
+        statuses: SimpleQueue[int] = SimpleQueue()
+        try:
+            self.start(call, statuses.put)
+            return wait_for(statuses)
+        finally:
+            self.interrupt()
+
+    def start(
+        self,
+        call: Callable[[], int],
+        report: Callable[[int], None],
+        stop: Callable[[], None] | None = None,
+    ) -> None:
+        """Makes the call on a new thread, and reports its status once the context is free.
+
+        A call that can pause comes with `stop`, which wakes and ends it. It may be left paused, so
+        the process does not wait for it on exit.
+        """
 
         def work() -> None:
             with self._calling:
-                if self._wanted is call:
-                    statuses.append(call())
-            done.set()
+                if self._wanted is not call:
+                    return
+                status = call()
+                self._wanted = None
+            report(status)
 
-        try:
-            self._wanted = call
-            threading.Thread(target=work, name="nearpairs").start()
-            while not done.wait(_WAKE_SECONDS):
-                pass
-        finally:
-            self.cancel(_PATIENCE_SECONDS)
-        return statuses[0]
+        self._wanted, self._stop = call, stop
+        threading.Thread(target=work, name="nearpairs", daemon=stop is not None).start()
+
+    def interrupt(self) -> None:
+        """As `cancel`, but it waits only briefly, so as not to hold up an exception."""
+        self.cancel(_PATIENCE_SECONDS)
 
     def cancel(self, seconds: float = math.inf) -> None:
         """Ends the call, if there is one, and waits for at most this long until it is over."""
         self._wanted = None
+        if self._stop:
+            self._stop()
         deadline = time.monotonic() + seconds
         while self.is_busy and time.monotonic() < deadline:
             library.npr_context_cancel(self._context)  # Again, in case the search had not begun.

@@ -9,7 +9,7 @@ import nearpairs
 import numpy as np
 import pytest
 import toy
-from nearpairs import Boxes, Index, Spheres, _once
+from nearpairs import Boxes, Index, Spheres, _once, _results
 from on_a_gpu import CHECKS, check_host_arrays_on_cuda, cloud, pairs_of
 
 EXPECTED = pairs_of(cloud(), cutoff=1)
@@ -93,6 +93,22 @@ def test_one_call_reuses_the_last_ones_memory_unless_it_is_large(monkeypatch):
     monkeypatch.setattr(_once, "_MOST_BYTES_KEPT", 1000)
     nearpairs.pairs(points, 1)
     assert 0 not in idle
+
+
+def test_candidates_are_of_the_kind_of_the_frames_arrays():
+    index = Index(toy.put(cloud()), 1, margin=0.2)
+    on_device = index.candidates(sorted=True)
+    on_host = index.update(cloud()).candidates(sorted=True)
+    assert isinstance(on_host.pairs, np.ndarray)
+    assert np.array_equal(on_host.pairs, on_device.pairs.get())
+
+
+def test_a_histogram_that_may_overflow_32_bits_is_refused(monkeypatch):
+    monkeypatch.setattr(_results, "_MOST_IN_32_BITS", len(EXPECTED) - 1)
+    assert Index(toy.put(cloud()), 1).histogram([0, 1]).get().tolist() == [len(EXPECTED)]
+    monkeypatch.setattr(toy, "has_64_bits", False)
+    with pytest.raises(ValueError, match="may overflow the 32 bits"):
+        Index(toy.put(cloud()), 1).histogram([0, 1])
 
 
 def test_lists_go_to_scipy():
