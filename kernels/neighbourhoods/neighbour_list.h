@@ -108,7 +108,8 @@ FUNCTION void rank_by_distance(const Found *found, uint32_t *ranks)
             const Reals other = splat(found->squares[k]);
             const Mask tied_and_lower =
                 at_most(other, squares) & ~at_most_uint(rows, splat_uint(found->rows[k]));
-            before = choose(~at_most(squares, other) | tied_and_lower, before + 1, before);
+            const Mask nearer = ALL_LANES & ~at_most(squares, other);
+            before = choose(nearer | tied_and_lower, before + 1, before);
         }
         PRIVATE_LANES(ranks + first) = before;
     }
