@@ -27,7 +27,7 @@ foreach(variant IN ITEMS avx2 avx512)
 endforeach()
 if(NPR_SANITIZE) # Most of a test's time would go on the oracle.
     set_source_files_properties(support/oracle.c support/pair_list.c support/rule.c
-        support/query_oracle.c support/query_rule.c
+        support/neighbour_oracle.c support/query_oracle.c support/query_rule.c
         PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 endif()
 
@@ -72,6 +72,8 @@ if(NOT NPR_SANITIZE)
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-tree LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=tree NEARPAIRS_TEST_TUNING=zero_copy=1)
+    add_suite_run(oclgrind-neighbourhoods LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_INCLUDE_TAGS=neighbourhoods NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)
     add_subdirectory(python)
 endif()

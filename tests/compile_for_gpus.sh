@@ -87,3 +87,7 @@ check_variants "${variants[@]}"
 # A walk keeps the nodes that it has yet to visit in private memory.
 program=$root/kernels/programs/gpu_bvh.cl has_stacks=true
 check_variants "${variants[0]}" "${variants[3]}"
+
+# So does an entity with the neighbours that it has found.
+program=$root/kernels/programs/gpu_neighbourhoods.cl
+check_variants "${variants[0]}"

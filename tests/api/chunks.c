@@ -60,6 +60,37 @@ START_TEST(one_entity_may_have_more_pairs_than_a_chunk_holds)
 }
 END_TEST
 
+/* The pairs are many times what one scan may hold. */
+START_TEST(unordered_chunks_take_one_pass)
+{
+    const npr_method methods[] = {NPR_METHOD_GRID, NPR_METHOD_BRUTE, NPR_METHOD_TREE,
+                                  NPR_METHOD_SWEEP};
+    npr_context_options options = context_options();
+    options.tuning = "window_pairs=400,least_chunk=16";
+    npr_context *context = open_context(options);
+    scene s = scene_in_world(_i, 300, 1), other = scene_in_world(_i, 300, 2);
+    for (uint32_t i = 0; i < s.count; i += 2) scene_resize(&s, i, i % 10 ? 0.05 : 0.9);
+    for (size_t k = 0; k < 2 * (LENGTH(methods) - on_a_device()); k++) {
+        const npr_set_options set_options = {.method = methods[k / 2]};
+        finder f = finder_open_on(context, set_options);
+        npr_request request = {.output = NPR_OUTPUT_COUNT};
+        s.against = k % 2 ? &other : NULL;
+        if (s.against) request.against = finder_add_set(&f, &other, set_options);
+        expect_status(context, finder_run(&f, &s, request), NPR_OK);
+        const uint64_t tests = f.result.tests;
+        request.output = NPR_OUTPUT_CHUNKS;
+        request.capacity = 100;
+        request.shifts = true;
+        expect_frame(&f, &s, request);
+        ck_assert(f.result.ran_again);
+        ck_assert_uint_le(f.result.tests, 2 * tests);
+    }
+    npr_context_destroy(context);
+    scene_free(&s);
+    scene_free(&other);
+}
+END_TEST
+
 START_TEST(the_callback_can_stop_the_search)
 {
     scene s = scene_cloud(SPHERES_3D, 900, 1);
@@ -82,5 +113,7 @@ Suite *chunks_suite(void)
     add_for_each_variant(small, chunks_add_up_to_the_whole);
     add_for_each_variant(small, one_entity_may_have_more_pairs_than_a_chunk_holds);
     tcase_add_loop_test(small, the_callback_can_stop_the_search, 0, 2);
+    add_for_tree_worlds(add_group(suite, "medium"), unordered_chunks_take_one_pass,
+                        ONLY(SPHERES_3D) | ONLY(BOXES_2D));
     return suite;
 }

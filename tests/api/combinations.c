@@ -27,6 +27,9 @@ static npr_request choose_request(rng *random, const scene *s)
     request.shifts = one_in(random, 2);
     request.distances = !s->boxes && one_in(random, 2);
     if (one_in(random, 2)) request.capacity = s->count + random_below(random, 100);
+    const bool goes_by_row =
+        request.output == NPR_OUTPUT_CHUNKS && (request.lists || request.sorted);
+    request.oriented_by_id = request.lists != NPR_LISTS_FULL && !goes_by_row && one_in(random, 3);
     return request;
 }
 
@@ -83,7 +86,7 @@ static void expect_output(trial *t, finder *f, const scene *s)
         request.buffer = zeroed_array(request.capacity, sizeof(npr_pair));
     }
     expect_frame(f, s, request);
-    if (request.history) expect_events(&t->previous, s, &f->result);
+    if (request.history) expect_changes(&t->previous, s, &f->result);
     free(request.buffer);
 }
 

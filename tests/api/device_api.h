@@ -16,6 +16,8 @@ typedef struct device_output {
     uint64_t capacity;
     const void *summary, *pairs, *previous_slots, *began, *ended;
     const void *offsets, *neighbours, *shifts, *distances;
+    const void *counts, *histogram;
+    bool rebuilt;
 } device_output;
 
 typedef struct device_api {

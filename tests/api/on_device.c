@@ -52,23 +52,20 @@ device_summary summary_in(const device_output *output)
     return summary;
 }
 
-typedef struct copies {
-    const device_output *output;
-    void *arrays[8];
-    int count;
-} copies;
-
 /* NULL where there is no array. */
-static void *copy_of(copies *c, const void *array, size_t bytes)
+static void *copy_of(downloads *c, const void *array, size_t bytes)
 {
-    return c->arrays[c->count++] = array ? download(c->output, array, bytes) : NULL;
+    return c->arrays[c->count++] = array ? download(&c->output, array, bytes) : NULL;
 }
 
-void expect_output_on_device(const finder *f, const scene *s, npr_request request,
-                             contacts *previous)
+void downloads_free(downloads *c)
 {
-    const device_output out = output_of(f);
-    copies c = {.output = &out};
+    for (int k = 0; k < c->count; k++) free(c->arrays[k]);
+}
+
+npr_result download_result(const finder *f, const scene *s, npr_request request, downloads *c)
+{
+    const device_output out = c->output = output_of(f);
     const device_summary summary = summary_in(&out);
     ck_assert(summary.status == NPR_OK && summary.needed == summary.written);
     const uint64_t pairs = summary.written;
@@ -77,19 +74,28 @@ void expect_output_on_device(const finder *f, const scene *s, npr_request reques
     npr_result copy = {.count = pairs,
                        .entry_count = entries,
                        .began_count = summary.began,
-                       .ended_count = summary.ended};
+                       .ended_count = summary.ended,
+                       .rebuilt = out.rebuilt};
     if (!request.lists || request.history)
-        copy.pairs = copy_of(&c, out.pairs, pairs * sizeof(npr_pair));
-    copy.offsets = copy_of(&c, out.offsets, (s->count + 1) * sizeof(uint64_t));
-    copy.neighbours = copy_of(&c, out.neighbours, entries * sizeof(uint32_t));
-    copy.shifts = copy_of(&c, out.shifts, entries * sizeof(npr_shift));
-    copy.distances.float32 = copy_of(&c, out.distances, entries * scene_value_bytes(s));
-    copy.previous_slots = copy_of(&c, out.previous_slots, pairs * sizeof(uint32_t));
-    copy.began = copy_of(&c, out.began, summary.began * sizeof(npr_contact));
-    copy.ended = copy_of(&c, out.ended, summary.ended * sizeof(npr_contact));
+        copy.pairs = copy_of(c, out.pairs, pairs * sizeof(npr_pair));
+    copy.offsets = copy_of(c, out.offsets, (s->count + 1) * sizeof(uint64_t));
+    copy.neighbours = copy_of(c, out.neighbours, entries * sizeof(uint32_t));
+    copy.shifts = copy_of(c, out.shifts, entries * sizeof(npr_shift));
+    copy.distances.float32 = copy_of(c, out.distances, entries * scene_value_bytes(s));
+    copy.previous_slots = copy_of(c, out.previous_slots, pairs * sizeof(uint32_t));
+    copy.began = copy_of(c, out.began, summary.began * sizeof(npr_contact));
+    copy.ended = copy_of(c, out.ended, summary.ended * sizeof(npr_contact));
+    return copy;
+}
+
+void expect_output_on_device(const finder *f, const scene *s, npr_request request,
+                             contacts *previous)
+{
+    downloads c = {0};
+    const npr_result copy = download_result(f, s, request, &c);
     expect_result(s, request, &copy);
-    if (request.history) expect_events(previous, s, &copy);
-    for (int k = 0; k < c.count; k++) free(c.arrays[k]);
+    if (request.history) expect_changes(previous, s, &copy);
+    downloads_free(&c);
 }
 
 void expect_frame_on_device(finder *f, const scene *s, npr_request request, contacts *previous)
@@ -114,7 +120,7 @@ uint64_t expect_batch_on_device(finder *f, const scene *s, const batch *b, npr_r
     const npr_result *r = &f->result;
     ck_assert(!r->pairs && !r->offsets && !r->neighbours && !r->distances.float32);
     const device_output out = output_of(f);
-    copies c = {.output = &out};
+    downloads c = {.output = out};
     const device_summary summary = summary_in(&out);
     ck_assert(summary.status == NPR_OK && summary.needed == r->count &&
               summary.written == r->count);
@@ -124,6 +130,6 @@ uint64_t expect_batch_on_device(finder *f, const scene *s, const batch *b, npr_r
     copy.neighbours = copy_of(&c, out.neighbours, r->count * sizeof(uint32_t));
     copy.distances.float32 = copy_of(&c, out.distances, r->count * scene_value_bytes(s));
     expect_answers(s, b, request, &copy);
-    for (int k = 0; k < c.count; k++) free(c.arrays[k]);
+    downloads_free(&c);
     return r->count;
 }

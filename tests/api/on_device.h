@@ -14,6 +14,18 @@ void *download(const device_output *output, const void *array, size_t bytes);
 
 device_summary summary_in(const device_output *output);
 
+/* Zeroed, it holds nothing. */
+typedef struct downloads {
+    device_output output;
+    void *arrays[8];
+    int count;
+} downloads;
+
+/* The pairs, lists and events that the last submit left on the device, which must be complete. */
+npr_result download_result(const finder *f, const scene *s, npr_request request, downloads *c);
+
+void downloads_free(downloads *c);
+
 /* expect_result for what the last submit left on the device, and with a history, expect_events. */
 void expect_output_on_device(const finder *f, const scene *s, npr_request request,
                              contacts *previous);

@@ -1,6 +1,6 @@
 /* A few scenes that reach every kernel and span several work-groups, yet are small enough for
  * Oclgrind, which finds the races and stray accesses that give right answers elsewhere. */
-#include "suites.h"
+#include "neighbourhood_checks.h"
 
 /* A context of its own: Oclgrind calls a buffer uninitialised if it replaces a smaller one. */
 static void expect_with(npr_set_options options, scene s, npr_request request)
@@ -111,6 +111,25 @@ START_TEST(a_tree_finds_pairs_and_answers_queries)
 }
 END_TEST
 
+/* Some lists are longer than a work-item collects at once. */
+START_TEST(a_crowd_has_a_histogram_and_its_nearest)
+{
+    finder f = finder_open_on(open_context(context_options()),
+                              (npr_set_options){.method = NPR_METHOD_GRID});
+    scene s = scene_cloud(SPHERES_3D, 66, 1);
+    scene_resize(&s, 30, 20);
+    neighbour_lists right = oracle_lists(&s);
+    npr_request two_nearest = nearest(2);
+    two_nearest.capacity = 200;
+    finder_update(&f, f.set, &s);
+    expect_neighbourhoods(&f, &right, two_nearest);
+    expect_neighbourhoods(&f, &right, histogram_of((double[]){0, 0.5, 0.6, 3}, 3));
+    npr_context_destroy(f.context);
+    neighbour_lists_free(&right);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *races_suite(void)
 {
     Suite *suite = suite_create("races");
@@ -128,5 +147,8 @@ Suite *races_suite(void)
     tcase_add_test(tree, a_tree_finds_pairs_and_answers_queries);
     tcase_add_test(simulation, a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists);
     tcase_add_test(add_group(suite, "history"), two_filtered_sets_have_a_history);
+    TCase *neighbourhoods = add_group(suite, "neighbourhoods");
+    if (on_opencl()) tcase_set_tags(neighbourhoods, "neighbourhoods slow");
+    tcase_add_test(neighbourhoods, a_crowd_has_a_histogram_and_its_nearest);
     return suite;
 }

@@ -22,6 +22,47 @@ START_TEST(long_runs_of_one_i_are_ordered)
 }
 END_TEST
 
+/* Sphere k covers that many points of a line, whose rows are in no order. Spheres that cover none
+ * keep the mean low enough for a CPU to sort list by list. */
+START_TEST(lists_of_every_length_are_ordered)
+{
+    enum { LONGEST = 300, COPRIME = 113 };
+    scene s = scene_pile(SPHERES_3D, 2 * LONGEST), line = scene_pile(SPHERES_3D, LONGEST);
+    for (uint32_t k = 0; k < LONGEST; k++) {
+        scene_place(&line, k * COPRIME % LONGEST, (double[3]){k + 1}, 0);
+        scene_resize(&s, _i ? 2 * LONGEST - 1 - k : 2 * k, k + 1.5);
+    }
+    s.against = &line;
+    finder f = finder_open();
+    npr_request request = {.sorted = true};
+    request.against = finder_add_set(&f, &line, (npr_set_options){0});
+    expect_frame(&f, &s, request);
+    ck_assert_uint_eq(f.result.count, all_pairs_among(LONGEST + 1));
+    request.lists = NPR_LISTS_HALF;
+    expect_frame(&f, &s, request);
+    npr_set_destroy(request.against);
+    finder_close(&f);
+    scene_free(&s);
+    scene_free(&line);
+}
+END_TEST
+
+/* A search picks its sort by the count of its last frame, which here is right or far off. */
+START_TEST(pairs_and_lists_are_ordered_at_any_density)
+{
+    const float sides[] = {6, 3.5f, 2, 1.2f, 9, 2.5f};
+    finder f = finder_open();
+    for (size_t k = 0; k < LENGTH(sides); k++) {
+        scene s = scene_block(SPHERES_3D, 400, (float[3]){sides[k], sides[k], sides[k]}, k);
+        if (k % 2) scene_resize(&s, 200, 20);
+        expect_frame(&f, &s, SORTED);
+        expect_frame(&f, &s, (npr_request){.sorted = true, .lists = (k + 1) % 3});
+        scene_free(&s);
+    }
+    finder_close(&f);
+}
+END_TEST
+
 START_TEST(a_hundred_runs_give_the_same_bytes)
 {
     scene s = scene_cloud(SPHERES_3D, 700, 1);
@@ -71,5 +112,7 @@ Suite *sorted_output_suite(void)
     TCase *medium = add_group(suite, "medium");
     add_for_each_variant(medium, long_runs_of_one_i_are_ordered);
     tcase_add_test(medium, rows_past_sixteen_bits_are_ordered);
+    tcase_add_loop_test(medium, lists_of_every_length_are_ordered, 0, 2);
+    tcase_add_test(medium, pairs_and_lists_are_ordered_at_any_density);
     return suite;
 }

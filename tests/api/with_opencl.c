@@ -43,9 +43,9 @@ static npr_status find_output(npr_search *search, device_output *output)
 {
     npr_cl_output o = {.size = sizeof o};
     const npr_status status = npr_cl_search_output(search, &o);
-    *output = (device_output){output->context, o.done,           o.capacity, o.summary,
-                              o.pairs,         o.previous_slots, o.began,    o.ended,
-                              o.offsets,       o.neighbours,     o.shifts,   o.distances};
+    *output = (device_output){output->context,  o.done,      o.capacity, o.summary,   o.pairs,
+                              o.previous_slots, o.began,     o.ended,    o.offsets,   o.neighbours,
+                              o.shifts,         o.distances, o.counts,   o.histogram, o.rebuilt};
     return status;
 }
 

@@ -32,9 +32,8 @@ static void expect_listed(const npr_contact *list, uint64_t count, uint64_t k, n
                   (uintmax_t)contact.a, (uintmax_t)contact.b);
 }
 
-void expect_events(contacts *previous, const scene *s, const npr_result *result)
+void expect_changes(contacts *previous, const scene *s, const npr_result *result)
 {
-    expect_pairs(s, result->pairs, result->count, false);
     placed *old = zeroed_array(previous->count, sizeof *old);
     bool *survives = zeroed_array(previous->count, sizeof *survives);
     for (uint32_t k = 0; k < previous->count; k++) old[k] = (placed){previous->items[k], k};
@@ -62,6 +61,12 @@ void expect_events(contacts *previous, const scene *s, const npr_result *result)
     free(survives);
     free(previous->items);
     *previous = now;
+}
+
+void expect_events(contacts *previous, const scene *s, const npr_result *result)
+{
+    expect_pairs(s, result->pairs, result->count, false);
+    expect_changes(previous, s, result);
 }
 
 scene scene_at_frame(variant kind, uint32_t count, uint32_t frame, bool with_ids)

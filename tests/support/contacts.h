@@ -14,6 +14,9 @@ typedef struct contacts {
  * becomes this frame. */
 void expect_events(contacts *previous, const scene *s, const npr_result *result);
 
+/* The same for whichever pairs the result has. */
+void expect_changes(contacts *previous, const scene *s, const npr_result *result);
+
 /* A dense cloud that drifts. If `with_ids`, each frame lacks different entities, and has the rest
  * in another order. */
 scene scene_at_frame(variant kind, uint32_t count, uint32_t frame, bool with_ids);

@@ -163,6 +163,22 @@ pair_list oracle_pairs(const scene *s)
     return found;
 }
 
+pair_list oracle_entries(const scene *s, const npr_request *request)
+{
+    pair_list found = oracle_pairs(s);
+    const bool is_full = request->lists == NPR_LISTS_FULL;
+    if (s->against || !(is_full || (request->oriented_by_id && s->ids))) return found;
+    for (uint64_t k = found.count; k-- > 0;) {
+        const npr_pair reversed = {found.pairs[k].j, found.pairs[k].i};
+        if (is_full)
+            pair_list_append(&found, &reversed, 1);
+        else if (s->ids[reversed.i] < s->ids[reversed.j])
+            found.pairs[k] = reversed;
+    }
+    pair_list_sort(&found);
+    return found;
+}
+
 uint64_t oracle_count(const scene *s)
 {
     pair_list found = oracle_pairs(s);

@@ -16,6 +16,9 @@ pair_list oracle_sweep(const scene *s);
  * the scene's filters and its `against`. */
 pair_list oracle_pairs(const scene *s);
 
+/* The pairs as a request has them: oriented by id, or from both ends for full lists. */
+pair_list oracle_entries(const scene *s, const npr_request *request);
+
 uint64_t oracle_count(const scene *s);
 
 /* Whether any of these pairs of the scene has a shift. */

@@ -188,7 +188,8 @@ void audit_finish(audit *a, const npr_result *result)
 {
     const scene *s = a->scene;
     const npr_request *request = &a->request;
-    pair_list expected = oracle_pairs(s);
+    pair_list expected =
+        oracle_entries(s, &(npr_request){.oriented_by_id = request->oriented_by_id});
     const uint64_t count = expected.count;
     if (keeps_pairs(request))
         expect_same_array(s, result->pairs, result->count, &expected, request->sorted);

@@ -63,6 +63,11 @@ npr_shift rule_shift(const rule *r, const shape *a, const shape *b)
     return IN_TYPE(r, shift, r, a, b);
 }
 
+double rule_square(const rule *r, const shape *a, const shape *b)
+{
+    return IN_TYPE(r, square, r, a, b);
+}
+
 double rule_distance(const rule *r, const shape *a, const shape *b)
 {
     return IN_TYPE(r, distance, r, a, b);

@@ -28,7 +28,8 @@ bool rule_overlap(const rule *r, const shape *a, const shape *b);
 /* Which image of b it is that a meets. The two must overlap. */
 npr_shift rule_shift(const rule *r, const shape *a, const shape *b);
 
-/* Only for spheres. */
+/* Only for spheres: the sum of squares that a distance is the root of, and that root. */
+double rule_square(const rule *r, const shape *a, const shape *b);
 double rule_distance(const rule *r, const shape *a, const shape *b);
 
 #endif

@@ -73,8 +73,13 @@ static npr_shift TYPED(shift)(const rule *r, const shape *a, const shape *b)
     return (npr_shift){{(int32_t)n[0], (int32_t)n[1], (int32_t)n[2]}};
 }
 
-static real TYPED(distance)(const rule *r, const shape *a, const shape *b)
+static real TYPED(square)(const rule *r, const shape *a, const shape *b)
 {
     const real sum = TYPED(sum_of_squares)(r, a, b);
-    return sum < (r->float64 ? 0x1p-898 : 0x1p-76) ? 0 : sqrt(sum);
+    return sum < (r->float64 ? 0x1p-898 : 0x1p-76) ? 0 : sum;
+}
+
+static real TYPED(distance)(const rule *r, const shape *a, const shape *b)
+{
+    return sqrt(TYPED(square)(r, a, b));
 }
