@@ -98,9 +98,10 @@ static npr_status take_frame(Engine *engine, Index *index, const Source *source,
     TRY(npr_begin_update(&chain, index, source, &shapes, &labels));
     const uint32_t groups = npr_groups_sharing(engine, count_of(index));
     if (may_serve) {
-        const SetArguments set = npr_set_arguments(index, &labels);
+        SetArguments set = npr_set_arguments(index, &labels);
+        set.from = array_at(index, ARRAY_IDS);
         (index->verlet.is_filtered ? check_displacements : check_rows)(&chain, index, &shapes);
-        if (set.own_tags) LAUNCH(&chain, compare_labels, groups, &set);
+        if (set.own_tags || set.from) LAUNCH(&chain, compare_labels, groups, &set);
     } else {
         const SetArguments set = arguments_to(index, &shapes, ARRAY_BY_ROW);
         npr_open_plan(&chain, index);

@@ -26,6 +26,12 @@ FUNCTION uint32_t label_of(const Input *labels, size_t row, int label, uint32_t 
     return first ? *(GLOBAL const uint32_t *)(first + row * labels->stride[label]) : otherwise;
 }
 
+FUNCTION uint64_t id_from(const Input *labels, size_t row)
+{
+    return label_of(labels, row, LABEL_ID_LOW, 0) |
+           (uint64_t)label_of(labels, row, LABEL_ID_HIGH, 0) << 32;
+}
+
 FUNCTION Tag tag_from(const Input *labels, size_t row)
 {
     return (Tag){label_of(labels, row, LABEL_CATEGORY, UINT32_MAX),

@@ -9,9 +9,6 @@ KERNEL(copy_labels, SET)
     GLOBAL uint64_t *ids = to;
     FOR_MEMBERS (row, share) {
         if (own_tags) own_tags[row] = tag_from(&labels, row);
-        if (ids) {
-            ids[row] = label_of(&labels, row, LABEL_ID_LOW, 0) |
-                       (uint64_t)label_of(&labels, row, LABEL_ID_HIGH, 0) << 32;
-        }
+        if (ids) ids[row] = id_from(&labels, row);
     }
 }

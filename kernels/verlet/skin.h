@@ -66,6 +66,16 @@ FUNCTION void check_tags(GLOBAL Plan *plan, const Input *labels, uint32_t count,
     if (!same) compare_and_swap(&plan->is_outgrown, false, true);
 }
 
+/* A kept list is oriented by ids, and a history knows its contacts by them. */
+FUNCTION void check_ids(GLOBAL Plan *plan, const Input *labels, uint32_t count,
+                        GLOBAL const uint64_t *ids)
+{
+    const Range share = own_share(ids ? count : 0);
+    bool same = true;
+    FOR_MEMBERS (row, share) same &= id_from(labels, row) == ids[row];
+    if (!same) compare_and_swap(&plan->is_outgrown, false, true);
+}
+
 FUNCTION bool is_within_reach(InSpace space, const Shapes *shape)
 {
     bool within = true;

@@ -21,6 +21,7 @@ KERNEL(compare_labels, SET)
 {
     const Input labels = INPUT_FROM_PARAMETERS;
     check_tags(own_plan, &labels, count, own_tags);
+    check_ids(own_plan, &labels, count, from);
 }
 
 KERNEL(add_skin, SET)
