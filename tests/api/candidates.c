@@ -161,7 +161,8 @@ static void expect_walk(int world, uint64_t seed)
     scene *mover = s.against && one_in(&random, 2) ? &walls : &s;
     for (int step = 0; step < STEPS; step++) {
         const bool rebuilt = expect_step(&w, &s, MARGIN);
-        ck_assert_msg(rebuilt == (step % 3 == 0) || options.method == NPR_METHOD_SWEEP, "%s: step %d", s.name, step);
+        ck_assert_msg(rebuilt == (step % 3 == 0) || options.method == NPR_METHOD_SWEEP,
+                      "%s: step %d", s.name, step);
         scene_drift(mover, 0.2 * MARGIN, seed + step / 3);
         if (world >= PERIODIC && one_in(&random, 4)) scene_wrap(mover);
         if (mover == &walls) finder_update(&w.finder, w.request.against, &walls);

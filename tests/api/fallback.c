@@ -1,5 +1,6 @@
 /* Long boxes, on which a grid would test every pair, under NPR_METHOD_AUTO: whether the host sees
  * that coming, or the grid's scan finds it out and leaves the work to a tree. */
+#include "neighbourhood_checks.h"
 #include "on_device.h"
 
 /* Brute force makes 2,000 tests an entity at this count. */
@@ -125,6 +126,41 @@ START_TEST(every_output_follows_the_fallback)
         ck_assert_uint_eq(r.f.result.set_bytes, set_bytes);
         close_rig(&r);
     }
+}
+END_TEST
+
+/* Each must come once, though the grid's scan begins and gives up. */
+START_TEST(chunks_that_do_not_fit_together_follow_the_fallback)
+{
+    rig r;
+    open_rig(&r, finder_with_tuning("window_pairs=500"), 0);
+    r.request.output = NPR_OUTPUT_CHUNKS;
+    r.request.capacity = 500;
+    for (int frame = 0; frame < 2; frame++) expect_frame(&r.f, &r.cubes, r.request);
+    ck_assert(r.f.result.method == NPR_METHOD_TREE && r.f.result.ran_again);
+    close_rig(&r);
+    npr_context_destroy(r.f.context);
+}
+END_TEST
+
+START_TEST(neighbourhoods_follow_the_fallback)
+{
+    scene s = columns(2), cubes = scene_block(BOXES_3D, COUNT, (float[3]){60, 60, 60}, 1);
+    s.against = &cubes;
+    finder f = finder_with_method(NPR_METHOD_GRID);
+    neighbour_lists right = oracle_lists(&s);
+    npr_request request = _i ? COUNTS : (npr_request){.output = NPR_OUTPUT_NEIGHBOURS};
+    request.against = finder_add_set(&f, &cubes, (npr_set_options){0});
+    for (int frame = 0; frame < 2; frame++) {
+        finder_update(&f, f.set, &s);
+        expect_neighbourhoods(&f, &right, request);
+        expect_few_tests(&f, &s);
+    }
+    npr_set_destroy(request.against);
+    finder_close(&f);
+    neighbour_lists_free(&right);
+    scene_free(&s);
+    scene_free(&cubes);
 }
 END_TEST
 
@@ -260,10 +296,12 @@ Suite *fallback_suite(void)
                      tree_worlds() >> PERIODIC);
     tcase_add_test(medium, columns_among_cubes_take_few_tests);
     tcase_add_test(medium, every_output_follows_the_fallback);
+    tcase_add_test(medium, chunks_that_do_not_fit_together_follow_the_fallback);
     tcase_add_test(medium, each_frame_of_a_history_gets_the_method_that_suits_it);
     tcase_add_test(medium, a_set_with_a_margin_takes_the_tree_at_its_next_update);
     tcase_add_test(medium, without_memory_for_a_tree_the_grid_goes_on);
     tcase_add_test(medium, on_a_device() ? room_reserved_on_the_device_is_filled_by_one_submit
                                          : a_second_set_does_not_search_a_sweep);
+    tcase_add_loop_test(add_neighbourhood_group(suite), neighbourhoods_follow_the_fallback, 0, 2);
     return suite;
 }
