@@ -3,7 +3,7 @@
 # Writes a device's program as a C array or, without NAME, as text. Each quoted include is replaced
 # by its file, the first time that the file is met, with #line directives so that a compiler's log
 # names the real place. CUDA has no compound literals, so each (Type){ becomes LITERAL(Type){, which
-# the dialects define.
+# the dialects define. With -DHIDE_FOR=opencl or cuda, its names are hidden: see hide_names.cmake.
 
 cmake_minimum_required(VERSION 3.21)
 
@@ -38,6 +38,10 @@ endfunction()
 
 expand("${PROGRAM}" source)
 string(REGEX REPLACE "\\(([A-Z][A-Za-z]*)\\){" "LITERAL(\\1){" source "${source}")
+if(DEFINED HIDE_FOR)
+    include("${CMAKE_CURRENT_LIST_DIR}/hide_names.cmake")
+    hide_names(${HIDE_FOR} "${source}" source)
+endif()
 if(NOT DEFINED NAME)
     file(WRITE "${OUTPUT}" "${source}")
     return()

@@ -46,6 +46,14 @@ foreach(program IN ITEMS gpu_common gpu_grid gpu_rows gpu_bvh gpu_neighbourhoods
         DEPENDS ${kernel_sources} "${embed}" VERBATIM)
     list(APPEND sources ${name}.c)
 endforeach()
+foreach(language IN ITEMS opencl cuda)
+    set(name npr_${language}_iterator)
+    add_custom_command(OUTPUT ${name}.c
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/programs/iterator.cl"
+            -DHIDE_FOR=${language} -DNAME=${name} -DOUTPUT=${name}.c -P "${embed}"
+        DEPENDS ${kernel_sources} "${embed}" "${PROJECT_SOURCE_DIR}/cmake/hide_names.cmake" VERBATIM)
+    list(APPEND sources ${name}.c)
+endforeach()
 add_library_part(nearpairs_internals ${sources})
 set(objects $<TARGET_OBJECTS:nearpairs_base> $<TARGET_OBJECTS:nearpairs_internals>)
 

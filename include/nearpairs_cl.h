@@ -72,6 +72,56 @@ typedef struct npr_cl_output {
  * first put a barrier for its event on the context's queue: retaining a buffer is not enough. */
 NPR_API npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output);
 
+/* As npr_set_order, into a buffer from `offset` bytes on, by a command on the queue. */
+NPR_API npr_status npr_cl_set_order(npr_set *set, cl_mem rows, size_t offset);
+
+/* ---- Neighbours in the caller's own kernel -------------------------------------------------- */
+
+/* A kernel can loop over an entity's neighbours straight from a set's index, with no search and
+ * nothing stored. They are those of the set's full lists, in no order. The set must have been
+ * created with NPR_METHOD_GRID and no margin. docs/frame-loop.md has an example.
+ *
+ * The source defines the following, and otherwise only names that begin with npr_ or NPR_:
+ *
+ *   NPR_INDEX_PARAMETERS(name)     Among a kernel's parameters: those of one set.
+ *   npr_index NPR_INDEX(name)      In that kernel: the index, which functions may be given.
+ *   uint npr_count(index)          The entities. A position is a place in npr_set_order's order.
+ *   uint npr_row_at(index, position)    For a position below that count.
+ *   bool npr_is_valid(index)       False if a search would give NPR_ERROR_ENTITY, and so tell why.
+ *                                  Invalid entities have no neighbours and are nobody's. With one
+ *                                  that reaches half a period, any list may be wrong.
+ *   npr_iterator npr_neighbours_at(index, position)    Empty for a position past the last.
+ *   bool npr_next(npr_iterator *, npr_neighbour *)     False once there are no more.
+ *   npr_real npr_distance(const npr_neighbour *)       Of spheres: as in npr_distances.
+ *
+ *   typedef struct {
+ *       uint row, position;
+ *       npr_real separation[3];    The entity's centre less that of the neighbour's nearest image.
+ *       npr_real squared_distance; The rule's sum of the squares of that.
+ *       int shift[3];              As in npr_shift.
+ *   } npr_neighbour;
+ *
+ * npr_real is the shapes' type, and in 2D the third of each array is zero. */
+typedef struct npr_cl_source {
+    size_t size;
+    /* Put it before your own source. It turns FP_CONTRACT off. Neither string is ever freed. */
+    const char *text;
+    /* For clBuildProgram. Add none that loosens the arithmetic, such as -cl-mad-enable. */
+    const char *options;
+} npr_cl_source;
+
+/* The source for shapes like those of the set's last update: of that kind, dimensions and type, and
+ * with or without periods or NPR_REACH_MAX. It serves any such set of this context, and may differ
+ * in every release. */
+NPR_API npr_status npr_cl_neighbour_source(npr_set *set, npr_cl_source *source);
+
+/* Sets the kernel's NPR_INDEX_PARAMETERS, which begin at number `*argument`, and moves that past
+ * them. It does not wait. Call it after every update, and enqueue the kernel on the context's queue
+ * before the next. NPR_ERROR_ARGUMENT if `source`, which the kernel was built from, does not serve
+ * the set's shapes. */
+NPR_API npr_status npr_cl_bind_index(npr_set *set, const npr_cl_source *source, cl_kernel kernel,
+                                     cl_uint *argument);
+
 #ifdef __cplusplus
 }
 #endif

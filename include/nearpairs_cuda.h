@@ -83,6 +83,36 @@ typedef struct npr_cuda_output {
  * stream, first make the context's stream wait for it. */
 NPR_API npr_status npr_cuda_search_output(npr_search *search, npr_cuda_output *output);
 
+/* As npr_set_order, to a device pointer, by work on the stream. */
+NPR_API npr_status npr_cuda_set_order(npr_set *set, uint32_t *rows);
+
+/* ---- Neighbours in the caller's own kernel -------------------------------------------------- */
+
+/* A kernel that NVRTC compiles can loop over an entity's neighbours straight from a set's index.
+ * nearpairs_cl.h lists what the source defines, and which sets it serves. */
+typedef struct npr_cuda_source {
+    size_t size;
+    const char *text; /* Put it before your own source. Nothing here is ever freed. */
+    /* For nvrtcCompileProgram. They choose C++20, and turn fused multiply-adds off. Add your -arch,
+     * and none that loosens the arithmetic, such as --use_fast_math. */
+    const char *const *options;
+    int option_count;
+} npr_cuda_source;
+
+/* As npr_cl_neighbour_source. */
+NPR_API npr_status npr_cuda_neighbour_source(npr_set *set, npr_cuda_source *source);
+
+/* The one argument that NPR_INDEX_PARAMETERS stands for. */
+typedef struct npr_cuda_index {
+    uint64_t opaque[16];
+} npr_cuda_index;
+
+/* Fills it in, with no wait, also during a capture. Call it after every update, and launch the
+ * kernel on the context's stream before the next. NPR_ERROR_ARGUMENT if `source`, which the kernel
+ * was compiled from, does not serve the set's shapes. */
+NPR_API npr_status npr_cuda_bind_index(npr_set *set, const npr_cuda_source *source,
+                                       npr_cuda_index *index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,10 +1,11 @@
 /* The functions of nearpairs_cl.h. */
 #include "base/sized_structs.h"
-#include "objects.h"
+#include "device_index.h"
 #include "pipeline/outputs.h"
-#include "runtime/opencl/loader.h"
+#include "runtime/opencl/callers_objects.h"
 
 #define CL_OUTPUT STRUCT_KIND(npr_cl_output, distances)
+#define CL_SOURCE STRUCT_KIND(npr_cl_source, options)
 
 _Static_assert(offsetof(Counters, written) == offsetof(npr_cl_summary, written) &&
                    offsetof(Counters, status) == offsetof(npr_cl_summary, status) &&
@@ -72,4 +73,44 @@ npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
                                    .rebuilt = is_rebuilding(state)};
     npr_write_struct(CL_OUTPUT, &buffers, output);
     return NPR_OK;
+}
+
+npr_status npr_cl_set_order(npr_set *set, cl_mem rows, size_t offset)
+{
+    return npr_order_on_device(set, NPR_BACKEND_OPENCL, npr_copy_to_caller, rows, offset);
+}
+
+extern const unsigned char npr_opencl_iterator[]; /* cmake/embed_program.cmake writes it. */
+
+#define AS_OPTIONS(variant) "-DNPR_VARIANT=" #variant,
+static const char *const ITERATOR_OPTIONS[] = {CPU_ITERATOR_VARIANTS(AS_OPTIONS)
+                                                   GPU_ITERATOR_VARIANTS(AS_OPTIONS)};
+
+npr_status npr_cl_neighbour_source(npr_set *set, npr_cl_source *source)
+{
+    uint32_t variant = 0;
+    TRY(npr_iterator_variant(set, NPR_BACKEND_OPENCL, &variant));
+    TRY(npr_check_struct(message_of(set->engine), CL_SOURCE, source));
+    const npr_cl_source ours = {.text = (const char *)npr_opencl_iterator,
+                                .options = ITERATOR_OPTIONS[variant]};
+    npr_write_struct(CL_SOURCE, &ours, source);
+    return NPR_OK;
+}
+
+#define AS_LAYOUT(type, name) {offsetof(IndexArguments, members.name), sizeof(type)},
+static const Parameter INDEX_LAYOUT[] = {INDEX_PARAMETERS(AS_LAYOUT, own)
+                                             AS_LAYOUT(uint32_t, own_skips_invalid){0, 0}};
+
+npr_status npr_cl_bind_index(npr_set *set, const npr_cl_source *source, cl_kernel kernel,
+                             cl_uint *argument)
+{
+    uint32_t variant = 0;
+    TRY(npr_iterator_variant(set, NPR_BACKEND_OPENCL, &variant));
+    Engine *engine = set->engine;
+    TRY(npr_check_struct(message_of(engine), CL_SOURCE, source));
+    if (!kernel || !argument)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "the kernel or the argument's number is NULL");
+    IndexArguments arguments;
+    TRY(npr_index_arguments(set, source->options == ITERATOR_OPTIONS[variant], &arguments));
+    return npr_set_callers_arguments(engine, kernel, argument, INDEX_LAYOUT, &arguments);
 }

@@ -34,6 +34,8 @@ static Suite *(*const suites[])(void) = {
     races_suite,
     tuning_suite,
     interop_suite,
+    iterator_suite,
+    device_order_suite,
     radix_sort_suite,
     prefix_scan_suite,
     strides_suite,

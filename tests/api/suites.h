@@ -30,6 +30,8 @@ Suite *properties_suite(void);
 Suite *races_suite(void);
 Suite *tuning_suite(void);
 Suite *interop_suite(void);
+Suite *iterator_suite(void);
+Suite *device_order_suite(void);
 Suite *filters_suite(void);
 Suite *two_sets_suite(void);
 Suite *events_suite(void);

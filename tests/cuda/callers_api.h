@@ -61,8 +61,7 @@ enum { CALLERS_CONSTANTS(AS_ENUMERATOR) };
     F(cuGraphExecDestroy, CUgraphExec)                                                             \
     F(cuMemAllocManaged, CUdeviceptr *, size_t, unsigned)                                          \
     F(cuMemcpyHtoD_v2, CUdeviceptr, const void *, size_t)                                          \
-    F(cuMemcpyDtoH_v2, void *, CUdeviceptr, size_t)                                                \
-    F(cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)
+    F(cuMemcpyDtoH_v2, void *, CUdeviceptr, size_t)
 
 typedef struct {
     DRIVER_FUNCTIONS(DRIVER_MEMBER)

@@ -64,8 +64,7 @@ npr_status npr_cuda_check_buffer(Engine *engine, void *handle, Extent extent)
     const CUdeviceptr pointer = (uintptr_t)handle;
     if (pointer % extent.alignment) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes: a device pointer is not a multiple of %" PRIu64 " bytes",
-                    extent.alignment);
+                    "a device pointer is not a multiple of %" PRIu64 " bytes", extent.alignment);
     }
     const bool has_entered = npr_enter_context(gpu);
     const char *of_first = fault_of(gpu, pointer + extent.begin);
@@ -73,6 +72,6 @@ npr_status npr_cuda_check_buffer(Engine *engine, void *handle, Extent extent)
     npr_leave_context(gpu, has_entered);
     TRY(npr_cuda_end_chain(engine));
     if (!of_first && !of_last) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "shapes: the %s value of a view's buffer %s",
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "the %s value of a view's buffer %s",
                 of_first ? "first" : "last", of_first ? of_first : of_last);
 }

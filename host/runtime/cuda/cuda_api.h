@@ -77,6 +77,7 @@ enum { CUDA_CONSTANTS(AS_ENUMERATOR) };
     F(cuMemFreeHost, void *)                                                                       \
     F(cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream)                           \
     F(cuMemcpyDtoHAsync_v2, void *, CUdeviceptr, size_t, CUstream)                                 \
+    F(cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)                            \
     F(cuMemsetD32Async, CUdeviceptr, unsigned, size_t, CUstream)                                   \
     F(cuPointerGetAttribute, void *, CUpointer_attribute, CUdeviceptr)                             \
     F(cuModuleLoadData, CUmodule *, const void *)                                                  \

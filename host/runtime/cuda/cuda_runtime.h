@@ -10,4 +10,8 @@ npr_status npr_open_cuda(Engine *engine, const npr_context_options *options, voi
 
 void npr_close_cuda(Engine *engine);
 
+/* Queues a copy of a buffer's beginning to the device pointer `to`, as part of the chain. */
+void npr_cuda_copy_to_caller(Engine *engine, const Buffer *from, uint64_t bytes, void *to,
+                             uint64_t offset);
+
 #endif

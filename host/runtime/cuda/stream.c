@@ -2,6 +2,7 @@
 #include "gpu.h"
 
 #include "base/system.h"
+#include "cuda_runtime.h"
 #include "runtime/kernel_table.h"
 
 #define MAX_PARAMETERS 64
@@ -105,6 +106,16 @@ void npr_cuda_read(const Chain *chain, const Buffer *from, uint64_t offset, uint
     (void)CUDA_CALL(gpu, cuMemcpyDtoHAsync_v2, to, pointer_of(from) + offset, (size_t)bytes,
                     gpu->stream);
     mark_time(gpu, timed, 1);
+    npr_leave_context(gpu, has_entered);
+}
+
+void npr_cuda_copy_to_caller(Engine *engine, const Buffer *from, uint64_t bytes, void *to,
+                             uint64_t offset)
+{
+    Gpu *gpu = engine->device;
+    const bool has_entered = npr_enter_context(gpu);
+    (void)CUDA_CALL(gpu, cuMemcpyDtoDAsync_v2, (uintptr_t)to + offset, pointer_of(from),
+                    (size_t)bytes, gpu->stream);
     npr_leave_context(gpu, has_entered);
 }
 

@@ -124,6 +124,8 @@ typedef void(OPENCL_CALL *BuildCallback)(cl_program, void *);
       QUEUED)                                                                                      \
     F(cl_int, clEnqueueWriteBuffer, cl_command_queue, cl_mem, cl_uint, size_t, size_t,             \
       const void *, QUEUED)                                                                        \
+    F(cl_int, clEnqueueCopyBuffer, cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t,       \
+      QUEUED)                                                                                      \
     F(void *, clEnqueueMapBuffer, cl_command_queue, cl_mem, cl_uint, cl_ulong, size_t, size_t,     \
       QUEUED, cl_int *)                                                                            \
     F(cl_int, clEnqueueUnmapMemObject, cl_command_queue, cl_mem, void *, QUEUED)                   \

@@ -74,10 +74,9 @@ npr_status npr_check_buffer(Engine *engine, void *handle, Extent extent)
     device->cl.clGetMemObjectInfo(handle, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
     device->cl.clGetMemObjectInfo(handle, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
     if (context != device->context) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "shapes: a buffer is not of the queue's OpenCL context");
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "a buffer is not of the queue's OpenCL context");
     }
     if (extent.end <= bytes) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT,
-                "shapes: a view reaches byte %" PRIu64 " of a buffer of %zu", extent.end, bytes);
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "a view reaches byte %" PRIu64 " of a buffer of %zu",
+                extent.end, bytes);
 }
