@@ -317,6 +317,14 @@ def check_neighbourhoods(kit):
     assert np.array_equal(np.concatenate(chunks), pairs_of(cloud(), cutoff=1))
 
 
+def check_order(kit):
+    for points in cloud(), cloud(count=0):
+        index = Index(kit.put(points), 1)
+        on_host = Index(points, 1, backend=index.backend).order()
+        assert np.array_equal(np.sort(on_host), np.arange(len(points)))
+        assert_same(kit, index.order(), on_host)
+
+
 CHECKS = [
     check_pairs,
     check_lists_and_distances,
@@ -334,6 +342,7 @@ CHECKS = [
     check_queries,
     check_candidates,
     check_neighbourhoods,
+    check_order,
 ]
 
 

@@ -1,9 +1,10 @@
-"""What the package needs of CUDA itself: NVRTC from pip, and order between streams."""
+"""What the package needs of CUDA itself: NVRTC from pip, order between streams, and scratch memory."""
 
 import ctypes
 import sys
-from contextlib import suppress
-from ctypes import byref, c_int, c_void_p
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from ctypes import byref, c_int, c_size_t, c_void_p
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -58,6 +59,21 @@ class Stream:
             _check(function, getattr(driver, function)(*arguments))
         finally:
             driver.cuCtxPopCurrent_v2(byref(c_void_p()))
+
+    def wait(self) -> None:
+        """Returns once the work that is on the stream now has ended."""
+        self._call("cuStreamSynchronize", c_void_p(self.handle))
+
+    @contextmanager
+    def scratch(self, size: int) -> Iterator[c_void_p]:
+        """This many bytes on the device, for work that is put on the stream inside the block."""
+        pointer = c_void_p()
+        self._call("cuMemAlloc_v2", byref(pointer), c_size_t(size or 1))
+        try:
+            yield pointer
+        finally:
+            self.wait()
+            self._call("cuMemFree_v2", pointer)
 
     def hold(self, arrays: object) -> None:
         """Keeps them alive, until `release`, for the work that is on the stream now."""

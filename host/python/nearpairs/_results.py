@@ -109,9 +109,16 @@ def histogram_in(result: _native.Result, bins: int, layout: Layout) -> NDArray[n
 
 def order_of(objects: Objects, layout: Layout) -> Rows:
     """The spatial order of the first set."""
-    rows = np.empty(layout.counts[0], np.uint32)
-    objects.context.check(_native.library.npr_set_order(objects.first, c_void_p(rows.ctypes.data)))
-    return rows.astype(np.intp)
+    count, check, gpu = layout.counts[0], objects.context.check, layout.gpu
+    if gpu is None:
+        rows = np.empty(count, np.uint32)
+        check(_native.library.npr_set_order(objects.first, c_void_p(rows.ctypes.data)))
+        return rows.astype(np.intp)
+    with gpu.stream.scratch(4 * count) as pointer:
+        check(_native.library.npr_cuda_set_order(objects.first, pointer))
+        gpu.stream.wait()
+        order: Rows = gpu.copy_out(pointer.value, (count,), np.int32, np.intp)
+    return order
 
 
 def neighbours_in(
