@@ -24,8 +24,19 @@ find_library(NPR_OPENCL_LOADER libOpenCL.so.1)
 find_path(NPR_OPENCL_INCLUDE_DIR CL/cl.h)
 if(NPR_OPENCL_LOADER AND NPR_OPENCL_INCLUDE_DIR)
     add_example(on_device "${NPR_OPENCL_LOADER}")
-    target_include_directories(on_device SYSTEM PRIVATE "${NPR_OPENCL_INCLUDE_DIR}")
-    target_compile_definitions(on_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
+
+    set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
+    add_custom_command(OUTPUT dam_break_kernels.c
+        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${CMAKE_CURRENT_SOURCE_DIR}/dam_break/kernels.cl"
+            -DNAME=dam_break_kernels -DOUTPUT=dam_break_kernels.c -P "${embed}"
+        DEPENDS dam_break/kernels.cl dam_break/physics.h "${embed}" VERBATIM)
+    add_example(dam_break_on_device "${NPR_OPENCL_LOADER}" ${NPR_SYSTEM_LIBRARIES}
+        SOURCES dam_break/on_device.c dam_break/experiment.c dam_break_kernels.c)
+
+    foreach(example IN ITEMS on_device dam_break_on_device)
+        target_include_directories(${example} SYSTEM PRIVATE "${NPR_OPENCL_INCLUDE_DIR}")
+        target_compile_definitions(${example} PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    endforeach()
 endif()
 
 # check_language takes seconds, so it only vets a compiler that is there. nvcc has no -fsanitize.

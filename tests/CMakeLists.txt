@@ -131,6 +131,9 @@ foreach(example IN ITEMS bouncing dam_break dem_friction turret worker_thread on
         add_test(NAME example-${example} COMMAND ${example})
     endif()
 endforeach()
+if(TARGET dam_break_on_device)
+    add_suite_run(example-dam_break_on_device LABEL ci COMMAND dam_break_on_device)
+endif()
 
 option(NPR_BUILD_FUZZERS "Build the libFuzzer targets for the file readers, with clang" OFF)
 if(NPR_BUILD_FUZZERS)
