@@ -49,7 +49,7 @@ FUNCTION Hull hull_of(IndexView index, Range positions)
  * monotonic, so no entity in the hull can do better. */
 FUNCTION Mask may_meet(InSpace space, const Hull *hull, const Interval *reached, Shapes others)
 {
-    if (!space && !BOXES) {
+    if (!BOXES && !space) {
         Shapes nearest = hull->most;
         FOR_AXES (k)
             nearest.at[k] = lesser(greater(others.at[k], hull->least.at[k]), nearest.at[k]);

@@ -38,16 +38,19 @@ typedef struct {
     bool is_stopped;
 } Neighbourhood;
 
+FUNCTION void stop_visiting(Neighbourhood *own)
+{
+    own->is_stopped = true;
+    stop_scan(own->sink.counters);
+}
+
 FUNCTION void report_work(Neighbourhood *own)
 {
-    bool stops = is_cancelled(own->sink);
     if (!own->spec.is_repeat) {
-        stops |= passes_max_pairs(own->sink, own->entries);
-        stops |= passes_max_tests(own->sink, own->tests);
+        if (passes_max_pairs(own->sink, own->entries)) stop_visiting(own);
+        if (passes_max_tests(own->sink, own->tests)) stop_visiting(own);
     }
     own->tests = own->entries = 0;
-    own->is_stopped |= stops;
-    if (stops) stop_scan(own->sink.counters);
 }
 
 /* A callback's list has memory of its thread's own, which has to grow with it. */
@@ -60,8 +63,7 @@ FUNCTION bool make_room(Neighbourhood *own)
     own->list.rows = arrays.rows;
     own->list.distances = arrays.distances;
     own->list.shifts = arrays.shifts;
-    own->is_stopped |= !arrays.rows;
-    if (!arrays.rows) stop_scan(own->sink.counters);
+    if (!arrays.rows) stop_visiting(own);
     return arrays.rows;
 #else
     return true;

@@ -82,13 +82,13 @@ FUNCTION void end_entity(Neighbourhood *own, ListArrays arrays)
     if (own->spec.sink == TO_LENGTHS) arrays.starts[own->row] = length;
 #if ON_HOST
     if (own->callback && !own->is_stopped &&
-        !own->callback->deliver(own->callback->user, npr_group.thread, own->row, length)) {
-        own->is_stopped = true;
-        stop_scan(own->sink.counters);
-    }
+        !own->callback->deliver(own->callback->user, npr_group.thread, own->row, length))
+        stop_visiting(own);
 #endif
-    if (own->tests >= TESTS_PER_REPORT || (GROUP_SIZE == 1 && is_cancelled(own->sink)))
-        report_work(own);
+    const bool is_due = own->tests >= TESTS_PER_REPORT;
+    if (is_due) report_work(own);
+    /* A GPU may have to read the host's memory for this. */
+    if ((GROUP_SIZE == 1 || is_due) && is_cancelled(own->sink)) stop_visiting(own);
 }
 
 FUNCTION void open_neighbourhood(Neighbourhood *own, IndexView index, IndexView other,
