@@ -53,7 +53,7 @@ check_amd() {
     compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
     # Plans and rays divide, which AMD does with fused steps. Only these kernels decide pairs.
     sed -n '/^\(scan_entities\|scan_plain_pairs\|scan_in_teams\|filter_pairs\|pair_by_bvh\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
-    [ -s "$work/scans.s" ]
+    $always_divides || [ -s "$work/scans.s" ]
     refuse "$work/scans.s" 'v_fma.*f(32|64)' "a fused multiply-add on AMD"
     $has_stacks || refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"
     awk '/^[a-z_]+:/ { name = $1 } /NumVgprs/ { sub(":", "", name); printf " %s=%s", name, $3 }' "$work/k.s"
@@ -78,7 +78,7 @@ variants=("-DDIMS=3 -DBOXES="{0,1}" -DFLOAT64=0 -DANY_SPACE=0"
     "-DDIMS=2 -DBOXES=0 -DFLOAT64=0 -DANY_SPACE=1" "-DDIMS=3 -DBOXES=1 -DFLOAT64=1 -DANY_SPACE=1")
 extra_options=$*
 
-program=$work/programs/grid.cl has_stacks=false
+program=$work/programs/grid.cl has_stacks=false always_divides=false
 cp -r "$root/kernels/." "$work"
 printf '#include "%s"
 ' gpu_{common,grid,rows}.cl >"$program"
@@ -88,6 +88,7 @@ check_variants "${variants[@]}"
 program=$root/kernels/programs/gpu_bvh.cl has_stacks=true
 check_variants "${variants[0]}" "${variants[3]}"
 
-# So does an entity with the neighbours that it has found.
-program=$root/kernels/programs/gpu_neighbourhoods.cl
+# So does an entity with the neighbours that it has found. The kernel that decides them also
+# divides, so only NVIDIA's code can be checked for fused steps.
+program=$root/kernels/programs/gpu_neighbourhoods.cl always_divides=true
 check_variants "${variants[0]}"
