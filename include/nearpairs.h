@@ -275,8 +275,8 @@ typedef enum npr_depth {
 
 #define NPR_MAX_PLANES 32
 
-/* A batch of queries of one kind, in host memory. Points are views as in npr_shapes, and a kind
- * takes only the members that name it. */
+/* A batch of queries of one kind, in host memory or, as nearpairs_cl.h describes, on a device.
+ * Points are views as in npr_shapes, and a kind takes only the members that name it. */
 typedef struct npr_queries {
     size_t size;
     npr_query_kind kind;

@@ -4,7 +4,11 @@
  * Put a cl_mem in the `buffer` of every npr_view, in place of `data`. It belongs to the queue's
  * OpenCL context, and is read by commands that npr_set_update puts on the queue, so later commands
  * on that queue may overwrite it. Ask for NPR_OUTPUT_DEVICE to leave the pairs on the device:
- * after the submit, a kernel can read them with no wait on the host. */
+ * after the submit, a kernel can read them with no wait on the host.
+ *
+ * The views of npr_queries may all be buffers too, which commands of the submit read. The poll or
+ * the wait then refuses an invalid query, and the summary has NPR_ERROR_ENTITY for it. Frusta must
+ * be in host memory, as must, in a periodic world, box queries and sphere queries among boxes. */
 #ifndef NEARPAIRS_CL_H
 #define NEARPAIRS_CL_H
 

@@ -5,7 +5,7 @@
  * Put a device pointer in the `buffer` of every npr_view, in place of `data`. It is read by kernels
  * that npr_set_update puts on the stream, so later work on that stream may overwrite it. Ask for
  * NPR_OUTPUT_DEVICE to leave the pairs on the device: after the submit, a kernel can read them with
- * no wait on the host.
+ * no wait on the host. Queries may be on the device too, as nearpairs_cl.h describes.
  *
  * Graphs. While the stream is being captured, npr_set_update and npr_search_submit only add to the
  * graph, and the search is detached as by npr_search_detach. The shapes must be on the device, and

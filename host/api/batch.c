@@ -34,6 +34,17 @@ static Source anchors_in(const Index *order, const Batch *batch)
     return source;
 }
 
+static npr_status pack_and_upload(Engine *engine, const Batch *batch, Index *order)
+{
+    const uint64_t bytes = order->layout.bytes[ARRAY_QUERIES];
+    void *records = order->arrays[needs_staging(engine) ? ARRAY_STAGING : ARRAY_QUERIES].host;
+    TRY(npr_pack_queries(engine, batch, records));
+    if (!is_on_device(engine) || !bytes) return NPR_OK;
+    engine->runtime->write(&(Chain){.engine = engine}, &order->arrays[ARRAY_QUERIES], 0, bytes,
+                           records);
+    return engine->runtime->record(engine, &order->event);
+}
+
 static npr_status load_batch(Engine *engine, Index *order, const Batch *batch, const Layout *set)
 {
     const QuerySpec spec = batch->spec;
@@ -42,17 +53,12 @@ static npr_status load_batch(Engine *engine, Index *order, const Batch *batch, c
     order->layout =
         npr_lay_out_batch(batch->variant, set->space, spec.count, is_ordered, &engine->tuning);
     order->layout.bytes[ARRAY_QUERIES] = bytes;
-    order->layout.bytes[ARRAY_STAGING] = needs_staging(engine) ? bytes : 0;
+    order->layout.bytes[ARRAY_QUERY_FAULTS] = batch->on_device ? sizeof(Plan) : 0;
+    order->layout.bytes[ARRAY_STAGING] = needs_staging(engine) && !batch->on_device ? bytes : 0;
     TRY(npr_reserve_index(engine, order));
-    TRY(engine->runtime->wait(engine, &order->event, true));
+    if (!batch->on_device) TRY(engine->runtime->wait(engine, &order->event, true));
     npr_restart_index_times(engine, order);
-    void *records = order->arrays[needs_staging(engine) ? ARRAY_STAGING : ARRAY_QUERIES].host;
-    TRY(npr_pack_queries(engine, batch, records));
-    if (is_on_device(engine) && bytes) {
-        engine->runtime->write(&(Chain){.engine = engine}, &order->arrays[ARRAY_QUERIES], 0, bytes,
-                               records);
-        TRY(engine->runtime->record(engine, &order->event));
-    }
+    TRY((batch->on_device ? npr_pack_on_device : pack_and_upload)(engine, batch, order));
     if (!is_ordered) return NPR_OK;
     const Source anchors = anchors_in(order, batch);
     return npr_build_index(engine, order, &anchors);

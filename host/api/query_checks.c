@@ -139,6 +139,24 @@ static npr_status resolve_labels(Engine *engine, const npr_queries *queries, Bat
     return NPR_OK;
 }
 
+static npr_status check_location(Engine *engine, Batch *batch)
+{
+    const bool on_device = batch->on_device = batch->first[0].buffer != NULL;
+    if (any_elsewhere(batch->first, 3, on_device) || any_elsewhere(batch->second, 3, on_device) ||
+        any_elsewhere(&batch->limit, 1, on_device) ||
+        any_elsewhere(batch->labels, QUERY_LABELS, on_device)) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "queries: some views are in host memory and some on the device");
+    }
+    const char *refused = !is_on_device(engine)               ? "on the C path, queries"
+                          : batch->spec.kind == QUERY_FRUSTUM ? "frusta"
+                          : batch->space ? "in a periodic world, box queries and sphere queries of "
+                                           "a set of boxes"
+                                         : NULL;
+    if (!on_device || !refused) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "%s must be in host memory, not in a buffer", refused);
+}
+
 npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const Layout *set,
                                const PackedSpace *space, Batch *batch)
 {
@@ -164,10 +182,7 @@ npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const
     if (queries->count == 0) return NPR_OK;
     TRY(resolve_numbers(engine, queries, batch));
     TRY(resolve_labels(engine, queries, batch));
-    if (any_elsewhere(batch->first, 3, false) || any_elsewhere(batch->second, 3, false) ||
-        any_elsewhere(&batch->limit, 1, false) || any_elsewhere(batch->labels, QUERY_LABELS, false))
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "queries must be in host memory, not in a buffer");
-    return NPR_OK;
+    return check_location(engine, batch);
 }
 
 static Column column_at(const void *value)

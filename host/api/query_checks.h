@@ -2,14 +2,14 @@
 #ifndef NPR_QUERY_CHECKS_H
 #define NPR_QUERY_CHECKS_H
 
-#include "pipeline/layout.h"
+#include "pipeline/index.h"
 #include "runtime/runtime.h"
 
 #define MAX_QUERY_NUMBERS (NPR_MAX_PLANES * 5)
 
 enum { QUERY_MASK, QUERY_GROUP, QUERY_EXCLUDED, QUERY_LABELS };
 
-/* Checked queries, as columns on the host. */
+/* Checked queries, as columns. */
 typedef struct {
     QuerySpec spec;
     KernelVariant variant;       /* Of the records. */
@@ -19,7 +19,7 @@ typedef struct {
     Column second[3];
     Column limit;
     Column labels[QUERY_LABELS];
-    bool exclude_self, is_matrix, column_major;
+    bool on_device, exclude_self, is_matrix, column_major;
     npr_depth depth;
 } Batch;
 
@@ -32,5 +32,8 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
 
 /* `records` has room for all, at the batch's stride. Refuses the first that is invalid. */
 npr_status npr_pack_queries(Engine *engine, const Batch *batch, void *records);
+
+/* For a batch on a device, into the arrays of `order`. The search then reports an invalid query. */
+npr_status npr_pack_on_device(Engine *engine, const Batch *batch, Index *order);
 
 #endif

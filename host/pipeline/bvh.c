@@ -137,8 +137,8 @@ void npr_choose_traversal(const Engine *engine, Task *task)
                              .sweep_axis = first->bvh.sweep_axis};
 }
 
-/* The counters report each set's invalid entities. Queries have none, so a batch is opened as a
- * search within its set. */
+/* The counters report each set's invalid entities. A batch is opened as a search within its set
+ * or, if its queries have yet to be validated, of that set against their faults. */
 npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffers *sink)
 {
     TRY(prepare(chain, PROGRAM_BVH));
@@ -150,6 +150,10 @@ npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffe
     }
     SearchArguments sets = search_arguments(chain->engine, &reported, 0, ARRAY_SHAPES, sink);
     sets.bvh_plan = array_at(task->sets[1 - task->querying], ARRAY_PLAN);
+    if (array_at(task->sets[0], ARRAY_QUERY_FAULTS)) {
+        sets.other_plan = array_at(task->sets[0], ARRAY_QUERY_FAULTS);
+        sets.pass.side = SIDE_FIRST;
+    }
     LAUNCH(chain, open_counters, 1, &sets);
     return NPR_OK;
 }

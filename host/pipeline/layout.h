@@ -19,14 +19,15 @@ typedef enum {
     ARRAY_HEAD,   /* These three are a BVH's. It sorts its items in ARRAY_SPARE. */
     ARRAY_KEYS,
     ARRAY_NODES,
-    ARRAY_TAGS,      /* By row, as are */
-    ARRAY_IDS,       /* these. */
-    ARRAY_CURRENT,   /* With a margin, the shapes in the index's order, */
-    ARRAY_BY_ROW,    /* the same by row, */
-    ARRAY_WITH_SKIN, /* and the larger ones that the index is built from. */
-    ARRAY_QUERIES,   /* The records of a batch of queries, whose index only gives their order. */
-    ARRAY_INPUT,     /* The device's copy of shapes from the host, */
-    ARRAY_STAGING,   /* and the pinned memory that they come through. */
+    ARRAY_TAGS,         /* By row, as are */
+    ARRAY_IDS,          /* these. */
+    ARRAY_CURRENT,      /* With a margin, the shapes in the index's order, */
+    ARRAY_BY_ROW,       /* the same by row, */
+    ARRAY_WITH_SKIN,    /* and the larger ones that the index is built from. */
+    ARRAY_QUERIES,      /* The records of a batch of queries, whose index only gives their order. */
+    ARRAY_QUERY_FAULTS, /* If a kernel packed those, a plan that names the first invalid one. */
+    ARRAY_INPUT,        /* The device's copy of shapes from the host, */
+    ARRAY_STAGING,      /* and the pinned memory that they come through. */
     ARRAY_COUNT
 } Array;
 

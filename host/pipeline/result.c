@@ -3,6 +3,7 @@
 #include "base/lattice.h"
 #include "history.h"
 #include "index.h"
+#include "queries/packing_parameters.h"
 
 #include <inttypes.h>
 
@@ -89,10 +90,25 @@ static npr_status refuse_entity(Engine *engine, const Task *task, const Counters
                            : causes[result->invalid_reason]);
 }
 
+/* Of queries that were on a device. The submit refuses others. */
+static npr_status refuse_query(Engine *engine, uint32_t fault)
+{
+    static const char *const causes[] = {
+        [QUERY_FAULT_POINT] = "its point is NaN or infinite",
+        [QUERY_FAULT_LIMIT] = "its limit is NaN or negative, or a finite radius above 2^62",
+        [QUERY_FAULT_BOX] = "its min is above its max, or a value is NaN",
+        [QUERY_FAULT_DIRECTION] = "its direction is NaN, or longer than 2^62",
+    };
+    return FAIL(engine, NPR_ERROR_ARGUMENT, "query %" PRIu32 " is invalid: %s", fault >> 2,
+                causes[fault & 3]);
+}
+
 npr_status npr_report_counters(Engine *engine, const Task *task, const Counters *counters,
                                bool within_margin, npr_result *result)
 {
     *result = (npr_result){0};
+    if (has_queries(task) && counters->faults[1] != NO_FAULT)
+        return refuse_query(engine, counters->faults[1]);
     name_invalid_entity(task, counters, result);
     if (counters->status == STATUS_ENTITY) return refuse_entity(engine, task, counters, result);
     result->skipped = counters->skipped - task->holes;

@@ -24,6 +24,9 @@ static const Parameter LIST_LAYOUT[] = {LIST_PARAMETERS(AS_LAYOUT) {0, 0}};
 #define ARGUMENTS ContactArguments
 static const Parameter CONTACT_LAYOUT[] = {CONTACT_PARAMETERS(AS_LAYOUT) {0, 0}};
 #undef ARGUMENTS
+#define ARGUMENTS PackingArguments
+static const Parameter PACKING_LAYOUT[] = {PACKING_PARAMETERS(AS_LAYOUT) {0, 0}};
+#undef ARGUMENTS
 
 #define ROW(name, FAMILY, program, cpu, gpu) [KERNEL_##name] = {#name, program, cpu, gpu, FAMILY##_LAYOUT},
 #define COMMON(name, FAMILY)     ROW(name, FAMILY, PROGRAM_COMMON, true, true)
@@ -36,11 +39,12 @@ static const Parameter CONTACT_LAYOUT[] = {CONTACT_PARAMETERS(AS_LAYOUT) {0, 0}}
 #define BVHS(name, FAMILY)       ROW(name, FAMILY, PROGRAM_BVH, true, true)
 #define NEIGHBOURS(name, FAMILY) ROW(name, FAMILY, PROGRAM_NEIGHBOURHOODS, true, true)
 
-const KernelInfo npr_kernel_table[KERNEL_COUNT] = {
+const KernelInfo npr_kernel_table[DEVICE_KERNEL_COUNT] = {
     COMMON_KERNELS(COMMON) CPU_COMMON_KERNELS(CPU_COMMON) GPU_COMMON_KERNELS(GPU_COMMON)
     GRID_KERNELS(GRIDS) CPU_GRID_KERNELS(CPU_GRIDS) GPU_GRID_KERNELS(GPU_GRIDS)
     SCALAR_GRID_KERNELS(GRIDS) ROW_KERNELS(ROWS) BVH_KERNELS(BVHS)
     NEIGHBOURHOOD_KERNELS(NEIGHBOURS)
+    BVHS(clear_query_faults, PACKING) BVHS(pack_queries, PACKING)
 };
 
 // clang-format on

@@ -2,7 +2,11 @@
 #ifndef NPR_KERNEL_TABLE_H
 #define NPR_KERNEL_TABLE_H
 
+#include "queries/packing_parameters.h"
 #include "runtime.h"
+
+/* The kernels that the C path has no use for follow the others. */
+enum { KERNEL_clear_query_faults = KERNEL_COUNT, KERNEL_pack_queries, DEVICE_KERNEL_COUNT };
 
 /* A member of a family's struct of arguments. */
 typedef struct {
@@ -16,6 +20,6 @@ typedef struct {
     const Parameter *parameters; /* They end with one of no size. */
 } KernelInfo;
 
-extern const KernelInfo npr_kernel_table[KERNEL_COUNT];
+extern const KernelInfo npr_kernel_table[DEVICE_KERNEL_COUNT];
 
 #endif

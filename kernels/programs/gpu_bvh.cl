@@ -4,3 +4,4 @@
 #include "../platform/warp.cl"
 
 #include "../bvh/bvh_kernels.cl"
+#include "../queries/packing_kernels.cl"

@@ -32,6 +32,7 @@ Suite *tuning_suite(void);
 Suite *interop_suite(void);
 Suite *iterator_suite(void);
 Suite *device_order_suite(void);
+Suite *device_queries_suite(void);
 Suite *filters_suite(void);
 Suite *two_sets_suite(void);
 Suite *events_suite(void);

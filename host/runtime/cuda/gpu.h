@@ -4,13 +4,13 @@
 #define NPR_GPU_H
 
 #include "cuda_api.h"
-#include "runtime/runtime.h"
+#include "runtime/kernel_table.h"
 
 #define MAX_RETIRED 64
 
 typedef struct {
     CUmodule module;
-    CUfunction kernels[KERNEL_COUNT]; /* NULL for those of other programs. */
+    CUfunction kernels[DEVICE_KERNEL_COUNT]; /* NULL for those of other programs. */
 } Module;
 
 typedef struct {

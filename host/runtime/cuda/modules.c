@@ -76,7 +76,7 @@ static npr_status load(Engine *engine, nvrtcProgram program, bool is_ptx, Module
 static npr_status find_kernels(Engine *engine, ProgramKind kind, Module *module)
 {
     Gpu *gpu = engine->device;
-    for (int k = 0; k < KERNEL_COUNT; k++) {
+    for (int k = 0; k < DEVICE_KERNEL_COUNT; k++) {
         const KernelInfo *info = &npr_kernel_table[k];
         int limit = 0;
         if (info->program != kind || !info->in_gpu_profile) continue;

@@ -6,14 +6,14 @@
 #define NPR_DEVICE_H
 
 #include "loader.h"
-#include "runtime/runtime.h"
+#include "runtime/kernel_table.h"
 
 #define MAX_RETIRED 64
 #define LEAST_GROUP_SIZE 64 /* Of the gpu profile. */
 
 typedef struct {
     cl_program program;
-    cl_kernel kernels[KERNEL_COUNT]; /* NULL for those of other programs. */
+    cl_kernel kernels[DEVICE_KERNEL_COUNT]; /* NULL for those of other programs. */
 } Program;
 
 /* Host memory of a released buffer, which earlier commands may still use. */

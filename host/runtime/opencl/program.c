@@ -19,7 +19,7 @@
 
 void npr_release_program(Device *device, Program *program)
 {
-    for (int k = 0; k < KERNEL_COUNT; k++) {
+    for (int k = 0; k < DEVICE_KERNEL_COUNT; k++) {
         if (program->kernels[k]) device->cl.clReleaseKernel(program->kernels[k]);
     }
     if (program->program) device->cl.clReleaseProgram(program->program);
@@ -63,7 +63,7 @@ static void compile(Engine *engine, ProgramKind kind, const char *options, Progr
     npr_check(device, "clCreateProgramWithSource", error);
     bool sound =
         CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
-    for (int k = 0; sound && k < KERNEL_COUNT; k++) {
+    for (int k = 0; sound && k < DEVICE_KERNEL_COUNT; k++) {
         const KernelInfo *info = &npr_kernel_table[k];
         if (info->program != kind || !(is_gpu ? info->in_gpu_profile : info->in_cpu_profile))
             continue;
@@ -77,7 +77,7 @@ static npr_status note_group_limit(Engine *engine, const Program *program)
 {
     Device *device = engine->device;
     if (engine->tuning.profile != PROFILE_GPU) return NPR_OK;
-    for (int k = 0; k < KERNEL_COUNT; k++) {
+    for (int k = 0; k < DEVICE_KERNEL_COUNT; k++) {
         if (!program->kernels[k]) continue;
         size_t limit = SIZE_MAX;
         device->cl.clGetKernelWorkGroupInfo(program->kernels[k], device->id,
