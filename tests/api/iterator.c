@@ -232,6 +232,13 @@ START_TEST(a_kernel_meets_the_oracles_neighbours)
     read_buffer(f.context, buffer, &only, sizeof only);
     ck_assert(only.length == UNTOUCHED && !only.is_valid);
 
+    if (on_opencl()) { /* The first call moves the number past the kernel's last parameter. */
+        uint32_t argument = 1;
+        expect_status(f.context, bind_own_kernel(&f, kernel, &argument), NPR_OK);
+        expect_error(f.context, bind_own_kernel(&f, kernel, &argument), NPR_ERROR_ARGUMENT,
+                     "NPR_INDEX_PARAMETERS must begin");
+    }
+
     scene other = scene_in_world(_i ? 0 : PERIODIC, 10, 1);
     finder_update(&f, f.set, &other);
     expect_error(f.context, launch_own_kernel(&f, kernel, buffer, 1), NPR_ERROR_ARGUMENT,

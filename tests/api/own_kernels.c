@@ -93,13 +93,17 @@ own_kernel *build_own_kernel(const finder *f, const char *text)
     return own;
 }
 
+npr_status bind_own_kernel(const finder *f, own_kernel *own, uint32_t *argument)
+{
+    return npr_cl_bind_index(f->set, &own->cl_source, own->kernel, argument);
+}
+
 npr_status launch_own_kernel(const finder *f, own_kernel *own, void *buffer, uint32_t workers)
 {
     const uint32_t groups = workers / GROUP + 1;
     npr_cuda_index index;
-    const npr_status status =
-        on_cuda() ? npr_cuda_bind_index(f->set, &own->cuda_source, &index)
-                  : npr_cl_bind_index(f->set, &own->cl_source, own->kernel, &(cl_uint){1});
+    const npr_status status = on_cuda() ? npr_cuda_bind_index(f->set, &own->cuda_source, &index)
+                                        : bind_own_kernel(f, own, &(uint32_t){1});
     if (status != NPR_OK) return status;
     if (on_cuda()) {
         CUstream stream = enter(f->context);

@@ -16,6 +16,9 @@ own_kernel *build_own_kernel(const finder *f, const char *text);
 /* Binds the finder's set and, if that succeeds, queues at least `workers` work-items. */
 npr_status launch_own_kernel(const finder *f, own_kernel *own, void *buffer, uint32_t workers);
 
+/* Only for OpenCL: binds the set from that argument on. */
+npr_status bind_own_kernel(const finder *f, own_kernel *own, uint32_t *argument);
+
 void free_own_kernel(const finder *f, own_kernel *own);
 
 /* A buffer that the device may write, which begins as a copy of `from`. */
