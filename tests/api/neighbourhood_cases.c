@@ -40,7 +40,8 @@ START_TEST(a_bin_has_its_lower_edge_and_the_last_has_both)
     for (uint32_t i = 0; i < s.count; i++) scene_place(&s, i, (double[3]){i}, 2);
     finder f = finder_open();
     expect_status(f.context, finder_run(&f, &s, histogram_of((double[]){1, 2, 2.5, 3}, 3)), NPR_OK);
-    ck_assert_mem_eq(f.result.histogram, ((uint64_t[]){4, 3, 2}), 3 * sizeof(uint64_t));
+    ck_assert(f.result.histogram[0] == 4 && f.result.histogram[1] == 3 &&
+              f.result.histogram[2] == 2);
     ck_assert_uint_eq(f.result.count, 10);
     finder_close(&f);
     scene_free(&s);
