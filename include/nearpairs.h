@@ -576,9 +576,9 @@ typedef struct npr_set_options {
     float cell_size;
     /* A Verlet skin, for shapes that move little from frame to frame. A search keeps the pairs that
      * are within this distance of touching, and tests only those until some shape has moved or
-     * grown by half of it. Then it starts again by itself, as it does when the count, the filters
-     * or the periods change. The pairs are the same with any margin in [0, 2^60], and a frame does
-     * without one that would reach half a period or take too much memory. */
+     * grown by half of it. Then it starts again by itself, as it does when the count, the filters,
+     * the ids or the periods change. The pairs are the same with any margin in [0, 2^60], and a
+     * frame does without one that would reach half a period or take too much memory. */
     double margin;
 } npr_set_options;
 

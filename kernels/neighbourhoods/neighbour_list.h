@@ -29,6 +29,18 @@ FUNCTION void pack_reals(Real *to, Mask mask, Reals values)
     uint32_t bits[LANES];
     pack(bits, mask, as_bits(values));
     PRIVATE_REALS(to) = as_reals(PRIVATE_LANES(bits));
+#elif LANES > 1
+    UNROLLED for (int k = 0; k < 2; k++)
+    {
+        const Mask in_half = mask >> k * LANES / 2 & ((1U << LANES / 2) - 1);
+        Mask words = (in_half | in_half << 4) & 0x0F0F; /* Each bit becomes two. */
+        words = (words | words << 2) & 0x3333;
+        words = (words | words << 1) & 0x5555;
+        uint32_t bits[LANES + 1];
+        pack(bits, 3 * words, (Uints)half_of(values, k));
+        *(UnalignedHalf *)to = (Half)PRIVATE_LANES(bits);
+        to += count_bits(in_half);
+    }
 #else
     for (; mask; mask &= mask - 1) *to++ = LANE(values, lowest_bit(mask));
 #endif
@@ -82,23 +94,23 @@ FUNCTION Uints count_less(Uints counts, uint32_t a, Uints b)
 
 /* A sort by ranks: each entry counts those that come before it. On short lists, that is faster than
  * any sort that has to branch. */
-FUNCTION void rank_by_row(const Found *found, uint32_t *ranks)
+FUNCTION void rank_keys(const uint32_t *keys, uint32_t count, uint32_t *ranks)
 {
-    for (uint32_t first = 0; first < found->count; first += 2 * LANES) {
-        const Uints low = PRIVATE_LANES(found->rows + first);
-        const Uints high = PRIVATE_LANES(found->rows + first + LANES);
+    for (uint32_t first = 0; first < count; first += 2 * LANES) {
+        const Uints low = PRIVATE_LANES(keys + first);
+        const Uints high = PRIVATE_LANES(keys + first + LANES);
         Uints below_low = splat_uint(0);
         Uints below_high = splat_uint(0);
-        for (uint32_t k = 0; k < found->count; k++) {
-            below_low = count_less(below_low, found->rows[k], low);
-            below_high = count_less(below_high, found->rows[k], high);
+        for (uint32_t k = 0; k < count; k++) {
+            below_low = count_less(below_low, keys[k], low);
+            below_high = count_less(below_high, keys[k], high);
         }
         PRIVATE_LANES(ranks + first) = below_low;
         PRIVATE_LANES(ranks + first + LANES) = below_high;
     }
 }
 
-FUNCTION void rank_by_distance(const Found *found, uint32_t *ranks)
+OUTLINED void rank_with_ties(const Found *found, uint32_t *ranks)
 {
     for (uint32_t first = 0; first < found->count; first += LANES) {
         const Reals squares = PRIVATE_REALS(found->squares + first);
@@ -115,6 +127,21 @@ FUNCTION void rank_by_distance(const Found *found, uint32_t *ranks)
     }
 }
 
+/* Squares that differ as floats order as their bits do. Any that tie leave the ranks too low. */
+FUNCTION void rank_by_distance(const Found *found, uint32_t *ranks)
+{
+    const uint32_t count = found->count;
+    uint32_t keys[FOUND_ROOM + 3 * LANES];
+    uint32_t first = 0;
+    for (; first < count; first += LANES)
+        PRIVATE_LANES(keys + first) = float_codes(PRIVATE_REALS(found->squares + first));
+    PRIVATE_LANES(keys + first) = splat_uint(0);
+    rank_keys(keys, count, ranks);
+    uint32_t sum = 0;
+    for (uint32_t k = 0; k < count; k++) sum += ranks[k];
+    if (2 * sum != count * (count - 1)) rank_with_ties(found, ranks);
+}
+
 /* For a list that is empty, and gets no more. */
 FUNCTION void write_in_order(List *list, Found *found)
 {
@@ -124,7 +151,7 @@ FUNCTION void write_in_order(List *list, Found *found)
     if (list->nearest)
         rank_by_distance(found, ranks);
     else
-        rank_by_row(found, ranks);
+        rank_keys(found->rows, found->count, ranks);
     const List to = *list; /* A copy, which no store can change. */
     const uint32_t count = found->count;
     list->count = to.nearest ? min_uint(count, to.nearest) : count;

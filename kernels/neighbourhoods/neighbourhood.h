@@ -101,6 +101,9 @@ FUNCTION void test_vectors(Neighbourhood *own, const CellCandidates *cell, Range
     const Uints next_row = splat_uint(own->row + 1);
     const Uints most_beyond = splat_uint(own->most_beyond);
     const Reals limit = splat(own->limit);
+    const bool may_reject = !is_plain && (own->is_filtered || own->faces != ANY_FACES);
+    const uint32_t nearest = own->spec.nearest;
+    const uint32_t enough = nearest ? nearest : UINT32_MAX; /* To know a list's length. */
     Found *found = &own->found;
     uint32_t total = own->hits;
     uint32_t count = found->count;
@@ -112,21 +115,24 @@ FUNCTION void test_vectors(Neighbourhood *own, const CellCandidates *cell, Range
         const Mask lanes = first_lanes(range.end - k);
         Image image;
         FOR_AXES (axis) image.periods[axis] = image.offset[axis] = splat(0);
-        if (space && lanes & ~are_near(space->near_squared, &shape, &others))
+        if (collects && space && lanes & ~are_near(space->near_squared, &shape, &others))
             image = image_between(space, &shape, &others);
-        Mask hits = overlap_at(reach_is_max(space), &shape, &others, is_plain ? 0 : image.offset) &
-                    at_most_uint(rows - next_row, most_beyond) & lanes;
-        if (!is_plain && hits && (own->is_filtered || own->faces != ANY_FACES))
-            hits = accepted_lanes(own, others, rows, hits);
+        Mask hits = collects && !is_plain
+                        ? overlap_at(reach_is_max(space), &shape, &others, image.offset)
+                        : overlap(space, &shape, &others);
+        hits &= at_most_uint(rows - next_row, most_beyond) & lanes;
+        if (may_reject && hits) hits = accepted_lanes(own, others, rows, hits);
         if (measures) {
             Reals separation[DIMS];
             separate(&shape, &others, separation);
             FOR_AXES (axis) separation[axis] -= is_plain ? splat(0) : image.offset[axis];
             const Reals squares = sum_of_squares(separation);
             hits &= at_most(squares, limit);
+            if (nearest && !hits) continue;
             pack_reals(found->squares + count, hits, squares);
         }
         total += count_bits(hits);
+        if (!collects && total >= enough) break;
         if (!collects) continue;
         pack(found->rows + count, hits, rows);
         FOR_AXES (axis) {
@@ -148,7 +154,10 @@ FUNCTION void test_vectors(Neighbourhood *own, const CellCandidates *cell, Range
 
 OUTLINED void test_any(Neighbourhood *own, const CellCandidates *cell, Range range)
 {
-    test_vectors(own, cell, range, false, own->collects, !BOXES && own->measures);
+    if (LANES > 1 && !cell && !own->collects)
+        test_vectors(own, 0, range, false, false, false);
+    else
+        test_vectors(own, cell, range, false, own->collects, !BOXES && own->measures);
 }
 
 FUNCTION void test_cell(Neighbourhood *own, const CellCandidates *cell)

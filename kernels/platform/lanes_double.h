@@ -3,6 +3,7 @@
 #if LANES > 1 && FLOAT64
 
 typedef double Half __attribute__((vector_size(4 * LANES)));
+typedef Half UnalignedHalf __attribute__((aligned(4)));
 typedef uint64_t HalfBits __attribute__((vector_size(4 * LANES)));
 
 typedef union {
