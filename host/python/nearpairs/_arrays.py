@@ -1,13 +1,14 @@
 """Between NumPy's arrays and the library's views and results."""
 
 import ctypes
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dlpack
+from ._frameworks import home_of
 from ._native import MAX_BINS, MAX_ENTITIES, View
 
 Array = NDArray[Any]
@@ -58,7 +59,9 @@ def _from_tensor(name: str, tensor: Any) -> Array:
             array = np.asarray(tensor)
             if array.dtype.kind != "V":  # As JAX's bfloat16 is.
                 return array
-    return _dlpack.to_numpy(name, tensor)
+    home = home_of(tensor)  # PyTorch lends only a tensor of its current GPU.
+    with home.framework.current(home.ordinal) if home else nullcontext():
+        return _dlpack.to_numpy(name, tensor)
 
 
 def numbers(name: str, given: ArrayLike, kinds: str = "fiu") -> Array:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _native, _tensors
+from . import _arrays, _frameworks, _native
 from ._arrays import Array, RealType, Viewer
-from ._tensors import Gpu, Home, Tensor, TensorViewer
+from ._frameworks import Home
+from ._tensors import Gpu, Tensor, TensorViewer
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +90,8 @@ def first_coordinates(shapes: Shapes | None) -> object:
 
 def home_of(shapes: Shapes | None, against: Shapes | None) -> Home | None:
     """Where a frame's coordinates are, if those of either set are CUDA tensors."""
-    home = _tensors.home_of(first_coordinates(shapes))
-    return home or _tensors.home_of(first_coordinates(against))
+    home = _frameworks.home_of(first_coordinates(shapes))
+    return home or _frameworks.home_of(first_coordinates(against))
 
 
 class _Scene:

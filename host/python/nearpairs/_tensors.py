@@ -8,10 +8,8 @@ bits, except in JAX's default mode, which has only 32.
 from __future__ import annotations
 
 import ctypes
-import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NamedTuple
+from contextlib import AbstractContextManager
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -19,64 +17,18 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _arrays, _dlpack
 from ._arrays import RealType
 from ._cuda import Stream
+from ._frameworks import Home, home_of
 from ._native import View
 
 _MOST_CONSTANTS = 16
 _LONGEST_COLUMN = 2**48  # In bytes. CuPy gives a negative stride as an enormous one.
 
 
-class Framework(NamedTuple):
-    """`xp` is its module of array functions, and `current` makes a GPU its current one."""
-
-    xp: Any
-    current: Callable[[int], AbstractContextManager[object]]
-
-
-_frameworks: dict[type, Framework | None] = {np.ndarray: None}
-
-
-def _framework_of(array: Any) -> Framework | None:
-    """The array API's namespace, or else the package that defines the type or one of its bases."""
-    if not hasattr(array, "__dlpack_device__"):
-        return None
-    if hasattr(array, "__array_namespace__"):
-        modules = [array.__array_namespace__()]
-    else:
-        names = [kind.__module__.partition(".")[0] for kind in reversed(type(array).__mro__)]
-        modules = [sys.modules.get(name) for name in names]
-    for xp in modules:
-        if hasattr(xp, "from_dlpack") and hasattr(xp, "asarray"):
-            # No standard names this. PyTorch and CuPy need it, and JAX has no current device.
-            guards = (getattr(getattr(xp, "cuda", None), n, None) for n in ("device", "Device"))
-            guard: Any = next(filter(callable, guards), nullcontext)
-            return Framework(xp, guard)
-    return None
-
-
 def _copy(xp: Any, array: Any, dtype: Any) -> Any:
     """PyTorch has no `array`, and CuPy's `asarray` took no `copy` at first."""
-    return getattr(xp, "array", xp.asarray)(array, dtype=dtype, copy=True)
-
-
-class Home(NamedTuple):
-    """Where a CUDA tensor lives."""
-
-    framework: Framework
-    ordinal: int
-
-
-def home_of(given: Any) -> Home | None:
-    """None for all but a tensor on one CUDA device, of a framework that can take results back."""
-    if type(given) not in _frameworks:
-        _frameworks[type(given)] = _framework_of(given)
-    framework = _frameworks[type(given)]
-    if framework is None:
-        return None
-    try:
-        kind, ordinal = given.__dlpack_device__()
-    except (BufferError, ValueError):  # It is on several devices, or on one that DLPack lacks.
-        return None
-    return Home(framework, ordinal) if kind in (_dlpack.CUDA, _dlpack.CUDA_MANAGED) else None
+    if hasattr(xp, "array"):
+        return xp.array(array, dtype=dtype, copy=True)
+    return xp.asarray(array, dtype=dtype, copy=True, device=array.device)  # Not its default device.
 
 
 class Tensor(_dlpack.Borrowed):
@@ -234,7 +186,7 @@ class TensorViewer:
             tensor = first.like(first.xp.full_like(first.array[:, 0], bits, dtype=first.xp.int32))
         _arrays.check_shape(name, tensor.shape, (self.count,))
         if tensor.itemsize == 8:
-            signed = tensor.xp.asarray(tensor.array, dtype=int)  # PyTorch compares no uint64.
+            signed = _copy(tensor.xp, tensor.array, int)  # PyTorch compares no uint64.
             _arrays.check_fit(name, int(tensor.xp.min(signed)), int(tensor.xp.max(signed)), 32)
         return self._view(tensor.readable(max(tensor.itemsize, 4), tensor.xp.int32))
 

@@ -222,3 +222,9 @@ def test_nvrtc_is_found_in_a_pip_package(run_python, tmp_path, folder):
     paths = {"LD_LIBRARY_PATH": str(tmp_path), "PYTHONPATH": os.environ["PYTHONPATH"]}
     output = run_python(program, env=paths, cwd=tmp_path)
     assert output == "cuda\n" if folder else "there is no NVRTC" in output
+
+
+def test_a_tensor_of_another_gpu_than_the_current_one_is_copied_to_the_host():
+    with toy.cuda.device(1):
+        points = toy.put(np.array([[0, 0], [5, 5], [0, 1]], np.float32))
+    assert nearpairs.pairs(points, 1, backend="cpu").tolist() == [[0, 2]]

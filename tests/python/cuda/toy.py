@@ -179,11 +179,11 @@ class Array:
             raise TypeError("__dlpack__() got an unexpected keyword argument")
         if self.requires_grad:
             raise BufferError("it needs a gradient")
+        if self.device != _current.device:
+            raise BufferError("it is not on the current device")
         if options.get("dl_device") == (1, 0):
             host = self.get()
             return Loan(host, host.ctypes.data, (1, 0), None, True).capsule()
-        if self.device != _current.device:
-            raise BufferError("it is not on the current device")
         event = c_void_p()
         call("cuEventCreate", byref(event), 2)
         call("cuEventRecord", event, c_void_p(_current.stream))
@@ -212,7 +212,8 @@ def put(values):
     return array
 
 
-def asarray(array, dtype=None, copy=None):
+def asarray(array, dtype=None, copy=None, device=None):
+    assert device in (None, _current.device)
     dtype = _narrowed(dtype or array.dtype)
     if dtype != array.dtype or not array._view.flags.c_contiguous:
         return put(array.get().astype(dtype))
