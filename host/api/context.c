@@ -40,7 +40,8 @@ static npr_status check_options(Engine *engine, const npr_context_options *optio
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "options.tasks needs both of its functions, or neither");
     if (options->backend == NPR_BACKEND_CPU && (options->device || queue)) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "the C path takes no device, queue or stream");
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "the C path takes no OpenCL device or queue, and none of CUDA");
     }
     if (queue && options->backend && options->backend != queue->backend)
         return FAIL(engine, NPR_ERROR_ARGUMENT,

@@ -20,6 +20,9 @@ static npr_status find_hits_with_skins(Engine *engine, SearchState *state)
 {
     Chain chain = task_chain(engine, &state->task, NPR_STAGE_SCAN);
     state->candidates.are_fresh = true;
+    /* Noted now, since another search may give a set a new skin before this one ends. */
+    for (int set = 0; set < 2; set++)
+        state->kept.generations[set] = state->task.sets[set]->verlet.generation;
     return npr_traverse(&chain, &state->task, &state->sink);
 }
 

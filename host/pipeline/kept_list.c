@@ -61,7 +61,5 @@ void npr_keep_list(SearchState *state, bool was_served)
     kept->request = state->request;
     kept->result = state->result;
     kept->history_frame = state->request.history ? state->frame.cached->generation : 0;
-    for (int set = 0; set < 2; set++)
-        kept->generations[set] = state->task.sets[set]->verlet.generation;
-    kept->is_valid = has_skin(state->task.sets[0]) && has_skin(state->task.sets[1]);
+    kept->is_valid = kept->generations[0] && kept->generations[1];
 }

@@ -276,6 +276,47 @@ START_TEST(with_no_margin_or_one_too_wide_each_step_gives_the_pairs)
 }
 END_TEST
 
+START_TEST(a_list_is_not_taken_for_that_of_a_skin_that_came_after_it)
+{
+    float centres[][3] = {{1, 0, 0}, {2.05F, 0, 0}}, far[] = {5, 5, 5};
+    const float radius = 0.5F, no_room_for_a_skin = 2.4F;
+    const npr_set_options options = {.size = sizeof options, .margin = 0.4};
+    finder f = finder_open_on(shared_context(), options);
+    finder small = finder_open_on(f.context, options), large = finder_open_on(f.context, options);
+    npr_shapes shapes = {.size = sizeof shapes,
+                         .count = 1,
+                         .one_radius = true,
+                         .centres = {{far}},
+                         .radii = {&radius},
+                         .periods = {10, 10, 10}};
+    expect_status(f.context, npr_set_update(small.set, &shapes), NPR_OK);
+    npr_shapes wide = shapes;
+    wide.radii.data = &no_room_for_a_skin;
+    expect_status(f.context, npr_set_update(large.set, &wide), NPR_OK);
+    shapes.count = 2;
+    shapes.centres[0].data = centres;
+    expect_status(f.context, npr_set_update(f.set, &shapes), NPR_OK);
+
+    const npr_request list = {.size = sizeof list, .candidates = true, .capacity = 100};
+    npr_request pairs = {.size = sizeof pairs, .against = large.set};
+    expect_status(f.context, npr_search_submit(large.search, f.set, &pairs), NPR_OK);
+    expect_status(f.context, finder_wait(&large), NPR_OK);
+    expect_status(f.context, npr_search_submit(f.search, f.set, &list), NPR_OK);
+    pairs.against = small.set;
+    expect_status(f.context, npr_search_submit(small.search, f.set, &pairs), NPR_OK);
+    expect_status(f.context, finder_wait(&f), NPR_OK);
+    expect_status(f.context, finder_wait(&small), NPR_OK);
+
+    centres[1][0] = 1.95F;
+    expect_status(f.context, npr_set_update(f.set, &shapes), NPR_OK);
+    expect_status(f.context, npr_search_run(f.search, f.set, &list, &f.result), NPR_OK);
+    ck_assert_uint_eq(f.result.count, 1);
+    finder_close(&large);
+    finder_close(&small);
+    finder_close(&f);
+}
+END_TEST
+
 Suite *candidates_suite(void)
 {
     Suite *suite = suite_create("candidates");
@@ -285,6 +326,8 @@ Suite *candidates_suite(void)
     tcase_add_loop_test(small, contacts_are_mapped_when_entities_come_and_go_and_change_rows, 0, 2);
     tcase_add_test(small, a_new_id_in_the_same_place_rebuilds_the_list);
     tcase_add_test(small, another_request_or_a_failure_ends_a_kept_list);
+    if (!on_a_device())
+        tcase_add_test(small, a_list_is_not_taken_for_that_of_a_skin_that_came_after_it);
     if (!on_a_device()) tcase_add_test(small, an_edit_shows_in_the_next_list);
     tcase_add_loop_test(small, with_no_margin_or_one_too_wide_each_step_gives_the_pairs, 0, 2);
     return suite;

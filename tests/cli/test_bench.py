@@ -152,7 +152,8 @@ class BenchTest(CommandTest):
     def test_a_lost_pair_exits_with_1_and_writes_no_file(self):
         for options in ("", "--resident"):
             line = f"{GAS} --n 500 -o out.csv {options}"
-            self.assert_refused(line, "pairs differ", program=LOSSY, status=1)
+            # From the C path's or, if the lost pair is another each time, from frame to frame.
+            self.assert_refused(line, "differ", program=LOSSY, status=1)
             self.assertEqual(self.files(), [])
 
 
