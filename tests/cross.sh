@@ -27,7 +27,7 @@ part_windows() {
         -DCMAKE_FIND_ROOT_PATH=/usr/x86_64-w64-mingw32 -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
 
     echo "The DLL must export the functions of the headers, and no others."
-    diff <(sed -nE 's/^NPR_API [^(]*\b(npr_\w+)\(.*/\1/p' "$root"/include/nearpairs{,_cl}.h | sort) \
+    diff <(sed -nE 's/^NPR_API [^(]*\b(npr_\w+)\(.*/\1/p' "$root"/include/nearpairs{,_cl,_cuda}.h | sort) \
         <(x86_64-w64-mingw32-objdump -p "$work/windows/libnearpairs.dll" |
             sed -nE 's/^\s+\[ *[0-9]+\] (\w+)$/\1/p' | sort)
 }

@@ -31,7 +31,8 @@ bool npr_note_launches(const Engine *engine, Task *task, const Counters *counter
     uint32_t *now = &task->pass.launches;
     if (counters->is_too_heavy) *now = min_uint(*now * GROWTH, MOST_LAUNCHES);
     const uint64_t enough = 2 * wide(counters->heavy_tests) / tests_per_launch(engine) + 1;
-    const bool is_far_less = enough == 1 || enough * GROWTH < *now;
+    const bool is_far_less =
+        2 * wide(counters->tests) < tests_per_launch(engine) || enough * GROWTH < *now;
     *launches = (uint32_t)smaller(is_far_less ? enough : larger(enough, *now), MOST_LAUNCHES);
     return counters->is_too_heavy;
 }

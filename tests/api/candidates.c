@@ -297,6 +297,7 @@ START_TEST(a_list_is_not_taken_for_that_of_a_skin_that_came_after_it)
     shapes.centres[0].data = centres;
     expect_status(f.context, npr_set_update(f.set, &shapes), NPR_OK);
 
+    f.result.size = small.result.size = large.result.size = sizeof(npr_result);
     const npr_request list = {.size = sizeof list, .candidates = true, .capacity = 100};
     npr_request pairs = {.size = sizeof pairs, .against = large.set};
     expect_status(f.context, npr_search_submit(large.search, f.set, &pairs), NPR_OK);
