@@ -109,6 +109,7 @@ typedef struct npr_task_system {
 
 #define NPR_MAX_THREADS 1024
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order of members is fixed. */
 typedef struct npr_context_options {
     size_t size;
     npr_backend backend; /* A backend asked for by name never falls back to another. */

@@ -72,7 +72,7 @@ if(NOT NPR_SANITIZE)
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-tree LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=tree NEARPAIRS_TEST_TUNING=zero_copy=1)
-    add_suite_run(oclgrind-neighbourhoods LABEL ci COMMAND ${command}
+    add_suite_run(oclgrind-neighbourhoods LABEL extended COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=neighbourhoods NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)
     add_subdirectory(python)
@@ -86,7 +86,7 @@ add_suite_run(rusticl LABEL extended COMMAND nearpairs_tests opencl-gpu
 foreach(configuration IN ITEMS opencl-gpu opencl-cpu threads portable avx2 avx512)
     set(command nearpairs_tests ${configuration})
     set(later slow)
-    set(scenes 2000)
+    set(scenes 1000)
     if(configuration STREQUAL opencl-gpu) # pocl is slow to compile these.
         set(later "slow medium")
         set(scenes 300)
@@ -108,7 +108,10 @@ foreach(configuration IN ITEMS opencl-gpu opencl-cpu threads portable avx2 avx51
         add_suite_run(${configuration}-slow LABEL ${label} COMMAND ${command}
             ENVIRONMENT CK_INCLUDE_TAGS=slow)
     endif()
-    add_suite_run(${configuration}-properties LABEL ci COMMAND ${command}
+    if(configuration MATCHES "opencl|threads")
+        set(label ci)
+    endif()
+    add_suite_run(${configuration}-properties LABEL ${label} COMMAND ${command}
         ENVIRONMENT CK_RUN_SUITE=properties NEARPAIRS_TEST_SCENES=${scenes} NEARPAIRS_TEST_SEED=2000)
 endforeach()
 

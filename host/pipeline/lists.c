@@ -52,7 +52,7 @@ static ListLayout build(const Chain *chain, ListArguments lists, uint32_t capaci
     LAUNCH(chain, count_lists, pair_groups, &lists);
     LAUNCH(chain, total_lists, row_groups, &lists);
     LAUNCH(chain, write_offsets, row_groups, &lists);
-    if (lists.layout.by_rank)
+    if (shares && sort)
         write_by_rank(chain, lists, pair_groups, sort);
     else
         LAUNCH(chain, write_lists, pair_groups, &lists);

@@ -10,6 +10,7 @@
 #define TESTS_PER_REPORT (GROUP_SIZE > 1 ? 2048 : 1 << 20)
 
 typedef struct {
+    Shapes shape; /* The entity's, in every lane. */
     IndexView other;
     uint32_t levels; /* A bit for each of its levels that has entities, if it is a grid. */
     NeighbourSpec spec;
@@ -21,8 +22,7 @@ typedef struct {
     bool is_plain; /* The space is, and there are no filters. */
     bool collects, measures;
 
-    Shapes shape; /* The entity's, in every lane. */
-    Tag tag;
+    Tag tag; /* From here on, all is of the entity. */
     uint32_t row;
     bool is_filtered;
     uint32_t least_position; /* Of a neighbour. */

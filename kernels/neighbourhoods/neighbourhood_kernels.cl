@@ -54,7 +54,7 @@ FUNCTION void begin_entity(Neighbourhood *own, IndexView index, uint32_t positio
 FUNCTION void find_neighbours(Neighbourhood *own, GLOBAL const Node *nodes,
                               const CellCandidates *cell, bool is_valid_entity)
 {
-    for (Real growth = 3;; growth = INFINITY) {
+    for (uint32_t tries = 0;; tries++) {
         own->hits = own->list.count = 0;
         if (cell)
             test_cell(own, cell);
@@ -63,7 +63,7 @@ FUNCTION void find_neighbours(Neighbourhood *own, GLOBAL const Node *nodes,
         else if (is_valid_entity)
             test_stencils(own);
         if (own->hits >= own->spec.nearest || own->limit == INFINITY) break;
-        own->limit *= growth;
+        own->limit = tries ? INFINITY : 3 * own->limit;
         own->found.count = 0;
     }
     if (own->collects && own->spec.sink != TO_HISTOGRAM) flush_found(own, true);

@@ -9,28 +9,30 @@
 #include "../parameters.h"
 #include "group.h"
 
-#define AS_PARAMETER(type, name) type name,
-
 #if !ON_HOST
 
+#define AS_PARAMETER(type, name) type name,
 #define KERNEL(name, FAMILY)                                                                       \
     ENTRY_POINT void name(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
 
 #else
 
 #ifdef __GNUC__
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define MAYBE_UNUSED __attribute__((unused))
+#else
+#define MAYBE_UNUSED
 #endif
 
+#define AS_PARAMETER(type, name) type name MAYBE_UNUSED,
 #define AS_ARGUMENT(type, name) arguments->name,
 #define KERNEL(name, FAMILY)                                                                       \
-    FUNCTION void name##_body(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused);                  \
+    FUNCTION void name##_body(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused MAYBE_UNUSED);     \
     static void run_##name(const void *given)                                                      \
     {                                                                                              \
         const struct FAMILY##_ARGUMENTS *arguments = given;                                        \
         name##_body(FAMILY##_PARAMETERS(AS_ARGUMENT) 0);                                           \
     }                                                                                              \
-    FUNCTION void name##_body(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
+    FUNCTION void name##_body(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused MAYBE_UNUSED)
 
 #endif
 

@@ -50,7 +50,7 @@ static inline Program *program_of(Device *device, ProgramKind kind, KernelVarian
 }
 
 /* For npr_collect_times. */
-double npr_time_of_command(void *device, const TimedCommand *timed);
+double npr_time_of_command(void *given, const TimedCommand *timed);
 
 /* Keeps the chain's first error. True if there has been none. */
 bool npr_check(Device *device, const char *call, cl_int error);
