@@ -1,6 +1,7 @@
 """The real PyTorch and JAX, on the CPU."""
 
 import contextlib
+import ctypes
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ import numpy as np
 import on_a_gpu
 import pytest
 import torch
-from nearpairs import _dlpack, _native, _once, _searcher, _tensors
+from nearpairs import _dlpack, _frameworks, _native, _once, _searcher, _tensors
 from nearpairs._context import Context
 from on_a_gpu import Jax, Torch, assert_same, cloud, pairs_of
 
@@ -30,7 +31,12 @@ class NoStream:
     def hold(self, _=None):
         pass
 
-    precede = release = hold
+    precede = release = wait = hold
+
+    @contextlib.contextmanager
+    def scratch(self, size):
+        memory = np.empty(size + 1, np.uint8)
+        yield ctypes.c_void_p(memory.ctypes.data)
 
 
 @pytest.fixture
@@ -60,6 +66,7 @@ def as_if_on_cuda(kit, monkeypatch):
     monkeypatch.setattr(_searcher, "_ARRAYS", ())
     monkeypatch.setattr(_native.library, "npr_set_update", update_from_host)
     monkeypatch.setattr(_native.library, "npr_cuda_search_output", lambda *_: 0)
+    monkeypatch.setattr(_native.library, "npr_cuda_set_order", _native.library.npr_set_order)
     kit.gives_tensors = True
 
 
@@ -92,8 +99,11 @@ def test_the_largest_ids_of_jax_stay_positive(as_if_on_cuda, kit):
 
 
 def test_only_pytorch_needs_its_device_to_be_current():
-    assert _tensors._framework_of(torch.nn.Parameter(torch.ones(1))) == (torch, torch.cuda.device)
-    assert _tensors._framework_of(jax.numpy.ones(1)) == (jax.numpy, contextlib.nullcontext)
+    assert _frameworks._framework_of(torch.nn.Parameter(torch.ones(1))) == (
+        torch,
+        torch.cuda.device,
+    )
+    assert _frameworks._framework_of(jax.numpy.ones(1)) == (jax.numpy, contextlib.nullcontext)
 
 
 def test_a_traced_array_gets_the_error_of_jax():
