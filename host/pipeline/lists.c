@@ -36,9 +36,8 @@ static void write_by_rank(const Chain *chain, ListArguments lists, uint32_t grou
     npr_sort_passes(chain, by_j, (Range){half, 2 * half});
 }
 
-/* Returns the layout that it chose. */
-static ListLayout build(const Chain *chain, ListArguments lists, uint32_t capacity,
-                        const PairSort *sort)
+ListLayout npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
+                           const PairSort *sort)
 {
     const Engine *engine = chain->engine;
     const uint32_t row_groups = npr_groups_sharing(engine, lists.layout.row_count);
@@ -59,12 +58,6 @@ static ListLayout build(const Chain *chain, ListArguments lists, uint32_t capaci
     return lists.layout;
 }
 
-void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
-                     const PairSort *sort)
-{
-    build(chain, lists, capacity, sort);
-}
-
 bool npr_lists_sort_quickly(const Engine *engine, const Task *task, uint64_t pairs)
 {
     return !is_gpu_profile(engine) && !is_ranked(task->spec.kind) &&
@@ -75,7 +68,7 @@ void npr_build_sorted_lists(const Chain *chain, ListArguments lists, uint32_t ca
 {
     ListArguments unsorted = lists;
     lists.unsorted = unsorted.neighbours = spare;
-    lists.layout = build(chain, unsorted, capacity, NULL);
+    lists.layout = npr_build_lists(chain, unsorted, capacity, NULL);
     LAUNCH(chain, sort_lists, npr_groups_sharing(chain->engine, capacity), &lists);
 }
 

@@ -12,9 +12,10 @@ uint32_t npr_list_planes(const Engine *engine);
 bool npr_lists_are_stable(const Engine *engine);
 
 /* Builds the lists that `lists.layout` has the rows and ends of, with their shifts and distances.
- * `sort` is the one that has sorted the pairs, or NULL if their order does not matter. */
-void npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
-                     const PairSort *sort);
+ * `sort` is the one that has sorted the pairs, or NULL if their order does not matter. Returns
+ * the layout with the planes that it chose. */
+ListLayout npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
+                           const PairSort *sort);
 
 /* True if sorting each list by itself suits this task, which is likely to have this many pairs. */
 bool npr_lists_sort_quickly(const Engine *engine, const Task *task, uint64_t pairs);

@@ -56,7 +56,6 @@ static NeighbourSpec spec_of(const SearchState *state)
 static npr_status open_traversal(Chain *chain, const SearchState *state, SearchArguments *search)
 {
     Task task = state->task;
-    task.pass.is_directed = true;
     if (task.fallback.bvh) {
         for (int set = 0; set < 2; set++) {
             if (task.sets[set] == task.fallback.index) task.sets[set] = task.fallback.bvh;

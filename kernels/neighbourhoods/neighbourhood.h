@@ -19,14 +19,14 @@ typedef struct {
 #if ON_HOST
     const NeighbourCallback *callback;
 #endif
-    bool is_plain; /* The space is, and there are no filters. */
+    bool is_filtered;
+    bool is_plain; /* The world is open, the reach is ra + rb, and there are no filters. */
     bool collects, measures;
 
     Tag tag; /* From here on, all is of the entity. */
     uint32_t row;
-    bool is_filtered;
     uint32_t least_position; /* Of a neighbour. */
-    uint32_t most_beyond;    /* A neighbour's row, less one more than the entity's, modulo 2^32. */
+    uint32_t excluded_row;   /* The entity's own within one set, and otherwise NO_ROW. */
     Real limit;              /* On the square of a neighbour's distance. */
     uint32_t faces; /* Unless ANY_FACES, a hit counts only if it is nearest across these. */
 
@@ -98,8 +98,7 @@ FUNCTION void test_vectors(Neighbourhood *own, const CellCandidates *cell, Range
     const InSpace space = is_plain ? 0 : space_of(own->other.plan);
     const IndexView other = own->other;
     const Shapes shape = own->shape;
-    const Uints next_row = splat_uint(own->row + 1);
-    const Uints most_beyond = splat_uint(own->most_beyond);
+    const Uints excluded_row = splat_uint(own->excluded_row);
     const Reals limit = splat(own->limit);
     const bool may_reject = !is_plain && (own->is_filtered || own->faces != ANY_FACES);
     const uint32_t nearest = own->spec.nearest;
@@ -120,7 +119,7 @@ FUNCTION void test_vectors(Neighbourhood *own, const CellCandidates *cell, Range
         Mask hits = collects && !is_plain
                         ? overlap_at(reach_is_max(space), &shape, &others, image.offset)
                         : overlap(space, &shape, &others);
-        hits &= at_most_uint(rows - next_row, most_beyond) & lanes;
+        hits &= at_most_uint(splat_uint(1), rows ^ excluded_row) & lanes;
         if (may_reject && hits) hits = accepted_lanes(own, others, rows, hits);
         if (measures) {
             Reals separation[DIMS];

@@ -46,7 +46,7 @@ FUNCTION void begin_entity(Neighbourhood *own, IndexView index, uint32_t positio
     own->row = row;
     own->tag = tag_of(index.tags, row);
     own->least_position = is_within && own->spec.sink == TO_HISTOGRAM ? position + 1 : 0;
-    own->most_beyond = UINT32_MAX - is_within;
+    own->excluded_row = is_within ? row : NO_ROW;
 }
 
 /* The nearest are first sought within a little more than the distance at which the last entity's
@@ -106,8 +106,8 @@ FUNCTION void open_neighbourhood(Neighbourhood *own, IndexView index, IndexView 
     own->found.count = 0;
     own->tests = own->entries = 0;
     own->is_stopped = false;
-    for (uint32_t k = 0; spec.shifts && k < FOUND_ROOM + 3 * LANES;
-         k++) { /* An open world leaves them so. */
+    /* An open world never writes its shifts, which are all zero. */
+    for (uint32_t k = 0; spec.shifts && k < FOUND_ROOM + 3 * LANES; k++) {
         FOR_AXES (axis) own->found.shifts[axis][k] = 0;
     }
 }
