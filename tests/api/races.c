@@ -130,6 +130,23 @@ START_TEST(a_crowd_has_a_histogram_and_its_nearest)
 }
 END_TEST
 
+/* The second frame only checks the displacements, by row. */
+START_TEST(a_verlet_list_is_oriented_and_kept)
+{
+    finder f = finder_open_on(open_context(context_options()), (npr_set_options){.margin = 0.05});
+    scene s = scene_cloud(SPHERES_3D, 150, 1);
+    s.ids = zeroed_array(s.count, sizeof *s.ids);
+    for (uint32_t i = 0; i < s.count; i++) s.ids[i] = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    for (int frame = 0; frame < 2; frame++) {
+        const npr_request request = {.candidates = true, .oriented_by_id = true, .capacity = 2000};
+        expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
+        ck_assert(f.result.count > 0 && f.result.rebuilt == (frame == 0));
+    }
+    npr_context_destroy(f.context);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *races_suite(void)
 {
     Suite *suite = suite_create("races");
@@ -145,6 +162,7 @@ Suite *races_suite(void)
         tcase_set_tags(tree, "tree medium");
     }
     tcase_add_test(tree, a_tree_finds_pairs_and_answers_queries);
+    tcase_add_test(simulation, a_verlet_list_is_oriented_and_kept);
     tcase_add_test(simulation, a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists);
     tcase_add_test(add_group(suite, "history"), two_filtered_sets_have_a_history);
     TCase *neighbourhoods = add_group(suite, "neighbourhoods");
