@@ -216,6 +216,22 @@ typedef enum npr_reach {
     NPR_REACH_MAX = 1  /* max(ra, rb), as for smoothing lengths. */
 } npr_reach;
 
+/* Which images of an entity the others meet, in a periodic world. */
+typedef enum npr_images {
+    NPR_IMAGES_NEAREST = 0, /* The minimum image convention. */
+    /* Each one that is in reach makes a pair with its own shift, and so do an entity's own. Half
+     * lists and pairs have one of (i, j, S) and (j, i, -S): the one with i < j or, where i is j,
+     * with its first nonzero period positive. docs/atomistic.md has the limits. */
+    NPR_IMAGES_ALL = 1
+} npr_images;
+
+/* The most images of the cell that may be within one entity's reach. */
+#define NPR_MAX_IMAGES (UINT32_C(1) << 20)
+#define NPR_MAX_TYPES 1024
+
+#define NPR_MAX_EXCLUSIONS 3
+#define NPR_NO_KEY UINT32_MAX /* Among an entity's exclusions, it matches nothing. */
+
 /* Spheres have `centres` and `radii`; boxes have `min` and `max`.
  *
  * A point is one view for each axis. Give only the first when y and z follow x in memory, or one
@@ -249,11 +265,37 @@ typedef struct npr_shapes {
      * axis in `periods`, or its edge vectors as the rows of `lattice`. A zero, or a row of zeros,
      * leaves that direction open. In 2D, the third row and column are ignored.
      *
-     * Positions may lie outside the cell, up to 2^20 periods from the origin. Every entity's reach
-     * to one like itself (a box's side) must be under half the cell's width. docs/simulations.md
-     * has the other limits. */
+     * Positions may lie outside the cell, up to 2^20 periods from the origin. Without
+     * NPR_IMAGES_ALL, every entity's reach to one like itself (a box's side) must be under half the
+     * cell's width. docs/simulations.md has the other limits. */
     double periods[3];
     double lattice[3][3];
+    npr_images images;
+    /* In place of `periods` or `lattice`, a cell for each group: that of group g is the nine
+     * numbers from lattices[9 * g], laid out as `lattice` is. They are in host memory, like the
+     * cutoffs. */
+    uint32_t lattice_count;
+    const double *lattices;
+
+    /* For spheres, in place of `radii`: each has a uint32_t type under `type_count`, and two pair
+     * within cutoffs[type_count * a + b] of each other. The table is symmetric, and two types with
+     * a cutoff of zero never pair. */
+    npr_view types;
+    uint32_t type_count;
+    const double *cutoffs;
+
+    /* Optional: a vector by which each shape moves during the step, at a constant speed. Two shapes
+     * then pair if they touch at any moment of it. */
+    npr_view displacements[3];
+
+    /* Optional: `exclusion_count` uint32_t keys for each entity, side by side. Two entities that
+     * share a key do not pair. */
+    npr_view exclusions;
+    uint32_t exclusion_count;
+
+    /* Optional, on the C path: a uint32_t that is not zero for each entity that is asleep or
+     * static. See npr_set_sleep. */
+    npr_view asleep;
 } npr_shapes;
 
 /* ---- Queries: what to ask of a set ---------------------------------------------------------- */
@@ -311,6 +353,12 @@ typedef struct npr_queries {
     npr_view groups;
     npr_view excluded; /* A row that the query does not find, such as the asking entity's. */
     bool exclude_self; /* In place of `excluded`: query i does not find row i. */
+
+    /* Optional, and at most one of them: they make each ray a sphere cast or a box cast. Its t is
+     * when that shape, with its centre on the ray, first touches an entity. */
+    npr_view radii;
+    npr_view half_extents[3];
+    bool one_radius; /* `radii` points at a single value, which serves every query. */
 } npr_queries;
 
 /* ---- Requests and results ------------------------------------------------------------------- */
@@ -344,6 +392,9 @@ typedef union npr_distances {
     const double *float64;
 } npr_distances;
 
+/* Numbers of the shapes' type: read that member. */
+typedef npr_distances npr_numbers;
+
 /* Neighbour lists: one for each row of the searched set, in place of pairs. With `against`, a list
  * holds rows of the second set, and half and full lists are the same. */
 typedef enum npr_lists {
@@ -364,6 +415,7 @@ typedef struct npr_chunk {
     uint32_t first_row, row_count;
     const uint64_t *offsets;
     const uint32_t *neighbours;
+    npr_numbers times;
 } npr_chunk;
 
 /* The chunk is valid during the call. Returns false to stop the search. It must not call the
@@ -463,6 +515,13 @@ typedef struct npr_request {
      * the last bin includes. There are bin_count + 1 rising edges, and the submit copies them. */
     uint32_t bin_count;
     const double *bin_edges;
+
+    /* These two are for graphs, of spheres with NPR_IMAGES_ALL. The output is NPR_OUTPUT_GROW or
+     * NPR_OUTPUT_DEVICE. */
+    bool vectors;    /* From i's centre to that of j's image. */
+    bool edge_index; /* The two rows as int64_t, by which tensors are indexed. */
+    /* When in the step, from 0 to 1, the two shapes first touch: see npr_shapes.displacements. */
+    bool times;
 } npr_request;
 
 typedef enum npr_invalid_reason {
@@ -472,7 +531,9 @@ typedef enum npr_invalid_reason {
     NPR_INVALID_RADIUS = 3, /* Negative, or above 2^62. */
     NPR_INVALID_BOX = 4,    /* min > max on some axis. */
     NPR_INVALID_ID = 5,     /* A lower row has it too. Only a history checks, and never skips. */
-    NPR_INVALID_REACH = 6   /* Half a period or more. It is never skipped. */
+    /* Half a period or more or, with NPR_IMAGES_ALL, too many images. It is never skipped. */
+    NPR_INVALID_REACH = 6,
+    NPR_INVALID_LABEL = 7 /* Its group has no lattice, or its type no cutoffs. */
 } npr_invalid_reason;
 
 /* How a set finds its pairs. Every method gives the same ones, and answers queries. */
@@ -555,6 +616,11 @@ typedef struct npr_result {
     /* The candidates are a new list. Otherwise each keeps its slot, there are no events, and
      * `previous_slots` is NULL. */
     bool rebuilt;
+
+    /* On request, and like the distances: a value for each entry of the lists, or for each pair. */
+    npr_numbers vectors; /* Three numbers each, or two in 2D. */
+    const int64_t *edge_i, *edge_j;
+    npr_numbers times;
 } npr_result;
 
 /* Finds the pairs among `shapes`: npr_set_update and npr_search_run in one call, on a set and a
@@ -625,6 +691,11 @@ NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *inf
 /* On a device, these calls give NPR_ERROR_UNAVAILABLE. Their numbers are rounded to the set's type,
  * and in 2D the third of each point is ignored. */
 
+/* The caller's narrow phase, for NPR_QUERY_FIRST_HIT. The query meets this row's shape at `t`, and
+ * nothing after `limit` matters any more. Returns the t at which the query hits the object itself,
+ * which is no less than `t`, or a negative number for a miss. It must not change the set. */
+typedef double (*npr_narrow_phase)(void *user, uint32_t row, double t, double limit);
+
 /* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional.
  * The members that its kind does not take are zero. */
 typedef struct npr_query {
@@ -642,6 +713,9 @@ typedef struct npr_query {
     const uint32_t *mask;
     uint32_t group;
     const uint32_t *excluded;
+    double radius, half_extents[3]; /* Of a cast. */
+    npr_narrow_phase narrow_phase;  /* Optional. It gets `user`. */
+    void *user;
 } npr_query;
 
 typedef struct npr_hit {
@@ -676,6 +750,8 @@ typedef struct npr_entity {
      * has, and an insert gives the defaults: so in a set with ids, give one, or it is the row. */
     const npr_filter *filter;
     const uint64_t *id;
+    const uint32_t *exclusions; /* NPR_MAX_EXCLUSIONS keys. */
+    double displacement[3];
 } npr_entity;
 
 /* Edits take amortised constant time, and the next query or search sees them. Rows never shift: a
@@ -686,6 +762,10 @@ typedef struct npr_entity {
 NPR_API npr_status npr_set_insert(npr_set *set, const npr_entity *entity, uint32_t *row);
 NPR_API npr_status npr_set_move(npr_set *set, uint32_t row, const npr_entity *entity);
 NPR_API npr_status npr_set_remove(npr_set *set, uint32_t row);
+
+/* Marks an entity as asleep or static, or wakes it. Searches give the same pairs and events either
+ * way, but two such entities are not tested again until one is edited. */
+NPR_API npr_status npr_set_sleep(npr_set *set, uint32_t row, bool asleep);
 
 /* The set's rows, removed ones included: one less than the offsets of its lists. */
 NPR_API uint32_t npr_set_rows(const npr_set *set);

@@ -66,6 +66,7 @@ typedef struct npr_cl_output {
     cl_mem offsets, neighbours, shifts, distances; /* Likewise NULL unless they were asked for. */
     cl_mem counts, histogram;                      /* Likewise. A reduction has no `pairs`. */
     bool rebuilt;                                  /* As the result will have it. */
+    cl_mem vectors, edge_i, edge_j, times;         /* NULL unless they were asked for. */
 } npr_cl_output;
 
 /* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the

@@ -73,6 +73,9 @@ typedef struct npr_cuda_output {
     const uint32_t *counts; /* A reduction has no `pairs`. */
     const uint64_t *histogram;
     bool rebuilt; /* As the result will have it. */
+    npr_numbers vectors;
+    const int64_t *edge_i, *edge_j;
+    npr_numbers times;
 } npr_cuda_output;
 
 /* Where the search's last submit with NPR_OUTPUT_DEVICE puts its results. They are valid until the

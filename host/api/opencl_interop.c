@@ -70,7 +70,11 @@ npr_status npr_cl_search_output(npr_search *search, npr_cl_output *output)
                                    .distances = npr_store_in_use(state, STORE_DISTANCES)->handle,
                                    .counts = npr_store_in_use(state, STORE_ROW_COUNTS)->handle,
                                    .histogram = npr_store_in_use(state, STORE_HISTOGRAM)->handle,
-                                   .rebuilt = is_rebuilding(state)};
+                                   .rebuilt = is_rebuilding(state),
+                                   .vectors = npr_store_in_use(state, STORE_VECTORS)->handle,
+                                   .edge_i = npr_store_in_use(state, STORE_EDGE_I)->handle,
+                                   .edge_j = npr_store_in_use(state, STORE_EDGE_J)->handle,
+                                   .times = npr_store_in_use(state, STORE_TIMES)->handle};
     npr_write_struct(CL_OUTPUT, &buffers, output);
     return NPR_OK;
 }

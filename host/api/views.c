@@ -96,8 +96,11 @@ static npr_status resolve_labels(Engine *engine, const npr_shapes *shapes, Colum
 static npr_status check_location(Engine *engine, Source *source)
 {
     source->on_device = source->columns[0].buffer != NULL;
-    if (any_elsewhere(source->columns, MAX_COMPONENTS, source->on_device) ||
-        any_elsewhere(source->labels, LABEL_COUNT, source->on_device)) {
+    bool is_mixed = any_elsewhere(source->columns, MAX_COMPONENTS, source->on_device) ||
+                    any_elsewhere(source->labels, LABEL_COUNT, source->on_device);
+    for (int k = 0; k < ATTRIBUTE_COUNT; k++)
+        is_mixed |= any_elsewhere(source->attributes[k], MAX_COMPONENTS, source->on_device);
+    if (is_mixed) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "shapes: some views are on the host and some on the device");
     }

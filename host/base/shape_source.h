@@ -53,6 +53,22 @@ static inline bool is_present(const Column *column)
     return column->first || column->buffer;
 }
 
+/* What only some entities have. Each is some columns of 32-bit words, which an index keeps side by
+ * side in an array by row. */
+typedef enum {
+    ATTRIBUTE_TYPE,
+    ATTRIBUTE_DISPLACEMENT,
+    ATTRIBUTE_EXCLUSIONS,
+    ATTRIBUTE_COUNT
+} Attribute;
+
+static inline uint32_t words_in(const Column *attribute)
+{
+    uint32_t words = 0;
+    while (words < MAX_COMPONENTS && is_present(&attribute[words])) words++;
+    return words;
+}
+
 typedef struct {
     uint32_t count;
     KernelVariant variant;
@@ -60,6 +76,7 @@ typedef struct {
     PackedSpace space;
     Column columns[MAX_COMPONENTS];
     Column labels[LABEL_COUNT]; /* Of 32-bit words. Any may be absent. */
+    Column attributes[ATTRIBUTE_COUNT][MAX_COMPONENTS];
 } Source;
 
 /* Of a column on the host, in the variant's type. */

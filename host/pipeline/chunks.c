@@ -25,7 +25,8 @@ static npr_chunk chunk_from(const SearchState *state, uint64_t first, uint64_t c
                        .pairs = output_from(state, STORE_PAIRS, first, sizeof(npr_pair)),
                        .shifts = output_from(state, STORE_SHIFTS, first, sizeof(npr_shift)),
                        .distances = {output_from(state, STORE_DISTANCES, first, real)},
-                       .neighbours = output_from(state, STORE_NEIGHBOURS, first, sizeof(uint32_t))};
+                       .neighbours = output_from(state, STORE_NEIGHBOURS, first, sizeof(uint32_t)),
+                       .times = {output_from(state, STORE_TIMES, first, real)}};
 }
 
 static bool deliver_pairs(const SearchState *state)

@@ -49,6 +49,10 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
         else
             bytes[ARRAY_IDS] = sizeof(uint64_t) * count;
     }
+    for (int k = 0; k < ATTRIBUTE_COUNT; k++) {
+        labels += words_in(source->attributes[k]);
+        bytes[ARRAY_ATTRIBUTES + k] = WORD * words_in(source->attributes[k]) * count;
+    }
     if (tuning->profile != PROFILE_C_PATH && !source->on_device) {
         bytes[ARRAY_INPUT] = (real * components + WORD * labels) * count;
         bytes[ARRAY_STAGING] = tuning->zero_copy ? 0 : bytes[ARRAY_INPUT];

@@ -19,8 +19,10 @@ typedef enum {
     ARRAY_HEAD,   /* These three are a BVH's. It sorts its items in ARRAY_SPARE. */
     ARRAY_KEYS,
     ARRAY_NODES,
-    ARRAY_TAGS,         /* By row, as are */
-    ARRAY_IDS,          /* these. */
+    ARRAY_TAGS,       /* By row, as are */
+    ARRAY_IDS,        /* these, */
+    ARRAY_ATTRIBUTES, /* and an array for each Attribute. */
+    ARRAY_LAST_ATTRIBUTE = ARRAY_ATTRIBUTES + ATTRIBUTE_COUNT - 1,
     ARRAY_CURRENT,      /* With a margin, the shapes in the index's order, */
     ARRAY_BY_ROW,       /* the same by row, */
     ARRAY_WITH_SKIN,    /* and the larger ones that the index is built from. */

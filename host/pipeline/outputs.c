@@ -18,6 +18,7 @@ static bool is_in_callers_buffer(const npr_request *request, Store output)
 static uint32_t value_bytes(const SearchState *state, Store output)
 {
     const npr_request *request = &state->request;
+    const KernelVariant variant = state->task.sets[0]->layout.variant;
     const size_t bytes[OUTPUT_COUNT] = {
         [STORE_PAIRS] = request->reduction || request->max_neighbours ? 0 : sizeof(npr_pair),
         [STORE_SLOTS] = request->history ? sizeof(uint32_t) : 0,
@@ -26,8 +27,11 @@ static uint32_t value_bytes(const SearchState *state, Store output)
         [STORE_OFFSETS] = request->lists ? sizeof(uint64_t) : 0,
         [STORE_NEIGHBOURS] = request->lists ? sizeof(uint32_t) : 0,
         [STORE_SHIFTS] = request->shifts ? sizeof(npr_shift) : 0,
-        [STORE_DISTANCES] =
-            request->distances ? real_bytes(state->task.sets[0]->layout.variant) : 0,
+        [STORE_DISTANCES] = request->distances ? real_bytes(variant) : 0,
+        [STORE_VECTORS] = request->vectors ? dims_of(variant) * real_bytes(variant) : 0,
+        [STORE_EDGE_I] = request->edge_index ? sizeof(int64_t) : 0,
+        [STORE_EDGE_J] = request->edge_index ? sizeof(int64_t) : 0,
+        [STORE_TIMES] = request->times ? real_bytes(variant) : 0,
         [STORE_ROW_COUNTS] = request->reduction == NPR_REDUCTION_COUNTS ? sizeof(uint32_t) : 0,
         [STORE_HISTOGRAM] = request->reduction == NPR_REDUCTION_HISTOGRAM ? sizeof(uint64_t) : 0,
     };
@@ -170,6 +174,10 @@ npr_status npr_fetch_outputs(Engine *engine, SearchState *state)
                                            [STORE_NEIGHBOURS] = entries,
                                            [STORE_SHIFTS] = entries,
                                            [STORE_DISTANCES] = entries,
+                                           [STORE_VECTORS] = entries,
+                                           [STORE_EDGE_I] = entries,
+                                           [STORE_EDGE_J] = entries,
+                                           [STORE_TIMES] = entries,
                                            [STORE_ROW_COUNTS] = rows.end - rows.begin,
                                            [STORE_HISTOGRAM] = state->request.bin_count};
     bool has_queued = false;

@@ -117,6 +117,10 @@ static npr_status after_fetch(Engine *engine, SearchState *state)
         result->neighbours = npr_output_of(state, STORE_NEIGHBOURS);
         result->shifts = npr_output_of(state, STORE_SHIFTS);
         result->distances.float32 = npr_output_of(state, STORE_DISTANCES);
+        result->vectors.float32 = npr_output_of(state, STORE_VECTORS);
+        result->edge_i = npr_output_of(state, STORE_EDGE_I);
+        result->edge_j = npr_output_of(state, STORE_EDGE_J);
+        result->times.float32 = npr_output_of(state, STORE_TIMES);
         result->counts = npr_output_of(state, STORE_ROW_COUNTS);
         result->histogram = npr_output_of(state, STORE_HISTOGRAM);
     }

@@ -66,7 +66,8 @@ static inline bool is_unfinished(const SearchState *state)
 
 static inline bool has_details(const npr_request *request)
 {
-    return request->lists || request->shifts || request->distances;
+    return request->lists || request->shifts || request->distances || request->vectors ||
+           request->edge_index || request->times;
 }
 
 static inline bool stores_pairs(const npr_request *request)

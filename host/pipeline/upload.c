@@ -26,6 +26,11 @@ static Columns label_columns(const Source *source)
     return (Columns){source->labels, LABEL_COUNT, sizeof(uint32_t)};
 }
 
+static Columns attribute_columns(const Source *source, Attribute attribute)
+{
+    return (Columns){source->attributes[attribute], MAX_COMPONENTS, sizeof(uint32_t)};
+}
+
 static uint32_t adjacent_columns(Columns all, uint32_t first)
 {
     const Column *columns = all.columns + first;
@@ -86,7 +91,7 @@ static size_t upload_all(const Chain *chain, const Index *index, Columns all, si
 }
 
 static npr_status upload(const Chain *chain, const Index *index, const Source *source,
-                         KernelInput *shapes, KernelInput *labels)
+                         KernelInput *shapes, KernelInput *labels, KernelInput *attributes)
 {
     const Buffer *array = &index->arrays[ARRAY_INPUT];
     /* An update that no search followed may still be reading what this one overwrites. */
@@ -94,6 +99,8 @@ static npr_status upload(const Chain *chain, const Index *index, const Source *s
     double start = npr_now_ms();
     size_t end = upload_all(chain, index, shape_columns(source), 0, shapes);
     end = upload_all(chain, index, label_columns(source), end, labels);
+    for (Attribute k = 0; k < ATTRIBUTE_COUNT; k++)
+        end = upload_all(chain, index, attribute_columns(source, k), end, &attributes[k]);
     /* Writing a buffer from its own memory copies nothing, and tells the driver that it changed. */
     if (array->host) chain->engine->runtime->write(chain, array, 0, end, array->host);
     chain->times->ms[NPR_STAGE_UPLOAD] += npr_now_ms() - start;
@@ -128,12 +135,29 @@ static npr_status check_buffers(Engine *engine, Columns all, uint32_t rows)
     return NPR_OK;
 }
 
+static npr_status check_source(Engine *engine, const Source *source)
+{
+    for (Attribute k = 0; k < ATTRIBUTE_COUNT; k++)
+        TRY(check_buffers(engine, attribute_columns(source, k), source->count));
+    TRY(check_buffers(engine, shape_columns(source), source->count));
+    return check_buffers(engine, label_columns(source), source->count);
+}
+
 npr_status npr_upload(Chain *chain, const Index *index, const Source *source, KernelInput *shapes,
                       KernelInput *labels)
 {
+    KernelInput attributes[ATTRIBUTE_COUNT];
     *shapes = in_place(shape_columns(source));
     *labels = in_place(label_columns(source));
-    if (index->layout.bytes[ARRAY_INPUT]) return upload(chain, index, source, shapes, labels);
-    TRY(check_buffers(chain->engine, shape_columns(source), source->count));
-    return check_buffers(chain->engine, label_columns(source), source->count);
+    for (Attribute k = 0; k < ATTRIBUTE_COUNT; k++)
+        attributes[k] = in_place(attribute_columns(source, k));
+    TRY(index->layout.bytes[ARRAY_INPUT] ? upload(chain, index, source, shapes, labels, attributes)
+                                         : check_source(chain->engine, source));
+    for (Attribute k = 0; k < ATTRIBUTE_COUNT; k++) {
+        if (!index->layout.bytes[ARRAY_ATTRIBUTES + k]) continue;
+        SetArguments set = npr_set_arguments(index, &attributes[k]);
+        set.to = array_at(index, ARRAY_ATTRIBUTES + k);
+        LAUNCH(chain, copy_words, npr_groups_sharing(chain->engine, set.count), &set);
+    }
+    return NPR_OK;
 }

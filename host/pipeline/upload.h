@@ -5,7 +5,7 @@
 #include "launch.h"
 
 /* The C path reads columns in place, as a device does those in its own buffers. Otherwise they are
- * copied to the index's ARRAY_INPUT. */
+ * copied to the index's ARRAY_INPUT. The source's attributes go on to their own arrays. */
 npr_status npr_upload(Chain *chain, const Index *index, const Source *source, KernelInput *shapes,
                       KernelInput *labels);
 

@@ -8,7 +8,8 @@
 // clang-format off
 
 #define COMMON_KERNELS(K) \
-    K(copy_labels, SET) K(open_contacts, CONTACT) K(map_ids, CONTACT) K(match_contacts, CONTACT) \
+    K(copy_labels, SET) K(copy_words, SET) \
+    K(open_contacts, CONTACT) K(map_ids, CONTACT) K(match_contacts, CONTACT) \
     K(count_events, CONTACT) K(write_events, CONTACT) K(orient_pairs, CONTACT)
 #define CPU_COMMON_KERNELS(K) \
     K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT) K(sort_lists, LIST)

@@ -108,6 +108,16 @@ class Shapes(Sized):
         *_members(c_int, "type reach"),
         ("periods", c_double * 3),
         ("lattice", c_double * 3 * 3),
+        ("images", c_int),
+        ("lattice_count", c_uint32),
+        ("lattices", c_void_p),
+        ("types", View),
+        ("type_count", c_uint32),
+        ("cutoffs", c_void_p),
+        ("displacements", View * 3),
+        ("exclusions", View),
+        ("exclusion_count", c_uint32),
+        ("asleep", View),
     )
 
 
@@ -130,6 +140,9 @@ class Queries(Sized):
         ("depth", c_int),
         *_members(View, "masks groups excluded"),
         ("exclude_self", c_bool),
+        ("radii", View),
+        ("half_extents", View * 3),
+        ("one_radius", c_bool),
     )
 
 
@@ -140,7 +153,7 @@ class Chunk(Sized):
         ("count", c_uint64),
         *_members(c_void_p, "pairs shifts distances"),
         *_members(c_uint32, "first_row row_count"),
-        *_members(c_void_p, "offsets neighbours"),
+        *_members(c_void_p, "offsets neighbours times"),
     )
 
 
@@ -167,6 +180,7 @@ class Request(Sized):
         ("reduction", c_int),
         ("bin_count", c_uint32),
         ("bin_edges", c_void_p),
+        *_members(c_bool, "vectors edge_index times"),
     )
 
 
@@ -191,6 +205,7 @@ class Result(Sized):
         ("method", c_int),
         *_members(c_void_p, "counts histogram"),
         ("rebuilt", c_bool),
+        *_members(c_void_p, "vectors edge_i edge_j times"),
     )
 
 
@@ -203,6 +218,7 @@ class CudaOutput(Sized):
         *_members(c_void_p, "previous_slots began ended offsets neighbours shifts distances"),
         *_members(c_void_p, "counts histogram"),
         ("rebuilt", c_bool),
+        *_members(c_void_p, "vectors edge_i edge_j times"),
     )
 
 
