@@ -35,84 +35,21 @@ add_library_part(nearpairs_base ${base_sources})
 file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c
     runtime/opencl/*.c runtime/cuda/*.c)
 list(REMOVE_ITEM sources ${api_sources})
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
-set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-foreach(program IN ITEMS gpu_common gpu_grid gpu_rows gpu_bvh gpu_neighbourhoods
-        cpu_common cpu_grid cpu_rows cpu_bvh cpu_neighbourhoods)
-    set(name npr_${program})
-    add_custom_command(OUTPUT ${name}.c
-        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/programs/${program}.cl"
-            -DNAME=${name} -DOUTPUT=${name}.c -P "${embed}"
-        DEPENDS ${kernel_sources} "${embed}" VERBATIM)
-    list(APPEND sources ${name}.c)
-endforeach()
+
+include(../cmake/instruction_sets.cmake)
+include(../cmake/add_program.cmake)
+include(programs.cmake)
+configure_file(runtime/built_programs.c.in built_programs.c @ONLY)
 foreach(language IN ITEMS opencl cuda)
-    set(name npr_${language}_iterator)
-    add_custom_command(OUTPUT ${name}.c
-        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${PROJECT_SOURCE_DIR}/kernels/programs/iterator.cl"
-            -DHIDE_FOR=${language} -DNAME=${name} -DOUTPUT=${name}.c -P "${embed}"
-        DEPENDS ${kernel_sources} "${embed}" "${PROJECT_SOURCE_DIR}/cmake/hide_names.cmake" VERBATIM)
-    list(APPEND sources ${name}.c)
+    embed_program(source npr_${language}_iterator iterator -DHIDE_FOR=${language})
+    list(APPEND sources ${source})
 endforeach()
-add_library_part(nearpairs_internals ${sources})
-set(objects $<TARGET_OBJECTS:nearpairs_base> $<TARGET_OBJECTS:nearpairs_internals>)
 
-# runtime/host/instruction_sets.c asks the processor for these same extensions.
-set(instruction_sets portable)
-set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
-if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-    # There GCC spills wide vectors with aligned moves, to a stack that it aligns to only 16 bytes.
-    list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
+add_library_part(nearpairs_internals ${sources} ${program_sources} built_programs.c)
+if(NOT instruction_sets STREQUAL "portable")
+    set_property(SOURCE runtime/host/instruction_sets.c PROPERTY COMPILE_DEFINITIONS NPR_HAS_X86_VARIANTS)
 endif()
-set(avx512_options ${avx2_options} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
-
-# This fails for other processors, universal binaries, MSVC's runtime and older MinGW assemblers.
-include(CheckCSourceCompiles)
-list(JOIN avx512_options " " CMAKE_REQUIRED_FLAGS)
-check_c_source_compiles([[
-    #ifndef __x86_64__
-    #error
-    #endif
-    int main(void) { return __builtin_cpu_supports("avx512vl"); }
-]] NPR_HAS_X86_VARIANTS)
-set(NPR_VECTOR_VARIANTS "avx2;avx512" CACHE STRING "The C path's variants to build on x86-64")
-if(NPR_HAS_X86_VARIANTS)
-    foreach(simd IN LISTS NPR_VECTOR_VARIANTS)
-        list(APPEND instruction_sets ${simd})
-        string(TOUPPER NPR_HAS_${simd} definition)
-        target_compile_definitions(nearpairs_internals PRIVATE ${definition})
-    endforeach()
-endif()
-
-# The bits of a kernel variant are those of KernelVariant, in base/shape_source.h.
-function(add_host_program name program variant)
-    math(EXPR dims "2 + (${variant} & 1)")
-    math(EXPR boxes "${variant} >> 1 & 1")
-    math(EXPR float64 "${variant} >> 2")
-    add_library_part(${name} runtime/host/programs/${program}.c)
-    target_compile_definitions(${name} PRIVATE
-        DIMS=${dims} BOXES=${boxes} FLOAT64=${float64} PROGRAM=${name})
-    # Vectors of doubles are wider than a register, and are only passed to functions that inline.
-    target_compile_options(${name} PRIVATE ${ARGN}
-        $<$<C_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-Wno-psabi>)
-    set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
-endfunction()
-
-# These programs' loops are vectors already, so GCC's -O3 would only make them slow to compile.
-set(quicker $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O2>)
-foreach(simd IN LISTS instruction_sets)
-    add_host_program(npr_${simd}_common common 0 ${${simd}_options})
-endforeach()
-foreach(variant RANGE 7)
-    add_host_program(npr_rows_${variant} rows ${variant})
-    foreach(simd IN LISTS instruction_sets)
-        add_host_program(npr_${simd}_grid_${variant} grid ${variant} ${${simd}_options})
-        foreach(program IN ITEMS bvh neighbourhoods)
-            add_host_program(npr_${simd}_${program}_${variant} ${program} ${variant}
-                ${${simd}_options} ${quicker})
-        endforeach()
-    endforeach()
-endforeach()
+set(objects $<TARGET_OBJECTS:nearpairs_base> $<TARGET_OBJECTS:nearpairs_internals> ${program_objects})
 
 add_library(nearpairs_static STATIC $<TARGET_OBJECTS:nearpairs_api> ${objects})
 add_library(nearpairs_shared SHARED $<TARGET_OBJECTS:${shared_api}> ${objects})

@@ -1,19 +1,13 @@
 #include "device_programs.h"
 
+#include "built_programs.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
-/* cmake/embed_program.cmake writes these. */
-extern const unsigned char npr_cpu_common[], npr_cpu_grid[], npr_cpu_rows[], npr_cpu_bvh[],
-    npr_cpu_neighbourhoods[], npr_gpu_common[], npr_gpu_grid[], npr_gpu_rows[], npr_gpu_bvh[],
-    npr_gpu_neighbourhoods[];
-
 const char *npr_source_of(Profile profile, ProgramKind kind)
 {
-    static const unsigned char *const sources[2][PROGRAM_KINDS] = {
-        {npr_cpu_common, npr_cpu_grid, npr_cpu_rows, npr_cpu_bvh, npr_cpu_neighbourhoods},
-        {npr_gpu_common, npr_gpu_grid, npr_gpu_rows, npr_gpu_bvh, npr_gpu_neighbourhoods}};
-    return (const char *)sources[profile == PROFILE_GPU][kind];
+    return (const char *)npr_device_sources[profile][kind];
 }
 
 static void define(Defines *defines, const char *name, uint32_t value)

@@ -1,0 +1,24 @@
+# Sets instruction_sets to those that the C path is built for, and NAME_options for each.
+# host/runtime/host/instruction_sets.c asks the processor for these same extensions.
+
+set(instruction_sets portable)
+set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # There GCC spills wide vectors with aligned moves, to a stack that it aligns to only 16 bytes.
+    list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
+endif()
+set(avx512_options ${avx2_options} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+
+# This fails for other processors, universal binaries, MSVC's runtime and older MinGW assemblers.
+include(CheckCSourceCompiles)
+list(JOIN avx512_options " " CMAKE_REQUIRED_FLAGS)
+check_c_source_compiles([[
+    #ifndef __x86_64__
+    #error
+    #endif
+    int main(void) { return __builtin_cpu_supports("avx512vl"); }
+]] NPR_HAS_X86_VARIANTS)
+set(NPR_VECTOR_VARIANTS "avx2;avx512" CACHE STRING "The C path's variants to build on x86-64")
+if(NPR_HAS_X86_VARIANTS)
+    list(APPEND instruction_sets ${NPR_VECTOR_VARIANTS})
+endif()
