@@ -9,7 +9,8 @@ set_target_properties(nearpairs_shared PROPERTIES EXPORT_NAME nearpairs)
 set_target_properties(nearpairs_static PROPERTIES EXPORT_NAME static)
 install(TARGETS nearpairs_shared nearpairs_static EXPORT nearpairs
     INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(FILES include/nearpairs.h include/nearpairs_cl.h include/nearpairs_cuda.h TYPE INCLUDE)
+install(FILES include/nearpairs.h include/nearpairs.hpp include/nearpairs_cl.h
+    include/nearpairs_cuda.h TYPE INCLUDE)
 set(modules nearpairs)
 
 # An MPI outside the system's folders is found again by the path that it was linked from.

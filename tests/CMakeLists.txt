@@ -122,6 +122,7 @@ file(WRITE "${no_opencl}/libOpenCL.so" "")
 add_suite_run(no-loader COMMAND without_opencl ENVIRONMENT "LD_LIBRARY_PATH=${no_opencl}")
 add_suite_run(no-platform COMMAND without_opencl ENVIRONMENT "OCL_ICD_VENDORS=${no_opencl}")
 
+add_subdirectory(cpp)
 add_subdirectory(opencl_faults)
 add_subdirectory(cuda)
 

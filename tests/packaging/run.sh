@@ -57,6 +57,8 @@ check_headers() {
         "$CC" -std=c11 "${strict[@]}" -fsyntax-only -x c "$header"
         "${CXX:-c++}" -std=c++11 "${strict[@]}" -fsyntax-only -x c++ "$header"
     done
+    "${CXX:-c++}" -std=c++17 "${strict[@]}" -Wshadow -Wconversion -fsyntax-only \
+        -I"$prefix/include" "$source/tests/cpp/wrapper.cpp"
 }
 
 # Arguments: the library's name, and its headers.
