@@ -30,7 +30,9 @@ add_executable(nearpairs_peers
     systems/cgal.cpp
     systems/nanoflann.cpp
     systems/nanoflann_queries.cpp
-    systems/nearpairs.cpp)
+    systems/nearpairs.cpp
+    systems/single_queries.cpp
+    systems/textbook_grid.cpp)
 target_include_directories(nearpairs_peers PRIVATE .)
 target_include_directories(nearpairs_peers SYSTEM PRIVATE "${CGAL_HEADERS}")
 target_compile_definitions(nearpairs_peers PRIVATE CL_TARGET_OPENCL_VERSION=120

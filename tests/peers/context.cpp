@@ -10,9 +10,10 @@ Context::Context(const std::function<npr_status(npr_context **)> &create)
     check(status);
 }
 
-Context Context::on_c_path()
+Context Context::on_c_path(uint32_t threads)
 {
-    npr_context_options options = {.size = sizeof options, .backend = NPR_BACKEND_CPU};
+    npr_context_options options = {
+        .size = sizeof options, .backend = NPR_BACKEND_CPU, .threads = threads};
     return Context(std::bind_front(npr_context_create, &options));
 }
 

@@ -10,7 +10,7 @@
 class Context
 {
   public:
-    static Context on_c_path();
+    static Context on_c_path(uint32_t threads = 1);
     static Context on_device(const std::string &device);
     static Context on_queue(cl_command_queue queue);
 

@@ -38,6 +38,10 @@ bool run_contest(const Contest &contest, const Options &options)
     bool sound = true;
     std::vector<Trial> baseline;
     for (const Entrant &entrant : contest.entrants) {
+        auto names_it = [&](const std::string &part) {
+            return entrant.name.find(part) != part.npos;
+        };
+        if (std::ranges::any_of(options.left_out, names_it)) continue;
         std::vector<Trial> trials = run_entrant(entrant, workloads, baseline, options);
         if (entrant.is_nearpairs()) sound &= std::ranges::all_of(trials, &Trial::is_sound);
         if (baseline.empty()) baseline = trials;

@@ -28,6 +28,8 @@ Options parse_options(int argc, char **argv)
     CLI::App app("Times nearpairs beside other libraries, and prints the results as Markdown.");
     add_list(app, "--scene", options.scenes, "Scenes, with commas between; all by default");
     add_list(app, "--contest", options.contests, "Tables, with commas between; all by default");
+    app.add_option("--without", options.left_out, "Leave out systems with any of these in the name")
+        ->delimiter(',');
     app.option_defaults()->always_capture_default();
     app.add_option("--n", options.count, "Entities in each scene, and queries")
         ->check(CLI::Range(uint64_t{2}, NPR_MAX_ENTITIES));

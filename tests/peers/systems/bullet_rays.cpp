@@ -4,6 +4,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace
 {
@@ -81,7 +82,7 @@ class BulletRays : public ListingSystem
         tree.clear();
         for (size_t row = 0; row < spheres.size(); row++)
             tree.insert(spheres[row].bounds(), nullptr)->dataAsInt = int(row);
-        for (uint32_t index = 0; index < queries.size(); index++) {
+        for (uint32_t index : order()) {
             Ray ray(queries[index]);
             cast(ray);
             if (ray.row != Ray::NO_ROW) report_answer(index, ray.row);
@@ -90,6 +91,13 @@ class BulletRays : public ListingSystem
 
   protected:
     virtual void cast(Ray &ray) = 0;
+
+    virtual std::vector<uint32_t> order() const
+    {
+        std::vector<uint32_t> given(queries.size());
+        std::iota(given.begin(), given.end(), 0);
+        return given;
+    }
 
     void test_leaf(Ray &ray, const btDbvtNode *leaf) const
     {
@@ -163,7 +171,29 @@ class ClippedRays : public BulletRays
     std::vector<Visit> stack;
 };
 
+// A ray starts beside the sphere of its own row, so the leaves' order is a spatial one for it too.
+class OrderedRays : public ClippedRays
+{
+  public:
+    using ClippedRays::ClippedRays;
+
+  private:
+    std::vector<uint32_t> order() const override
+    {
+        btAlignedObjectArray<const btDbvtNode *> leaves;
+        btDbvt::extractLeaves(tree.m_root, leaves);
+        std::vector<uint32_t> rows;
+        for (int k = 0; k < leaves.size(); k++) rows.push_back(leaves[k]->dataAsInt);
+        return rows;
+    }
+};
+
 } // namespace
+
+std::unique_ptr<System> make_bullet_rays_ordered(const Workload &workload, const std::string &)
+{
+    return std::make_unique<OrderedRays>(workload);
+}
 
 std::unique_ptr<System> make_bullet_rays(const Workload &workload, const std::string &)
 {

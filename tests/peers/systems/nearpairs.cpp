@@ -104,6 +104,11 @@ std::unique_ptr<System> make_nearpairs_c_path(const Workload &workload, const st
     return std::make_unique<HostToHost>(workload, Context::on_c_path());
 }
 
+std::unique_ptr<System> make_nearpairs_all_cores(const Workload &workload, const std::string &)
+{
+    return std::make_unique<HostToHost>(workload, Context::on_c_path(npr_host_cores()));
+}
+
 std::unique_ptr<System> make_nearpairs_opencl(const Workload &workload, const std::string &device)
 {
     return std::make_unique<HostToHost>(workload, Context::on_device(device));

@@ -46,16 +46,20 @@ class ListingSystem : public System
 using SystemMaker = std::unique_ptr<System>(const Workload &workload, const std::string &device);
 
 SystemMaker make_nearpairs_c_path;
+SystemMaker make_nearpairs_all_cores;
 SystemMaker make_nearpairs_opencl;
 SystemMaker make_nearpairs_resident;
 SystemMaker make_nearpairs_queries;
+SystemMaker make_nearpairs_single_queries;
 SystemMaker make_bullet_grid;
 SystemMaker make_bullet_lbvh;
 SystemMaker make_bullet_tree_rebuilt;
 SystemMaker make_bullet_tree_kept;
 SystemMaker make_bullet_rays;
 SystemMaker make_bullet_rays_clipped;
+SystemMaker make_bullet_rays_ordered;
 SystemMaker make_cgal;
 SystemMaker make_nanoflann;
 SystemMaker make_nanoflann_queries;
 SystemMaker make_nanoflann_queries_ordered;
+SystemMaker make_textbook_grid;
