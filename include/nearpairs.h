@@ -355,7 +355,8 @@ typedef struct npr_queries {
     bool exclude_self; /* In place of `excluded`: query i does not find row i. */
 
     /* Optional, and at most one of them: they make each ray a sphere cast or a box cast. Its t is
-     * when that shape, with its centre on the ray, first touches an entity. */
+     * when that shape, with its centre on the ray, first touches an entity. Sizes lie in
+     * [0, 2^62]. Every query sees the entities where they are, whatever their displacements. */
     npr_view radii;
     npr_view half_extents[3];
     bool one_radius; /* `radii` points at a single value, which serves every query. */

@@ -24,6 +24,7 @@ static npr_status place_columns(Engine *engine, const Batch *batch, PackingArgum
     for (int k = 0; k < 3; k++) {
         TRY(place_column(engine, &batch->first[k], count, real, &packing->columns, k));
         TRY(place_column(engine, &batch->second[k], count, real, &packing->columns, 3 + k));
+        TRY(place_column(engine, &batch->sizes[k], count, real, &packing->sizes, k));
     }
     for (int k = 0; k < QUERY_LABELS; k++)
         TRY(place_column(engine, &batch->labels[k], count, WORD, &packing->options, k));
@@ -43,6 +44,9 @@ npr_status npr_pack_on_device(Engine *engine, const Batch *batch, Index *order)
                                 .excluded = batch->labels[QUERY_EXCLUDED].buffer,
                                 .limits = batch->limit.buffer,
                                 .excludes_self = batch->exclude_self,
+                                .size0 = batch->sizes[0].buffer,
+                                .size1 = batch->sizes[1].buffer,
+                                .size2 = batch->sizes[2].buffer,
                                 .spec = batch->spec,
                                 .records = array_at(order, ARRAY_QUERIES),
                                 .faults = array_at(order, ARRAY_QUERY_FAULTS)};

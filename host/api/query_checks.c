@@ -10,10 +10,20 @@
 _Static_assert((int)QUERY_SPHERE == NPR_QUERY_SPHERE && (int)QUERY_FRUSTUM == NPR_QUERY_FRUSTUM,
                "kernels take the API's own values");
 
-enum { POINTS = 1, DIRECTIONS = 2, CORNERS = 4, LIMITS = 8, K = 16, FRUSTA = 32 };
+enum {
+    POINTS = 1,
+    DIRECTIONS = 2,
+    CORNERS = 4,
+    LIMITS = 8,
+    K = 16,
+    FRUSTA = 32,
+    RADII = 64,
+    HALF_EXTENTS = 128
+};
 
-static const char *const MEMBER_NAMES[] = {"points",  "directions", "min and max",
-                                           "a limit", "k",          "planes or a matrix"};
+static const char *const MEMBER_NAMES[] = {
+    "points", "directions",         "min and max",          "a limit",
+    "k",      "planes or a matrix", "the radius of a cast", "half extents"};
 
 static const struct {
     const char *name;
@@ -22,8 +32,8 @@ static const struct {
     [NPR_QUERY_SPHERE] = {"a sphere query", POINTS | LIMITS, 0},
     [NPR_QUERY_BOX] = {"a box query", CORNERS, 0},
     [NPR_QUERY_NEAREST] = {"a nearest query", POINTS | K, LIMITS},
-    [NPR_QUERY_RAY] = {"a ray", POINTS | DIRECTIONS, LIMITS},
-    [NPR_QUERY_FIRST_HIT] = {"a ray", POINTS | DIRECTIONS, LIMITS},
+    [NPR_QUERY_RAY] = {"a ray", POINTS | DIRECTIONS, LIMITS | RADII | HALF_EXTENTS},
+    [NPR_QUERY_FIRST_HIT] = {"a ray", POINTS | DIRECTIONS, LIMITS | RADII | HALF_EXTENTS},
     [NPR_QUERY_FRUSTUM] = {"a frustum query", FRUSTA, 0},
 };
 
@@ -41,6 +51,8 @@ static npr_status check_kind(Engine *engine, npr_query_kind kind, uint32_t given
                     missing ? "needs" : "does not take",
                     MEMBER_NAMES[lowest_bit(missing ? missing : spare)]);
     }
+    if (given & RADII && given & HALF_EXTENTS)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "a cast takes a radius or half extents, not both");
     if (kind < NPR_QUERY_RAY || !npr_is_periodic(&set->space)) return NPR_OK;
     return FAIL(engine, NPR_ERROR_ARGUMENT,
                 "%s makes no sense in a periodic world, which has no end: give the set no periods",
@@ -60,17 +72,19 @@ static npr_status check_frustum(Engine *engine, const Batch *batch, bool has_pla
     return FAIL(engine, NPR_ERROR_ARGUMENT, "the depth %d is not an npr_depth", (int)batch->depth);
 }
 
-static void complete_spec(Batch *batch, const Layout *set, const PackedSpace *space)
+static void complete_spec(Batch *batch, uint32_t given, const Layout *set, const PackedSpace *space)
 {
     QuerySpec *spec = &batch->spec;
     const uint32_t dims = dims_of(batch->variant);
     if (spec->kind == QUERY_FIRST_HIT) spec->k = 1;
     if (batch->is_matrix) spec->plane_count = 6;
+    spec->cast = given & RADII ? CAST_SPHERE : given & HALF_EXTENTS ? CAST_BOX : CAST_POINT;
     const bool has_box =
         spec->kind == QUERY_BOX || (spec->kind == QUERY_SPHERE && is_boxes(batch->variant));
     if (has_box && batch->variant == set->variant && npr_is_periodic(space)) batch->space = space;
     uint32_t numbers = spec->kind == QUERY_FRUSTUM ? spec->plane_count * (dims + 2) : 2 * dims + 2;
     if (batch->space && npr_is_skewed(space)) numbers += IMAGE_VECTORS * dims;
+    if (spec->cast) numbers += dims;
     spec->stride = (uint32_t)(sizeof(QueryHead) + numbers * real_bytes(batch->variant));
     spec->slices = 1;
 }
@@ -125,6 +139,19 @@ static npr_status resolve_numbers(Engine *engine, const npr_queries *queries, Ba
     return NPR_OK;
 }
 
+static npr_status resolve_sizes(Engine *engine, const npr_queries *queries, Batch *batch)
+{
+    Column *sizes = batch->sizes;
+    if (batch->spec.cast == CAST_BOX)
+        return npr_resolve_point(engine, "queries.half_extents", queries->half_extents,
+                                 batch->variant, sizes);
+    TRY(npr_resolve_view(engine, "queries.radii", &queries->radii, 1, real_bytes(batch->variant),
+                         sizes));
+    if (queries->one_radius) sizes->stride = 0;
+    sizes[1] = sizes[2] = sizes[0];
+    return NPR_OK;
+}
+
 static npr_status resolve_labels(Engine *engine, const npr_queries *queries, Batch *batch)
 {
     const char *const names[] = {"queries.masks", "queries.groups", "queries.excluded"};
@@ -143,7 +170,7 @@ static npr_status check_location(Engine *engine, Batch *batch)
 {
     const bool on_device = batch->on_device = batch->first[0].buffer != NULL;
     if (any_elsewhere(batch->first, 3, on_device) || any_elsewhere(batch->second, 3, on_device) ||
-        any_elsewhere(&batch->limit, 1, on_device) ||
+        any_elsewhere(&batch->limit, 1, on_device) || any_elsewhere(batch->sizes, 3, on_device) ||
         any_elsewhere(batch->labels, QUERY_LABELS, on_device)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "queries: some views are in host memory and some on the device");
@@ -173,14 +200,17 @@ npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const
                            (any_given(queries->directions) ? DIRECTIONS : 0) |
                            (any_given(queries->min) || any_given(queries->max) ? CORNERS : 0) |
                            (is_given(&queries->limits) ? LIMITS : 0) | (queries->k ? K : 0) |
-                           (has_planes || batch->is_matrix ? FRUSTA : 0);
+                           (has_planes || batch->is_matrix ? FRUSTA : 0) |
+                           (is_given(&queries->radii) || queries->one_radius ? RADII : 0) |
+                           (any_given(queries->half_extents) ? HALF_EXTENTS : 0);
     TRY(check_kind(engine, queries->kind, given, queries->count ? 0 : ~(uint32_t)K, set));
     TRY(check_variant(engine, queries, set, &batch->variant));
     TRY(check_frustum(engine, batch, has_planes));
     batch->given_variant = batch->variant;
-    complete_spec(batch, set, space);
+    complete_spec(batch, given, set, space);
     if (queries->count == 0) return NPR_OK;
     TRY(resolve_numbers(engine, queries, batch));
+    if (batch->spec.cast) TRY(resolve_sizes(engine, queries, batch));
     TRY(resolve_labels(engine, queries, batch));
     return check_location(engine, batch);
 }
@@ -213,13 +243,15 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
         (is_set(query->direction, set->variant) ? DIRECTIONS : 0) |
         (is_set(query->min, set->variant) || is_set(query->max, set->variant) ? CORNERS : 0) |
         (query->limit ? LIMITS : 0) | (query->k ? K : 0) |
-        (query->planes || query->matrix ? FRUSTA : 0);
+        (query->planes || query->matrix ? FRUSTA : 0) | (query->radius != 0 ? RADII : 0) |
+        (is_set(query->half_extents, set->variant) ? HALF_EXTENTS : 0);
     TRY(check_kind(engine, query->kind, given, POINTS | DIRECTIONS | CORNERS, set));
     TRY(check_frustum(engine, batch, query->planes != NULL));
-    complete_spec(batch, set, space);
+    complete_spec(batch, given, set, space);
     for (int axis = 0; axis < 3; axis++) {
         batch->first[axis] = column_at(is_box ? &query->min[axis] : &query->point[axis]);
         batch->second[axis] = column_at(is_box ? &query->max[axis] : &query->direction[axis]);
+        batch->sizes[axis] = column_at(given & RADII ? &query->radius : &query->half_extents[axis]);
     }
     if (given & FRUSTA) batch->first[0] = column_at(query->matrix ? query->matrix : query->planes);
     return NPR_OK;

@@ -18,6 +18,7 @@ typedef struct {
     Column first[3]; /* Points or min corners. For frusta, the first has all the numbers. */
     Column second[3];
     Column limit;
+    Column sizes[3]; /* A cast's half extents, or its radius on each axis. */
     Column labels[QUERY_LABELS];
     bool on_device, exclude_self, is_matrix, column_major;
     npr_depth depth;

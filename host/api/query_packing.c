@@ -77,6 +77,19 @@ FUNCTION const char *pack_box(const Batch *batch, Arithmetic type, size_t row, v
     return NULL;
 }
 
+static const char *pack_cast(const Batch *batch, Arithmetic type, size_t row, void *numbers)
+{
+    for (uint32_t axis = 0; axis < type.dims; axis++) {
+        const double size = read_number(batch, type, &batch->sizes[axis], row);
+        const double if_small = batch->spec.cast == CAST_SPHERE && size > 0 ? type.least_radius : 0;
+        if (!(size >= 0 && size <= MAX_LENGTH))
+            return "its radius or a half extent is NaN, negative or above 2^62";
+        put_number(numbers, 2 * type.dims + 2 + axis, size >= type.least_radius ? size : if_small,
+                   type.variant);
+    }
+    return NULL;
+}
+
 FUNCTION const char *pack_ray(const Batch *batch, Arithmetic type, size_t row, void *numbers)
 {
     for (uint32_t axis = 0; axis < type.dims; axis++) {
@@ -87,7 +100,8 @@ FUNCTION const char *pack_ray(const Batch *batch, Arithmetic type, size_t row, v
     const double limit = limit_of(batch, type, row);
     if (!(limit >= 0)) return "its greatest t is NaN or negative";
     put_number(numbers, 2 * type.dims, limit < type.largest ? limit : type.largest, type.variant);
-    return pack_point(batch, type, row, numbers);
+    const char *fault = batch->spec.cast ? pack_cast(batch, type, row, numbers) : NULL;
+    return fault ? fault : pack_point(batch, type, row, numbers);
 }
 
 static double frustum_number(const Batch *batch, Arithmetic type, size_t row, size_t k)

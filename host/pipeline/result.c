@@ -91,7 +91,7 @@ static npr_status refuse_entity(Engine *engine, const Task *task, const Counters
 }
 
 /* Of queries that were on a device. The submit refuses others. */
-static npr_status refuse_query(Engine *engine, uint32_t fault)
+static npr_status refuse_query(Engine *engine, QuerySpec spec, uint32_t fault)
 {
     static const char *const causes[] = {
         [QUERY_FAULT_POINT] = "its point is NaN or infinite",
@@ -99,8 +99,10 @@ static npr_status refuse_query(Engine *engine, uint32_t fault)
         [QUERY_FAULT_BOX] = "its min is above its max, or a value is NaN",
         [QUERY_FAULT_DIRECTION] = "its direction is NaN, or longer than 2^62",
     };
+    const bool is_size = spec.cast && (fault & 3) == QUERY_FAULT_BOX;
     return FAIL(engine, NPR_ERROR_ARGUMENT, "query %" PRIu32 " is invalid: %s", fault >> 2,
-                causes[fault & 3]);
+                is_size ? "its radius or a half extent is NaN, negative or above 2^62"
+                        : causes[fault & 3]);
 }
 
 npr_status npr_report_counters(Engine *engine, const Task *task, const Counters *counters,
@@ -108,7 +110,7 @@ npr_status npr_report_counters(Engine *engine, const Task *task, const Counters 
 {
     *result = (npr_result){0};
     if (has_queries(task) && counters->faults[1] != NO_FAULT)
-        return refuse_query(engine, counters->faults[1]);
+        return refuse_query(engine, task->spec, counters->faults[1]);
     name_invalid_entity(task, counters, result);
     if (counters->status == STATUS_ENTITY) return refuse_entity(engine, task, counters, result);
     result->skipped = counters->skipped - task->holes;

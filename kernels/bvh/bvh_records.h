@@ -59,8 +59,9 @@ enum {
  *     box               two corners
  *     ray               an origin, a direction, the greatest t
  *     frustum           for each plane a normal, d, and the normal's length
- * All but a frustum are filled up with zeros to 2 * DIMS + 2 numbers. In a triclinic cell,
- * a box, or a sphere that looks for boxes, goes on with IMAGE_VECTORS vectors of DIMS numbers. */
+ * All but a frustum are filled up with zeros to 2 * DIMS + 2 numbers. A cast goes on with its half
+ * extents, or its radius once for each axis. In a triclinic cell, a box, or a sphere that looks for
+ * boxes, goes on with IMAGE_VECTORS vectors of DIMS numbers. */
 typedef struct {
     uint32_t mask, group, excluded, unused;
 } QueryHead;
@@ -69,12 +70,15 @@ typedef struct {
  * three directions at right angles to the first edge; and one at right angles to the first two. */
 enum { ACROSS_LINES = 3, ACROSS_PLANES = 6, IMAGE_VECTORS };
 
+/* The shape that moves along a ray. */
+enum { CAST_POINT, CAST_SPHERE, CAST_BOX };
+
 /* What a search asks of a BVH. */
 typedef struct {
     uint32_t kind;
     uint32_t count;  /* Of the queries, or of the entities that query. */
     uint32_t stride; /* Of the queries, in bytes. */
-    uint32_t k, plane_count;
+    uint32_t k, plane_count, cast;
     uint32_t slices;     /* Workers that share one query, each with a range of positions. */
     uint32_t sweep_axis; /* As in BvhFrame, if pairs are found by sweep and prune. */
 } QuerySpec;

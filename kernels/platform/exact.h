@@ -74,6 +74,7 @@ FUNCTION Reals exact_quotients(Reals dividends, Real divisor, Mask lanes)
 #else
 #define exact_root sqrtf
 #endif
+#define exact_quotient(dividend, divisor) ((dividend) / (divisor))
 #define exact_quotients(dividends, divisor, lanes) ((dividends) / splat(divisor))
 
 FUNCTION Reals exact_roots(Reals squares, Mask lanes)

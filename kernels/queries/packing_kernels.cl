@@ -36,6 +36,19 @@ FUNCTION uint32_t complete_record(uint32_t kind, Real limit, Real *numbers)
     return limit >= 0 && !is_too_long ? fault : QUERY_FAULT_LIMIT;
 }
 
+/* Writes the size of a cast after its other numbers. Returns whether it is valid. */
+FUNCTION bool pack_cast(uint32_t cast, const Input *sizes, size_t row, GLOBAL Real *numbers)
+{
+    bool is_sound = true;
+    FOR_AXES (axis) {
+        const Real size = query_number(sizes->first[axis], sizes->stride[axis], row);
+        const Real if_small = cast == CAST_SPHERE && size > 0 ? MIN_RADIUS : 0;
+        is_sound &= size >= 0 && size <= MAX_RADIUS;
+        numbers[HALF_EXTENT(axis)] = size >= MIN_RADIUS ? size : if_small;
+    }
+    return is_sound;
+}
+
 /* Makes `faults` the plan of a set with no entities, as far as opening_counters reads one. */
 KERNEL(clear_query_faults, PACKING)
 {
@@ -52,6 +65,9 @@ KERNEL(pack_queries, PACKING)
     const Input labels = {
         {masks + options.offsets[0], groups + options.offsets[1], excluded + options.offsets[2]},
         {options.strides[0], options.strides[1], options.strides[2]}};
+    const Input extents = {
+        {size0 + sizes.offsets[0], size1 + sizes.offsets[1], size2 + sizes.offsets[2]},
+        {sizes.strides[0], sizes.strides[1], sizes.strides[2]}};
     const Range share = own_share(spec.count);
     FOR_MEMBERS (row, share) {
         Real numbers[RECORD_NUMBERS] = {0};
@@ -71,5 +87,7 @@ KERNEL(pack_queries, PACKING)
                             label_of(&labels, row, 2, excludes_self ? row : NO_ROW), 0};
         UNROLLED for (int k = 0; k < RECORD_NUMBERS; k++)((GLOBAL Real *)(head + 1))[k] =
             numbers[k];
+        if (spec.cast && !pack_cast(spec.cast, &extents, row, (GLOBAL Real *)(head + 1)))
+            fetch_min(&faults->first_fault, row << 2 | QUERY_FAULT_BOX);
     }
 }

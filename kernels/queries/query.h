@@ -12,6 +12,7 @@
 
 #define DIRECTION(axis) (DIMS + (axis))
 #define GREATEST_T (2 * DIMS)
+#define HALF_EXTENT(axis) (2 * DIMS + 2 + (axis))
 #define PLANE_NUMBERS (DIMS + 2)
 
 typedef struct {
@@ -20,11 +21,13 @@ typedef struct {
     Real low[DIMS], high[DIMS];  /* Its AABB, in the BVH's coordinates. */
     Real inverse[DIMS];          /* Of a ray's direction, roughly. */
     Real squared_length, length; /* Of that direction. */
+    Real radius;                 /* Of a sphere cast, or else zero. */
     uint32_t plane_count;
     uint32_t row, position; /* Its own. */
     uint32_t mask, group, excluded;
     Range positions; /* That it searches. */
     bool is_wide;    /* It may overlap more than the minimum image. */
+    bool is_mixed;   /* It casts a sphere at boxes, or a box at spheres. */
 } Query;
 
 /* Zero for what is under TINY: z() in the rules of docs/queries.md. */
@@ -94,6 +97,21 @@ OUTLINED void enter_space(InSpace space, Query *query)
     }
 }
 
+/* Grows a ray's AABB, which is its origin, to the shape that it casts. A box's is exact. */
+FUNCTION void open_cast(Query *query, uint32_t cast)
+{
+    FOR_AXES (axis) {
+        const Real size = query->numbers[HALF_EXTENT(axis)];
+        if (size == 0) continue;
+        const Real reach =
+            cast == CAST_BOX ? size : size * INFLATION + abs_real(query->at[axis]) * ROUNDING;
+        query->low[axis] -= reach;
+        query->high[axis] += reach;
+        query->radius = cast == CAST_BOX ? 0 : size;
+        query->is_mixed = (cast == CAST_BOX) != BOXES;
+    }
+}
+
 FUNCTION void open_query(Query *query, uint32_t kind, InSpace space, QuerySpec spec,
                          GLOBAL const char *batch, uint32_t row)
 {
@@ -105,7 +123,8 @@ FUNCTION void open_query(Query *query, uint32_t kind, InSpace space, QuerySpec s
     query->excluded = head->excluded;
     query->numbers = numbers;
     query->plane_count = spec.plane_count;
-    query->is_wide = false;
+    query->is_wide = query->is_mixed = false;
+    query->radius = 0;
     if (kind == QUERY_FRUSTUM) return;
     UNROLLED for (int k = 0; k <= GREATEST_T; k++) query->at[k] = numbers[k];
     const Real reach = kind == QUERY_SPHERE ? numbers[RADIUS] * INFLATION : 0;
@@ -115,6 +134,7 @@ FUNCTION void open_query(Query *query, uint32_t kind, InSpace space, QuerySpec s
         const Real direction = numbers[DIRECTION(axis)];
         query->inverse[axis] = is_ray(kind) && direction != 0 ? 1 / direction : 0;
     }
+    if (spec.cast) open_cast(query, spec.cast);
     if (!BOXES && is_ray(kind)) {
         query->squared_length = dot_of(query->at + DIMS, query->at + DIMS);
         query->length = exact_root(query->squared_length);

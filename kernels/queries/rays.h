@@ -1,8 +1,8 @@
-/* The rule for rays (docs/queries.md), and a quick bound that it never undercuts. */
+/* The rule for rays and casts (docs/queries.md), and a quick bound that it never undercuts. */
 #ifndef NPR_RAYS_H
 #define NPR_RAYS_H
 
-#include "query.h"
+#include "time_of_impact.h"
 
 #define RAY_SLACK (8 * ROUNDING) /* For a device's inverse, and for the rule's own rounding. */
 
@@ -13,8 +13,8 @@ FUNCTION Mask may_enter(const Query *query, const Boxes *boxes, Reals *entry)
     Reals high[DIMS];
     Reals distance = splat(0);
     FOR_AXES (axis) {
-        low[axis] = boxes->low[axis] - splat(query->at[axis]);
-        high[axis] = boxes->high[axis] - splat(query->at[axis]);
+        low[axis] = boxes->low[axis] - splat(query->high[axis]);
+        high[axis] = boxes->high[axis] - splat(query->low[axis]);
         distance = greater(greater(-low[axis], high[axis]), distance);
     }
     /* The rule can misplace a sphere by a few roundings of its distance from the origin. */
@@ -39,23 +39,22 @@ FUNCTION Mask may_enter(const Query *query, const Boxes *boxes, Reals *entry)
     return ~outside & at_most(*entry, out + 2 * TINY);
 }
 
-#define MISSED ((Real)INFINITY)
-
 FUNCTION Reals enter_boxes(const Query *query, const Shapes *boxes, Mask lanes)
 {
     Reals in = splat(0);
     Reals out = splat(INFINITY);
     FOR_AXES (axis) {
-        const Reals origin = splat(query->at[axis]);
+        const Reals own_low = splat(query->low[axis]);
+        const Reals own_high = splat(query->high[axis]);
         const Reals low = boxes->at[axis];
         const Reals high = boxes->at[MAX_CORNER(axis)];
         const Real direction = query->at[DIRECTION(axis)];
         if (direction == 0) {
-            lanes &= at_most(low, origin) & at_most(origin, high);
+            lanes &= at_most(low, own_high) & at_most(own_low, high);
             continue;
         }
-        const Reals a = zeroed(exact_quotients(zeroed(low - origin), direction, lanes));
-        const Reals b = zeroed(exact_quotients(zeroed(high - origin), direction, lanes));
+        const Reals a = zeroed(exact_quotients(zeroed(low - own_high), direction, lanes));
+        const Reals b = zeroed(exact_quotients(zeroed(high - own_low), direction, lanes));
         in = greater(lesser(a, b), in);
         out = lesser(greater(a, b), out);
     }
@@ -65,7 +64,8 @@ FUNCTION Reals enter_boxes(const Query *query, const Shapes *boxes, Mask lanes)
 /* By way of the nearest point on the line, which keeps small distant spheres precise. */
 FUNCTION Reals enter_spheres(const Query *query, const Shapes *spheres, Mask lanes)
 {
-    const Reals squared_radius = spheres->at[RADIUS] * spheres->at[RADIUS];
+    const Reals radius = spheres->at[RADIUS] + splat(query->radius);
+    const Reals squared_radius = radius * radius;
     Reals apart[DIMS];
     Reals ahead = splat(0);
     FOR_AXES (axis) {
@@ -85,16 +85,40 @@ FUNCTION Reals enter_spheres(const Query *query, const Shapes *spheres, Mask lan
                         splat(MISSED));
 }
 
+OUTLINED void enter_other_kind(const Query *query, const Shapes *shapes, Mask lanes, Reals *times)
+{
+    RoundedBox own;
+    FOR_AXES (axis) {
+        own.low[axis] = BOXES ? query->at[axis] : query->low[axis];
+        own.high[axis] = BOXES ? query->at[axis] : query->high[axis];
+    }
+    own.radius = query->radius;
+    for (; lanes; lanes &= lanes - 1) {
+        const RoundedBox other = rounded_box_in(shapes, lowest_bit(lanes));
+        const RoundedBox difference = minkowski_difference(&own, &other);
+        LANE(*times, lowest_bit(lanes)) =
+            holds_origin(&difference)
+                ? 0
+                : enter_rounded_box(&difference, query->at + DIMS, query->at[GREATEST_T]);
+    }
+}
+
 /* Where the ray meets the shapes in `lanes`. Elsewhere it is MISSED, which is past every limit, as
  * it may also be for a shape that is met after `worst`. */
 FUNCTION Reals cast_ray(const Query *query, const Shapes *shapes, Mask lanes, Real worst)
 {
-    if (SETTLES_BITS) {
+    if (SETTLES_BITS || query->is_mixed) {
         const Boxes boxes = boxes_of(0, shapes);
         Reals entry;
         lanes &= may_enter(query, &boxes, &entry);
         lanes &= at_most(entry, splat(worst));
         if (!lanes) return splat(MISSED);
+    }
+    if (query->is_mixed) {
+        const Shapes copy = *shapes; /* So that a ray's can stay in registers. */
+        Reals times = splat(MISSED);
+        enter_other_kind(query, &copy, lanes, &times);
+        return times;
     }
     return BOXES ? enter_boxes(query, shapes, lanes) : enter_spheres(query, shapes, lanes);
 }

@@ -17,12 +17,28 @@ static uploaded_batch upload_batch(const finder *f, const scene *s, const batch 
     packed_batch packed = batch_pack(b, s);
     uploaded_batch up = {.queries = packed.queries, .count = packed.array_count};
     npr_queries *q = &up.queries;
-    npr_view *views[] = {q->points,     q->points + 1,     q->points + 2,
-                         q->min,        q->min + 1,        q->min + 2,
-                         q->max,        q->max + 1,        q->max + 2,
-                         q->directions, q->directions + 1, q->directions + 2,
-                         &q->limits,    &q->planes,        &q->matrices,
-                         &q->masks,     &q->groups,        &q->excluded,
+    npr_view *views[] = {q->points,
+                         q->points + 1,
+                         q->points + 2,
+                         q->min,
+                         q->min + 1,
+                         q->min + 2,
+                         q->max,
+                         q->max + 1,
+                         q->max + 2,
+                         q->directions,
+                         q->directions + 1,
+                         q->directions + 2,
+                         &q->limits,
+                         &q->planes,
+                         &q->matrices,
+                         &q->masks,
+                         &q->groups,
+                         &q->excluded,
+                         q->half_extents,
+                         q->half_extents + 1,
+                         q->half_extents + 2,
+                         &q->radii,
                          NULL};
     for (int k = 0; k < up.count; k++) {
         up.buffers[k] = device()->allocate(f->context, packed.bytes[k]);
@@ -125,6 +141,7 @@ static const struct {
     {NPR_QUERY_RAY, offsetof(query, limit), -1, "query 3 is invalid: its limit"},
     {NPR_QUERY_BOX, offsetof(query, min[1]), NAN, "query 3 is invalid: its min"},
     {NPR_QUERY_FIRST_HIT, offsetof(query, direction), NAN, "query 3 is invalid: its direction"},
+    {NPR_QUERY_RAY, offsetof(query, radius), -1, "query 3 is invalid: its radius"},
 };
 
 /* Even a set that skips invalid entities skips no query. */
@@ -136,6 +153,7 @@ START_TEST(the_wait_refuses_the_first_invalid_query)
     finder_update(&f, f.set, &s);
     batch b = batch_of(faults[_i].kind, 8);
     b.has_limits = b.kind != NPR_QUERY_BOX;
+    b.cast = is_ray(b.kind) ? SPHERE_CAST : NO_CAST;
     for (int k = 3; k < 8; k += 2)
         memcpy((char *)&b.items[k] + faults[_i].member, &faults[_i].value, sizeof(double));
     const uploaded_batch up = upload_batch(&f, &s, &b);

@@ -51,6 +51,10 @@ static const struct {
                             .exclude_self = true}},
     {"needs directions",   {.kind = NPR_QUERY_RAY, .points = {GIVEN}}},
     {"not take k",         {.kind = NPR_QUERY_FIRST_HIT, .points = {GIVEN}, .directions = {GIVEN}, .k = 2}},
+    {"radius of a cast",   {.kind = NPR_QUERY_NEAREST, .points = {GIVEN}, .k = 1, .radii = GIVEN}},
+    {"queries.radii",      {.kind = NPR_QUERY_RAY, .points = {GIVEN}, .directions = {GIVEN}, .one_radius = true}},
+    {"not both",           {.kind = NPR_QUERY_RAY, .points = {GIVEN}, .directions = {GIVEN}, .radii = GIVEN,
+                            .half_extents = {GIVEN}}},
     {"planes or a matrix", {.kind = NPR_QUERY_FRUSTUM}},
     {"not both",           {.kind = NPR_QUERY_FRUSTUM, .planes = GIVEN, .matrices = GIVEN}},
     {"plane_count",        {.kind = NPR_QUERY_FRUSTUM, .planes = GIVEN}},
@@ -72,6 +76,9 @@ static const struct {
     {NPR_QUERY_NEAREST,   offsetof(query, limit),         NAN},
     {NPR_QUERY_RAY,       offsetof(query, direction[1]),  -0x1.1p62},
     {NPR_QUERY_RAY,       offsetof(query, limit),         -1},
+    {NPR_QUERY_RAY,       offsetof(query, radius),        NAN},
+    {NPR_QUERY_RAY,       offsetof(query, radius),        0x1.1p62},
+    {NPR_QUERY_FIRST_HIT, offsetof(query, half_extents),  -1},
     {NPR_QUERY_FIRST_HIT, offsetof(query, point[1]),      -INFINITY},
     {NPR_QUERY_FIRST_HIT, offsetof(query, direction[0]),  NAN},
     {NPR_QUERY_FRUSTUM,   offsetof(query, frustum[1][3]), INFINITY},
@@ -105,6 +112,7 @@ START_TEST(the_first_invalid_query_is_named)
 {
     batch b = plain_batch(&spheres, invalid[_i].kind, 9, 1);
     b.has_limits = has_distances(b.kind);
+    if (is_ray(b.kind)) b.cast = b.kind == NPR_QUERY_RAY ? SPHERE_CAST : BOX_CAST;
     for (int i = 4; i < 9; i += 3)
         memcpy((char *)&b.items[i] + invalid[_i].member, &invalid[_i].value, sizeof(double));
     expect_refusal(&spheres, &b, 4, "query 4 ");

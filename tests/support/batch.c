@@ -25,6 +25,8 @@ query batch_query(const batch *b, uint32_t i)
 {
     query q = b->items[i];
     q.limit = b->has_limits ? b->items[b->one_limit ? 0 : i].limit : INFINITY;
+    q.radius = b->cast == SPHERE_CAST ? b->items[b->one_radius ? 0 : i].radius : 0;
+    if (b->cast != BOX_CAST) memset(q.half_extents, 0, sizeof q.half_extents);
     if (!b->has_masks) q.mask = UINT32_MAX;
     if (!b->has_groups) q.group = 0;
     if (!b->has_excluded) q.excluded = b->exclude_self ? i : UINT32_MAX;
@@ -137,6 +139,7 @@ packed_batch batch_pack(const batch *b, const scene *s)
                        .dims = s->dims,
                        .type = s->float64 ? NPR_FLOAT64 : NPR_FLOAT32,
                        .one_limit = b->one_limit,
+                       .one_radius = b->one_radius,
                        .k = b->k,
                        .plane_count = b->plane_count,
                        .column_major = b->column_major,
@@ -151,6 +154,9 @@ packed_batch batch_pack(const batch *b, const scene *s)
         pack_points(&p, offsetof(query, point), q->points);
     }
     if (is_ray(b->kind)) pack_points(&p, offsetof(query, direction), q->directions);
+    if (b->cast == BOX_CAST) pack_points(&p, offsetof(query, half_extents), q->half_extents);
+    if (b->cast == SPHERE_CAST)
+        q->radii = pack_numbers(&p, b->one_radius ? 1 : b->count, offsetof(query, radius), 1);
     if (b->has_limits)
         q->limits = pack_numbers(&p, b->one_limit ? 1 : b->count, offsetof(query, limit), 1);
     if (b->has_masks) q->masks = pack_labels(&p, offsetof(query, mask));
@@ -182,6 +188,7 @@ void batch_pack_one(const batch *b, const scene *s, uint32_t i, packed_query *p)
                             .depth = b->depth,
                             .mask = b->has_masks ? &q->mask : NULL,
                             .group = q->group,
+                            .radius = q->radius,
                             .excluded = b->has_excluded || b->exclude_self ? &q->excluded : NULL};
     const bool is_box = b->kind == NPR_QUERY_BOX;
     const bool is_ray = b->kind == NPR_QUERY_RAY || b->kind == NPR_QUERY_FIRST_HIT;
@@ -189,6 +196,7 @@ void batch_pack_one(const batch *b, const scene *s, uint32_t i, packed_query *p)
         const bool ignored = axis == s->dims;
         if (!is_box) p->single.point[axis] = ignored ? NAN : q->point[axis];
         if (is_ray) p->single.direction[axis] = ignored ? NAN : q->direction[axis];
+        if (is_ray) p->single.half_extents[axis] = ignored ? NAN : q->half_extents[axis];
         if (is_box) p->single.min[axis] = ignored ? NAN : q->min[axis];
         if (is_box) p->single.max[axis] = ignored ? NAN : q->max[axis];
     }

@@ -7,6 +7,7 @@
 /* Numbers are rounded to the scene's type when they are used. In 2D, z is ignored. */
 typedef struct query {
     double point[3], direction[3], min[3], max[3], limit;
+    double radius, half_extents[3]; /* Of a cast. */
     /* Planes, each a normal and d, or else the four rows of a matrix. */
     double frustum[NPR_MAX_PLANES][4];
     uint32_t mask, group, excluded;
@@ -14,8 +15,12 @@ typedef struct query {
 
 typedef enum packing { PACKED, PADDED, SEPARATE_AXES, PACKING_COUNT } packing;
 
+/* The shape that moves along a ray. */
+typedef enum cast { NO_CAST, SPHERE_CAST, BOX_CAST, CAST_COUNT } cast;
+
 typedef struct batch {
     npr_query_kind kind;
+    cast cast;
     uint32_t count;
     query *items;
     uint32_t k;
@@ -23,7 +28,7 @@ typedef struct batch {
     npr_depth depth;
     /* Which members of the items count. A sphere always has its limit. */
     bool has_limits, has_masks, has_groups, has_excluded;
-    bool one_limit; /* The first item's. */
+    bool one_limit, one_radius; /* The first item's. */
     bool exclude_self;
     packing packing;
     bool column_major;
@@ -53,8 +58,8 @@ query batch_query(const batch *b, uint32_t i);
 /* Each view has an allocation of its own, with no byte to spare. */
 typedef struct packed_batch {
     npr_queries queries;
-    void *arrays[12];
-    size_t bytes[12];
+    void *arrays[15];
+    size_t bytes[15];
     int array_count;
 } packed_batch;
 

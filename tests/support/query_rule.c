@@ -74,7 +74,10 @@ question question_of(const scene *s, const batch *b, const query *q)
     question asked = {
         .kind = b->kind, .limit = as_input(s, q->limit), .cell = lattice_for_queries(s)};
     if (!is_ray(b->kind)) asked.limit = fmax(asked.limit, least);
+    if (as_input(s, q->radius) > 0) asked.radius = fmax(as_input(s, q->radius), least);
     for (uint32_t axis = 0; axis < s->dims; axis++) {
+        const double half = as_input(s, q->half_extents[axis]);
+        asked.half_extents[axis] = half < least ? 0 : half;
         const double direction = as_input(s, q->direction[axis]);
         asked.point[axis] = as_input(s, q->point[axis]);
         asked.direction[axis] = fabs(direction) < least ? 0 : direction;

@@ -10,6 +10,7 @@
 typedef struct question {
     npr_query_kind kind;
     double point[3], direction[3], min[3], max[3], limit;
+    double radius, half_extents[3];
     uint32_t plane_count;
     double planes[NPR_MAX_PLANES][4], normal_lengths[NPR_MAX_PLANES];
     lattice cell;

@@ -102,7 +102,7 @@ static real TYPED(ray_meets_sphere)(const question *q, const shape *e)
         m[axis] = (real)e->min[axis] - (real)q->point[axis];
         d[axis] = (real)q->direction[axis];
     }
-    const real square = (real)e->radius * (real)e->radius;
+    const real reach = (real)e->radius + (real)q->radius, square = reach * reach;
     if (TYPED(dot)(m, m) <= square) return 0;
     const real b = TYPED(z)(TYPED(dot)(m, d));
     if (!(b > 0)) return INFINITY;
@@ -120,14 +120,99 @@ static real TYPED(ray_meets_box)(const question *q, const shape *e)
     for (int axis = 0; axis < 3; axis++) {
         const real o = (real)q->point[axis], d = (real)q->direction[axis];
         const real min = (real)e->min[axis], max = (real)e->max[axis];
+        const real low = o - (real)q->half_extents[axis], high = o + (real)q->half_extents[axis];
         if (d == 0) {
-            if (o < min || max < o) return INFINITY;
+            if (high < min || max < low) return INFINITY;
             continue;
         }
-        t = fmax(t, TYPED(z)(TYPED(z)((d > 0 ? min : max) - o) / d));
-        first_exit = fmin(first_exit, TYPED(z)(TYPED(z)((d > 0 ? max : min) - o) / d));
+        t = fmax(t, TYPED(z)(TYPED(z)(d > 0 ? min - high : max - low) / d));
+        first_exit = fmin(first_exit, TYPED(z)(TYPED(z)(d > 0 ? max - low : min - high) / d));
     }
     return t <= first_exit ? t : INFINITY;
+}
+
+/* ---- Boxes with rounded edges, which a sphere and a box make together ----------------------- */
+
+static inline real TYPED(ratio)(real dividend, real divisor)
+{
+    const real quotient = isnan(dividend) ? 0 : TYPED(z)(dividend) / divisor;
+    return TYPED(z)(quotient);
+}
+
+/* Cuts the times from span[0] to span[1] down to those at which t * d is within `radius` of m. */
+static void TYPED(cut_to_ball)(const real m[3], const real d[3], real radius, real span[2])
+{
+    const real speed = TYPED(dot)(d, d), u = speed ? TYPED(ratio)(TYPED(dot)(m, d), speed) : 0;
+    const real l[3] = {m[0] - u * d[0], m[1] - u * d[1], m[2] - u * d[2]};
+    const real room = radius * radius - TYPED(dot)(l, l);
+    if (!(TYPED(dot)(l, l) <= radius * radius)) span[0] = INFINITY;
+    if (!speed || span[0] == INFINITY) return;
+    const real half = TYPED(ratio)(sqrt(TYPED(z)(room)), sqrt(speed));
+    span[0] = fmax(span[0], TYPED(z)(u - half));
+    span[1] = fmin(span[1], u + half);
+}
+
+/* When t * d passes the two sides, the earlier first. With a d of zero, that is never or ever. */
+static void TYPED(crossings)(real low, real high, real d, real at[2])
+{
+    at[0] = d ? TYPED(ratio)(d > 0 ? low : high, d) : TYPED(z)(low) > 0 ? INFINITY : -INFINITY;
+    at[1] = d ? TYPED(ratio)(d > 0 ? high : low, d) : TYPED(z)(high) < 0 ? -INFINITY : INFINITY;
+}
+
+/* The hit in the piece that begins at s. Unless `stays`, it has left the slabs that end at s. */
+static real TYPED(hit_in_piece)(const real low[3], const real high[3], real radius, const real d[3],
+                                real s, bool stays, real last)
+{
+    real m[3] = {0}, v[3] = {0}, span[2] = {s, last};
+    for (int axis = 0; axis < 3; axis++) {
+        real at[2];
+        TYPED(crossings)(low[axis], high[axis], d[axis], at);
+        const bool before = s < at[0], after = stays ? s > at[1] : s >= at[1];
+        if (before || !after) span[1] = fmin(span[1], at[!before]);
+        if (!before && !after) continue;
+        m[axis] = before == (d[axis] >= 0) ? low[axis] : high[axis];
+        v[axis] = d[axis];
+    }
+    TYPED(cut_to_ball)(m, v, radius, span);
+    return span[0] <= span[1] ? span[0] : INFINITY;
+}
+
+/* Tries every piece, and takes the least t. */
+static real TYPED(ray_meets_rounded_box)(const real low[3], const real high[3], real radius,
+                                         const real d[3])
+{
+    real starts[7] = {0}, last = INFINITY, t = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        real at[2];
+        TYPED(crossings)(low[axis] - radius, high[axis] + radius, d[axis], at);
+        starts[6] = fmax(starts[6], at[0]);
+        last = fmin(last, at[1]);
+        TYPED(crossings)(low[axis], high[axis], d[axis], starts + 2 * axis);
+    }
+    if (!radius) return starts[6] <= last ? starts[6] : INFINITY;
+    for (int k = 0; k < 14; k++) {
+        const real s = starts[k / 2];
+        if (starts[6] <= s && s <= last && isfinite(s))
+            t = fmin(t, TYPED(hit_in_piece)(low, high, radius, d, s, k % 2, last));
+    }
+    return t;
+}
+
+static real TYPED(cast_meets)(const rule *r, const question *q, const shape *e)
+{
+    const double *half = q->half_extents;
+    if (r->boxes && !q->radius) return TYPED(ray_meets_box)(q, e);
+    if (!r->boxes && !half[0] && !half[1] && !half[2]) return TYPED(ray_meets_sphere)(q, e);
+    const real radius = (real)(r->boxes ? q->radius : e->radius);
+    real low[3], high[3], d[3], g[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = (real)e->min[axis] - ((real)q->point[axis] + (real)half[axis]);
+        high[axis] = (real)e->max[axis] - ((real)q->point[axis] - (real)half[axis]);
+        d[axis] = (real)q->direction[axis];
+        g[axis] = TYPED(gap)(low[axis], high[axis], 0);
+    }
+    if (TYPED(dot)(g, g) <= radius * radius) return 0;
+    return TYPED(ray_meets_rounded_box)(low, high, radius, d);
 }
 
 /* ---- Frusta --------------------------------------------------------------------------------- */
@@ -144,7 +229,7 @@ static bool TYPED(is_outside)(const rule *r, const double plane[4], real length,
 static verdict TYPED(judge)(const rule *r, const question *q, const shape *e)
 {
     if (is_ray(q->kind)) {
-        const real t = r->boxes ? TYPED(ray_meets_box)(q, e) : TYPED(ray_meets_sphere)(q, e);
+        const real t = TYPED(cast_meets)(r, q, e);
         return (verdict){.found = isfinite(t) && t <= q->limit, .rank = t, .distance = t};
     }
     if (q->kind != NPR_QUERY_FRUSTUM) return TYPED(judge_range)(r, q, e);

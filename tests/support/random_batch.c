@@ -158,15 +158,30 @@ static void make_tangent(double unit[3], const double normal[3])
     for (int axis = 0; axis < 3; axis++) unit[axis] -= along * normal[axis];
 }
 
+/* Gives the query a size. Returns the entity grown by that, which its centre has to meet. */
+static shape grown_by_cast(maker *m, query *q, shape e)
+{
+    if (m->batch->cast == SPHERE_CAST) {
+        q->radius = some_length(m);
+        e.radius += m->batch->one_radius ? m->batch->items->radius : q->radius;
+    }
+    for (uint32_t axis = 0; m->batch->cast == BOX_CAST && axis < m->scene->dims; axis++) {
+        q->half_extents[axis] = some_length(m);
+        e.min[axis] -= q->half_extents[axis];
+        e.max[axis] += q->half_extents[axis];
+    }
+    return e;
+}
+
 /* Aimed at a point of an entity's surface: from anywhere, along an axis, or grazing. */
 static void make_ray(maker *m, query *q)
 {
     const uint32_t dims = m->scene->dims;
-    const shape e = some_entity(m);
+    const shape e = some_entity(m), grown = grown_by_cast(m, q, e);
     double normal[3], unit[3], target[3] = {0};
     random_direction(m->random, dims, normal);
     random_direction(m->random, dims, unit);
-    outermost(m, &e, normal, 0, target);
+    outermost(m, &grown, normal, 0, target);
     if (one_in(m->random, 2)) make_tangent(unit, normal);
     const double length = some_length(m);
     for (uint32_t axis = 0; axis < dims; axis++)
@@ -236,6 +251,8 @@ static void choose_batch_options(rng *random, const scene *s, batch *b)
     if (b->kind == NPR_QUERY_NEAREST) b->k = ks[random_below(random, sizeof ks / sizeof *ks)];
     if (has_distances(b->kind)) b->has_limits |= one_in(random, 2);
     b->one_limit = b->has_limits && b->count > 0 && one_in(random, 6);
+    if (is_ray(b->kind)) b->cast = random_below(random, CAST_COUNT);
+    b->one_radius = b->cast == SPHERE_CAST && b->count > 0 && one_in(random, 6);
     if (b->kind != NPR_QUERY_FRUSTUM) return;
     if (one_in(random, 2)) {
         b->plane_count = one_in(random, 8) ? NPR_MAX_PLANES : random_int(random, 1, 7);
