@@ -80,8 +80,8 @@ FUNCTION TimeSpan times_in_ball(const Real *centre, Real radius, const Real *vel
     if (!(squared_miss <= radius * radius)) return (TimeSpan){MISSED, -MISSED};
     if (squared_speed == 0) return (TimeSpan){-MISSED, MISSED};
     const Real half_chord = exact_root(zeroed_real(radius * radius - squared_miss));
-    const Real half = quotient_of(half_chord, exact_root(squared_speed));
-    return (TimeSpan){zeroed_real(nearest - half), nearest + half};
+    const Real passing = quotient_of(half_chord, exact_root(squared_speed));
+    return (TimeSpan){zeroed_real(nearest - passing), nearest + passing};
 }
 
 /* The same ray and box, mirrored so that the ray runs towards no negative axis. */
