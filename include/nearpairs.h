@@ -288,8 +288,10 @@ typedef struct npr_shapes {
      * then pair if they touch at any moment of it. */
     npr_view displacements[3];
 
-    /* Optional: `exclusion_count` uint32_t keys for each entity, side by side. Two entities that
-     * share a key do not pair. */
+    /* Optional: `exclusion_count` uint32_t keys for each entity, side by side, from 1 to
+     * NPR_MAX_EXCLUSIONS. Two entities that share a key do not pair, whichever of their keys it is,
+     * in one set or two, and by any image. Give an edge its vertices, or a limb its joints. Queries
+     * have no keys, and find every entity. */
     npr_view exclusions;
     uint32_t exclusion_count;
 

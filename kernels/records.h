@@ -26,6 +26,9 @@
 #define NO_ROW UINT32_MAX
 #define NO_SLOT UINT32_MAX
 
+#define MAX_EXCLUSIONS 3 /* Keys of an entity: see geometry/exclusions.h. */
+#define NO_KEY UINT32_MAX
+
 /* The values of npr_status that a kernel reports. */
 #define STATUS_OK 0U
 #define STATUS_ENTITY 2U

@@ -16,8 +16,9 @@ static const Tag DEFAULT_TAG = {UINT32_MAX, UINT32_MAX, 0};
 
 static size_t row_bytes(KernelVariant variant, TableColumn column)
 {
-    const size_t bytes[] = {shape_bytes(variant), sizeof(Tag), sizeof(uint64_t), 1,
-                            sizeof(uint32_t)};
+    const size_t bytes[] = {shape_bytes(variant), sizeof(Tag),
+                            sizeof(uint64_t),     1,
+                            sizeof(uint32_t),     sizeof(uint32_t[MAX_EXCLUSIONS])};
     return bytes[column];
 }
 
@@ -49,13 +50,17 @@ static npr_status make_room(npr_set *set, uint32_t rows)
     const uint32_t room = (uint32_t)smaller(rows + rows / 4 + LEAF_SIZE, NPR_MAX_ENTITIES);
     Source largest = {.count = room, .variant = edits->variant};
     largest.labels[LABEL_CATEGORY].first = (const char *)&DEFAULT_TAG;
+    for (int k = 0; k < MAX_EXCLUSIONS && edits->has_exclusions; k++)
+        largest.attributes[ATTRIBUTE_EXCLUSIONS][k] = largest.labels[LABEL_CATEGORY];
     const Layout layout = npr_lay_out_for_queries(&largest, &engine->tuning);
     const bool keeps_base =
         !edits->is_open && (set->base != &set->bvh || npr_index_fits(&set->bvh, &layout));
     edits->room = 0;
     if (!keeps_base) set->base = NULL;
-    for (TableColumn k = 0; k < TABLE_COLUMNS; k++)
+    for (TableColumn k = 0; k < TABLE_COLUMNS; k++) {
+        if (k == TABLE_EXCLUSIONS && !edits->has_exclusions) continue;
         TRY(grow_column(engine, &edits->table[k], (uint64_t)room * row_bytes(edits->variant, k)));
+    }
     if (set->base != &set->bvh) {
         set->bvh.layout = layout;
         TRY(npr_reserve_index(engine, &set->bvh));
@@ -63,6 +68,26 @@ static npr_status make_room(npr_set *set, uint32_t rows)
     TRY(npr_reserve_forest(engine, &edits->forest, edits->variant, room));
     edits->room = room;
     return NPR_OK;
+}
+
+/* The keys after the first `count` are NO_KEY. */
+static void put_exclusions(Edits *edits, uint32_t row, const uint32_t *keys, uint32_t count)
+{
+    uint32_t *entry = entry_at(edits, TABLE_EXCLUSIONS, row);
+    for (uint32_t k = 0; k < MAX_EXCLUSIONS; k++) entry[k] = k < count ? keys[k] : NO_KEY;
+}
+
+/* The table has no column for keys until an entity has some. */
+static npr_status make_room_for_exclusions(npr_set *set, const npr_entity *entity)
+{
+    Edits *edits = &set->edits;
+    if (edits->has_exclusions || !entity->exclusions) return NPR_OK;
+    edits->has_exclusions = true;
+    const npr_status status = make_room(set, edits->rows);
+    edits->has_exclusions = status == NPR_OK;
+    for (uint32_t row = 0; edits->has_exclusions && row < edits->rows; row++)
+        put_exclusions(edits, row, NULL, 0);
+    return status;
 }
 
 static npr_status open_edits(npr_set *set)
@@ -73,6 +98,8 @@ static npr_status open_edits(npr_set *set)
     const uint32_t rows = edits->rows = count_of(index);
     edits->variant = index->layout.variant;
     edits->space = index->layout.space;
+    const uint32_t key_count = index->layout.exclusion_count;
+    edits->has_exclusions = key_count;
     const npr_status reserved = make_room(set, rows);
     if (reserved != NPR_OK) { /* A partial allocation would starve the set's other work. */
         npr_release_edits(engine, edits);
@@ -92,6 +119,9 @@ static npr_status open_edits(npr_set *set)
         *(Tag *)entry_at(edits, TABLE_TAGS, row) = tags ? tags[row] : DEFAULT_TAG;
         *(uint64_t *)entry_at(edits, TABLE_IDS, row) = ids ? ids[row] : row;
     }
+    const uint32_t *keys = index->arrays[ARRAY_EXCLUSIONS].host;
+    for (uint32_t row = 0; key_count && row < rows; row++)
+        put_exclusions(edits, row, keys + (size_t)row * key_count, key_count);
     memset(edits->table[TABLE_LOCATIONS].host, IN_BASE, rows);
     edits->has_tags = tags != NULL;
     edits->has_groups = index->layout.has_groups;
@@ -163,7 +193,8 @@ static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t ro
     }
     Plan plan;
     admit_shape(set, entity->shape, row, &plan);
-    return npr_check_plan(engine, &set->index.layout, &plan, false);
+    TRY(npr_check_plan(engine, &set->index.layout, &plan, false));
+    return make_room_for_exclusions(set, given);
 }
 
 /* Call before overwriting an entity. If it was invalid, the indexes that report it are dropped. */
@@ -196,6 +227,8 @@ static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
         edits->has_groups |= filter->group != 0;
     }
     if (entity->given.id) *(uint64_t *)entry_at(edits, TABLE_IDS, row) = *entity->given.id;
+    if (entity->given.exclusions)
+        put_exclusions(edits, row, entity->given.exclusions, MAX_EXCLUSIONS);
     edits->has_ids |= entity->given.id != NULL;
     note_edit(set, row, false);
 }
@@ -218,6 +251,7 @@ npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inser
     edits->hole_count -= !is_new;
     *(Tag *)entry_at(edits, TABLE_TAGS, row) = DEFAULT_TAG;
     *(uint64_t *)entry_at(edits, TABLE_IDS, row) = row;
+    if (edits->has_exclusions) put_exclusions(edits, row, NULL, 0);
     *(uint8_t *)entry_at(edits, TABLE_LOCATIONS, row) = IN_NONE;
     write_entity(set, row, &entity);
     *inserted = row;

@@ -93,6 +93,21 @@ static npr_status resolve_labels(Engine *engine, const npr_shapes *shapes, Colum
     return NPR_OK;
 }
 
+_Static_assert(MAX_EXCLUSIONS == NPR_MAX_EXCLUSIONS, "kernels take as many keys as the API");
+
+static npr_status resolve_exclusions(Engine *engine, const npr_shapes *shapes, Column *keys)
+{
+    if (!is_given(&shapes->exclusions) && !shapes->exclusion_count) return NPR_OK;
+    if (shapes->exclusion_count < 1 || shapes->exclusion_count > NPR_MAX_EXCLUSIONS) {
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes.exclusion_count is %" PRIu32
+                    ", and exclusions need from 1 to %d keys for each entity",
+                    shapes->exclusion_count, NPR_MAX_EXCLUSIONS);
+    }
+    return npr_resolve_view(engine, "shapes.exclusions", &shapes->exclusions,
+                            shapes->exclusion_count, sizeof(uint32_t), keys);
+}
+
 static npr_status check_location(Engine *engine, Source *source)
 {
     source->on_device = source->columns[0].buffer != NULL;
@@ -137,5 +152,6 @@ npr_status npr_resolve_shapes(Engine *engine, const npr_shapes *shapes, Source *
     if (source->count == 0) return NPR_OK;
     TRY(resolve_columns(engine, shapes, source));
     TRY(resolve_labels(engine, shapes, source->labels));
+    TRY(resolve_exclusions(engine, shapes, source->attributes[ATTRIBUTE_EXCLUSIONS]));
     return check_location(engine, source);
 }

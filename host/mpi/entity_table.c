@@ -1,7 +1,8 @@
 #include "entity_table.h"
 
 static const double ZERO = 0; /* In either type. */
-static const uint32_t FILTER_DEFAULTS[FILTERS] = {UINT32_MAX, UINT32_MAX, 0};
+static const uint32_t FILTER_DEFAULTS[FILTERS] = {UINT32_MAX, UINT32_MAX, 0,
+                                                  NO_KEY,     NO_KEY,     NO_KEY};
 
 static size_t back_values(const Schema *schema)
 {
@@ -53,7 +54,13 @@ EntityTable npr_mpi_table_of(const npr_shapes *shapes)
     if (!is_boxes(schema->variant))
         table.back[0] = column_of(shapes->radii, real_bytes(schema->variant), &ZERO);
     if (shapes->one_radius) table.back[0].stride = 0;
-    const npr_view filters[FILTERS] = {shapes->categories, shapes->masks, shapes->groups};
+    npr_view filters[FILTERS] = {shapes->categories, shapes->masks, shapes->groups};
+    for (size_t k = 0; shapes->count && k < shapes->exclusion_count; k++) {
+        npr_view *key = &filters[FIRST_KEY + k];
+        *key = shapes->exclusions;
+        key->offset += k * sizeof(uint32_t);
+        if (!key->stride) key->stride = shapes->exclusion_count * sizeof(uint32_t);
+    }
     for (int k = 0; k < FILTERS; k++) {
         schema->has_filter[k] = filters[k].data != NULL;
         table.filters[k] = column_of(filters[k], sizeof(uint32_t), &FILTER_DEFAULTS[k]);
@@ -119,8 +126,10 @@ npr_shapes npr_mpi_shapes_of(const Schema *schema, const void *records, size_t c
         take(&rest, dims_of(schema->variant) * real_bytes(schema->variant));
     *(is_boxes(schema->variant) ? shapes.max : &shapes.radii) =
         take(&rest, back_values(schema) * real_bytes(schema->variant));
-    npr_view *filters[FILTERS] = {&shapes.categories, &shapes.masks, &shapes.groups};
-    for (int k = 0; k < FILTERS; k++)
+    npr_view *filters[FIRST_KEY] = {&shapes.categories, &shapes.masks, &shapes.groups};
+    for (int k = 0; k < FIRST_KEY; k++)
         if (schema->has_filter[k]) *filters[k] = take(&rest, sizeof(uint32_t));
+    for (int k = FIRST_KEY; k < FILTERS; k++) shapes.exclusion_count += schema->has_filter[k];
+    if (shapes.exclusion_count) shapes.exclusions = rest;
     return shapes;
 }

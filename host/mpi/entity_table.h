@@ -5,7 +5,7 @@
 
 #include "base/shape_source.h"
 
-enum { FILTERS = 3 }; /* Categories, masks and groups. */
+enum { FIRST_KEY = 3, FILTERS = FIRST_KEY + MAX_EXCLUSIONS }; /* Category, mask, group and keys. */
 
 /* The description of the shapes, which is the same on all ranks. */
 typedef struct {

@@ -3,6 +3,17 @@
 
 #include "base/sized_structs.h"
 
+/* The name of a member that the halos know nothing of, or NULL if none is set. */
+static const char *unsupported_member(const npr_shapes *shapes)
+{
+    if (shapes->images != NPR_IMAGES_NEAREST) return "images";
+    if (shapes->lattices || shapes->lattice_count) return "lattices";
+    if (is_given(&shapes->types) || shapes->type_count || shapes->cutoffs)
+        return "types and cutoffs";
+    if (any_given(shapes->displacements)) return "displacements";
+    return is_given(&shapes->asleep) ? "asleep" : NULL;
+}
+
 /* The library checks the views and the periodic cell, in an update of a set with one entity. */
 static npr_status read_shapes(npr_mpi_context *context, const npr_shapes *given)
 {
@@ -14,6 +25,9 @@ static npr_status read_shapes(npr_mpi_context *context, const npr_shapes *given)
     if (shapes.count && (shapes.centres[0].buffer || shapes.min[0].buffer))
         return FAIL(comm, NPR_ERROR_ARGUMENT,
                     "shapes are in a device's buffer, not in host memory");
+    if (unsupported_member(&shapes))
+        return FAIL(comm, NPR_ERROR_ARGUMENT, "MPI does not support shapes.%s",
+                    unsupported_member(&shapes));
     npr_shapes first = shapes;
     if (shapes.count <= NPR_MAX_ENTITIES) first.count = smaller(shapes.count, 1);
     TRY(relay(comm, context->helper, npr_set_update(context->checked, &first)));

@@ -7,6 +7,8 @@ Source npr_edited_source(const Edits *edits, bool with_ids)
     Source source = {.count = edits->rows, .variant = edits->variant, .space = edits->space};
     point_at_shapes(&source, &edits->table[TABLE_SHAPES]);
     if (edits->has_tags) point_at_tags(&source, &edits->table[TABLE_TAGS]);
+    if (edits->has_exclusions)
+        point_at_exclusions(&source, &edits->table[TABLE_EXCLUSIONS], MAX_EXCLUSIONS);
     if (!edits->has_groups) source.labels[LABEL_GROUP] = (Column){0};
     for (size_t k = 0; k < 2 && with_ids && edits->has_ids; k++) {
         source.labels[LABEL_ID_LOW + k] =

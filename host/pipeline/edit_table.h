@@ -9,15 +9,16 @@ typedef enum {
     TABLE_SHAPES,
     TABLE_TAGS,
     TABLE_IDS,
-    TABLE_LOCATIONS, /* Which BVH has each row: see forest.h. */
-    TABLE_HOLES,     /* The removed rows, the latest last. */
+    TABLE_LOCATIONS,  /* Which BVH has each row: see forest.h. */
+    TABLE_HOLES,      /* The removed rows, the latest last. */
+    TABLE_EXCLUSIONS, /* MAX_EXCLUSIONS keys a row, once any entity has one. */
     TABLE_COLUMNS
 } TableColumn;
 
 typedef struct {
     bool is_open;
     bool index_is_stale; /* The one for pairs. */
-    bool has_tags, has_groups, has_ids;
+    bool has_tags, has_groups, has_ids, has_exclusions;
     KernelVariant variant;
     PackedSpace space;
     uint32_t rows, room, hole_count;

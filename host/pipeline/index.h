@@ -70,6 +70,12 @@ static inline void point_at_tags(Source *source, const Buffer *tags)
         source->labels[k] = column_in(tags, k * sizeof(uint32_t), sizeof(Tag));
 }
 
+static inline void point_at_exclusions(Source *source, const Buffer *keys, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        source->attributes[ATTRIBUTE_EXCLUSIONS][k] = column_in(keys, k * WORD, count * WORD);
+}
+
 /* Of an array that holds the set's shapes by row. */
 static inline Source source_in(const Index *index, Array array)
 {

@@ -53,6 +53,11 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
         labels += words_in(source->attributes[k]);
         bytes[ARRAY_ATTRIBUTES + k] = WORD * words_in(source->attributes[k]) * count;
     }
+    layout.exclusion_count = words_in(source->attributes[ATTRIBUTE_EXCLUSIONS]);
+    layout.sorts_exclusions = layout.exclusion_count && tuning->profile != PROFILE_GPU &&
+                              (!is_bvh(&layout) || layout.margin > 0);
+    if (layout.sorts_exclusions)
+        bytes[ARRAY_EXCLUSIONS] = WORD * (layout.exclusion_count + MAX_EXCLUSIONS) * layout.column;
     if (tuning->profile != PROFILE_C_PATH && !source->on_device) {
         bytes[ARRAY_INPUT] = (real * components + WORD * labels) * count;
         bytes[ARRAY_STAGING] = tuning->zero_copy ? 0 : bytes[ARRAY_INPUT];
@@ -107,6 +112,10 @@ void npr_open_plan(Chain *chain, const Index *index)
 void npr_sort_into_index(Chain *chain, const Index *index, const KernelInput *shapes)
 {
     (is_bvh(&index->layout) ? npr_build_bvh : npr_build_grid)(chain, index, shapes);
+    if (!index->layout.sorts_exclusions) return;
+    const SetArguments set = npr_set_arguments(index, NULL);
+    chain->stage = NPR_STAGE_GATHER;
+    LAUNCH(chain, sort_exclusions, npr_groups_sharing(chain->engine, set.count), &set);
 }
 
 /* The event tells the next update when it may overwrite the copy of the host's shapes. */

@@ -26,7 +26,9 @@ typedef struct {
 #define INDEX_ARGUMENTS(name, index, shapes)                                                       \
     .name##_plan = array_at(index, ARRAY_PLAN), .name##_shapes = array_at(index, shapes),          \
     .name##_column = (index)->layout.column, .name##_items = array_at(index, ARRAY_ITEMS),         \
-    .name##_cells = array_at(index, ARRAY_CELLS), .name##_tags = array_at(index, ARRAY_TAGS)
+    .name##_cells = array_at(index, ARRAY_CELLS), .name##_tags = array_at(index, ARRAY_TAGS),      \
+    .name##_exclusions = array_at(index, ARRAY_EXCLUSIONS),                                        \
+    .name##_exclusion_count = (index)->layout.exclusion_count
 
 /* The address of an array for a kernel, or NULL if this frame has none. */
 static inline void *array_at(const Index *index, Array array)

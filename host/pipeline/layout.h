@@ -22,6 +22,7 @@ typedef enum {
     ARRAY_TAGS,       /* By row, as are */
     ARRAY_IDS,        /* these, */
     ARRAY_ATTRIBUTES, /* and an array for each Attribute. */
+    ARRAY_EXCLUSIONS = ARRAY_ATTRIBUTES + ATTRIBUTE_EXCLUSIONS,
     ARRAY_LAST_ATTRIBUTE = ARRAY_ATTRIBUTES + ATTRIBUTE_COUNT - 1,
     ARRAY_CURRENT,      /* With a margin, the shapes in the index's order, */
     ARRAY_BY_ROW,       /* the same by row, */
@@ -49,6 +50,8 @@ typedef struct {
     npr_method method;
     uint32_t count;
     bool has_groups;
+    uint32_t exclusion_count;
+    bool sorts_exclusions; /* See kernels/geometry/exclusions.h. */
     PackedSpace space;
     float margin;
     uint32_t column; /* See Sorted, in kernels/geometry/shapes.h. */

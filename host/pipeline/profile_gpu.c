@@ -74,7 +74,7 @@ static const Buffer *list_rows(const Chain *chain, const Index *index)
 static bool wants_plain_pairs(const SearchArguments *search)
 {
     return search->sink_kind == SINK_PAIRS && search->pass.side == SIDE_WITHIN &&
-           !search->pass.partial && !search->own_tags;
+           !search->pass.partial && !search->own_tags && !search->own_exclusions;
 }
 
 /* A work-item by itself judges its work by one line of cells, so it too can meet a heavy one. */

@@ -59,7 +59,11 @@ static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
         !set->edits.is_open && !index->layout.bytes[ARRAY_BY_ROW] && count_of(index);
     Source source = set->edits.is_open ? npr_edited_source(&set->edits, false)
                                        : source_in(index, copies ? ARRAY_SHAPES : ARRAY_BY_ROW);
-    if (!set->edits.is_open) point_at_tags(&source, array_in_use(index, ARRAY_TAGS));
+    if (!set->edits.is_open) {
+        point_at_tags(&source, array_in_use(index, ARRAY_TAGS));
+        point_at_exclusions(&source, &index->arrays[ARRAY_EXCLUSIONS],
+                            index->layout.exclusion_count);
+    }
     source.space = *space;
     bvh->layout = npr_lay_out_for_queries(&source, &engine->tuning);
     bvh->layout.bytes[ARRAY_BY_ROW] = copies ? shape_bytes(source.variant) * source.count : 0;

@@ -157,6 +157,7 @@ npr_status npr_upload(Chain *chain, const Index *index, const Source *source, Ke
         if (!index->layout.bytes[ARRAY_ATTRIBUTES + k]) continue;
         SetArguments set = npr_set_arguments(index, &attributes[k]);
         set.to = array_at(index, ARRAY_ATTRIBUTES + k);
+        if (k != ATTRIBUTE_EXCLUSIONS || !has_skin(index)) set.own_plan = NULL;
         LAUNCH(chain, copy_words, npr_groups_sharing(chain->engine, set.count), &set);
     }
     return NPR_OK;

@@ -116,8 +116,8 @@ static bool is_same_layout(const Layout *a, const Layout *b)
 {
     return a->variant == b->variant && a->method == b->method &&
            a->bvh.sweep_axis == b->bvh.sweep_axis && a->count == b->count &&
-           a->has_groups == b->has_groups && npr_same_space(&a->space, &b->space) &&
-           memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
+           a->has_groups == b->has_groups && a->exclusion_count == b->exclusion_count &&
+           npr_same_space(&a->space, &b->space) && memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
 }
 
 npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *source,
@@ -128,6 +128,7 @@ npr_status npr_update_with_skin(Engine *engine, Index *index, const Source *sour
     const bool may_serve = is_as_before && has_skin(index);
     const bool is_waiting = is_as_before && !may_serve && verlet->updates_until_retry;
     verlet->updates_until_retry = is_waiting ? verlet->updates_until_retry - 1 : 0;
+    if (!may_serve) set_state(engine, index, SKIN_BROKEN);
     TRY(take_frame(engine, index, source, may_serve));
     verlet->rows_are_stale = may_serve && verlet->is_filtered;
     if (may_serve) return NPR_OK;

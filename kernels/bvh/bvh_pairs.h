@@ -90,7 +90,7 @@ FUNCTION void find_pairs(IndexView own, Range owners, const Bvh *bvh, QuerySpec 
                         !pass.partial && !IS_PERIODIC_ON(space_of(own.plan), (int)spec.sweep_axis);
     const uint32_t end = max_uint(min_uint(own.plan->valid_count, owners.end), owners.begin);
     Walker walker;
-    open_walker(&walker, sink, (Filter){pass, own.tags, bvh->index.tags});
+    open_walker(&walker, sink, FILTER_BETWEEN(pass, own, bvh->index));
     walker.hits.same_level = pass.side == SIDE_WITHIN;
     FOR_JOBS_IN_PASS (pass, job, end - owners.begin, PACKET) {
         const uint32_t first = owners.begin + job;

@@ -3,6 +3,7 @@
 #ifndef NPR_TAGS_H
 #define NPR_TAGS_H
 
+#include "exclusions.h"
 #include "shapes.h"
 
 FUNCTION Tag tag_of(GLOBAL const Tag *tags, uint32_t row)

@@ -15,11 +15,16 @@ typedef struct {
 #endif
     GLOBAL const uint32_t *cell_starts;
     GLOBAL const Tag *tags;
+    Exclusions exclusions;
 } IndexView;
 
 #define INDEX_FROM_PARAMETERS(name)                                                                \
-    ((IndexView){                                                                                  \
-        name##_plan, {name##_shapes, name##_column}, name##_items, name##_cells, name##_tags})
+    ((IndexView){name##_plan,                                                                      \
+                 {name##_shapes, name##_column},                                                   \
+                 name##_items,                                                                     \
+                 name##_cells,                                                                     \
+                 name##_tags,                                                                      \
+                 {name##_exclusions, name##_exclusion_count}})
 
 FUNCTION Uints rows_at(IndexView index, uint32_t position)
 {

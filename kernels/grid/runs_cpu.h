@@ -6,6 +6,7 @@
 #ifndef NPR_RUNS_CPU_H
 #define NPR_RUNS_CPU_H
 
+#include "exclusions_cpu.h"
 #include "vectors_cpu.h"
 
 /* Puts the runs in `mask` after the first `count`, and returns the new count. */
@@ -78,6 +79,8 @@ FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
     GLOBAL const uint32_t *own_rows = scanner->own.rows;
     GLOBAL const uint32_t *other_rows = scanner->other.rows;
     const Runs *runs = &scanner->hitting;
+    if (may_exclude(scanner->own.exclusions, scanner->other.exclusions))
+        drop_excluded(scanner, hitting);
     size_t count = scanner->hits.count;
     for (size_t k = 0; k < hitting; k++) {
         count = add_hits(&scanner->hits, count, own_rows[runs->owner[k]], runs->end[k],

@@ -81,6 +81,7 @@ KERNEL(scan_plain_pairs, SEARCH)
     SHARED HitBuffer buffer;
     IndexView index = INDEX_FROM_PARAMETERS(own);
     index.tags = 0;
+    index.exclusions = no_exclusions();
     Sink sink = SINK_FROM_PARAMETERS;
     sink.kind = SINK_PAIRS;
     sink.pass.side = SIDE_WITHIN;

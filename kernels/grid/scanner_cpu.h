@@ -35,7 +35,9 @@ FUNCTION void open_scanner(Scanner *scanner, IndexView own, IndexView other, Sin
     scanner->tests = scanner->queued = scanner->distant_steps = 0;
     scanner->faces = ANY_FACES;
     scanner->runs_are_short = false;
-    open_hits(&scanner->hits, sink, (Filter){sink.pass, own.tags, other.tags});
+    Filter filter = FILTER_BETWEEN(sink.pass, own, other);
+    filter.own_exclusions = no_exclusions(); /* The runs have been through drop_excluded. */
+    open_hits(&scanner->hits, sink, filter);
 }
 
 #endif

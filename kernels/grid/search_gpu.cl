@@ -97,7 +97,7 @@ FUNCTION void mirror_hit(Sink sink, uint own_row, uint other_row)
 FUNCTION uint accepted_mask(const Searcher *own, Scan scan, const Target *target, Hits hits)
 {
     const InSpace space = space_of(scan.own.plan);
-    const Filter filter = {scan.sink.pass, scan.own.tags, scan.other.tags};
+    const Filter filter = FILTER_BETWEEN(scan.sink.pass, scan.own, scan.other);
     const bool may_share = space && target->may_share;
     const bool mirrors = makes_lists(scan.sink) && !target->is_own_level;
     const uint own_bit = (own->position - hits.first) >> hits.step_bits;

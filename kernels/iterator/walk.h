@@ -90,6 +90,9 @@ FUNCTION bool is_neighbour(const Walk *walk, uint32_t position, const Shapes *ot
         const Shapes pair[2] = {walk->shape, *other}; /* So that the walk can stay in registers. */
         if (!nearest_across(space, &pair[0], &pair[1], walk->faces)) return false;
     }
+    if (index.exclusions.keys && share_a_key(index.exclusions, rows_at(index, walk->position),
+                                             index.exclusions, rows_at(index, position)))
+        return false;
     return !index.tags || tags_agree(walk->tag, index.tags[rows_at(index, position)]);
 }
 

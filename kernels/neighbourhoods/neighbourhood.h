@@ -19,6 +19,7 @@ typedef struct {
 #if ON_HOST
     const NeighbourCallback *callback;
 #endif
+    Exclusions exclusions; /* Of the set that searches. */
     bool is_filtered;
     bool is_plain; /* The world is open, the reach is ra + rb, and there are no filters. */
     bool collects, measures;
@@ -84,8 +85,10 @@ OUTLINED Mask accepted_lanes(const Neighbourhood *own, Shapes others, Uints rows
     if (own->faces != ANY_FACES)
         hits &= nearest_across(space_of(own->other.plan), &own->shape, &others, own->faces);
     for (Mask left = own->is_filtered ? hits : 0; left; left &= left - 1) {
-        const Tag tag = tag_of(own->other.tags, LANE(rows, lowest_bit(left)));
-        hits ^= (Mask)!tags_agree(own->tag, tag) << lowest_bit(left);
+        const uint32_t row = LANE(rows, lowest_bit(left));
+        const bool pairs = tags_agree(own->tag, tag_of(own->other.tags, row)) &&
+                           !share_a_key(own->exclusions, own->row, own->other.exclusions, row);
+        hits ^= (Mask)!pairs << lowest_bit(left);
     }
     return hits;
 }

@@ -97,7 +97,8 @@ FUNCTION void open_neighbourhood(Neighbourhood *own, IndexView index, IndexView 
     own->other = other;
     own->spec = spec;
     own->sink = sink;
-    own->is_filtered = index.tags || other.tags;
+    own->exclusions = index.exclusions;
+    own->is_filtered = index.tags || other.tags || may_exclude(index.exclusions, other.exclusions);
     own->is_plain = !own->is_filtered && !space_of(other.plan);
     own->collects = spec.sink != TO_LENGTHS;
     own->measures = own->collects && spec.distances;

@@ -12,7 +12,8 @@
     K(open_contacts, CONTACT) K(map_ids, CONTACT) K(match_contacts, CONTACT) \
     K(count_events, CONTACT) K(write_events, CONTACT) K(orient_pairs, CONTACT)
 #define CPU_COMMON_KERNELS(K) \
-    K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT) K(sort_lists, LIST)
+    K(count_chunks, SORT) K(place_chunks, SORT) K(scatter_chunks, SORT) K(sort_lists, LIST) \
+    K(sort_exclusions, SET)
 #define GPU_COMMON_KERNELS(K) K(count_digits, SORT) K(scan_counts, SORT) K(scatter_digits, SORT)
 
 #define GRID_KERNELS(K) K(plan_levels, GRID) K(weigh_levels, SEARCH) K(check_displacements, SET)

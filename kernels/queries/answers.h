@@ -72,7 +72,7 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
     const InSpace space = space_of(bvh->index.plan);
     const uint32_t jobs = spec.count * spec.slices;
     Walker walker;
-    open_walker(&walker, sink, (Filter){sink.pass, 0, 0});
+    open_walker(&walker, sink, (Filter){sink.pass, 0, 0, {0, 0}, {0, 0}});
     FOR_JOBS_IN_PASS (sink.pass, first, jobs, PACKET) {
         Query queries[PACKET];
         uint32_t count = 0;

@@ -13,7 +13,12 @@ typedef struct {
     Pass pass;
     GLOBAL const Tag *own_tags;
     GLOBAL const Tag *other_tags;
+    Exclusions own_exclusions, other_exclusions;
 } Filter;
+
+/* All that decides the pairs of two IndexViews, besides their shapes. */
+#define FILTER_BETWEEN(pass, own, other)                                                           \
+    ((Filter){pass, (own).tags, (other).tags, (own).exclusions, (other).exclusions})
 
 /* Here and below, `own` is the row that searched, and `other` the row that it hit. */
 FUNCTION bool other_is_i(Pass pass, uint32_t own, uint32_t other)
@@ -37,7 +42,8 @@ FUNCTION bool own_is_always_i(Pass pass, bool same_level)
 
 FUNCTION bool accepts_all(Filter filter)
 {
-    return !filter.pass.partial && !filter.own_tags && !filter.other_tags;
+    return !filter.pass.partial && !filter.own_tags && !filter.other_tags &&
+           !may_exclude(filter.own_exclusions, filter.other_exclusions);
 }
 
 FUNCTION bool is_in_pass(Pass pass, uint32_t row)
@@ -55,8 +61,9 @@ FUNCTION bool accept_hit(Filter filter, uint32_t own, uint32_t other, bool same_
     const Pass pass = filter.pass;
     const bool swapped = other_is_i(pass, own, other);
     const bool is_repeat = pass.partial && same_level && other <= own && is_in_pass(pass, other);
-    const bool wanted =
-        !is_repeat && pass_wants(pass, swapped ? other : own, swapped ? own : other);
+    const bool wanted = !is_repeat &&
+                        pass_wants(pass, swapped ? other : own, swapped ? own : other) &&
+                        !share_a_key(filter.own_exclusions, own, filter.other_exclusions, other);
     return wanted & tags_agree(tag_of(filter.own_tags, own), tag_of(filter.other_tags, other));
 }
 

@@ -69,6 +69,7 @@ static scene labelled_part(const trial *t, const scene *whole, uint32_t first, u
     if (t->has_groups) s.groups = scene_labels(&s, 2, t->seed + first);
     if (t->has_masks) s.masks = scene_labels(&s, 8, t->seed + first + 1);
     if (t->has_masks) s.categories = scene_labels(&s, 8, t->seed + first + 2);
+    if (t->seed % 3 == 0) scene_give_keys(&s, 1 + (t->seed / 3 + first) % 3, t->seed + first);
     if (t->has_ids) s.ids = zeroed_array(count, sizeof *s.ids);
     for (uint32_t i = 0; s.ids && i < count; i++) s.ids[i] = (i + 1) * UINT64_C(0x9e3779b97f4a7c15);
     return s;

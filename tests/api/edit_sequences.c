@@ -22,6 +22,8 @@ static void edit_once(run *r)
     filter.category = random_below(random, 8);
     filter.mask = random_below(random, 8);
     r->next_id++;
+    const uint32_t keys[NPR_MAX_EXCLUSIONS] = {NPR_NO_KEY, filter.mask, filter.category};
+    if (r->gives_labels && r->next_id % 5 == 0) entity.exclusions = keys;
     if (r->gives_labels && one_in(random, 2)) entity.filter = &filter;
     if (r->gives_labels && one_in(random, 2)) entity.id = &r->next_id;
 
@@ -62,6 +64,7 @@ static void expect_run(scene pool, uint64_t seed, uint32_t rounds)
     r.gives_labels = one_in(&r.random, 2);
     if (one_in(&r.random, 3)) r.pool.groups = scene_labels(&pool, 2, seed);
     if (one_in(&r.random, 3)) r.pool.categories = scene_labels(&pool, 8, seed + 1);
+    if (seed % 3 == 0) scene_give_keys(&r.pool, 1 + seed / 3 % 3, seed);
     const uint32_t count = one_in(&r.random, 4) ? 0 : random_below(&r.random, pool.count + 1);
     const finder f = finder_open_on(shared_context(), choose_options(&r.random, &pool));
     r.editor = editor_open(f, &r.pool, count, pool.count);

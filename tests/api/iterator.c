@@ -163,6 +163,12 @@ static scene with_filters(scene s)
     return s;
 }
 
+static scene with_keys(scene s)
+{
+    scene_give_keys(&s, 2, 1);
+    return s;
+}
+
 static scene with_max_reach(scene s)
 {
     s.reach = NPR_REACH_MAX;
@@ -215,6 +221,7 @@ START_TEST(a_kernel_meets_the_oracles_neighbours)
     npr_grid_info second_level = {.size = sizeof second_level};
     expect_status(f.context, npr_set_grid(f.set, 1, &second_level), NPR_OK);
     expect_visit(&f, kernel, with_filters(scene_in_world(_i, 500, 3)), true);
+    expect_visit(&f, kernel, with_keys(scene_in_world(_i, 200, 3)), true);
     expect_visit(&f, kernel, with_outliers(scene_in_world(_i, 500, 4)), true);
     expect_visit(&f, kernel, with_a_nan(scene_in_world(_i, 200, 5)), false);
     if (_i >= PERIODIC) visit_periodic_cells(&f, kernel, variant_of(_i));

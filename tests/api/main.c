@@ -25,7 +25,7 @@ static Suite *(*const suites[])(void) = {
     combinations_suite,   methods_suite,         fallback_suite,         gpu_scans_suite,
     query_cases_suite,    query_batches_suite,   query_arguments_suite,  query_combinations_suite,
     query_lattices_suite, query_costs_suite,     single_queries_suite,   edits_suite,
-    edit_sequences_suite,
+    edit_sequences_suite, exclusions_suite,
 };
 
 static bool passes(const configuration *c)

@@ -44,6 +44,7 @@ static scene labelled_part(rng *random, const scene *whole, uint32_t first, uint
     if (one_in(random, 5)) s.groups = scene_labels(&s, 2, random->state);
     if (one_in(random, 6)) s.masks = scene_labels(&s, 8, random->state);
     if (one_in(random, 6)) s.categories = scene_labels(&s, 8, random->state);
+    if (random->state % 3 == 0) scene_give_keys(&s, 1 + count % 3, random->state);
     for (int k = 0; skips && count && k < 3; k++)
         scene_set(&s, random_below(random, count), 0, NAN);
     return s;

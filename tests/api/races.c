@@ -56,6 +56,7 @@ START_TEST(two_filtered_sets_have_a_history)
 {
     finder f = finder_open_on(open_context(context_options()), (npr_set_options){0});
     scene walls = scene_cloud(SPHERES_2D, 40, 2);
+    scene_give_keys(&walls, 3, 1);
     npr_request request = {.against = finder_add_set(&f, &walls, (npr_set_options){0}),
                            .capacity = 400};
     expect_status(f.context, npr_history_create(f.context, &request.history), NPR_OK);
@@ -63,6 +64,7 @@ START_TEST(two_filtered_sets_have_a_history)
     for (uint32_t frame = 0; frame < 2; frame++) {
         scene s = scene_at_frame(SPHERES_2D, frame ? 60 : 80, frame, true);
         s.masks = scene_labels(&s, 8, 1);
+        scene_give_keys(&s, 1, frame);
         s.against = &walls;
         expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
         expect_events(&previous, &s, &f.result);
@@ -79,7 +81,8 @@ START_TEST(a_periodic_float64_cloud_has_a_margin_and_sorted_full_lists)
 {
     finder f = finder_open_on(open_context(context_options()), (npr_set_options){.margin = 0.05});
     scene s = scene_in_world(PERIODIC + SPHERES_3D_FLOAT64, 70, 1);
-    s.groups = scene_labels(&s, 1, 1); /* A margin also watches the filters. */
+    s.groups = scene_labels(&s, 1, 1); /* A margin also watches the filters, */
+    scene_give_keys(&s, 1, 1);         /* and the keys. */
     npr_request request = everything_about(&s);
     request.capacity = 100;
     expect_frame(&f, &s, (npr_request){.capacity = request.capacity, .distances = true});

@@ -34,6 +34,7 @@ Suite *iterator_suite(void);
 Suite *device_order_suite(void);
 Suite *device_queries_suite(void);
 Suite *filters_suite(void);
+Suite *exclusions_suite(void);
 Suite *two_sets_suite(void);
 Suite *events_suite(void);
 Suite *in_flight_suite(void);

@@ -64,12 +64,26 @@ END_TEST
 
 START_TEST(wrong_shapes_on_one_rank)
 {
-    const char *phrases[] = {"size", "has no data", "at most", "device's buffer", "periods[0]"};
+    const char *phrases[] = {"size",
+                             "has no data",
+                             "at most",
+                             "device's buffer",
+                             "periods[0]",
+                             "support shapes.images",
+                             "support shapes.lattices",
+                             "support shapes.types",
+                             "support shapes.displacements",
+                             "support shapes.asleep"};
     if (is_last() && _i == 0) shapes.size = 0;
     if (is_last() && _i == 1) shapes.radii = (npr_view){0};
     if (is_last() && _i == 2) shapes.count = UINT64_C(1) << 40;
     if (is_last() && _i == 3) shapes.centres[0] = (npr_view){.buffer = &own};
     if (is_last() && _i == 4) shapes.periods[0] = -1;
+    if (is_last() && _i == 5) shapes.images = NPR_IMAGES_ALL;
+    if (is_last() && _i == 6) shapes.lattices = shapes.lattice[0];
+    if (is_last() && _i == 7) shapes.types = shapes.ids;
+    if (is_last() && _i == 8) shapes.displacements[0] = shapes.centres[0];
+    if (is_last() && _i == 9) shapes.asleep = shapes.ids;
     expect_failed_search(NULL, NPR_ERROR_ARGUMENT, phrases[_i]);
     npr_mpi_part part = {.size = sizeof part};
     expect_failure(context, npr_mpi_partition(context, &shapes, &part), NPR_ERROR_ARGUMENT,
@@ -181,7 +195,7 @@ Suite *failures_suite(void)
     tcase_add_checked_fixture(group, make_scene, search_again);
     tcase_add_test(group, a_nan_is_named_by_its_id);
     tcase_add_test(group, a_reach_of_half_a_period_is_blamed_on_its_owner);
-    tcase_add_loop_test(group, wrong_shapes_on_one_rank, 0, 5);
+    tcase_add_loop_test(group, wrong_shapes_on_one_rank, 0, 10);
     if (ranks > 1) tcase_add_loop_test(group, shapes_that_differ_between_ranks, 0, 5);
     tcase_add_test(group, shapes_of_a_later_release_serve_until_they_set_a_new_field);
     tcase_add_test(group, wrong_requests_and_a_callback_that_stops);

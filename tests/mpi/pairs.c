@@ -69,6 +69,7 @@ START_TEST(filters)
     if (_i != 0) whole.categories = scene_labels(&whole, 8, 1);
     if (_i != 1) whole.masks = scene_labels(&whole, 8, 2);
     if (_i != 2) whole.groups = scene_labels(&whole, 2, 3);
+    if (_i != 0) scene_give_keys(&whole, _i, 4);
     expect_every_way(&whole);
 }
 END_TEST

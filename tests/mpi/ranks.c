@@ -53,6 +53,10 @@ scene share_of(const scene *whole, division how)
     own.categories = labels_of(whole->categories, rows, count);
     own.masks = labels_of(whole->masks, rows, count);
     own.groups = labels_of(whole->groups, rows, count);
+    if (whole->keys) scene_give_keys(&own, whole->key_count, 0);
+    for (size_t k = 0; k < (size_t)count * own.key_count; k++)
+        own.keys[k] =
+            whole->keys[(size_t)rows[k / own.key_count] * own.key_count + k % own.key_count];
     free(owners);
     free(rows);
     return own;

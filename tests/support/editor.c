@@ -13,6 +13,12 @@ static void set_filter(scene *s, uint32_t row, npr_filter filter)
     s->groups[row] = filter.group;
 }
 
+static void set_keys(scene *s, uint32_t row, const uint32_t *keys, uint32_t count)
+{
+    for (uint32_t k = 0; k < s->key_count; k++)
+        s->keys[(size_t)row * s->key_count + k] = k < count ? keys[k] : NPR_NO_KEY;
+}
+
 editor editor_open(finder f, const scene *pool, uint32_t count, uint32_t room)
 {
     scene first = *pool;
@@ -24,6 +30,7 @@ editor editor_open(finder f, const scene *pool, uint32_t count, uint32_t room)
     s.masks = zeroed_array(room, sizeof(uint32_t));
     s.groups = zeroed_array(room, sizeof(uint32_t));
     s.ids = zeroed_array(room, sizeof(uint64_t));
+    scene_give_keys(&s, NPR_MAX_EXCLUSIONS, 0);
     s.count = count;
     for (uint32_t i = 0; i < count; i++) {
         scene_copy_row(&s, i, pool, i);
@@ -31,6 +38,8 @@ editor editor_open(finder f, const scene *pool, uint32_t count, uint32_t room)
                    (npr_filter){pool->categories ? pool->categories[i] : UINT32_MAX,
                                 pool->masks ? pool->masks[i] : UINT32_MAX,
                                 pool->groups ? pool->groups[i] : 0});
+        set_keys(&s, i, pool->keys ? pool->keys + (size_t)i * pool->key_count : NULL,
+                 pool->key_count);
         s.ids[i] = pool->ids ? pool->ids[i] : i;
     }
     return (editor){.finder = f, .scene = s, .holes = zeroed_array(room, sizeof(uint32_t))};
@@ -67,6 +76,7 @@ static void write_down(scene *s, uint32_t row, const npr_entity *entity)
     }
     if (!s->boxes) scene_set(s, row, s->dims, entity->radius);
     if (entity->filter) set_filter(s, row, *entity->filter);
+    if (entity->exclusions) set_keys(s, row, entity->exclusions, NPR_MAX_EXCLUSIONS);
     if (entity->id) s->ids[row] = *entity->id;
 }
 
@@ -79,6 +89,7 @@ npr_status editor_insert(editor *e, npr_entity entity)
     ck_assert_uint_eq(row, promised);
     set_filter(&e->scene, row, (npr_filter){UINT32_MAX, UINT32_MAX, 0});
     e->scene.ids[row] = row;
+    set_keys(&e->scene, row, NULL, 0);
     write_down(&e->scene, row, &entity);
     return NPR_OK;
 }

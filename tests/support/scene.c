@@ -50,6 +50,8 @@ scene scene_like(const scene *model, uint32_t count)
     s.rows = zeroed_array((size_t)count * s.width, scene_value_bytes(&s));
     s.categories = s.masks = s.groups = NULL;
     s.ids = NULL;
+    s.keys = NULL;
+    s.key_count = 0;
     s.against = NULL;
     return s;
 }
@@ -74,6 +76,9 @@ void scene_free(scene *s)
     free(s->masks);
     free(s->groups);
     free(s->ids);
+    free(s->keys);
+    s->keys = NULL;
+    s->key_count = 0;
     s->rows = NULL;
     s->categories = s->masks = s->groups = NULL;
     s->ids = NULL;
@@ -209,6 +214,18 @@ uint32_t *scene_labels(const scene *s, uint32_t limit, uint64_t seed)
     return labels;
 }
 
+void scene_give_keys(scene *s, uint32_t count, uint64_t seed)
+{
+    static const uint32_t few[] = {
+        0, 1, 2, 3, 1U << 16, 1U << 31, NPR_NO_KEY - 1, NPR_NO_KEY, NPR_NO_KEY, NPR_NO_KEY};
+    rng random = {seed};
+    free(s->keys);
+    s->key_count = count;
+    s->keys = zeroed_array((size_t)s->count * count, sizeof *s->keys);
+    for (size_t k = 0; k < (size_t)s->count * count; k++)
+        s->keys[k] = few[random_below(&random, sizeof few / sizeof *few)];
+}
+
 static bool has_plain_periods(const scene *s)
 {
     for (int k = 0; k < 3; k++)
@@ -238,6 +255,8 @@ npr_shapes scene_shapes(const scene *s)
     shapes.masks.data = s->masks;
     shapes.groups.data = s->groups;
     shapes.ids.data = s->ids;
+    shapes.exclusions.data = s->keys;
+    shapes.exclusion_count = s->key_count;
     if (has_plain_periods(s))
         for (int k = 0; k < 3; k++) shapes.periods[k] = s->lattice[k][k];
     else

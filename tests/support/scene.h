@@ -48,6 +48,7 @@ typedef struct scene {
     double lattice[3][3];
     uint32_t *categories, *masks, *groups; /* Each may be NULL, */
     uint64_t *ids;                         /* as may these. The scene owns all four. */
+    uint32_t *keys, key_count;             /* Exclusions, which it owns too. */
     const struct scene *against;           /* If set, only the pairs between the two count. */
 } scene;
 
@@ -122,6 +123,10 @@ void scene_drift(scene *s, double distance, uint64_t seed);
 
 /* A random value below `limit` for each entity. */
 uint32_t *scene_labels(const scene *s, uint32_t limit, uint64_t seed);
+
+/* Gives each entity `count` exclusion keys, so few in all that neighbours often share one. Some are
+ * NPR_NO_KEY. */
+void scene_give_keys(scene *s, uint32_t count, uint64_t seed);
 
 /* Views into the scene's rows. A diagonal lattice with no negative entry is given as periods. */
 npr_shapes scene_shapes(const scene *s);

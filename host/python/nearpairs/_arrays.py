@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dlpack
 from ._frameworks import home_of
-from ._native import MAX_BINS, MAX_ENTITIES, View
+from ._native import MAX_BINS, MAX_ENTITIES, MAX_EXCLUSIONS, View
 
 Array = NDArray[Any]
 Reals = NDArray[np.floating[Any]]
@@ -49,6 +49,25 @@ def check_fit(name: str, least: int, greatest: int, bits: int) -> None:
     """Refuses integers that neither a signed nor an unsigned type of this size holds."""
     if least < -(2 ** (bits - 1)) or greatest >= 2**bits:
         raise ValueError(f"{name} has a value that does not fit in {bits} bits")
+
+
+def keys_each(shape: tuple[int, ...], count: int) -> int:
+    """How many exclusion keys an array of this shape gives each of `count` entities."""
+    if len(shape) not in (1, 2) or shape[0] != count or shape[1:] > (MAX_EXCLUSIONS,):
+        raise ValueError(
+            f"exclude must have the shape ({count}, k), where k is at most {MAX_EXCLUSIONS}, "
+            f"not {shape}"
+        )
+    return shape[1] if len(shape) == 2 else 1
+
+
+def check_keys(least: int, greatest: int) -> None:
+    """Refuses what is neither a key nor -1, which as a uint32 is 2**32 - 1."""
+    if least < -1 or greatest >= 2**32:
+        raise ValueError(
+            f"exclude has the value {least if least < -1 else greatest}: a key is from 0 to "
+            "2**32 - 2, and -1 is no key"
+        )
 
 
 def _from_tensor(name: str, tensor: Any) -> Array:
@@ -173,6 +192,18 @@ class Viewer:
             check_fit(name, int(array.min()), int(array.max()), bits)
         array = self._readable(array, f"uint{bits}")
         return View(array.ctypes.data, array.strides[0])
+
+    def keys(self, given: ArrayLike) -> tuple[View, int]:
+        """Exclusion keys, and how many each row has."""
+        array = numbers("exclude", given, "iu")
+        width = keys_each(array.shape, self.count)
+        if not array.size:
+            return View(), 0
+        if array.dtype != np.uint32:
+            check_keys(int(array.min()), int(array.max()))
+        array = np.require(array, np.uint32, ["C", "A"])
+        self._kept.append(array)
+        return View(array.ctypes.data), width
 
     def ids(self, given: ArrayLike) -> tuple[View, bool]:
         """64 bits for each row. The flag is true if they need an unsigned type."""

@@ -21,6 +21,7 @@ class _Labelled:
     masks: ArrayLike | None = None
     groups: ArrayLike | None = None
     ids: ArrayLike | None = None
+    exclude: ArrayLike | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,10 @@ class Spheres(_Labelled):
     other's `categories`. These are 32-bit integers, one for each entity or one for all. `ids` are
     integers from 0 to 2**64 - 1, all different, by which `Index.contacts` knows entities from
     frame to frame.
+
+    `exclude` is (N, k), with up to three keys for each entity, or (N,) for one. Two entities that
+    share a key do not pair, as mesh edges that share a vertex. A key is an integer below
+    2**32 - 1, and -1 is no key. Queries take no notice of keys.
     """
 
     centres: ArrayLike
@@ -108,7 +113,9 @@ class _Scene:
             raise ValueError("these shapes have sizes of their own: give no cutoff or radius")
         self.radius = own_radius if radius is None else radius
         self.has_size = has_own_size or radius is not None
-        self.has_masks = shapes.masks is not None or shapes.categories is not None
+        self.has_masks = any(
+            x is not None for x in (shapes.masks, shapes.categories, shapes.exclude)
+        )
         self.has_unsigned_ids = False  # Known once it is viewed.
         self.corners: dict[str, Any] = {}
         self._gpu = gpu
@@ -139,6 +146,8 @@ class _Scene:
                 setattr(shapes, name, viewer.labels(name, labels))
         if self.shapes.ids is not None:
             shapes.ids, self.has_unsigned_ids = viewer.ids(self.shapes.ids)
+        if self.shapes.exclude is not None:
+            shapes.exclusions, shapes.exclusion_count = viewer.keys(self.shapes.exclude)
         for name, corner in self.corners.items():
             setattr(shapes, name, viewer.points(name, corner))
         if isinstance(self.shapes, Spheres):

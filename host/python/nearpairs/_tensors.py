@@ -190,6 +190,22 @@ class TensorViewer:
             _arrays.check_fit(name, int(tensor.xp.min(signed)), int(tensor.xp.max(signed)), 32)
         return self._view(tensor.readable(max(tensor.itemsize, 4), tensor.xp.int32))
 
+    def keys(self, given: ArrayLike) -> tuple[View, int]:
+        """Exclusion keys, and how many each row has."""
+        tensor = self._gpu.tensor("exclude", given, "iu")
+        if tensor is None:
+            raise self._misplaced("exclude")
+        width = _arrays.keys_each(tensor.shape, self.count)
+        if not width:
+            return View(), 0
+        xp = tensor.xp
+        if tensor.dtype.kind == "i" or tensor.itemsize == 8:
+            signed = _copy(xp, tensor.array, int)  # PyTorch compares no uint64.
+            _arrays.check_keys(int(xp.min(signed)), int(xp.max(signed)))
+        view = self._view(tensor.like(_copy(xp, tensor.array, xp.int32).reshape((-1,))))
+        view.stride = 4 * width
+        return view, width
+
     def ids(self, given: ArrayLike) -> tuple[View, bool]:
         """64 bits for each row. The flag is true if they need an unsigned type."""
         tensor = self._gpu.tensor("ids", given, "iu")

@@ -134,12 +134,22 @@ def test_lists_go_to_scipy():
         (lambda x: Spheres(x, 1, groups=toy.put(np.arange(300) << 30)), "fit in 32 bits"),
         (lambda x: Spheres(x, 1, masks=2**32), "fit in 32 bits"),
         (lambda x: Spheres(x, 1, ids=toy.put(np.arange(-1, 299))), "cannot be negative"),
+        (lambda x: Spheres(x, 1, exclude=range(300)), "exclude is not a CUDA tensor"),
+        (lambda x: Spheres(x, 1, exclude=toy.put(np.arange(-2, 298))), "has the value -2"),
         (lambda x: Spheres(x, -1), "entity 0 is invalid"),
     ],
 )
 def test_bad_input_names_its_cause(shapes, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         nearpairs.pairs(shapes(toy.put(cloud())))
+
+
+def test_exclusion_keys_are_read_on_the_device():
+    points, keys = cloud(), np.random.default_rng(1).integers(-1, 6, (2, 300)).T
+    found = nearpairs.pairs(Spheres(toy.put(points), 1, exclude=toy.put(keys)), sorted=True)
+    expected = nearpairs.pairs(Spheres(points, 1, exclude=keys), sorted=True, backend="cpu")
+    assert 0 < len(expected) < len(nearpairs.pairs(Spheres(points, 1), backend="cpu"))
+    assert np.array_equal(toy.get(found), expected)
 
 
 def test_cuda_takes_no_threads():
