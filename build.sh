@@ -20,6 +20,8 @@ Usage: ./build.sh TASK
   test [OPTION...]   run the everyday tests; options go to ctest
   peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
   python-peers [...] time the Python package beside SciPy, vesin and Warp
+  figures [PART...]  measure the manual's figures, and write them into it; try --help
+  reference          generate the API reference, in build/reference
   bundle [FOLDER]    pack the command and the tests for a machine that has only a GPU driver
   packages NAME...   install those of these Debian packages that are missing
 
@@ -55,6 +57,15 @@ build_with_tests() {
     cmake --build "$build" --parallel "$jobs"
 }
 
+# The arguments are CMake's targets.
+build_with_peers() {
+    local peer_packages
+    mapfile -t peer_packages <"$root/tests/peers/packages.txt"
+    install_missing "${test_packages[@]}" "${peer_packages[@]}"
+    cmake -S "$root" -B "$build" -DNPR_BUILD_TESTS=ON -DNPR_BUILD_PEERS=ON
+    cmake --build "$build" --parallel "$jobs" --target "$@"
+}
+
 run_demo() {
     install_missing "${demo_packages[@]}"
     cmake -S "$root" -B "$build"
@@ -71,13 +82,7 @@ run_tests() {
 
 # Only the tables go to standard output.
 run_peers() {
-    local peer_packages
-    mapfile -t peer_packages <"$root/tests/peers/packages.txt"
-    {
-        install_missing "${test_packages[@]}" "${peer_packages[@]}"
-        cmake -S "$root" -B "$build" -DNPR_BUILD_TESTS=ON -DNPR_BUILD_PEERS=ON
-        cmake --build "$build" --parallel "$jobs" --target nearpairs_peers
-    } >&2
+    build_with_peers nearpairs_peers >&2
     "$build/tests/peers/nearpairs_peers" "$@"
 }
 
@@ -93,6 +98,24 @@ run_python_peers() {
         "$build/nearpairs" "$@"
 }
 
+measure_figures() {
+    build_with_peers all
+    install_missing lammps python3-venv
+    python3 -m venv "$build/peers-venv"
+    "$build/peers-venv/bin/pip" install --quiet scipy vesin warp-lang
+    PYTHONPATH=$build/python "$build/peers-venv/bin/python" -B "$root/tools/figures/figures.py" \
+        "$build" "$@"
+}
+
+generate_reference() {
+    install_missing "${demo_packages[@]}" doxygen python3-venv
+    cmake -S "$root" -B "$build"
+    cmake --build "$build" --parallel "$jobs" --target nearpairs_cli nearpairs_python
+    python3 -m venv "$build/venv"
+    "$build/venv/bin/pip" install --quiet numpy pdoc
+    PDOC=$build/venv/bin/pdoc "$root/tools/reference/generate.sh" "$build"
+}
+
 pack_bundle() {
     build_with_tests
     "$root/tools/gpu-bundle/pack.sh" "$build" "${1:-$build/gpu-bundle}"
@@ -103,6 +126,8 @@ demo) run_demo ;;
 test) run_tests "${@:2}" ;;
 peers) run_peers "${@:2}" ;;
 python-peers) run_python_peers "${@:2}" ;;
+figures) measure_figures "${@:2}" ;;
+reference) generate_reference ;;
 bundle) pack_bundle "${@:2}" ;;
 packages) install_missing "${@:2}" ;;
 -h | --help) usage ;;

@@ -91,7 +91,10 @@ def contest(systems, points, frames):
     verdicts = [
         f"{ms / best[0]:.2f}x" if is_right[k] else "wrong pairs" for k, ms in enumerate(best)
     ]
-    return [f"{ms:,.0f} ({verdict})" for ms, verdict in zip(best, verdicts, strict=True)]
+    return [
+        f"{ms:,.{0 if ms >= 100 else 1 if ms >= 1 else 3}f} ({verdict})"
+        for ms, verdict in zip(best, verdicts, strict=True)
+    ]
 
 
 def main():

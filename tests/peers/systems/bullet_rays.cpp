@@ -1,4 +1,4 @@
-// First hits in Bullet's btDbvt, with the ray-sphere test of docs/queries.md at the leaves.
+// First hits in Bullet's btDbvt, with the ray-sphere test of docs/rules.md at the leaves.
 #include "system.hpp"
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
