@@ -13,7 +13,7 @@
  *     spheres:  (dx*dx + dy*dy) + dz*dz <= (ra + rb) * (ra + rb)
  *     boxes:    min_a <= max_b and min_b <= max_a on every axis
  * A subnormal input counts as zero, and a radius below 2^-39 (2^-450 in float64) as that value.
- * docs/simulations.md has the rule for periodic worlds. */
+ * docs/rules.md has the rules for periodic worlds and queries. */
 #ifndef NEARPAIRS_H
 #define NEARPAIRS_H
 
@@ -87,7 +87,8 @@ typedef enum npr_simd {
 } npr_simd;
 
 /* Where host memory comes from. Give both functions or neither. `allocate` returns NULL on
- * failure; `alignment` is a power of two, at most 4096. `release` gets the size allocated. */
+ * failure; `alignment` is a power of two, at most 4096. `release` gets the size allocated. The
+ * allocator supplies all but a driver's own memory and pinned staging. */
 typedef struct npr_allocator {
     void *(*allocate)(void *user, size_t bytes, size_t alignment);
     void (*release)(void *user, void *memory, size_t bytes);
@@ -95,14 +96,17 @@ typedef struct npr_allocator {
 } npr_allocator;
 
 /* The caller's job system, for the C path to use in place of threads of its own. Both functions are
- * called on the thread that called the library. */
+ * called on the thread that called the library. For each stage, the library enqueues up to
+ * `threads` - 1 tasks, works itself, and then finishes each. One that starts late finds its work
+ * done. The job system's threads must round to nearest. */
 typedef struct npr_task_system {
     /* Arranges one call of `task(data)`, on any thread, and returns a handle for `finish`. Or makes
      * that call itself, and returns NULL. A task never waits for another, and needs 128 KB of
      * stack.
      */
     void *(*enqueue)(void *user, void (*task)(void *data), void *data);
-    /* Returns once that call has returned. */
+    /* Returns once that call has returned. If the library is called from a job, it should run
+     * waiting tasks, and not just block. */
     void (*finish)(void *user, void *handle);
     void *user;
 } npr_task_system;
@@ -120,11 +124,12 @@ typedef struct npr_context_options {
      * discrete GPU before an integrated one, and that before any other device. */
     const char *device;
     /* The most bytes that the buffers of all sets and searches hold, on the host and the device
-     * together. Zero means no limit. */
+     * together. Zero means no limit. It leaves out 96 KiB for each thread, and outgrown buffers
+     * that queued work still holds. */
     uint64_t memory_limit;
     npr_allocator allocator;
-    /* Overrides for the tuning table, as "name=value,name=value" (docs/tuning.md). They change
-     * speed, never results. */
+    /* Overrides for the tuning table, as "name=value,name=value" (host/runtime/tuning.h). They
+     * change speed, never results. */
     const char *tuning;
     /* More options for the OpenCL compiler. Those that would loosen the arithmetic, such as
      * -cl-fast-relaxed-math, are left out. */
@@ -132,7 +137,11 @@ typedef struct npr_context_options {
     /* The most threads that the C path works on, the caller's included. With 0 or 1, the library
      * starts none. Otherwise it starts its own when an input is first large enough to gain, unless
      * `tasks` is set, which likewise is used only with 2 or more. Results are the same for any
-     * count. A device ignores both. */
+     * count. A device ignores both.
+     *
+     * The library's threads take no signals, sleep between calls and end with the context. If the
+     * system refuses one, the others do its work. The C path works in the child of a fork that was
+     * made while no call used the context, and starts new threads there. */
     uint32_t threads;
     npr_task_system tasks;
 } npr_context_options;
@@ -149,6 +158,11 @@ NPR_API void npr_context_destroy(npr_context *context);
 /* Makes each search that the context has begun and not finished end early, with NPR_CANCELLED. It
  * does not wait for that, and has no effect on searches that begin later. A cancelled search leaves
  * its sets and its history as they were, and its result has only `tests`, times and memory.
+ *
+ * A scan or a batch ends within the tests of a few entities or queries. On a GPU, that needs a
+ * driver that lets a running kernel see the host's write: otherwise the queued launches finish.
+ * Lists, events and a GPU's sort may run to their end, and updates, kernel builds and single
+ * queries always do.
  *
  * Any thread, signal handler or chunk callback may call it, from the return of npr_context_create
  * until npr_context_destroy is called. NULL is allowed. */
@@ -259,6 +273,8 @@ typedef struct npr_shapes {
      * By default an entity's id is its row. */
     npr_view ids;
 
+    /* A GPU without float64 refuses it with NPR_ERROR_UNAVAILABLE, unless the backend is
+     * NPR_BACKEND_AUTO and these are its first shapes, in host memory. */
     npr_type type;
     npr_reach reach;
     /* A periodic world, in which two entities meet by their nearest images. Give its length on each
@@ -267,7 +283,7 @@ typedef struct npr_shapes {
      *
      * Positions may lie outside the cell, up to 2^20 periods from the origin. Without
      * NPR_IMAGES_ALL, every entity's reach to one like itself (a box's side) must be under half the
-     * cell's width. docs/simulations.md has the other limits. */
+     * cell's width. docs/limits.md has the other limits. */
     double periods[3];
     double lattice[3][3];
     npr_images images;
@@ -302,7 +318,7 @@ typedef struct npr_shapes {
 
 /* ---- Queries: what to ask of a set ---------------------------------------------------------- */
 
-/* docs/queries.md has the rule that decides each. Rays and frusta need an open world. */
+/* docs/rules.md has the rule that decides each. Rays and frusta need an open world. */
 typedef enum npr_query_kind {
     NPR_QUERY_SPHERE = 1,    /* The entities that overlap a sphere. */
     NPR_QUERY_BOX = 2,       /* The entities that overlap a box. */
@@ -321,7 +337,9 @@ typedef enum npr_depth {
 #define NPR_MAX_PLANES 32
 
 /* A batch of queries of one kind, in host memory or, as nearpairs_cl.h describes, on a device.
- * Points are views as in npr_shapes, and a kind takes only the members that name it. */
+ * Points are views as in npr_shapes, and a kind takes only the members that name it. Points,
+ * planes and matrices are finite. A radius or a distance is from 0 to 2^62, or infinite. A ray with
+ * a direction of zero finds what contains its origin. */
 typedef struct npr_queries {
     size_t size;
     npr_query_kind kind;
@@ -454,10 +472,17 @@ typedef enum npr_output {
     NPR_OUTPUT_GROW = 0,   /* Into host memory that the search owns and grows as needed. */
     NPR_OUTPUT_COUNT = 1,  /* Only count them. */
     NPR_OUTPUT_BUFFER = 2, /* Into `buffer`, never past `capacity`. */
-    NPR_OUTPUT_CHUNKS = 3, /* To `on_chunk`, piece by piece, so any number of pairs fits. */
+    /* To `on_chunk`, piece by piece, so any number fits, given room for one pair for each entity.
+     * That takes one pass, but one more scan for each range of rows if they are sorted or are
+     * lists, or there is a margin or `max_pairs`. */
+    NPR_OUTPUT_CHUNKS = 3,
     NPR_OUTPUT_DEVICE = 4, /* Left there: see nearpairs_cl.h and nearpairs_cuda.h. */
     /* Each row's full list to `on_neighbours`. The C path stores none and makes one pass. A list
-     * of over 2,048 makes it call the allocator from that thread, though from one at a time. */
+     * of over 2,048 makes it call the allocator from that thread, though from one at a time. A
+     * device builds the lists in chunks, and the thread that waits makes the calls.
+     *
+     * This, reductions and `max_neighbours` go with no history, queries, `candidates` or
+     * `oriented_by_id`, and gain nothing from a margin. */
     NPR_OUTPUT_NEIGHBOURS = 5
 } npr_output;
 
@@ -479,7 +504,8 @@ typedef struct npr_request {
      * dimensions, type, reach, periods and margin. */
     npr_set *against;
     /* Also find what changed since the last successful search that named this history. The output
-     * must hold all pairs at once, so it is neither NPR_OUTPUT_COUNT nor NPR_OUTPUT_CHUNKS. */
+     * must hold all pairs at once, so it is neither NPR_OUTPUT_COUNT nor NPR_OUTPUT_CHUNKS. The
+     * pairs then come sorted, and sorted half lists have their entries in the same order. */
     npr_history *history;
     /* None of these goes with NPR_OUTPUT_COUNT. */
     npr_lists lists;
@@ -501,7 +527,8 @@ typedef struct npr_request {
      * npr_result.rebuilt, the same request does no work and gives the same arrays. A history sees
      * only the rebuilds. There are no shifts, distances, counts or chunks. On a device, the submit
      * waits for the update's check of the displacements, so the list that it gives is never stale.
-     */
+     * It is also rebuilt after the search has failed or run another request, or another search has
+     * used the history. A set that has no margin, or does without it, rebuilds in every frame. */
     bool candidates;
     /* Within one set, each pair has the lower id as its i, in place of the lower row. So it keeps
      * its direction when rows are reordered. Not with full lists, or chunks of lists or sorted
@@ -515,7 +542,8 @@ typedef struct npr_request {
     /* The output is NPR_OUTPUT_GROW or NPR_OUTPUT_DEVICE, and nothing else is asked for. */
     npr_reduction reduction;
     /* A histogram's bin k has the distances from bin_edges[k] up to bin_edges[k + 1], which only
-     * the last bin includes. There are bin_count + 1 rising edges, and the submit copies them. */
+     * the last bin includes. There are bin_count + 1 rising edges, and the submit copies them.
+     * Only pairs that overlap are counted, so give radii that reach the last edge. */
     uint32_t bin_count;
     const double *bin_edges;
 
@@ -648,7 +676,12 @@ typedef struct npr_set_options {
      * are within this distance of touching, and tests only those until some shape has moved or
      * grown by half of it. Then it starts again by itself, as it does when the count, the filters,
      * the ids or the periods change. The pairs are the same with any margin in [0, 2^60], and a
-     * frame does without one that would reach half a period or take too much memory. */
+     * frame does without one that would reach half a period or take too much memory.
+     *
+     * Too much is a quarter of the memory left or, for counts and chunks, 256 candidates for
+     * each entity, and the margin is tried again 16 updates later. Wrapping a shape into its cell
+     * does not move it. Moving the shapes between host and device memory starts the set again. A
+     * search keeps the candidates of one set, or one pair of sets, so give each its own. */
     double margin;
 } npr_set_options;
 
@@ -744,7 +777,8 @@ typedef struct npr_filter {
 } npr_filter;
 
 /* One shape, of the kind, dimensions, type and world of the set's last update, which may have had a
- * count of zero. A set that was never updated takes 3D float32 spheres. */
+ * count of zero. A set that was never updated takes 3D float32 spheres. For an empty set of boxes,
+ * update it with a count of zero and any pointer in min[0].data. */
 typedef struct npr_entity {
     size_t size;
     double centre[3], radius;
@@ -758,7 +792,8 @@ typedef struct npr_entity {
 } npr_entity;
 
 /* Edits take amortised constant time, and the next query or search sees them. Rows never shift: a
- * removed one stays, with an empty list, until an insert takes it again. An update replaces all.
+ * removed one stays, with an empty list, until an insert takes it again, the last removed first.
+ * Give ids if a history must tell the two apart. An update replaces all.
  *
  * A failed edit changes nothing: an invalid shape gives NPR_ERROR_ENTITY, a row with no entity
  * NPR_ERROR_ARGUMENT, and an unfinished search of the set NPR_ERROR_BUSY. */
@@ -804,7 +839,8 @@ NPR_API npr_status npr_search_wait(npr_search *search, npr_result *result);
 /* Ends the host's part in a submitted search, whose work goes on, so that its set and the search
  * can take the next frame with no poll or wait. It has no result, and never runs again: kernels
  * learn from its summary on the device whether it succeeded. It must be for NPR_OUTPUT_DEVICE, with
- * a capacity and no history, candidates or histogram. */
+ * a capacity and no history, candidates or histogram. A heavy scan is split into no more launches
+ * than in the last frame that was waited for. */
 NPR_API npr_status npr_search_detach(npr_search *search);
 
 /* ---- Histories: contacts from frame to frame ------------------------------------------------ */

@@ -84,7 +84,8 @@ NPR_API npr_status npr_cl_set_order(npr_set *set, cl_mem rows, size_t offset);
 
 /* A kernel can loop over an entity's neighbours straight from a set's index, with no search and
  * nothing stored. They are those of the set's full lists, in no order. The set must have been
- * created with NPR_METHOD_GRID and no margin. docs/frame-loop.md has an example.
+ * created with NPR_METHOD_GRID and no margin. docs/opencl.md has an example. One work-item walks
+ * a whole list, and nothing cancels it or splits its launch.
  *
  * The source defines the following, and otherwise only names that begin with npr_ or NPR_:
  *

@@ -1,11 +1,22 @@
 /* nearpairs on the caller's CUDA stream: shapes that are already on a GPU, and pairs that stay
  * there. It needs no CUDA header. The driver and NVRTC, both of CUDA 12 or later, are opened at run
- * time: see docs/cuda.md.
+ * time, and docs/cuda.md has an example. NVRTC is the newest that the driver can run, and only 12
+ * below compute capability 7.5. It is sought among the loaded libraries, on the library path, and
+ * under $CUDA_HOME, $CUDA_PATH and /usr/local/cuda.
+ *
+ * The GPU needs the stream-ordered allocator. NPR_KERNELS_CPU and `build_options` are refused.
+ * Calls leave the thread's current CUDA context as it was. CUDA does not survive a fork.
  *
  * Put a device pointer in the `buffer` of every npr_view, in place of `data`. It is read by kernels
  * that npr_set_update puts on the stream, so later work on that stream may overwrite it. Ask for
  * NPR_OUTPUT_DEVICE to leave the pairs on the device: after the submit, a kernel can read them with
  * no wait on the host. Queries may be on the device too, as nearpairs_cl.h describes.
+ *
+ * A buffer is device, managed or pinned memory. Only the first and the last value of a view are
+ * checked, and a gap between them faults the CUDA context. Order other streams that write the
+ * shapes or read the results with cudaStreamWaitEvent. Outgrown pinned staging is freed by the next
+ * call that waits, which then waits for the GPU's other streams too. A poll that copies to an
+ * NPR_OUTPUT_BUFFER that is not pinned waits for the stream.
  *
  * Graphs. While the stream is being captured, npr_set_update and npr_search_submit only add to the
  * graph, and the search is detached as by npr_search_detach. The shapes must be on the device, and
@@ -13,7 +24,9 @@
  * histogram. Nothing can be allocated then, so first run the same frame outside the capture. The
  * graph is valid until its set or search is destroyed, or grows for a larger frame. A replay does
  * not tell the host, so update the set again before you search it outside the graph. Destroy
- * nothing during a capture, since that waits for the stream. */
+ * nothing during a capture, since that waits for the stream. Calls that wait are refused then, as
+ * are `candidates`. Each replay reads the shapes anew, with the count, addresses, periods and
+ * request that were captured. It cannot be cancelled, and has no stage times. */
 #ifndef NEARPAIRS_CUDA_H
 #define NEARPAIRS_CUDA_H
 
@@ -36,7 +49,7 @@ NPR_API npr_status npr_cuda_device_describe(uint32_t index, npr_device_info *inf
  * is the legacy default stream of the thread's current CUDA context or, if there is none, of the
  * primary context of device 0. The options name no device and no other backend.
  *
- * npr_context_create with NPR_BACKEND_CUDA makes a stream of its own, in the device's primary
+ * npr_context_create with NPR_BACKEND_CUDA makes a non-blocking stream, in the device's primary
  * context, which is the one that the CUDA runtime and Python's frameworks use. */
 NPR_API npr_status npr_cuda_context_create(npr_cuda_stream stream,
                                            const npr_context_options *options,

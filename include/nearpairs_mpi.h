@@ -29,7 +29,11 @@ extern "C" {
 typedef struct npr_mpi_context npr_mpi_context;
 
 /* Collective. The context talks on its own duplicate of `comm`. Either options may be NULL, and may
- * differ from rank to rank. Unless they name a device, the ranks of a node take its GPUs in turn.
+ * differ from rank to rank. Unless they name a device, the ranks of a node take its GPUs in turn:
+ * the strongest, and those of its platform and kind with at least half its compute units, or with
+ * NPR_BACKEND_CUDA from device 0 on. Only on the strongest does NPR_BACKEND_AUTO leave a GPU that
+ * fails or lacks float64. `memory_limit` covers a rank's sets and searches, and not this layer's
+ * arrays. Threads work only on the searches.
  *
  * On failure `*context` still holds the message and must still be destroyed; it is NULL only if
  * the context itself could not be allocated. */

@@ -76,6 +76,9 @@ if(NOT NPR_SANITIZE)
         ENVIRONMENT CK_INCLUDE_TAGS=neighbourhoods NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)
     add_subdirectory(python)
+    add_suite_run(manual ENVIRONMENT "CC=${CMAKE_C_COMPILER}" "NEARPAIRS_BUILD=${PROJECT_BINARY_DIR}"
+        COMMAND "${Python3_EXECUTABLE}" -B -m pytest -p no:cacheprovider -q
+            "${CMAKE_CURRENT_SOURCE_DIR}/manual")
 endif()
 
 # llvmpipe compiles at every launch, so it gets one suite.

@@ -1,4 +1,4 @@
-/* Validating queries, and writing them as the rules of docs/queries.md see them. Numbers pass
+/* Validating queries, and writing them as the rules of docs/rules.md see them. Numbers pass
  * through doubles, which hold either type exactly. */
 #include "long_boxes.h"
 #include "platform/host_group.h"

@@ -87,7 +87,7 @@ target_link_libraries(nearpairs_commands PUBLIC
     nearpairs_readers nearpairs_scenes nearpairs_static PkgConfig::JANSSON Threads::Threads
     ${CMAKE_DL_LIBS})
 
-add_executable(nearpairs_cli main.c)
+add_executable(nearpairs_cli main.c help_notes.c)
 target_link_libraries(nearpairs_cli PRIVATE nearpairs_commands)
 set_target_properties(nearpairs_cli PROPERTIES
     OUTPUT_NAME nearpairs

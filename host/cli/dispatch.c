@@ -30,6 +30,7 @@ static void print_help(const program *self, const command *which)
         for (size_t i = 0; scene_at(i); i++)
             printf("  %-13s%s\n", scene_at(i)->name, scene_at(i)->summary);
     }
+    for (const char *const *note = which->notes; *note; note++) printf("\n%s", *note);
     printf("\nExample: %s %s %s\n", self->name, which->name, which->example);
 }
 

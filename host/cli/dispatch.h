@@ -11,6 +11,7 @@ typedef struct command {
     const char *example;
     unsigned groups;
     bool (*run)(const options *chosen, failure *why);
+    const char *const *notes; /* Paragraphs for --help, up to a NULL. */
 } command;
 
 typedef struct program {

@@ -14,7 +14,8 @@
 #define LEAF_CROWD 25    /* The entities in the space that a leaf's centres spread over. */
 #define FARTHEST 0x1p500 /* Stands in for infinity, so that sides and distances are numbers. */
 
-/* In the time of one of a grid's tests. docs/methods.md has the scenes that they were fitted to. */
+/* In the time of one of a grid's tests. They were fitted on the C path with AVX-512, to cubes,
+ * plates and rods in 2D and 3D, of 1,000 to 1M boxes. No GPU has checked them. */
 typedef struct {
     double per_entity, per_test;
 } Cost;

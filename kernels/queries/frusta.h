@@ -1,4 +1,4 @@
-/* The rule for frusta (docs/queries.md), and its bound for a node. */
+/* The rule for frusta (docs/rules.md), and its bound for a node. */
 #ifndef NPR_FRUSTA_H
 #define NPR_FRUSTA_H
 

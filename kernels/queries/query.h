@@ -30,7 +30,7 @@ typedef struct {
     bool is_mixed;   /* It casts a sphere at boxes, or a box at spheres. */
 } Query;
 
-/* Zero for what is under TINY: z() in the rules of docs/queries.md. */
+/* Zero for what is under TINY: z() in the rules of docs/rules.md. */
 FUNCTION Reals zeroed(Reals values)
 {
     return choose_reals(at_most(splat(TINY), magnitude(values)), values, splat(0));

@@ -1,4 +1,4 @@
-/* The rules for sphere, box and nearest queries (docs/queries.md), and their bounds for nodes. */
+/* The rules for sphere, box and nearest queries (docs/rules.md), and their bounds for nodes. */
 #ifndef NPR_RANGES_H
 #define NPR_RANGES_H
 

@@ -1,4 +1,4 @@
-/* The rule for rays and casts (docs/queries.md), and a quick bound that it never undercuts. */
+/* The rule for rays and casts (docs/rules.md), and a quick bound that it never undercuts. */
 #ifndef NPR_RAYS_H
 #define NPR_RAYS_H
 

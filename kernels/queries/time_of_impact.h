@@ -1,4 +1,4 @@
-/* When one moving shape first touches another (docs/queries.md). Their Minkowski difference is a
+/* When one moving shape first touches another (docs/rules.md). Their Minkowski difference is a
  * box with rounded edges, and they touch when a ray from the origin, along their relative velocity,
  * is in it. Swapping the shapes negates every number, so it gives the same time to the last bit.
  *

@@ -1,4 +1,4 @@
-# libFuzzer targets for the command's readers. docs/files.md says how to run them.
+# libFuzzer targets for the command's readers. docs/testing.md says how to run them.
 
 if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
     message(FATAL_ERROR "NPR_BUILD_FUZZERS needs clang: configure with -DCMAKE_C_COMPILER=clang")

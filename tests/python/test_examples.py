@@ -8,12 +8,17 @@ from pathlib import Path
 import pytest
 from nearpairs import _once
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
-*EXAMPLES, ANALYSIS = re.findall(r"```pycon\n(.*?)```", MANUAL, re.DOTALL)
+
+def examples_in(page):
+    text = (Path(__file__).parents[2] / page).read_text(encoding="utf-8")
+    return re.findall(r"```pycon\n(.*?)```", text, re.DOTALL)
+
+
+*EXAMPLES, ANALYSIS = examples_in("docs/python.md")
 
 
 def check(example):
-    test = doctest.DocTestParser().get_doctest(example, {}, "python.md", None, 0)
+    test = doctest.DocTestParser().get_doctest(example, {}, "the page", None, 0)
     failed, tried = doctest.DocTestRunner().run(test)
     assert tried and not failed
 
@@ -25,6 +30,11 @@ def test_docstrings():
 
 def test_the_manual():
     check("\n".join(EXAMPLES))
+
+
+@pytest.mark.parametrize("page", ["README.md"])
+def test_another_page(page):
+    check("\n".join(examples_in(page)))
 
 
 def test_the_manuals_analysis(tmp_path, monkeypatch):

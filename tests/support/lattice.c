@@ -49,7 +49,7 @@ lattice lattice_of(const scene *s)
     return l;
 }
 
-/* One pass of the reduction that docs/queries.md states. */
+/* One pass of the reduction that docs/rules.md states. */
 static bool shorten_edges(double edges[3][3])
 {
     bool changed = false;

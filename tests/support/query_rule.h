@@ -1,4 +1,4 @@
-/* The rules of docs/queries.md, stated apart from the library and sharing no code with it.
+/* The rules of docs/rules.md, stated apart from the library and sharing no code with it.
  * A box that spans over two widths of a triclinic cell is left to api/query_lattices.c. */
 #ifndef TESTS_QUERY_RULE_H
 #define TESTS_QUERY_RULE_H

@@ -1,6 +1,13 @@
 # shellcheck shell=bash disable=SC2154 # run.sh sets `part`, `results` and `is_rehearsal`.
 # Turns what commands printed into the lines of results.jsonl, the part's `outcome` and the summary.
-# docs/testing.md lists the lines.
+#
+# Every line has `part` and `rehearsal`. A timing is a line of `nearpairs bench --json`, whose
+# `is_gpu` says whether it is a GPU's. The others have a `note`:
+#   machine    date, system, processor, cores, and the fields of `nearpairs devices --json`
+#   outcome    the part's outcome and seconds
+#   verified   the fields of `nearpairs verify --json`
+#   suite      name, passed, failed, seconds
+#   failure, unfinished, output, passed over   the name of a test, command or size, and its text
 
 heading="No device was found."
 outcomes=() failures=() timings=() unfinished=0

@@ -83,6 +83,21 @@ Usage: run.sh FOLDER [PART...]   run the parts, all by default, and write FOLDER
 
 Parts: ${all_parts[*]}
 
+  devices     describes the machine, and always runs
+  kernels     compiles into the driver's cache, before the parts that need many
+  verify      compares gas3d at 100M, and every scene at 1M, with the C path
+  tests       runs every suite in every world
+  bench       times every scene at 1M, and the options of a simulation
+  cuda        verifies, times and tests through CUDA, partly under compute-sanitizer
+  candidates  races the tuning values at the top of this script
+  scaling     times gas3d from 1,000 to 100M on the device, on all cores and on one
+  peers       times Bullet's OpenCL broad phases, if the bundle has them
+  slow        runs the tests tagged slow
+
+A time is the median of $frames resident frames, and results for one input must have one checksum.
+Sizes that do not fit are passed over. The exit status is 1 if a part failed or ran out of time.
+
+OCL_ICD_VENDORS               the drivers. By default, also NVIDIA's or AMD's with no ICD file
 NEARPAIRS_TEST_DEVICE         the device, by index or name. The default is the first GPU
 NEARPAIRS_BUNDLE_SECONDS      the time limit of the whole run, now $total_seconds
 NEARPAIRS_BUNDLE_REHEARSAL=1  small sizes and few tests, to try the script without a GPU

@@ -1,4 +1,4 @@
-/* A result is a JSON object, with the fields that docs/command.md lists. The table, the CSV and
+/* A result is a JSON object, with the fields that `bench --help` lists. The table, the CSV and
  * the charts are made from results alone, so a saved run serves as well as a live one. */
 #ifndef NEARPAIRS_RESULT_LINES_H
 #define NEARPAIRS_RESULT_LINES_H

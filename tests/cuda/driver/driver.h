@@ -4,7 +4,11 @@
  * - A stream's commands run only when a call waits for them or polls them.
  * - A stream, event or module can be used only while its own context is current.
  * - Device memory faults when host code touches it, once it is freed, or well past its end.
- * - Fresh memory holds no zeros. */
+ * - Fresh memory holds no zeros.
+ * - A wait, poll or allocation during a capture spoils it.
+ * - A barrier that some threads miss, or a destroyed handle, aborts with the reason.
+ *
+ * NEARPAIRS_TEST_TUNING=group_size=64,team_groups=8 makes long runs on it shorter. */
 #ifndef TESTS_DRIVER_H
 #define TESTS_DRIVER_H
 
