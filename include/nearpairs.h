@@ -213,8 +213,8 @@ NPR_API uint32_t npr_host_cores(void);
 /* ---- Shapes: what the caller has ------------------------------------------------------------ */
 
 /* Where one value of every entity is: entity i's is `offset + i * stride` bytes into `data`.
- * Everything is a multiple of 4 bytes, or of 8 for float64. A stride of zero means tightly packed.
- */
+ * Everything is a multiple of 4 bytes, or of 8 for float64. A stride of zero means tightly packed,
+ * and none is over 2^32. */
 typedef struct npr_view {
     const void *data;
     size_t stride;

@@ -11,6 +11,18 @@ extern "C" {
 namespace
 {
 
+const char NOTES[] =
+    R"(A frame builds the index from nothing, and stores every pair or answer. Its shapes and results are
+in host memory, except in the contest `resident`, where they stay on the device. Each system runs
+each scene in a process of its own, and every frame is compared with the C path's. A cell may say:
+
+  drops N pairs, adds N pairs   The count differs
+  wrong pairs                   Only the checksum differs
+  60 s limit                    No timed frame ended within --limit
+  crashes, fails                A signal ended it, or it reported an error on standard error
+
+The exit status is 1 if any of these happened to nearpairs.)";
+
 // `names` arrives holding every choice, which is also the default.
 void add_list(CLI::App &app, const char *flag, std::vector<std::string> &names, const char *help)
 {
@@ -30,6 +42,7 @@ Options parse_options(int argc, char **argv)
     add_list(app, "--contest", options.contests, "Tables, with commas between; all by default");
     app.add_option("--without", options.left_out, "Leave out systems with any of these in the name")
         ->delimiter(',');
+    app.footer(NOTES);
     app.option_defaults()->always_capture_default();
     app.add_option("--n", options.count, "Entities in each scene, and queries")
         ->check(CLI::Range(uint64_t{2}, NPR_MAX_ENTITIES));

@@ -14,9 +14,9 @@ SECTION = re.compile(r"-{4} (.*?) -+")
 
 
 def escaped(line: str) -> str:
-    """Outside backquotes, Doxygen would take a * b * c for emphasis, and i < j for HTML."""
+    """Outside backquotes, Doxygen would take i < j for HTML."""
     pieces = line.split("`")
-    pieces[::2] = [re.sub(r"[<>&#%@\\]", r"\\\g<0>", s).replace("*", "&#42;") for s in pieces[::2]]
+    pieces[::2] = [re.sub(r"[<>&#%@\\]", r"\\\g<0>", s) for s in pieces[::2]]
     return "`".join(pieces)
 
 
