@@ -1,3 +1,18 @@
+# A copy of this folder also builds on its own, against an installed library:
+#   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX
+cmake_minimum_required(VERSION 3.21)
+
+if(NOT TARGET nearpairs::nearpairs)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build")
+    project(nearpairs_examples LANGUAGES C)
+    set(CMAKE_C_STANDARD 11)
+    set(CMAKE_C_EXTENSIONS OFF)
+    find_package(nearpairs 0.1 REQUIRED)
+    if(TARGET nearpairs::mpi)
+        find_package(MPI COMPONENTS C)
+    endif()
+endif()
+
 # add_example(NAME [LIBRARY...] [SOURCES FILE...]). By default the source is NAME.c.
 function(add_example name)
     cmake_parse_arguments(example "" "" SOURCES ${ARGN})
@@ -5,13 +20,14 @@ function(add_example name)
         set(example_SOURCES ${name}.c)
     endif()
     add_executable(${name} ${example_SOURCES})
-    target_link_libraries(${name} PRIVATE nearpairs::nearpairs ${example_UNPARSED_ARGUMENTS})
+    target_link_libraries(${name} PRIVATE nearpairs::nearpairs ${example_UNPARSED_ARGUMENTS}
+        $<$<BOOL:${UNIX}>:m>)
     target_compile_options(${name} PRIVATE ${NPR_WARNINGS})
 endfunction()
 
 add_example(bouncing)
-add_example(dam_break ${NPR_SYSTEM_LIBRARIES} SOURCES dam_break/on_cpu.c dam_break/experiment.c)
-add_example(dem_friction ${NPR_SYSTEM_LIBRARIES})
+add_example(dam_break SOURCES dam_break/on_cpu.c dam_break/experiment.c)
+add_example(dem_friction)
 add_example(turret)
 
 find_package(Threads)
@@ -25,12 +41,17 @@ find_path(NPR_OPENCL_INCLUDE_DIR CL/cl.h)
 if(NPR_OPENCL_LOADER AND NPR_OPENCL_INCLUDE_DIR)
     add_example(on_device "${NPR_OPENCL_LOADER}")
 
-    set(embed "${PROJECT_SOURCE_DIR}/cmake/embed_program.cmake")
-    add_custom_command(OUTPUT dam_break_kernels.c
-        COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=${CMAKE_CURRENT_SOURCE_DIR}/dam_break/kernels.cl"
-            -DNAME=dam_break_kernels -DOUTPUT=dam_break_kernels.c -P "${embed}"
-        DEPENDS dam_break/kernels.cl dam_break/physics.h "${embed}" VERBATIM)
-    add_example(dam_break_on_device "${NPR_OPENCL_LOADER}" ${NPR_SYSTEM_LIBRARIES}
+    # The text of kernels.cl, with physics.h in place of its include, as a C array.
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+        dam_break/kernels.cl dam_break/physics.h)
+    file(READ dam_break/kernels.cl kernels)
+    file(READ dam_break/physics.h physics)
+    string(REPLACE "#include \"physics.h\"" "${physics}" kernels "${kernels}")
+    string(HEX "${kernels}" bytes)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    file(CONFIGURE OUTPUT dam_break_kernels.c
+        CONTENT "const unsigned char dam_break_kernels[] = {${bytes}0};\n")
+    add_example(dam_break_on_device "${NPR_OPENCL_LOADER}"
         SOURCES dam_break/on_device.c dam_break/experiment.c dam_break_kernels.c)
 
     foreach(example IN ITEMS on_device dam_break_on_device)
@@ -52,7 +73,7 @@ if(NPR_NVCC AND NOT NPR_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
     endif()
 endif()
 
-if(TARGET nearpairs::mpi)
+if(TARGET nearpairs::mpi AND TARGET MPI::MPI_C)
     add_example(across_ranks nearpairs::mpi MPI::MPI_C)
 endif()
 
