@@ -46,7 +46,12 @@ if(NOT DEFINED NAME)
     file(WRITE "${OUTPUT}" "${source}")
     return()
 endif()
-string(HEX "${source}" hex)
-string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
-string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${hex}")
-file(WRITE "${OUTPUT}" "const unsigned char ${NAME}[] = {\n${bytes}0};\n")
+# A literal for each line. A compiler reads those many times faster than an array of numbers.
+string(REGEX REPLACE "([\\\"?])" "\\\\\\1" source "${source}")
+string(REPLACE "\n" "\\n\"\n\"" source "${source}")
+file(WRITE "${OUTPUT}" "#ifdef __GNUC__
+#pragma GCC diagnostic ignored \"-Woverlength-strings\"
+#endif
+const unsigned char ${NAME}[] =
+\"${source}\";
+")
