@@ -22,6 +22,7 @@ Usage: ./build.sh TASK
   python-peers [...] time the Python package beside SciPy, vesin and Warp
   figures [PART...]  measure the manual's figures, and write them into it; try --help
   reference          generate the API reference, in build/reference
+  wheel [FOLDER]     make a manylinux wheel of the Python package (default: build/wheel)
   bundle [FOLDER]    pack the command and the tests for a machine that has only a GPU driver
   packages NAME...   install those of these Debian packages that are missing
 
@@ -116,6 +117,13 @@ generate_reference() {
     PDOC=$build/venv/bin/pdoc "$root/tools/reference/generate.sh" "$build"
 }
 
+make_wheel() {
+    install_missing "${demo_packages[@]}" python3-venv
+    cmake -S "$root" -B "$build"
+    cmake --build "$build" --parallel "$jobs" --target nearpairs_static
+    "$root/tools/wheel/pack.sh" "$build" "${1:-$build/wheel}"
+}
+
 pack_bundle() {
     build_with_tests
     "$root/tools/gpu-bundle/pack.sh" "$build" "${1:-$build/gpu-bundle}"
@@ -128,6 +136,7 @@ peers) run_peers "${@:2}" ;;
 python-peers) run_python_peers "${@:2}" ;;
 figures) measure_figures "${@:2}" ;;
 reference) generate_reference ;;
+wheel) make_wheel "${@:2}" ;;
 bundle) pack_bundle "${@:2}" ;;
 packages) install_missing "${@:2}" ;;
 -h | --help) usage ;;
