@@ -7,6 +7,7 @@ project(nearpairs
     LANGUAGES C)
 
 include(GNUInstallDirs)
+include(cmake/features.cmake)
 include(cmake/options.cmake)
 include(cmake/compiler.cmake)
 

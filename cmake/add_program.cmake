@@ -13,7 +13,6 @@ function(embed_program result name program)
     set(${result} ${name}.c PARENT_SCOPE)
 endfunction()
 
-# The bits of a kernel variant are those of KernelVariant, in host/base/shape_source.h.
 function(compile_host_program name program variant)
     math(EXPR dims "2 + (${variant} & 1)")
     math(EXPR boxes "${variant} >> 1 & 1")
@@ -26,23 +25,44 @@ function(compile_host_program name program variant)
         $<$<C_COMPILER_ID:GNU,Clang,AppleClang,IntelLLVM>:-Wno-psabi>)
 endfunction()
 
+set(device_profiles "")
+if(NPR_WITH_OPENCL)
+    set(device_profiles cpu gpu)
+elseif(NPR_WITH_CUDA)
+    set(device_profiles gpu)
+endif()
+
+# The bits of a kernel variant are those of KernelVariant, in host/base/shape_source.h.
+set(kernel_variants 0 1 2 3 4 5 6 7)
+if(NOT NPR_WITH_2D)
+    list(REMOVE_ITEM kernel_variants 0 2 4 6)
+endif()
+if(NOT NPR_WITH_FLOAT64)
+    list(REMOVE_ITEM kernel_variants 4 5 6 7)
+endif()
+
 # What add_program gathers: objects and sources for the library, and the parts of the tables.
-set(gathered program_objects program_sources declarations device_sources host_programs)
+set(gathered program_objects program_sources declarations device_sources host_programs left_out)
 foreach(result IN LISTS gathered)
     set(${result} "")
 endforeach()
 
-# add_program(NAME [SHAPES none|spheres|boxes] [SCALAR] [GCC_O2])
+# add_program(NAME [SHAPES none|spheres|boxes] [SCALAR] [GCC_O2] [OPTION NPR_WITH_...])
 #
 # The C path gets the program once for each kernel variant and instruction set, except as follows.
 #   SHAPES  It never sees a shape, so one variant serves all. Or it sees only this kind.
 #   SCALAR  It has one lane, so the portable code serves every instruction set.
 #   GCC_O2  Its loops are vectors already, so GCC's -O3 would only make it slow to compile.
+#   OPTION  With this one of cmake/features.cmake off, it is left out, and preparing it fails.
 function(add_program program)
-    cmake_parse_arguments(PARSE_ARGV 1 is "SCALAR;GCC_O2" SHAPES "")
+    cmake_parse_arguments(PARSE_ARGV 1 is "SCALAR;GCC_O2" "SHAPES;OPTION" "")
     string(TOUPPER PROGRAM_${program} kind)
+    if(is_OPTION IN_LIST NPR_LEFT_OUT)
+        set(left_out "${left_out}    [${kind}] = {\"${program}\", \"${is_OPTION}\"},\n" PARENT_SCOPE)
+        return()
+    endif()
 
-    foreach(profile IN ITEMS cpu gpu)
+    foreach(profile IN LISTS device_profiles)
         set(name npr_${profile}_${program})
         embed_program(source ${name} ${profile}_${program})
         list(APPEND program_sources ${source})
@@ -51,7 +71,7 @@ function(add_program program)
         string(APPEND device_sources "    [${row}][${kind}] = ${name},\n")
     endforeach()
 
-    set(variants 0 1 2 3 4 5 6 7)
+    set(variants ${kernel_variants})
     if(is_SHAPES STREQUAL "none")
         set(variants 0)
     elseif(is_SHAPES STREQUAL "spheres")
@@ -67,13 +87,15 @@ function(add_program program)
     foreach(variant IN LISTS variants)
         foreach(simd IN LISTS instruction_sets)
             set(name npr_${simd}_${program}_${variant})
+            set(options ${${simd}_options})
             if(is_SCALAR)
+                set(options "")
                 set(name npr_${program}_${variant})
             elseif(is_SHAPES STREQUAL "none")
                 set(name npr_${simd}_${program})
             endif()
-            if(simd STREQUAL "portable" OR NOT is_SCALAR)
-                compile_host_program(${name} ${program} ${variant} ${${simd}_options} ${level})
+            if(NOT TARGET ${name})
+                compile_host_program(${name} ${program} ${variant} ${options} ${level})
                 list(APPEND program_objects $<TARGET_OBJECTS:${name}>)
                 string(APPEND declarations "extern const HostProgram ${name};\n")
             endif()

@@ -1,7 +1,6 @@
 # Sets instruction_sets to those that the C path is built for, and NAME_options for each.
 # host/runtime/host/instruction_sets.c asks the processor for these same extensions.
 
-set(instruction_sets portable)
 set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # There GCC spills wide vectors with aligned moves, to a stack that it aligns to only 16 bytes.
@@ -18,7 +17,11 @@ check_c_source_compiles([[
     #endif
     int main(void) { return __builtin_cpu_supports("avx512vl"); }
 ]] NPR_HAS_X86_VARIANTS)
-set(NPR_VECTOR_VARIANTS "avx2;avx512" CACHE STRING "The C path's variants to build on x86-64")
+
+set(instruction_sets "")
 if(NPR_HAS_X86_VARIANTS)
-    list(APPEND instruction_sets ${NPR_VECTOR_VARIANTS})
+    set(instruction_sets ${NPR_VECTOR_VARIANTS})
+endif()
+if(NPR_WITH_PORTABLE OR NOT instruction_sets)
+    list(PREPEND instruction_sets portable)
 endif()

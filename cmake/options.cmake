@@ -1,12 +1,19 @@
-# What to build. Inside another project, the default is the library alone.
+# What to build. Inside another project, or with NPR_MINIMAL, the default is the library alone.
 
-set(tests_by_default OFF)
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
         set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
     endif()
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
+set(programs_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT NPR_MINIMAL)
+    set(programs_by_default ON)
+endif()
+
+set(tests_by_default OFF)
+if(programs_by_default AND NOT NPR_LEFT_OUT)
     find_package(PkgConfig QUIET)
     if(PKG_CONFIG_FOUND)
         pkg_check_modules(CHECK QUIET check)
@@ -18,17 +25,24 @@ if(PROJECT_IS_TOP_LEVEL)
     endif()
 endif()
 
-# The command needs POSIX.
+# The command and the MPI layer need POSIX.
 set(command_by_default OFF)
-if(PROJECT_IS_TOP_LEVEL AND UNIX)
-    set(command_by_default ON)
+set(mpi_by_default OFF)
+if(UNIX AND NOT NPR_MINIMAL)
+    set(command_by_default ${PROJECT_IS_TOP_LEVEL})
+    set(mpi_by_default ON)
 endif()
 
 option(NPR_BUILD_COMMAND "Build the nearpairs command" ${command_by_default})
-option(NPR_BUILD_MPI "Build the MPI layer, if MPI is found" ${UNIX})
-option(NPR_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(NPR_BUILD_MPI "Build the MPI layer, if MPI is found" ${mpi_by_default})
+option(NPR_BUILD_EXAMPLES "Build the examples" ${programs_by_default})
 option(NPR_BUILD_TESTS "Build the tests, which need Check" ${tests_by_default})
 option(NPR_BUILD_PEERS "With the tests, build the benchmark against other libraries" OFF)
 option(NPR_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(NPR_WERROR "Treat compiler warnings as errors" OFF)
 set(NPR_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
+
+if(NPR_BUILD_TESTS AND NPR_LEFT_OUT)
+    list(JOIN NPR_LEFT_OUT ", " names)
+    message(FATAL_ERROR "The tests need the whole library. Turn NPR_BUILD_TESTS off, or on: ${names}")
+endif()

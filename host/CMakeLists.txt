@@ -7,6 +7,9 @@ add_library(nearpairs_internal INTERFACE)
 target_include_directories(nearpairs_internal INTERFACE
     . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/kernels")
 target_compile_options(nearpairs_internal INTERFACE ${NPR_WARNINGS})
+foreach(option IN LISTS NPR_LEFT_OUT)
+    target_compile_definitions(nearpairs_internal INTERFACE ${option}=0)
+endforeach()
 
 function(add_library_part name)
     add_library(${name} OBJECT ${ARGN})
@@ -15,10 +18,30 @@ function(add_library_part name)
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 endfunction()
 
+include(../cmake/instruction_sets.cmake)
+include(../cmake/add_program.cmake)
+include(programs.cmake)
+configure_file(runtime/built_programs.c.in built_programs.c @ONLY)
+
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/resources.c)
+file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c)
+
+# `public_source` is the one in runtime/`name` that defines functions of the API.
+macro(add_device_runtime name option public_source)
+    if(${option})
+        file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/${name}/*.c)
+        embed_program(iterator npr_${name}_iterator iterator -DHIDE_FOR=${name})
+        list(APPEND sources ${runtime_sources} ${iterator})
+        list(APPEND api_sources "${CMAKE_CURRENT_SOURCE_DIR}/runtime/${name}/${public_source}")
+    else()
+        list(APPEND api_sources runtime/left_out/${name}.c)
+    endif()
+endmacro()
+add_device_runtime(opencl NPR_WITH_OPENCL devices.c)
+add_device_runtime(cuda NPR_WITH_CUDA cuda_devices.c)
+
 # On Windows, the sources that define the API are compiled again for the DLL. With dllexport in the
 # static library, whatever linked it would export the API too.
-file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/resources.c runtime/opencl/devices.c
-    runtime/cuda/cuda_devices.c)
 add_library_part(nearpairs_api ${api_sources})
 set(shared_api nearpairs_api)
 if(WIN32)
@@ -32,19 +55,7 @@ file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
 list(REMOVE_ITEM base_sources ${api_sources})
 add_library_part(nearpairs_base ${base_sources})
 
-file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c
-    runtime/opencl/*.c runtime/cuda/*.c)
 list(REMOVE_ITEM sources ${api_sources})
-
-include(../cmake/instruction_sets.cmake)
-include(../cmake/add_program.cmake)
-include(programs.cmake)
-configure_file(runtime/built_programs.c.in built_programs.c @ONLY)
-foreach(language IN ITEMS opencl cuda)
-    embed_program(source npr_${language}_iterator iterator -DHIDE_FOR=${language})
-    list(APPEND sources ${source})
-endforeach()
-
 add_library_part(nearpairs_internals ${sources} ${program_sources} built_programs.c)
 if(NOT instruction_sets STREQUAL "portable")
     set_property(SOURCE runtime/host/instruction_sets.c PROPERTY COMPILE_DEFINITIONS NPR_HAS_X86_VARIANTS)

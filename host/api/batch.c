@@ -5,6 +5,7 @@
 
 #include "base/sized_structs.h"
 #include "pipeline/indexing.h"
+#include "runtime/left_out.h"
 
 #define LEAST_ORDERED 4096 /* Fewer queries share too little to repay putting them in order. */
 #define LEAST_SLICE 256    /* Entities. */
@@ -80,6 +81,7 @@ npr_status npr_prepare_batch(npr_search *search, npr_set *set, const npr_request
     Engine *engine = &search->context->engine;
     npr_queries queries;
     Batch batch;
+    TRY(check_queries_are_built(engine));
     TRY(npr_check_set(set));
     TRY(npr_read_struct(message_of(engine), QUERIES, request->queries, &queries));
     Layout layout = set->index.layout;

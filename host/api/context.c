@@ -6,6 +6,7 @@
 #include "runtime/cuda/cuda_runtime.h"
 #include "runtime/host/host.h"
 #include "runtime/host/parallel_for.h"
+#include "runtime/left_out.h"
 #include "runtime/memory.h"
 #include "runtime/opencl/opencl.h"
 
@@ -87,6 +88,7 @@ npr_status npr_open_context(npr_context *context, const npr_context_options *giv
 npr_status npr_admit_variant(npr_context *context, const Source *source)
 {
     Engine *engine = &context->engine;
+    TRY(check_variant_is_built(engine, source->variant));
     if (!(source->variant & VARIANT_FLOAT64) || engine->info.has_float64) return NPR_OK;
     if (!context->may_leave_device || source->on_device || total_of(engine->memory_held)) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE,

@@ -4,6 +4,7 @@
 #include "pipeline/result.h"
 #include "query_checks.h"
 #include "runtime/host/host.h"
+#include "runtime/left_out.h"
 
 #include <inttypes.h>
 
@@ -69,6 +70,7 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     npr_query query;
     Batch batch;
     double record[sizeof(QueryHead) / sizeof(double) + MAX_QUERY_NUMBERS];
+    TRY(check_queries_are_built(engine));
     TRY(npr_check_c_path(set, "a single query"));
     TRY(npr_check_struct(message_of(engine), QUERY, given));
     TRY(npr_read_struct(message_of(engine), QUERY, given, &query));

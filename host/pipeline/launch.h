@@ -3,6 +3,7 @@
 #define NPR_LAUNCH_H
 
 #include "index.h"
+#include "runtime/left_out.h"
 
 #define AS_ARGUMENTS_TYPE(name, FAMILY) typedef struct FAMILY##_ARGUMENTS name##_arguments;
 ALL_KERNELS(AS_ARGUMENTS_TYPE)
@@ -43,6 +44,7 @@ static inline Chain chain_for(Engine *engine, Index *index, npr_stage stage)
 
 static inline npr_status prepare(const Chain *chain, ProgramKind program)
 {
+    TRY(check_program_is_built(chain->engine, program));
     return chain->engine->runtime->prepare(chain->engine, program, chain->variant);
 }
 

@@ -32,9 +32,11 @@
     K(begin_filtering, SEARCH) K(write_measures, LIST) K(clear_lists, LIST) K(count_lists, LIST) \
     K(total_lists, LIST) K(write_offsets, LIST) K(write_lists, LIST)
 
-#define BVH_KERNELS(K) \
+#define BVH_PAIR_KERNELS(K) \
     K(order_items, BVH) K(split_nodes, BVH) K(fit_boxes, BVH) K(open_counters, SEARCH) \
-    K(pair_by_bvh, SEARCH) K(answer_batch, SEARCH) K(measure_lists, LIST)
+    K(pair_by_bvh, SEARCH)
+#define BVH_QUERY_KERNELS(K) K(answer_batch, SEARCH) K(measure_lists, LIST)
+#define BVH_KERNELS(K) BVH_PAIR_KERNELS(K) BVH_QUERY_KERNELS(K)
 
 #define NEIGHBOURHOOD_KERNELS(K) \
     K(clear_histogram, SEARCH) K(visit_neighbourhoods, SEARCH) K(settle_neighbourhoods, SEARCH)

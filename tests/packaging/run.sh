@@ -1,6 +1,7 @@
 #!/bin/bash
-# Usage: run.sh installed|add_subdirectory|fetch_content|without_cmake SOURCE BUILD LIBDIR
+# Usage: run.sh WAY SOURCE BUILD LIBDIR
 # Builds and runs the README's example, and a C++ program, as a user of the library would.
+# The ways are listed at the end.
 set -euo pipefail
 
 way=$1 source=$2 build=$3 libdir=$4
@@ -103,10 +104,57 @@ check_installed() {
     check_pkg_config --static
 }
 
+# A copy, so that the examples can reach nothing else in the source.
+check_examples() {
+    "$CMAKE" --install "$build" --prefix "$prefix"
+    cp -r "$source/examples" "$work/examples"
+    "$CMAKE" -S "$work/examples" -B "$work/built" -DCMAKE_PREFIX_PATH="$prefix" \
+        -DCMAKE_BUILD_TYPE=None -DNPR_NVCC=OFF
+    "$CMAKE" --build "$work/built"
+    diff <(programs_in "$build/examples" | grep -vx on_cuda_stream) <(programs_in "$work/built") ||
+        fail "on their own, the examples are not those of the project's build"
+    expect_output_from "$work/built/bouncing"
+    expect_output_from "$work/built/turret"
+}
+
+programs_in() {
+    find "$1" -name CMakeFiles -prune -o -type f -executable -printf '%P\n' | sort
+}
+
+# Arguments: the static library, and the parts that it leaves out.
+check_features() {
+    local parts=("${@:2}")
+    "$CC" -std=c11 "${strict[@]}" -I"$source/include" "$source/tests/packaging/features.c" "$1" \
+        -lm -lpthread -ldl -o "$work/features"
+    "$work/features" "${parts[@]/#/NPR_WITH_}"
+}
+
+check_minimal() {
+    local parts=(FLOAT64 2D OPENCL CUDA QUERIES NEIGHBOURHOODS) bytes
+    [ "$(uname -m)" != x86_64 ] || parts+=(PORTABLE)
+    "$CMAKE" -S "$source" -B "$work/minimal" -DNPR_MINIMAL=ON -DNPR_WERROR=ON
+    "$CMAKE" --build "$work/minimal"
+    check_features "$work/minimal/libnearpairs.a" "${parts[@]}"
+    "$CC" -I"$source/include" "$work/readme.c" "$work/minimal/libnearpairs.a" -lm -lpthread -ldl \
+        -o "$work/readme"
+    expect_output_from "$work/readme"
+    bytes=$(wc -c <"$work/readme")
+    echo "The README's program has $bytes bytes."
+    [ "$bytes" -le 1000000 ] || fail "a minimal program is larger than 1 MB"
+}
+
+# The parent also picks some parts of the library. The flags are the same for every part.
 check_fast_math_parent() {
-    check_cmake_consumer add_subdirectory CXX "$consumer/main.cpp" -DWITH_FAST_MATH=ON
+    check_cmake_consumer add_subdirectory CXX "$consumer/main.cpp" -DWITH_FAST_MATH=ON \
+        -DNPR_MINIMAL=ON -DNPR_WITH_{CUDA,QUERIES,NEIGHBOURHOODS}=ON
+    check_features "$work/add_subdirectory-CXX/nearpairs/libnearpairs.a" FLOAT64 2D OPENCL
     nm "$work"/add_subdirectory-CXX/nearpairs/libnearpairs.so >"$work/symbols"
     ! grep set_fast_math "$work/symbols" || fail "loading the library would flush subnormals"
+}
+
+check_fetch_content() {
+    check_cmake_consumer fetch_content C "$work/readme.c" -DNPR_WITH_CUDA=OFF
+    check_features "$work/fetch_content-C/_deps/nearpairs-build/libnearpairs.a" CUDA
 }
 
 # Runs the C++ program, with the library's check of its arithmetic compiled under these options.
@@ -139,8 +187,10 @@ check_without_cmake() {
 extract_readme_example
 case $way in
 installed) check_installed ;;
+examples) check_examples ;;
+minimal) check_minimal ;;
 add_subdirectory) check_fast_math_parent ;;
-fetch_content) check_cmake_consumer "$way" C "$work/readme.c" ;;
+fetch_content) check_fetch_content ;;
 without_cmake) check_without_cmake ;;
 *) fail "no way is named $way" ;;
 esac

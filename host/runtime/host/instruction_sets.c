@@ -2,6 +2,7 @@
 
 #include "runtime/built_programs.h"
 #include "runtime/kernel_table.h"
+#include "runtime/left_out.h"
 
 #include <stdio.h>
 
@@ -32,17 +33,31 @@ static npr_simd widest_here(void)
     return NPR_SIMD_PORTABLE;
 }
 
+static bool is_built(npr_simd simd)
+{
+    return npr_host_program(simd, PROGRAM_COMMON, 0) != NULL;
+}
+
 npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
 {
     static const char *const names[] = {
         [NPR_SIMD_PORTABLE] = "portable", [NPR_SIMD_AVX2] = "AVX2", [NPR_SIMD_AVX512] = "AVX-512"};
     npr_simd simd = asked ? asked : widest_here();
-    while (!asked && simd > NPR_SIMD_PORTABLE && !npr_host_program(simd, PROGRAM_COMMON, 0)) simd--;
-    if (simd > widest_here() || !npr_host_program(simd, PROGRAM_COMMON, 0))
-        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor or build has no %s",
+    while (!asked && simd > NPR_SIMD_PORTABLE && !is_built(simd)) simd--;
+    if (simd == NPR_SIMD_PORTABLE && !is_built(simd))
+        return refuse_left_out(engine, "portable variant", "NPR_WITH_PORTABLE");
+    if (!is_built(simd)) {
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE,
+                    "this build of the library has no %s, which needs x86-64 and a place in the "
+                    "CMake option NPR_VECTOR_VARIANTS",
                     names[simd]);
-    engine->info = (npr_device_info){
-        .compute_units = 1, .has_float64 = true, .backend = NPR_BACKEND_CPU, .simd = simd};
+    }
+    if (simd > widest_here())
+        return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor has no %s", names[simd]);
+    engine->info = (npr_device_info){.compute_units = 1,
+                                     .has_float64 = NPR_WITH_FLOAT64,
+                                     .backend = NPR_BACKEND_CPU,
+                                     .simd = simd};
     snprintf(engine->info.name, sizeof engine->info.name, "C path, %s", names[simd]);
     return NPR_OK;
 }

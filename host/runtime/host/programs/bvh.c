@@ -1,6 +1,7 @@
 #include "programs/cpu_bvh.cl"
 
 #include "runtime/host/host_program.h"
+#include "runtime/left_out.h"
 
 _Static_assert(sizeof(Node) == NODE_BYTES(DIMS, sizeof(Real)), "the host knows a node's size");
 
@@ -48,4 +49,9 @@ static void validate(Plan *plan, const void *shape, uint32_t row)
     admit_shapes(plan, &shapes, row);
 }
 
-const HostProgram PROGRAM = {{BVH_KERNELS(AS_ENTRY)}, {answer_one, validate}};
+/* The compiler drops the code that no entry names. */
+#define IF_QUERIES(function) (NPR_WITH_QUERIES ? (function) : NULL)
+#define AS_QUERY_ENTRY(name, FAMILY) [KERNEL_##name] = IF_QUERIES(run_##name),
+
+const HostProgram PROGRAM = {{BVH_PAIR_KERNELS(AS_ENTRY) BVH_QUERY_KERNELS(AS_QUERY_ENTRY)},
+                             {IF_QUERIES(answer_one), validate}};
