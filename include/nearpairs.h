@@ -168,6 +168,10 @@ NPR_API void npr_context_destroy(npr_context *context);
  * until npr_context_destroy is called. NULL is allowed. */
 NPR_API void npr_context_cancel(npr_context *context);
 
+/* Ends the threads that the context has started, and keeps all else. It starts them again when an
+ * input is next large enough. NULL is allowed. */
+NPR_API void npr_context_end_threads(npr_context *context);
+
 /* Why the last failed call on this context or its objects failed, with the compiler's log after a
  * failed kernel build. Never NULL, and valid until the next call. `context` may be NULL. */
 NPR_API const char *npr_message(const npr_context *context);

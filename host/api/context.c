@@ -145,6 +145,11 @@ void npr_context_cancel(npr_context *context)
     if (context) atomic_fetch_add(&context->engine.cancels, 1);
 }
 
+void npr_context_end_threads(npr_context *context)
+{
+    if (context) npr_end_threads(&context->engine);
+}
+
 npr_status npr_context_describe(npr_context *context, npr_device_info *info)
 {
     TRY(check_context(context));

@@ -23,6 +23,7 @@ WORDS = {
     "BACKEND": _native.BACKENDS,
     "METHOD": _native.METHODS,
     "REACH": _native.REACHES,
+    "IMAGES": _native.IMAGES,
     "DEPTH": _native.DEPTHS,
 }
 

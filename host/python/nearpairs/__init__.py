@@ -1,8 +1,9 @@
 """Every overlapping pair among millions of spheres or boxes, on a GPU or a CPU.
 
-`pairs` and `neighbours` do one frame in one call. An `Index` keeps its memory from frame to frame,
-keeps a Verlet list, reports the contacts that began and ended, counts and bins pairs without storing
-them, and answers range, nearest, ray and frustum queries.
+`pairs`, `neighbours` and `graph` do one frame in one call. An `Index` keeps its memory from frame to
+frame, keeps a Verlet list, reports the contacts that began and ended, counts and bins pairs without
+storing them, and answers range, nearest, ray and frustum queries. `neighbor_list` and `radius_graph`
+stand in for those of ASE and PyTorch Geometric.
 
 ## Arrays and errors
 
@@ -32,23 +33,24 @@ them, and answers range, nearest, ray and frustum queries.
 - With the backend "auto" or "cuda", they are searched on their device, and results are their
   framework's. With another backend, a `device` or the sweep, they are copied to the host and results
   are NumPy's. So are tensors on several devices or on another kind, and those of a library without
-  `from_dlpack` and `asarray`.
+  `from_dlpack` and `asarray`. A graph goes back to its input's framework and device from anywhere.
 - An index's first shapes settle its device. One that is not on CUDA copies later tensors to the host,
   and one on another GPU refuses them.
 - A search follows the work on the framework's current stream, and Ctrl-C first waits for that.
 - The framework converts types other than float32 and float64, and packs strides that are not positive.
 - Radii, filters and ids are each one number or a tensor on the same device. Checking the range of
   64-bit filters and of signed ids takes a further wait.
-- Queries, `cutoff` and `periodic` are copied to the host. With a framework that predates DLPack 1.0,
+- Queries, cutoffs and cells are copied to the host. With a framework that predates DLPack 1.0,
   copy them yourself. `chunks` and `to_sparse` copy results there.
 - Without `jax_enable_x64`, JAX's results have 32 bits, a `histogram` takes under 2**31 pairs, and
   coordinates must be floats. JAX compiles a copy for each new length of result.
-- `pairs` and `neighbours` keep the library's buffers for the next call, up to 256 MiB.
 """
 
+from ._drop_ins import neighbor_list, radius_graph
+from ._graph import Graph
 from ._index import Index
 from ._native import library as _library
-from ._once import neighbours, pairs
+from ._once import graph, neighbours, pairs
 from ._queries import Filters
 from ._results import Contacts, Hits, Neighbours
 from ._shapes import Boxes, Spheres
@@ -59,11 +61,15 @@ __all__ = [
     "Candidates",
     "Contacts",
     "Filters",
+    "Graph",
     "Hits",
     "Index",
     "Neighbours",
     "Spheres",
+    "graph",
+    "neighbor_list",
     "neighbours",
     "pairs",
+    "radius_graph",
 ]
 __version__: str = _library.npr_version().decode()

@@ -1,6 +1,7 @@
 """Between NumPy's arrays and the library's views and results."""
 
 import ctypes
+import sys
 from contextlib import nullcontext, suppress
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dlpack
-from ._frameworks import home_of
+from ._frameworks import detached, home_of
 from ._native import MAX_BINS, MAX_ENTITIES, MAX_EXCLUSIONS, View
 
 Array = NDArray[Any]
@@ -23,7 +24,7 @@ _ROWS_AT_ONCE = 2**20  # Signal handlers run only between two copies.
 def check_kind(name: str, dtype: np.dtype[Any], size: int, kinds: str) -> None:
     """Refuses values that are of none of NumPy's `kinds`."""
     if dtype.kind not in kinds and size:
-        wanted = "real numbers" if "f" in kinds else "integers"
+        wanted = {"f": "real numbers", "b": "bools"}.get(kinds[0], "integers")
         raise ValueError(f"{name} must hold {wanted}, not {dtype}: convert it first")
 
 
@@ -72,7 +73,7 @@ def check_keys(least: int, greatest: int) -> None:
 
 def _from_tensor(name: str, tensor: Any) -> Array:
     """Its own conversion comes first, since that may cover more, such as a sharded array."""
-    tensor = _dlpack.detached(tensor)
+    tensor = detached(tensor)
     if hasattr(tensor, "__array__"):
         with suppress(TypeError, RuntimeError):
             array = np.asarray(tensor)
@@ -85,6 +86,8 @@ def _from_tensor(name: str, tensor: Any) -> Array:
 
 def numbers(name: str, given: ArrayLike, kinds: str = "fiu") -> Array:
     """An array of one of NumPy's `kinds`, which shares the memory of `given` if it can."""
+    if type(given) is np.ndarray and given.dtype.kind in kinds:
+        return given
     if hasattr(given, "__dlpack_device__") and not isinstance(given, np.ndarray):
         given = _from_tensor(name, given)
     if np.ma.is_masked(given):
@@ -123,15 +126,27 @@ def real_type(*arrays: Array | _dlpack.Borrowed) -> RealType:
     return np.float32 if is_narrow else np.float64
 
 
+class _Memory(ctypes.Array[ctypes.c_char]):
+    """As long as any array, since making a type for each length is slow. It keeps `owner` alive."""
+
+    _type_, _length_ = ctypes.c_char, sys.maxsize
+    owner: object
+
+
+def view_at(address: int, shape: int | tuple[int, ...], held: DTypeLike, owner: object) -> Array:
+    """The values at `address`, which must be valid for as long as `owner` lives."""
+    memory: Any = _Memory.from_address(address)
+    memory.owner = owner
+    return np.ndarray(shape, held, memory)
+
+
 def copy_out(
     address: int | None, shape: tuple[int, ...], held: DTypeLike, wanted: DTypeLike
 ) -> Array:
     """An array of its own with the values at `address`, where they have the type `held`."""
-    length = int(np.prod(shape)) * np.dtype(held).itemsize
-    if not length or not address:
+    if not address:
         return np.zeros(shape, wanted)
-    memory = (ctypes.c_char * length).from_address(address)
-    values = np.frombuffer(memoryview(memory), held).reshape(shape)
+    values = view_at(address, shape, held, None)
     if len(values) <= _ROWS_AT_ONCE:
         return values.astype(wanted)
     copy = np.empty(shape, wanted)

@@ -12,6 +12,7 @@ from typing import ClassVar, Literal
 
 from . import _native
 from ._cuda import Stream, load_nvrtc_from_pip
+from ._loans import Lender
 from ._native import library
 from ._worker import Worker
 
@@ -55,6 +56,8 @@ def positive_integer(name: str, value: int, most: int) -> int:
 
 def thread_count(value: int | str) -> int:
     """The library's number for `threads`."""
+    if type(value) is int and 1 <= value <= _native.MAX_THREADS:  # The test of Integral is slow.
+        return value
     if isinstance(value, str) and value == "all":
         return int(library.npr_host_cores())
     most = _native.MAX_THREADS
@@ -81,6 +84,7 @@ class Context:
         """With `threads` of None, it has the allowed cores unless too many others have."""
         self._key = (backend, device, memory_limit)
         self._is_reusable = threads == 1
+        self._has_default_threads = threads is None
         self.threads = threads or self._claim_cores()
         self.memory_limit = memory_limit
         self.handle = c_void_p()
@@ -103,6 +107,9 @@ class Context:
             raise
         if self.stream:
             Context._cuda_process = os.getpid()
+        # A result that owned a search on a device would keep the device's memory and kernels too,
+        # and under a limit it would leave less for the next.
+        self.may_lend = self.backend == "cpu" and not memory_limit
         self.device_bytes: int = info.memory_bytes
         self.leaves_for_float64 = backend == "auto" and device is None and not info.has_float64
 
@@ -150,6 +157,16 @@ class Context:
             return cls.borrow("cpu", None, memory_limit)
         return cls("cpu", None, memory_limit, threads)
 
+    def pause(self) -> None:
+        """Ends its threads, and lets another context have the cores by default."""
+        if not self._is_reusable:
+            library.npr_context_end_threads(self.handle)
+            self._default_pools.discard(self)
+
+    def resume(self) -> bool:
+        """After `pause`. False if a new context would now get another number of threads."""
+        return not self._has_default_threads or self._claim_cores() == self.threads
+
     def give_back(self) -> None:
         """Its objects must be destroyed first."""
         if self._is_reusable:
@@ -181,13 +198,15 @@ class Context:
         """Raises the library's message, unless the status is NPR_OK."""
         self._is_reusable &= status != _native.ERROR_DEVICE_LOST
         if status:
-            raise _ERRORS.get(status, RuntimeError)(self.message)
+            message = self.message.replace("NPR_IMAGES_ALL", 'images="all"')
+            raise _ERRORS.get(status, RuntimeError)(message)
 
 
 class Objects:
     """Two sets, a search and a history, on a borrowed context. Use them only inside `turn`.
 
     A Verlet list has a further search and history, which are NULL until it is first asked for.
+    Graphs have those of the `lender`.
     """
 
     def __init__(self, context: Context, options: _native.SetOptions, threads: int | None) -> None:
@@ -205,11 +224,12 @@ class Objects:
     def _create(self, context: Context) -> None:
         self.context = context
         self.worker = Worker(context.handle)
+        self.lender = Lender(context)
         self._handles = [c_void_p() for _ in range(6)]
         self.first, self.second, self.search, self.history = self._handles[:4]
         self.verlet_search, self.verlet_history = self._handles[4:]
         self._release = weakref.finalize(
-            self, self._collect, self._lock, self.worker, context, *self._handles
+            self, self._collect, self._lock, self.worker, context, self.lender, *self._handles
         )
         self._release.atexit = False  # A daemon thread may still be searching.
         for handle in self.first, self.second:
@@ -221,14 +241,19 @@ class Objects:
 
     @classmethod
     def _collect(
-        cls, lock: threading.Lock, worker: Worker, context: Context, *handles: c_void_p
+        cls,
+        lock: threading.Lock,
+        worker: Worker,
+        context: Context,
+        lender: Lender,
+        *handles: c_void_p,
     ) -> None:
         # With its owner gone, these are in use only if a fork cut a thread's work short.
         if not (context.is_orphaned or lock.locked() or worker.is_busy):
-            cls._destroy(context, *handles)
+            cls._destroy(context, lender, *handles)
 
     @staticmethod
-    def _destroy(context: Context, *handles: c_void_p) -> None:
+    def _destroy(context: Context, lender: Lender, *handles: c_void_p) -> None:
         first, second, search, history, verlet_search, verlet_history = handles
         if context.stream:
             context.stream.release()
@@ -238,11 +263,11 @@ class Objects:
         library.npr_history_destroy(verlet_history)
         library.npr_set_destroy(first)
         library.npr_set_destroy(second)
-        context.give_back()
+        lender.close()
 
     def _dispose(self) -> None:
         self.worker.cancel()
-        self._destroy(self.context, *self._handles)
+        self._destroy(self.context, self.lender, *self._handles)
 
     def _move_to(self, context: Context) -> None:
         self._release.detach()

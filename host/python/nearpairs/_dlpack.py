@@ -148,11 +148,6 @@ def _row_major(shape: tuple[int, ...]) -> list[int]:
     return [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
 
 
-def detached(array: Any) -> Any:
-    """PyTorch lends no tensor that requires gradients. This one has the same memory."""
-    return array.detach() if getattr(array, "requires_grad", False) else array
-
-
 def to_numpy(name: str, array: Any) -> NDArray[Any]:
     """A view of host memory, or a copy of a device's. bfloat16 becomes float32."""
     if array.__dlpack_device__()[0] in (CPU, CUDA_HOST, ROCM_HOST):

@@ -1,4 +1,4 @@
-"""Which framework a CUDA tensor belongs to, and which GPU it is on."""
+"""Which framework a tensor belongs to, which GPU it is on, and whether it wants a gradient."""
 
 import sys
 from collections.abc import Callable
@@ -17,12 +17,12 @@ class Framework(NamedTuple):
     current: Callable[[int], AbstractContextManager[object]]
 
 
-_frameworks: dict[type, Framework | None] = {np.ndarray: None}
+_frameworks: dict[type, Framework | None] = {}
 
 
 def _framework_of(array: Any) -> Framework | None:
     """The array API's namespace, or else the package that defines the type or one of its bases."""
-    if not hasattr(array, "__dlpack_device__"):
+    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
         return None
     if hasattr(array, "__array_namespace__"):
         modules = [array.__array_namespace__()]
@@ -38,6 +38,30 @@ def _framework_of(array: Any) -> Framework | None:
     return None
 
 
+def framework_of(given: Any) -> Framework | None:
+    """None for all but a tensor, on any device, of a framework that can take results back."""
+    if type(given) not in _frameworks:
+        _frameworks[type(given)] = _framework_of(given)
+    return _frameworks[type(given)]
+
+
+def _is_traced(given: Any) -> bool:
+    jax = sys.modules.get("jax")
+    return jax is not None and isinstance(given, jax.core.Tracer)
+
+
+def is_tracked(given: Any) -> bool:
+    """True if PyTorch or JAX may ask for a derivative with respect to it."""
+    return bool(getattr(given, "requires_grad", False)) or _is_traced(given)
+
+
+def detached(given: Any) -> Any:
+    """The same memory without its gradient, since neither framework lends a tensor with one."""
+    if _is_traced(given):
+        return sys.modules["jax"].lax.stop_gradient(given)
+    return given.detach() if getattr(given, "requires_grad", False) else given
+
+
 class Home(NamedTuple):
     """Where a CUDA tensor lives."""
 
@@ -47,13 +71,25 @@ class Home(NamedTuple):
 
 def home_of(given: Any) -> Home | None:
     """None for all but a tensor on one CUDA device, of a framework that can take results back."""
-    if type(given) not in _frameworks:
-        _frameworks[type(given)] = _framework_of(given)
-    framework = _frameworks[type(given)]
+    framework = framework_of(given)
     if framework is None:
         return None
     try:
-        kind, ordinal = given.__dlpack_device__()
+        kind, ordinal = detached(given).__dlpack_device__()
     except (BufferError, ValueError):  # It is on several devices, or on one that DLPack lacks.
         return None
     return Home(framework, ordinal) if kind in (_dlpack.CUDA, _dlpack.CUDA_MANAGED) else None
+
+
+def moved_to(model: Any, array: Any) -> Any:
+    """A NumPy array in the framework of `model` and on its device, with no copy if that can be."""
+    framework, home = framework_of(model), home_of(model)
+    assert framework
+    device = getattr(model, "device", None)
+    if hasattr(device, "device_set"):  # JAX has spread it over several, by its own shape.
+        device = None
+    with framework.current(home.ordinal) if home else nullcontext():
+        try:
+            return framework.xp.asarray(array, device=device)
+        except TypeError:  # CuPy takes no device, and uses its current one.
+            return framework.xp.asarray(array)

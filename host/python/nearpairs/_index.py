@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from ctypes import pointer
 from dataclasses import replace
-from typing import Any, ClassVar, Literal, NoReturn, Self, Unpack
+from typing import Any, Literal, NoReturn, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,11 +15,12 @@ from . import _native, _results
 from ._arrays import Rows, bin_edges
 from ._chunks import chunks_of
 from ._context import Context, Objects, byte_count, option, positive_integer, thread_count
+from ._graph import Graph, find_graph
 from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
 from ._searcher import FEW_TESTS, Searcher
-from ._shapes import Layout, Settings, Shapes, home_of
+from ._shapes import Layout, Settings, Shapes, Spheres, home_of, labelled
 from ._tensors import Gpu
 from ._verlet import Candidates, VerletList
 
@@ -27,7 +28,10 @@ Backend = Literal["auto", "cpu", "opencl", "cuda"]
 Threads = int | Literal["all"]
 Method = Literal["auto", "grid", "tree", "sweep", "brute"]
 Reach = Literal["sum", "max"]
+Images = Literal["nearest", "all"]
 Depth = Literal["minus_one_to_one", "zero_to_one"]
+
+_GRAPH_NAMES = {"centres": "positions", "groups": "batch", "periodic": "cell"}
 
 
 def follows_tensors(backend: str, device: object, method: str) -> bool:
@@ -46,18 +50,31 @@ def _lists(full: bool, layout: Layout, oriented_by_id: bool, max_neighbours: int
     return _native.LISTS_FULL if full else _native.LISTS_HALF
 
 
+def _most(max_neighbours: int | None) -> int:
+    """The library's number, where zero means no limit."""
+    if max_neighbours is None:
+        return 0
+    return positive_integer("max_neighbours", max_neighbours, 2**32 - 1)
+
+
 class Index:
     """Shapes and their index, which keeps its memory from frame to frame.
 
     Args:
         shapes: The first frame: an (N, 2) or (N, 3) array of centres, `Spheres` or `Boxes`.
             Arithmetic is in float32 if the coordinates are, and otherwise in float64.
-        cutoff: Two centres pair if they are no farther apart than this.
+        cutoff: Two centres pair if they are no farther apart than this. For `Spheres` with `types`,
+            it is a symmetric (T, T) table by pair of types, in which zero means never.
         radius: In place of `cutoff`: one number, or one for each centre. Touching counts.
         against: A second set. Pairs are then (row of `shapes`, row of `against`), and no others.
             Both are boxes or both spheres, and bare points then have a radius of zero.
         periodic: One length, one for each axis, or a matrix whose rows are the cell's edges.
-            A zero leaves that direction open.
+            A zero leaves that direction open. With a stack of B matrices, the `groups` from 0 to
+            B - 1 each have their own cell.
+        images: "nearest" is the minimum image convention, and needs a reach under half the cell.
+            With "all", each image in reach makes a pair of its own, as do a shape's own images.
+            Pairs and half lists then have one of (i, j, S) and (j, i, -S), with i <= j. That does
+            not go with `contacts`, `candidates` or any query but `in_spheres`.
         reach: Spheres pair within the "sum" of their radii, or within their "max".
         margin: A Verlet skin, for shapes that move little. It changes no result but `candidates`.
         method: The kind of index. Every one gives the same results.
@@ -82,16 +99,17 @@ class Index:
     `groups`, `excluded` and `exclude_self`. Only `nearest` goes with a `cutoff`, which is no size.
     """
 
-    _seeks_gpu: ClassVar[bool] = True  # For the backend "auto".
+    _seeks_gpu = True  # For the backend "auto".
 
     def __init__(
         self,
         shapes: Shapes | None = None,
-        cutoff: float | None = None,
+        cutoff: ArrayLike | None = None,
         *,
         radius: ArrayLike | None = None,
         against: Shapes | None = None,
         periodic: ArrayLike | None = None,
+        images: Images = "nearest",
         reach: Reach = "sum",
         margin: float = 0.0,
         method: Method = "auto",
@@ -102,12 +120,13 @@ class Index:
         memory_limit: float | None = None,
     ) -> None:
         option("reach", reach, _native.REACHES)
+        option("images", images, _native.IMAGES)
         options = _native.SetOptions(
             method=option("method", method, _native.METHODS),
             skip_invalid=bool(skip_invalid),
             margin=margin,
         )
-        self._settings = Settings(cutoff, radius, against, periodic, reach)
+        self._settings = Settings(cutoff, radius, against, periodic, reach, images)
         if threads is not None and (backend in ("opencl", "cuda") or device is not None):
             runtime = "CUDA" if backend == "cuda" else "OpenCL"
             raise ValueError(f"threads is for the C path, but backend or device asks for {runtime}")
@@ -132,7 +151,7 @@ class Index:
     def update(
         self,
         shapes: Shapes,
-        cutoff: float | None = None,
+        cutoff: ArrayLike | None = None,
         *,
         radius: ArrayLike | None = None,
         against: Shapes | None = None,
@@ -150,22 +169,26 @@ class Index:
             settings = replace(settings, against=against)
         if periodic is not None:
             settings = replace(settings, periodic=periodic)
-        objects = self._objects
-        with objects.turn():
-            self._layout = None  # After a failure, no search may answer from the frame before.
-            home = home_of(shapes, settings.against)
-            if home and self._follows_tensors:
-                objects.follow(home.ordinal)
-            stream = objects.context.stream
-            if stream:
-                stream.release()
-            if home and stream:
-                self._layout = self._read_on(Gpu(home, stream), settings, shapes)
-            else:
-                layout, sets = settings.view(shapes, None)
-                objects.update([struct for struct, _ in sets])
-                self._layout = layout
+        with self._objects.turn():
+            self._take(shapes, settings)
         return self
+
+    def _take(self, shapes: Shapes, settings: Settings) -> None:
+        """An update, inside a turn."""
+        objects = self._objects
+        self._layout = None  # After a failure, no search may answer from the frame before.
+        home = home_of(shapes, settings.against)
+        if home and self._follows_tensors:
+            objects.follow(home.ordinal)
+        stream = objects.context.stream
+        if stream:
+            stream.release()
+        if home and stream:
+            self._layout = self._read_on(Gpu(home, stream), settings, shapes)
+        else:
+            layout, sets = settings.view(shapes, None)
+            objects.update([struct for struct, _ in sets])
+            self._layout = layout
 
     def _read_on(self, gpu: Gpu, settings: Settings, shapes: Shapes) -> Layout:
         with gpu.current():
@@ -282,10 +305,8 @@ class Index:
         With `max_neighbours`, each full list of spheres has only its nearest that many, always
         with distances: nearest first and ties by row, whatever `sorted` is.
         """
-        most = 0
-        if max_neighbours is not None:
-            most = positive_integer("max_neighbours", max_neighbours, 2**32 - 1)
-            distances = True
+        most = _most(max_neighbours)
+        distances = distances or most > 0
         with self._frame() as layout:
             found = self._find(
                 layout,
@@ -298,6 +319,42 @@ class Index:
             )
             shape = (layout.counts[0], layout.counts[-1])
             return _results.neighbours_in(found, shape, layout, distances, shifts)
+
+    def graph(
+        self,
+        positions: ArrayLike | Spheres | None = None,
+        cutoff: ArrayLike | None = None,
+        cell: ArrayLike | None = None,
+        pbc: ArrayLike | None = None,
+        batch: ArrayLike | None = None,
+        *,
+        types: ArrayLike | None = None,
+        full: bool = True,
+        sorted: bool = False,
+        max_neighbours: int | None = None,
+    ) -> Graph:
+        """What `nearpairs.graph` gives, after an update to `positions` with all images.
+
+        Where `cutoff` or `cell` is left out, the constructor's `cutoff`, `radius` or `periodic`
+        applies. Without `positions`, it is the graph of the last frame, which must have all images.
+        """
+        most = _most(max_neighbours)
+        with self._objects.turn():
+            if positions is not None:
+                own = self._settings
+                sizes = (own.cutoff, own.radius) if cutoff is None else (cutoff, None)
+                cell = own.periodic if cell is None else cell
+                settings = Settings(*sizes, own.against, cell, own.reach, "all", pbc, _GRAPH_NAMES)
+                self._take(labelled(positions, batch, types), settings)
+            elif any(given is not None for given in (cutoff, cell, pbc, batch, types)):
+                raise ValueError("cutoff, cell, pbc, batch and types go with positions: give those")
+            layout = self._last_layout()
+            request = self._request(
+                layout, lists=_lists(full, layout, False, most), sorted=sorted, max_neighbours=most
+            )
+            is_small = self._is_small(layout, request)
+            with layout.gpu.current() if layout.gpu else nullcontext():
+                return find_graph(self._objects, self._searcher, request, layout, is_small)
 
     def contacts(self, *, sorted: bool = False, oriented_by_id: bool = False) -> Contacts:
         """What `pairs` gives, and those that began and ended since this was last called."""
@@ -349,14 +406,18 @@ class Index:
         radius: ArrayLike,
         *,
         distances: bool = False,
+        shifts: bool = False,
         sorted: bool = False,
         **filters: Unpack[Filters],
     ) -> Neighbours:
-        """For each sphere, the shapes that overlap it. Their own radii count too."""
+        """For each sphere, the shapes that overlap it. Their own radii count too.
+
+        With all images, a list names a shape once for each image, and `shifts` tells them apart.
+        """
         with self._frame() as layout:
             batch = Batch.at(_native.QUERY_SPHERE, layout, filters, points=centres)
             batch.limit("radius", radius)
-            return self._answer(layout, batch, distances, sorted)
+            return self._answer(layout, batch, distances, sorted, shifts)
 
     def in_boxes(
         self, min: ArrayLike, max: ArrayLike, *, sorted: bool = False, **filters: Unpack[Filters]
@@ -454,11 +515,14 @@ class Index:
     def _frame(self) -> Iterator[Layout]:
         """A turn at the last update's shapes. A result must be copied before it ends."""
         with self._objects.turn():
-            if self._layout is None:
-                raise ValueError("the index has no shapes: it needs an update that succeeds")
-            gpu = self._layout.gpu
-            with gpu.current() if gpu else nullcontext():
-                yield self._layout
+            layout = self._last_layout()
+            with layout.gpu.current() if layout.gpu else nullcontext():
+                yield layout
+
+    def _last_layout(self) -> Layout:
+        if self._layout is None:
+            raise ValueError("the index has no shapes: it needs an update that succeeds")
+        return self._layout
 
     def _request(self, layout: Layout, **members: Any) -> Request:
         if not layout.has_size:
@@ -479,16 +543,23 @@ class Index:
         return self._searcher.run(request, layout, self._is_small(layout, request), keep)
 
     def _answer(
-        self, layout: Layout, batch: Batch, distances: bool = False, sorted: bool = False
+        self,
+        layout: Layout,
+        batch: Batch,
+        distances: bool = False,
+        sorted: bool = False,
+        shifts: bool = False,
     ) -> Neighbours:
         if layout.has_cutoff and batch.struct.kind != _native.QUERY_NEAREST:
             raise ValueError(
                 "a cutoff is only for pairs: to query the points, give none, and to query spheres "
                 "around them, give a radius"
             )
-        request = Request(queries=pointer(batch.struct), distances=distances, sorted=sorted)
+        request = Request(
+            queries=pointer(batch.struct), distances=distances, shifts=shifts, sorted=sorted
+        )
         shape = (batch.struct.count, layout.counts[0])
         # The library finds the nearest a few at a time, and starts from the root for each few.
         tests = shape[0] * shape[1] * (1 + min(batch.struct.k, shape[1]) // 16)
         found = self._searcher.run(request, layout, tests <= FEW_TESTS, keep=batch)
-        return _results.neighbours_in(found, shape, layout, distances, shifts=False)
+        return _results.neighbours_in(found, shape, layout, distances, shifts)

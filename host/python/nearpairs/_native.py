@@ -20,6 +20,7 @@ from typing import Any, ClassVar
 BACKENDS = {"auto": 0, "cpu": 1, "opencl": 2, "cuda": 3}
 METHODS = {"auto": 0, "grid": 1, "brute": 2, "tree": 3, "sweep": 4}
 REACHES = {"sum": 0, "max": 1}
+IMAGES = {"nearest": 0, "all": 1}
 DEPTHS = {"minus_one_to_one": 0, "zero_to_one": 1}
 QUERY_SPHERE, QUERY_BOX, QUERY_NEAREST, QUERY_RAY, QUERY_FIRST_HIT, QUERY_FRUSTUM = range(1, 7)
 LISTS_HALF, LISTS_FULL = 1, 2

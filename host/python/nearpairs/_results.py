@@ -23,7 +23,8 @@ class Neighbours:
 
     List i is `indices[indptr[i]:indptr[i + 1]]`, or `lists[i]`. On request, each entry has one of
     the `distances`, and a row of `shifts`: the periods by which that neighbour's image is moved.
-    `shape` is the number of lists, and of the entities that they can name.
+    `shape` is the number of lists, and of the entities that they can name. With all images, a list
+    names a neighbour once for each image.
     """
 
     indptr: Rows
@@ -49,7 +50,10 @@ class Neighbours:
         raise TypeError("neighbour lists are not an array: use to_sparse(), or indptr and indices")
 
     def to_sparse(self) -> Any:
-        """A `scipy.sparse.csr_array` of the distances, or of ones if there are none, on the host."""
+        """A `scipy.sparse.csr_array` of the distances, or of ones if there are none, on the host.
+
+        Two images of one neighbour are duplicate entries, which most of SciPy's functions add up.
+        """
         from scipy.sparse import csr_array
 
         values = np.ones(len(self.indices)) if self.distances is None else self.distances

@@ -37,6 +37,8 @@ def _bytes_for_a_pair(request: Request, real: RealType) -> int:
     if not (request.lists or request.queries):
         return pair + 16
     entry = 12 + 2 * np.dtype(real).itemsize * request.distances + 36 * request.shifts
+    if request.vectors:
+        entry += 2 * (16 + 3 * np.dtype(real).itemsize) - 20  # Its shifts are copied only once.
     has_both_ends = request.lists == _native.LISTS_FULL and not (
         request.against or request.max_neighbours
     )
@@ -50,7 +52,12 @@ class Searcher:
         self._objects = objects
         self._last_pairs = self._last_max_pairs = 0
         self.result = Result()  # Of the last search, even if an exception kept it from its caller.
-        self.bytes_held = 0  # By the library, after the last search.
+        self._set_bytes = self._pair_bytes = 0
+
+    @property
+    def bytes_held(self) -> int:
+        """By the library, after the last search."""
+        return self._set_bytes + self._pair_bytes + sum(self._objects.lender.sizes.values())
 
     def _room(self, layout: Layout) -> tuple[int, str]:
         """The bytes that a result may take, and what bounds them."""
@@ -74,14 +81,23 @@ class Searcher:
         if count * each > room:
             raise MemoryError(f"{count:,} {what} need {count * each:,} bytes, and {bound} {room:,}")
 
-    def run(self, request: Request, layout: Layout, is_small: bool, keep: object = None) -> Result:
-        """`keep` owns memory that the request points at.
+    def run(
+        self,
+        request: Request,
+        layout: Layout,
+        is_small: bool,
+        keep: object = None,
+        handle: c_void_p | None = None,
+    ) -> Result:
+        """`keep` owns memory that the request points at. `handle` is a search of the lender's.
 
         If the layout has a GPU, the result's arrays are there.
         """
         objects, result, real = self._objects, Result(), layout.real
         self.result = result
-        handle = objects.verlet_search if request.candidates else objects.search
+        is_lent = handle is not None
+        if handle is None:
+            handle = objects.verlet_search if request.candidates else objects.search
         stream = objects.context.stream
         only_counts = request.output == _native.OUTPUT_COUNT
         stores = not (only_counts or request.reduction)
@@ -133,5 +149,9 @@ class Searcher:
             objects.context.check(library.npr_cuda_search_output(handle, byref(output)))
             for array in _ARRAYS:
                 setattr(result, array, getattr(output, array))
-        self.bytes_held = result.set_bytes + result.pair_bytes
+        self._set_bytes = result.set_bytes
+        if is_lent:
+            objects.lender.sizes[handle.value] = result.pair_bytes
+        else:
+            self._pair_bytes = result.pair_bytes
         return result

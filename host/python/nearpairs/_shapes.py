@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _frameworks, _native
 from ._arrays import Array, RealType, Viewer
+from ._cells import lattices_of
 from ._frameworks import Home
+from ._gradients import Sources, sources_of
 from ._tensors import Gpu, Tensor, TensorViewer
 
 
@@ -39,10 +42,14 @@ class Spheres(_Labelled):
     `exclude` is (N, k), with up to three keys for each entity, or (N,) for one. Two entities that
     share a key do not pair, as mesh edges that share a vertex. A key is an integer below
     2**32 - 1, and -1 is no key. Queries take no notice of keys.
+
+    `types`, in place of a radius, has each one's row in the call's table of cutoffs.
     """
 
     centres: ArrayLike
     radius: ArrayLike | None = None
+    _: KW_ONLY
+    types: ArrayLike | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,31 +66,44 @@ class Boxes(_Labelled):
 Shapes = ArrayLike | Spheres | Boxes
 
 
-def _common_radius(cutoff: float | None, radius: ArrayLike | None, reach: str) -> ArrayLike | None:
-    """The radius that a call's two keywords come to."""
+def _sizes(
+    cutoff: ArrayLike | None, radius: ArrayLike | None, reach: str
+) -> tuple[ArrayLike | None, Array | None]:
+    """The radius, or else the packed table of cutoffs, that a call's two keywords come to."""
     if cutoff is None:
-        return radius
+        return radius, None
     if radius is not None:
         raise ValueError("give cutoff or radius, not both")
     length = _arrays.numbers("cutoff", cutoff)
+    if length.ndim == 2 and length.shape[0] == length.shape[1] > 0:
+        return None, np.ascontiguousarray(length, np.float64)
     if length.ndim or not 0 <= float(length) < np.inf:
-        raise ValueError(f"cutoff must be one finite number that is not negative, not {cutoff!r}")
-    return float(length) / (1 if reach == "max" else 2)
-
-
-def _lattice_of(periodic: ArrayLike, dims: int) -> Array:
-    """The cell's edges as the rows of a 3 x 3 matrix."""
-    lattice = np.zeros((3, 3))
-    given = _arrays.numbers("periodic", periodic)
-    if given.shape not in ((), (dims,), (dims, dims)):
         raise ValueError(
-            f"periodic must be a length, {dims} lengths or a {dims} x {dims} matrix of edges, "
-            f"not of the shape {given.shape}"
+            "cutoff must be one finite number that is not negative, or a square table of them, "
+            f"not {cutoff!r}"
         )
-    if given.ndim < 2 and not np.all(given >= 0):
-        raise ValueError(f"periodic is {given}, and a length cannot be negative or NaN")
-    lattice[:dims, :dims] = given if given.ndim == 2 else np.diag(np.broadcast_to(given, dims))
-    return lattice
+    return float(length) / (1 if reach == "max" else 2), None
+
+
+def labelled(
+    positions: ArrayLike | Spheres, batch: ArrayLike | None, types: ArrayLike | None
+) -> ArrayLike | Spheres:
+    """The shapes that a graph's arguments come to."""
+    if isinstance(positions, Boxes):
+        raise ValueError("a graph is of points or Spheres, not of Boxes")  # noqa: TRY004
+    if batch is None and types is None:
+        return positions
+    if not isinstance(positions, Spheres):
+        return Spheres(positions, groups=batch, types=types)
+    if not (batch is None or positions.groups is None) or not (
+        types is None or positions.types is None
+    ):
+        raise ValueError("the Spheres have groups or types already: give no batch or types too")
+    return replace(
+        positions,
+        groups=positions.groups if batch is None else batch,
+        types=positions.types if types is None else types,
+    )
 
 
 def first_coordinates(shapes: Shapes | None) -> object:
@@ -105,22 +125,33 @@ class _Scene:
     With a `gpu`, they are read there if their first coordinates are a CUDA tensor with some rows.
     """
 
-    def __init__(self, given: Shapes, radius: ArrayLike | None, gpu: Gpu | None) -> None:
+    def __init__(
+        self,
+        given: Shapes,
+        radius: ArrayLike | None,
+        table: Array | None,
+        gpu: Gpu | None,
+        names: Mapping[str, str],
+    ) -> None:
         self.shapes = shapes = given if isinstance(given, Spheres | Boxes) else Spheres(given)
         own_radius = shapes.radius if isinstance(shapes, Spheres) else None
         has_own_size = isinstance(shapes, Boxes) or own_radius is not None
-        if has_own_size and radius is not None:
+        if has_own_size and not (radius is None and table is None):
             raise ValueError("these shapes have sizes of their own: give no cutoff or radius")
+        self.types = shapes.types if isinstance(shapes, Spheres) else None
+        if (self.types is None) != (table is None):
+            raise ValueError("types and a table as the cutoff go together: give both or neither")
+        self._table, self._names = table, names
         self.radius = own_radius if radius is None else radius
-        self.has_size = has_own_size or radius is not None
+        self.has_size = has_own_size or radius is not None or table is not None
         self.has_masks = any(
-            x is not None for x in (shapes.masks, shapes.categories, shapes.exclude)
+            x is not None for x in (shapes.masks, shapes.categories, shapes.exclude, table)
         )
         self.has_unsigned_ids = False  # Known once it is viewed.
         self.corners: dict[str, Any] = {}
         self._gpu = gpu
         for name in ("min", "max") if isinstance(shapes, Boxes) else ("centres",):
-            self.corners[name] = self._points(name, getattr(shapes, name))
+            self.corners[name] = self._points(names.get(name, name), getattr(shapes, name))
         self._first = next(iter(self.corners.values()))
         self.count, self.dims = self._first.shape
 
@@ -143,23 +174,37 @@ class _Scene:
         shapes = _native.Shapes(count=self.count, dims=dims, type=real is np.float64)
         for name in "categories", "masks", "groups":
             if (labels := getattr(self.shapes, name)) is not None:
-                setattr(shapes, name, viewer.labels(name, labels))
+                setattr(shapes, name, viewer.labels(self._names.get(name, name), labels))
         if self.shapes.ids is not None:
             shapes.ids, self.has_unsigned_ids = viewer.ids(self.shapes.ids)
         if self.shapes.exclude is not None:
             shapes.exclusions, shapes.exclusion_count = viewer.keys(self.shapes.exclude)
         for name, corner in self.corners.items():
             setattr(shapes, name, viewer.points(name, corner))
-        if isinstance(self.shapes, Spheres):
+        if self.types is not None and self._table is not None:
+            shapes.types = viewer.labels("types", self.types)
+            shapes.type_count, shapes.cutoffs = len(self._table), self._table.ctypes.data
+        elif isinstance(self.shapes, Spheres):
             radius = 0 if self.radius is None else self.radius
             shapes.radii, shapes.one_radius = viewer.lengths("radius", radius)
-        return shapes, viewer
+        return shapes, (viewer, self._table)
+
+    def place(self, struct: _native.Shapes, lattices: Array) -> None:
+        """Puts the viewed shapes in one cell, or each group in its own."""
+        if lattices.ndim == 2:
+            struct.lattice = type(struct.lattice).from_buffer_copy(lattices)
+            return
+        if self.shapes.groups is None and self.count and len(lattices) > 1:
+            groups = self._names.get("groups", "groups")
+            raise ValueError(f"there are {len(lattices)} cells, and no {groups} to choose by")
+        struct.lattice_count, struct.lattices = len(lattices), lattices.ctypes.data
 
 
 class Layout(NamedTuple):
     """What later calls need to know of a frame.
 
-    `counts` has one for each set. With a `gpu`, results are tensors there.
+    `counts` has one for each set. With a `gpu`, results are tensors there. Only a frame with all
+    images has `sources`, and only if its graphs are tensors.
     """
 
     counts: tuple[int, ...]
@@ -170,38 +215,52 @@ class Layout(NamedTuple):
     has_masks: bool
     id_type: type[np.int64 | np.uint64]
     gpu: Gpu | None
+    has_all_images: bool
+    sources: Sources | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Settings:
-    """What goes with the shapes of a frame."""
+    """What goes with the shapes of a frame. `names` has the caller's words, where they differ."""
 
-    cutoff: float | None
+    cutoff: ArrayLike | None
     radius: ArrayLike | None
     against: Shapes | None
     periodic: ArrayLike | None
     reach: str
+    images: str
+    pbc: ArrayLike | None = None
+    names: Mapping[str, str] | None = None
 
     def view(
         self, shapes: Shapes, gpu: Gpu | None
     ) -> tuple[Layout, list[tuple[_native.Shapes, object]]]:
         """One set or two, in the same type, dimensions and world, each with what it points at."""
-        radius = _common_radius(self.cutoff, self.radius, self.reach)
-        scenes = [_Scene(shapes, radius, gpu)]
+        names = self.names or {}
+        radius, table = _sizes(self.cutoff, self.radius, self.reach)
+        scenes = [_Scene(shapes, radius, table, gpu, names)]
         if self.against is not None:
             if radius is not None and _arrays.numbers("radius", radius).ndim:
                 raise ValueError("with two sets, give each its radii: Spheres(centres, radius)")
-            scenes.append(_Scene(self.against, radius, gpu))
+            scenes.append(_Scene(self.against, radius, table, gpu, {}))
         first, last = scenes[0], scenes[-1]
         dims = last.dims if last.count and not first.count else first.dims
         real = _arrays.real_type(*first.corners.values(), *last.corners.values())
-        sets = [scene.viewed(dims, real) for scene in scenes]
-        periodic = self.periodic if first.count or last.count else None
-        lattice = None if periodic is None else _lattice_of(periodic, dims)
-        for struct, _ in sets:
-            struct.reach = _native.REACHES[self.reach]
-            if lattice is not None:
-                struct.lattice = type(struct.lattice).from_buffer(lattice)
+        lattices = None
+        if first.count or last.count:
+            lattices = lattices_of(names.get("periodic", "periodic"), self.periodic, self.pbc, dims)
+        sets: list[tuple[_native.Shapes, object]] = []
+        for scene in scenes:
+            struct, arrays = scene.viewed(dims, real)
+            struct.reach, struct.images = _native.REACHES[self.reach], _native.IMAGES[self.images]
+            if lattices is not None:
+                scene.place(struct, lattices)
+            sets.append((struct, (arrays, lattices)))
+        sources = None
+        if has_all_images := self.images == "all":
+            ends = first_coordinates(first.shapes), first_coordinates(last.shapes)
+            cell = None if lattices is None else self.periodic
+            sources = sources_of(*ends, cell, first.shapes.groups)
         layout = Layout(
             tuple([scene.count for scene in scenes]),
             dims,
@@ -211,5 +270,7 @@ class Settings:
             first.has_masks or last.has_masks,
             np.uint64 if first.has_unsigned_ids or last.has_unsigned_ids else np.int64,
             gpu,
+            has_all_images,
+            sources,
         )
         return layout, sets

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _arrays, _dlpack
 from ._arrays import RealType
 from ._cuda import Stream
-from ._frameworks import Home, home_of
+from ._frameworks import Home, detached, home_of
 from ._native import View
 
 _MOST_CONSTANTS = 16
@@ -35,7 +35,7 @@ class Tensor(_dlpack.Borrowed):
     """A CUDA tensor. Later work on `stream` comes after the work that wrote it."""
 
     def __init__(self, name: str, array: Any, xp: Any, stream: Stream) -> None:
-        self.name, self.array, self.xp, self._stream = name, _dlpack.detached(array), xp, stream
+        self.name, self.array, self.xp, self._stream = name, detached(array), xp, stream
         super().__init__(name, self.array, stream=stream.handle)
 
     def like(self, array: Any) -> Tensor:

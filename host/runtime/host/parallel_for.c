@@ -39,10 +39,18 @@ npr_status npr_open_workers(Engine *engine, const npr_context_options *options)
     return NPR_OK;
 }
 
+void npr_end_threads(Engine *engine)
+{
+    Workers *workers = engine->workers;
+    if (!workers) return;
+    npr_close_pool(&workers->pool);
+    workers->pool = (ThreadPool){.threads = workers->threads, .room = workers->count};
+}
+
 void npr_close_workers(Engine *engine)
 {
     if (!engine->workers) return;
-    npr_close_pool(&engine->workers->pool);
+    npr_end_threads(engine);
     npr_release(engine, engine->workers, bytes_for(engine->workers->count));
 }
 

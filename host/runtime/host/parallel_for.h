@@ -8,6 +8,9 @@
 npr_status npr_open_workers(Engine *engine, const npr_context_options *options);
 void npr_close_workers(Engine *engine);
 
+/* The next launch that needs them starts them again. */
+void npr_end_threads(Engine *engine);
+
 /* Returns when all groups are done. */
 void npr_parallel_for(Engine *engine, void (*kernel)(const void *arguments), uint32_t groups,
                       const void *arguments);
