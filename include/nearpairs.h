@@ -733,7 +733,9 @@ NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *inf
 
 /* The caller's narrow phase, for NPR_QUERY_FIRST_HIT. The query meets this row's shape at `t`, and
  * nothing after `limit` matters any more. Returns the t at which the query hits the object itself,
- * which is no less than `t`, or a negative number for a miss. It must not change the set. */
+ * or a negative number for a miss, and the query goes on. That t is rounded to the set's type, and
+ * counts as `t` if it is less. Rows come roughly nearest first, each at most once, and only if they
+ * could still be the first hit. It may query the set, but must not change it. */
 typedef double (*npr_narrow_phase)(void *user, uint32_t row, double t, double limit);
 
 /* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional.

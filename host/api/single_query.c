@@ -76,6 +76,9 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     TRY(npr_read_struct(message_of(engine), QUERY, given, &query));
     TRY(ready_for_queries(set));
     TRY(npr_resolve_query(engine, &query, &set->index.layout, &set->query_space, &batch));
+    if (query.narrow_phase && query.kind != NPR_QUERY_FIRST_HIT)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "query.narrow_phase is only for NPR_QUERY_FIRST_HIT");
     TRY(npr_pack_queries(engine, &batch, record));
 
     TRY(npr_check_plan(engine, &set->base->layout, set->base->arrays[ARRAY_PLAN].host,
@@ -85,7 +88,7 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     const uint32_t bvh_count = list_bvhs(set, bvhs);
     if (bvh_count)
         *count = npr_single_calls(engine, set->base->layout.variant)
-                     ->query(bvhs, bvh_count, batch.spec, record, hits, capacity);
+                     ->query(bvhs, bvh_count, batch.spec, record, &query, hits, capacity);
     if (*count <= capacity) return NPR_OK;
     return FAIL(engine, NPR_ERROR_CAPACITY, "there are %" PRIu64 " hits, and room for %" PRIu64,
                 *count, capacity);

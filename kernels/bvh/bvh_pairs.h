@@ -59,7 +59,9 @@ OUTLINED void sweep_past(Walker *walker, const Bvh *bvh, const Query *queries, u
 
 OUTLINED void walk_for_pairs(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count)
 {
-    walk_bvh(walker, QUERY_PAIRS, space_of(bvh->index.plan), bvh, queries, count);
+    uint32_t slots[STACK_SLOTS(PACKET)];
+    walk_bvh(walker, QUERY_PAIRS, space_of(bvh->index.plan), bvh, queries, count,
+             (NodeStack){slots, PACKET});
 }
 
 /* Run by one worker before a traversal. The fallback after a grid's scan keeps its counters. */
@@ -89,9 +91,10 @@ FUNCTION void find_pairs(IndexView own, Range owners, const Bvh *bvh, QuerySpec 
     const bool sweeps = keys && spec.sweep_axis != NO_AXIS && pass.side == SIDE_WITHIN &&
                         !pass.partial && !IS_PERIODIC_ON(space_of(own.plan), (int)spec.sweep_axis);
     const uint32_t end = max_uint(min_uint(own.plan->valid_count, owners.end), owners.begin);
+    PendingHits hits;
     Walker walker;
-    open_walker(&walker, sink, FILTER_BETWEEN(pass, own, bvh->index));
-    walker.hits.same_level = pass.side == SIDE_WITHIN;
+    open_walker(&walker, &hits, sink, FILTER_BETWEEN(pass, own, bvh->index));
+    walker.hits->same_level = pass.side == SIDE_WITHIN;
     FOR_JOBS_IN_PASS (pass, job, end - owners.begin, PACKET) {
         const uint32_t first = owners.begin + job;
         Query queries[PACKET];
@@ -104,7 +107,7 @@ FUNCTION void find_pairs(IndexView own, Range owners, const Bvh *bvh, QuerySpec 
         if (must_stop_walking(&walker)) goto stopped;
     }
 stopped:
-    close_hits(&walker.hits, walker.tests);
+    close_hits(walker.hits, walker.tests);
 }
 
 #endif

@@ -48,7 +48,9 @@ OUTLINED void report_hits(Walker *walker, uint32_t kind, const Bvh *bvh, const Q
 FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bvh *bvh,
                           const Query *queries, Leaves *leaves)
 {
-    size_t count = walker->hits.count;
+    const bool calls_back = kind != QUERY_PAIRS && has_callback(walker);
+    PendingHits *pending = walker->hits;
+    size_t count = calls_back ? 0 : pending->count;
     uint64_t tests = 0;
     for (uint32_t k = 0; k < leaves->count; k++) {
         const Query *query = &queries[PACKET > 1 ? leaves->query[k] : 0];
@@ -60,18 +62,17 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bv
             const Uints rows = rows_at(bvh->index, position);
             Mask hits = hits_among(kind, space, query, &shapes, first_lanes(end - position));
             if (kind != QUERY_PAIRS) hits = allowed_entities(bvh, query, rows, hits);
-            if (kind == QUERY_PAIRS && walker->hits.sink.kind == SINK_CANDIDATES) {
+            if (kind == QUERY_PAIRS && pending->sink.kind == SINK_CANDIDATES) {
                 if (hits)
-                    add_candidates(&walker->hits, query->position, query->row, position, rows,
-                                   hits);
-            } else if (kind != QUERY_PAIRS && has_callback(walker)) {
+                    add_candidates(pending, query->position, query->row, position, rows, hits);
+            } else if (calls_back) {
                 if (hits) report_hits(walker, kind, bvh, query, position, hits);
             } else if (LANES > 1 || hits) {
-                count = add_hits(&walker->hits, count, query->row, hits, rows);
+                count = add_hits(pending, count, query->row, hits, rows);
             }
         } while ((position += LANES) < end);
     }
-    walker->hits.count = count;
+    if (!calls_back) pending->count = count;
     walker->tests += tests;
     leaves->count = 0;
 }
@@ -116,10 +117,19 @@ FUNCTION Mask children_met(uint32_t kind, InSpace space, const Query *query,
     return kind == QUERY_FRUSTUM ? may_be_seen(query, &boxes) : may_touch(space, query, &boxes);
 }
 
+/* The nodes that a traversal has yet to visit. It takes `width` of them at a time, at most PACKET
+ * and no fewer than it has queries, and so needs STACK_SLOTS(width) slots. */
+typedef struct {
+    uint32_t *slots;
+    uint32_t width;
+} NodeStack;
+
+#define STACK_SLOTS(width) (MAX_DEPTH * (width)*FANOUT + LANES)
+
 FUNCTION void walk_bvh(Walker *walker, uint32_t kind, InSpace space, const Bvh *bvh,
-                       const Query *queries, uint32_t query_count)
+                       const Query *queries, uint32_t query_count, NodeStack nodes)
 {
-    uint32_t stack[MAX_DEPTH * PACKET * FANOUT + LANES];
+    uint32_t *stack = nodes.slots;
     uint32_t top = 0;
     Leaves leaves;
     leaves.count = 0;
@@ -129,7 +139,7 @@ FUNCTION void walk_bvh(Walker *walker, uint32_t kind, InSpace space, const Bvh *
     }
     while (top) {
         uint32_t visits[PACKET];
-        const uint32_t visit_count = min_uint(top, PACKET);
+        const uint32_t visit_count = min_uint(top, PACKET > 1 ? nodes.width : 1);
         top -= visit_count;
         for (uint32_t k = 0; k < visit_count; k++) visits[k] = stack[top + k];
         for (uint32_t k = 0; k < visit_count; k++) {

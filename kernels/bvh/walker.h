@@ -35,31 +35,36 @@ typedef struct {
 #if ON_HOST
     /* A single query's callback, which takes the place of the sink. */
     void (*on_hit)(void *user, uint32_t row, Real measure);
+    /* Optional, for a single first hit: its t on the object itself, or a negative number. */
+    double (*narrow_phase)(void *user, uint32_t row, double t, double limit);
     void *user;
 #endif
-    PendingHits hits;
+    PendingHits *hits; /* NULL with a callback. */
 } Walker;
 
-FUNCTION void open_walker(Walker *walker, Sink sink, Filter filter)
+FUNCTION void open_walker(Walker *walker, PendingHits *hits, Sink sink, Filter filter)
 {
     walker->tests = 0;
 #if ON_HOST
     walker->on_hit = NULL;
+    walker->narrow_phase = NULL;
 #endif
-    open_hits(&walker->hits, sink, filter);
+    walker->hits = hits;
+    open_hits(walker->hits, sink, filter);
 }
 
 /* As must_stop. A GPU has so many workers that only those with much work may check. */
 FUNCTION bool must_stop_walking(Walker *walker)
 {
-    if (PACKET > 1) return must_stop(&walker->hits);
-    if (walker->tests < UNCOUNTED_PAIRS) return walker->hits.is_stopped;
-    if (passes_max_tests(walker->hits.sink, walker->tests)) {
-        stop_scan(walker->hits.sink.counters);
-        walker->hits.is_stopped = true;
+    if (has_callback(walker)) return false;
+    if (PACKET > 1) return must_stop(walker->hits);
+    if (walker->tests < UNCOUNTED_PAIRS) return walker->hits->is_stopped;
+    if (passes_max_tests(walker->hits->sink, walker->tests)) {
+        stop_scan(walker->hits->sink.counters);
+        walker->hits->is_stopped = true;
     }
     walker->tests = 0;
-    return must_stop(&walker->hits);
+    return must_stop(walker->hits);
 }
 
 /* False if the query has no positions to search, or if its filters exclude an untagged BVH. */

@@ -14,43 +14,49 @@ typedef struct {
 
 /* A CPU has a specialised copy of each traversal for its commonest use. */
 
-OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count)
+OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *queries, uint32_t count,
+                               NodeStack stack)
 {
-    walk_bvh(walker, QUERY_SPHERE, 0, bvh, queries, count);
+    walk_bvh(walker, QUERY_SPHERE, 0, bvh, queries, count, stack);
 }
 
 OUTLINED void walk_for_any(Walker *walker, uint32_t kind, const Bvh *bvh, const Query *queries,
-                           uint32_t count)
+                           uint32_t count, NodeStack stack)
 {
-    if (kind != QUERY_PAIRS) walk_bvh(walker, kind, space_of(bvh->index.plan), bvh, queries, count);
+    if (kind != QUERY_PAIRS)
+        walk_bvh(walker, kind, space_of(bvh->index.plan), bvh, queries, count, stack);
 }
 
 OUTLINED void find_nearest(Walker *walker, uint32_t wanted, const Bvh *bvhs, uint32_t bvh_count,
-                           const Query *queries, uint32_t count)
+                           const Query *queries, uint32_t count, RankedWalk *walks)
 {
-    find_best(walker, QUERY_NEAREST, wanted, 0, bvhs, bvh_count, queries, count);
+    find_best(walker, QUERY_NEAREST, wanted, 0, bvhs, bvh_count, queries, count, walks);
 }
 
 OUTLINED void find_any_best(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
-                            uint32_t bvh_count, const Query *queries, uint32_t count)
+                            uint32_t bvh_count, const Query *queries, uint32_t count,
+                            RankedWalk *walks)
 {
-    find_best(walker, spec.kind, spec.k, space, bvhs, bvh_count, queries, count);
+    find_best(walker, spec.kind, spec.k, space, bvhs, bvh_count, queries, count, walks);
 }
 
-/* The BVHs are in one space, and hold each entity once between them. */
+/* The BVHs are in one space, and hold each entity once between them. The caller lends the working
+ * memory, so that a single query needs little: a walk for each query, or the stack, but never both.
+ */
 FUNCTION void answer_packet(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
-                            uint32_t bvh_count, const Query *queries, uint32_t count)
+                            uint32_t bvh_count, const Query *queries, uint32_t count,
+                            RankedWalk *walks, NodeStack stack)
 {
     const bool is_plain = PACKET > 1 && !space;
     if (is_plain && spec.kind == QUERY_NEAREST)
-        find_nearest(walker, spec.k, bvhs, bvh_count, queries, count);
+        find_nearest(walker, spec.k, bvhs, bvh_count, queries, count, walks);
     else if (is_ranked(spec.kind))
-        find_any_best(walker, spec, space, bvhs, bvh_count, queries, count);
+        find_any_best(walker, spec, space, bvhs, bvh_count, queries, count, walks);
     for (uint32_t k = 0; k < bvh_count && !is_ranked(spec.kind); k++) {
         if (is_plain && spec.kind == QUERY_SPHERE)
-            walk_for_spheres(walker, &bvhs[k], queries, count);
+            walk_for_spheres(walker, &bvhs[k], queries, count, stack);
         else
-            walk_for_any(walker, spec.kind, &bvhs[k], queries, count);
+            walk_for_any(walker, spec.kind, &bvhs[k], queries, count, stack);
     }
 }
 
@@ -71,8 +77,13 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
     const QuerySpec spec = batch.spec;
     const InSpace space = space_of(bvh->index.plan);
     const uint32_t jobs = spec.count * spec.slices;
+    union {
+        RankedWalk walks[PACKET];
+        uint32_t slots[STACK_SLOTS(PACKET)];
+    } memory;
+    PendingHits hits;
     Walker walker;
-    open_walker(&walker, sink, (Filter){sink.pass, 0, 0, {0, 0}, {0, 0}});
+    open_walker(&walker, &hits, sink, (Filter){sink.pass, 0, 0, {0, 0}, {0, 0}});
     FOR_JOBS_IN_PASS (sink.pass, first, jobs, PACKET) {
         Query queries[PACKET];
         uint32_t count = 0;
@@ -92,11 +103,12 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
                 slice_of(bvh->index.plan->valid_count, job - place * spec.slices, spec.slices);
             count++;
         }
-        answer_packet(&walker, spec, space, bvh, 1, queries, count);
+        answer_packet(&walker, spec, space, bvh, 1, queries, count, memory.walks,
+                      (NodeStack){memory.slots, PACKET});
         if (must_stop_walking(&walker)) goto stopped;
     }
 stopped:
-    close_hits(&walker.hits, walker.tests);
+    close_hits(walker.hits, walker.tests);
 }
 
 /* The lists of a batch, from `first_row` on, and the set's shapes by row. */

@@ -98,6 +98,43 @@ FUNCTION Mask read_leaf(Packet packet, uint32_t member, InSpace space, const Bvh
     return allowed_entities(bvh, query, rows, worthy);
 }
 
+#if ON_HOST
+
+/* Offers the leaf's `worthy` entities at the t that the caller's narrow phase gives each. It is
+ * asked about the nearest first, and about none that cannot beat the best hit so far. */
+OUTLINED void offer_exact_hits(const Walker *walker, RankedWalk *walk, Mask worthy)
+{
+    while (worthy) {
+        uint32_t lane = lowest_bit(worthy);
+        for (Mask left = worthy; left; left &= left - 1) {
+            if (LANE(walk->measures, lowest_bit(left)) < LANE(walk->measures, lane))
+                lane = lowest_bit(left);
+        }
+        const Rank bound = rank_among(&walk->measures, &walk->rows, lane);
+        const Real limit = rank_at(&walk->best, 0).measure;
+        const double t = walker->narrow_phase(walker->user, bound.row, bound.measure, limit);
+        if (t >= 0 && t <= LARGEST_FINITE)
+            offer(&walk->best, 1, (Rank){max_real((Real)t, bound.measure), bound.row});
+        worthy &= ~(1U << lane) & rank_before(walk->measures, walk->rows, rank_at(&walk->best, 0));
+    }
+}
+
+#endif
+
+/* Returns the entities that are left to offer as they are: all, unless there is a narrow phase. */
+FUNCTION Mask ask_narrow_phase(const Walker *walker, uint32_t kind, RankedWalk *walk, Mask worthy)
+{
+#if ON_HOST
+    if (kind == QUERY_FIRST_HIT && walker->narrow_phase) {
+        offer_exact_hits(walker, walk, worthy);
+        return 0;
+    }
+#else
+    (void)walker, (void)kind, (void)walk;
+#endif
+    return worthy;
+}
+
 #define STREAMS (PACKET > 1 ? 4 : 1)
 
 /* Each offer is a member and a lane. Those to one member depend on each other, so the list is read
@@ -163,7 +200,8 @@ FUNCTION uint32_t choose_child(Packet packet, uint32_t member, const Bvh *bvh, u
 #define FOR_QUEUED(left, queue) for (uint32_t(left) = (queue); (left); (left) &= (left)-1)
 
 /* Returns how many entities it tested. */
-FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh *bvh)
+FUNCTION uint64_t rank_bvh(const Walker *walker, Packet packet, Mask members, InSpace space,
+                           const Bvh *bvh)
 {
     uint64_t tests = 0;
     Mask entering = 0;
@@ -183,8 +221,9 @@ FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh
         uint32_t offer_count = 0;
         FOR_QUEUED (left, reading) {
             const uint32_t member = MEMBER(lowest_bit(left));
-            const RankedWalk *walk = &packet.walks[member];
-            const Mask worthy = read_leaf(packet, member, space, bvh);
+            RankedWalk *walk = &packet.walks[member];
+            const Mask worthy =
+                ask_narrow_phase(walker, packet.kind, walk, read_leaf(packet, member, space, bvh));
             const Mask is_read = walk->leaf.begin >= walk->leaf.end;
             pack(offers + offer_count, worthy, member * LANES + lane_numbers());
             offer_count += count_bits(worthy);
@@ -207,9 +246,9 @@ FUNCTION uint64_t rank_bvh(Packet packet, Mask members, InSpace space, const Bvh
 /* Gives the walker the best `wanted` of all the BVHs for each query, the best first. More than
  * BEST_ROOM take more walks, each for those after the last one's. */
 FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace space,
-                        const Bvh *bvhs, uint32_t bvh_count, const Query *queries, uint32_t count)
+                        const Bvh *bvhs, uint32_t bvh_count, const Query *queries, uint32_t count,
+                        RankedWalk *walks)
 {
-    RankedWalk walks[PACKET];
     Mask members = (1U << count) - 1;
     FOR_QUEUED (left, members) walks[MEMBER(lowest_bit(left))].least = (Rank){0, 0};
     for (; wanted && members; wanted -= min_uint(wanted, BEST_ROOM)) {
@@ -220,7 +259,7 @@ FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace 
                        is_ray(packet.kind) ? at[GREATEST_T] : at[RADIUS] * at[RADIUS]);
         }
         for (uint32_t k = 0; k < bvh_count; k++)
-            walker->tests += rank_bvh(packet, members, space, &bvhs[k]);
+            walker->tests += rank_bvh(walker, packet, members, space, &bvhs[k]);
         FOR_QUEUED (left, members) {
             const uint32_t member = MEMBER(lowest_bit(left));
             const Best *best = &walks[member].best;
@@ -230,7 +269,7 @@ FUNCTION void find_best(Walker *walker, uint32_t kind, uint32_t wanted, InSpace 
                 if (has_callback(walker))
                     report_hit(walker, rank.row, rank.measure);
                 else
-                    add_hit(&walker->hits, queries[member].row, rank.row);
+                    add_hit(walker->hits, queries[member].row, rank.row);
             }
             const Rank last = rank_at(best, packet.places - 1);
             walks[member].least = (Rank){last.measure, last.row + 1};

@@ -90,6 +90,74 @@ START_TEST(too_little_room_is_filled_and_the_need_is_told)
 }
 END_TEST
 
+enum { OBJECTS = 600 };
+
+/* A third of the objects are missed, and the others are hit some way inside their shapes. */
+static double hit_on_object(uint32_t row, double t)
+{
+    return row % 3 == 0 ? -1 : t + row % 7 * 0.25;
+}
+
+static double count_and_test(void *user, uint32_t row, double t, double limit)
+{
+    ((uint32_t *)user)[row] += t <= limit ? 1 : 2;
+    return hit_on_object(row, t);
+}
+
+/* Returns the calls that a first hit saved, of one for each entity on the ray. */
+static uint64_t expect_first_object(const editor *e, npr_query ray)
+{
+    npr_hit all[OBJECTS], expected = {UINT32_MAX, ray.limit ? *ray.limit : INFINITY}, first;
+    uint64_t on_ray = 0, count = 0, total = 0;
+    expect_status(e->finder.context, npr_set_query(e->finder.set, &ray, all, OBJECTS, &on_ray),
+                  NPR_OK);
+    for (npr_hit *hit = all; hit < all + on_ray; hit++) {
+        const double t = scene_rounded(&e->scene, hit_on_object(hit->row, hit->distance));
+        if (t >= 0 &&
+            (t < expected.distance || (t == expected.distance && hit->row < expected.row)))
+            expected = (npr_hit){hit->row, t};
+    }
+    uint32_t calls[OBJECTS] = {0};
+    ray.kind = NPR_QUERY_FIRST_HIT;
+    ray.narrow_phase = count_and_test;
+    ray.user = calls;
+    expect_status(e->finder.context, npr_set_query(e->finder.set, &ray, &first, 1, &count), NPR_OK);
+    ck_assert_uint_eq(count, expected.row != UINT32_MAX);
+    ck_assert(!count || (first.row == expected.row && first.distance == expected.distance));
+    for (uint32_t row = 0; row < OBJECTS; row++) {
+        total += calls[row];
+        if (calls[row] > 1) ck_abort_msg("row %u was asked about twice, or past the limit", row);
+    }
+    return on_ray - total;
+}
+
+START_TEST(a_first_hit_goes_on_past_what_the_narrow_phase_misses)
+{
+    scene pool = scene_cloud(_i, OBJECTS, 1);
+    editor e = editor_open(finder_open(), &pool, OBJECTS, OBJECTS);
+    rng random = {_i};
+    uint64_t saved = 0;
+    for (int k = 0; k < 100; k++) {
+        npr_query ray = {
+            .size = sizeof ray, .kind = NPR_QUERY_RAY, .limit = k % 2 ? &(double){1.5} : NULL};
+        scene_centre(&pool, random_below(&random, OBJECTS), ray.point);
+        scene_centre(&pool, random_below(&random, OBJECTS), ray.direction);
+        saved += expect_first_object(&e, ray);
+        /* Copies tie with each other, and put part of the set in the forest. */
+        expect_status(e.finder.context,
+                      editor_move(&e, random_below(&random, OBJECTS), entity_of(&pool, k % 3)),
+                      NPR_OK);
+    }
+    ck_assert_uint_gt(saved, 20);
+    const npr_query box = {
+        .size = sizeof box, .kind = NPR_QUERY_BOX, .narrow_phase = count_and_test};
+    expect_error(e.finder.context, npr_set_query(e.finder.set, &box, NULL, 0, &saved),
+                 NPR_ERROR_ARGUMENT, "narrow_phase");
+    editor_close(&e);
+    scene_free(&pool);
+}
+END_TEST
+
 START_TEST(a_malformed_call_is_refused)
 {
     finder f = finder_open();
@@ -121,6 +189,7 @@ Suite *single_queries_suite(void)
     tcase_add_loop_test(small, another_set_allocates_only_until_it_is_warm, NPR_METHOD_GRID, end);
     tcase_add_loop_test(small, an_edited_set_answers_with_no_allocation, NPR_METHOD_GRID, end);
     tcase_add_loop_test(small, too_little_room_is_filled_and_the_need_is_told, 0, 2);
+    add_for_variants(small, a_first_hit_goes_on_past_what_the_narrow_phase_misses, ALL_VARIANTS);
     tcase_add_test(small, a_malformed_call_is_refused);
     return suite;
 }

@@ -21,9 +21,10 @@ typedef struct {
 
 /* What the host does for one entity or query, with no launch. */
 typedef struct {
-    /* Returns the number of hits in all the BVHs, of which there are some. */
+    /* Returns the number of hits in all the BVHs, of which there are some. `record` is the
+     * packed form of `asked`. */
     uint64_t (*query)(const HostBvh *bvhs, uint32_t count, QuerySpec spec, const void *record,
-                      npr_hit *hits, uint64_t capacity);
+                      const npr_query *asked, npr_hit *hits, uint64_t capacity);
     /* Notes in the plan what is wrong with a shape. */
     void (*validate)(Plan *plan, const void *shape, uint32_t row);
 } SingleCalls;

@@ -7,9 +7,18 @@ _Static_assert(sizeof(Node) == NODE_BYTES(DIMS, sizeof(Real)), "the host knows a
 
 typedef struct {
     uint32_t kind;
+    const npr_query *query;
     npr_hit *hits;
     uint64_t capacity, count;
 } HitArray;
+
+#define NODES_AT_ONCE 2 /* More would hide more latency, but each takes 1.3 KB of stack. */
+
+static double call_narrow_phase(void *user, uint32_t row, double t, double limit)
+{
+    const npr_query *query = ((const HitArray *)user)->query;
+    return query->narrow_phase(query->user, row, t, limit);
+}
 
 static void note_hit(void *user, uint32_t row, Real measure)
 {
@@ -19,8 +28,26 @@ static void note_hit(void *user, uint32_t row, Real measure)
     found->count++;
 }
 
+/* These are apart, so that a query's stack holds the working memory of only its own kind. */
+
+OUTLINED void rank_one(Walker *walker, QuerySpec spec, const Bvh *bvhs, uint32_t count,
+                       const Query *query)
+{
+    RankedWalk walk;
+    answer_packet(walker, spec, space_of(bvhs->index.plan), bvhs, count, query, 1, &walk,
+                  (NodeStack){0});
+}
+
+OUTLINED void walk_one(Walker *walker, QuerySpec spec, const Bvh *bvhs, uint32_t count,
+                       const Query *query)
+{
+    uint32_t slots[STACK_SLOTS(NODES_AT_ONCE)];
+    answer_packet(walker, spec, space_of(bvhs->index.plan), bvhs, count, query, 1, NULL,
+                  (NodeStack){slots, NODES_AT_ONCE});
+}
+
 static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec, const void *record,
-                           npr_hit *hits, uint64_t capacity)
+                           const npr_query *asked, npr_hit *hits, uint64_t capacity)
 {
     Bvh bvhs[MAX_HOST_BVHS];
     for (uint32_t k = 0; k < count; k++) {
@@ -33,12 +60,11 @@ static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec,
     Query query = {0};
     open_query(&query, spec.kind, space, spec, record, 0);
     query.positions = (Range){0, UINT32_MAX};
-    HitArray found = {spec.kind, hits, capacity, 0};
-    Walker walker;
-    open_walker(&walker, (Sink){0}, (Filter){0});
-    walker.on_hit = note_hit;
-    walker.user = &found;
-    answer_packet(&walker, spec, space, bvhs, count, &query, 1);
+    HitArray found = {spec.kind, asked, hits, capacity, 0};
+    Walker walker = {.on_hit = note_hit,
+                     .narrow_phase = asked->narrow_phase ? call_narrow_phase : NULL,
+                     .user = &found};
+    (is_ranked(spec.kind) ? rank_one : walk_one)(&walker, spec, bvhs, count, &query);
     return found.count;
 }
 
