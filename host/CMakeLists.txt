@@ -24,7 +24,7 @@ include(programs.cmake)
 configure_file(runtime/built_programs.c.in built_programs.c @ONLY)
 
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.c base/resources.c)
-file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c runtime/*.c runtime/host/*.c)
+file(GLOB sources CONFIGURE_DEPENDS pipeline/*.c ghosts/*.c runtime/*.c runtime/host/*.c)
 
 # `public_source` is the one in runtime/`name` that defines functions of the API.
 macro(add_device_runtime name option public_source)

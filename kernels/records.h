@@ -17,6 +17,7 @@
 #define FAULT_NAN 0U
 #define FAULT_CENTRE 1U
 #define FAULT_SIZE 2U
+#define FAULT_LABEL 3U
 #define NO_FAULT UINT32_MAX
 
 /* A hole, which is a removed row, has this NaN in its first two numbers. It is no fault. */
@@ -224,6 +225,18 @@ typedef struct {
     uint32_t candidates_tested; /* and how many were tested: all or none. */
     uint32_t is_outgrown[2], skin_is_too_wide;
 } Counters;
+
+/* Fails the counters if they name an entity that cannot be skipped. */
+FUNCTION void judge_entities(Counters *counters, Pass pass)
+{
+    UNROLLED for (int set = 0; set < 2; set++)
+    {
+        if (counters->faults[set] != NO_FAULT && !pass.skip_invalid[set])
+            counters->status = STATUS_ENTITY;
+        if (counters->overreach[set].row != NO_ROW) counters->status = STATUS_ENTITY;
+    }
+    counters->has_failed = counters->status != STATUS_OK;
+}
 
 /* The rows of a pair. */
 #define END_I 1U

@@ -21,6 +21,7 @@ struct npr_search {
     npr_context *context;
     npr_search *next;
     SearchState state;
+    struct Ghosts *ghosts;                         /* NULL unless it has ever needed them. */
     Index queries;                                 /* The queries of a batch. */
     uint64_t other_set_bytes, other_staging_bytes; /* What its sets hold that it does not use. */
     bool is_uncollected; /* The caller has yet to take its result, which may be ready. */
@@ -51,7 +52,8 @@ npr_status npr_check_device_output(npr_search *search, npr_backend backend);
 /* Refuses a set whose search has not yet given its result. */
 npr_status npr_check_idle(npr_set *set);
 
-/* Refuses a set whose last update failed, and builds a new one as empty. */
+/* Refuses a set whose last update failed or that has no index of its own, and builds a new one as
+ * empty. */
 npr_status npr_check_set(npr_set *set);
 
 /* The same, and brings the index for pairs up to date with the set's edits. */

@@ -3,6 +3,7 @@
 #include "base/lattice.h"
 #include "base/sized_structs.h"
 #include "capture.h"
+#include "ghost_sets.h"
 #include "pipeline/bvh.h"
 #include "pipeline/fallback.h"
 #include "pipeline/lists.h"
@@ -20,10 +21,6 @@ static const char *shape_name(KernelVariant variant)
 
 static npr_status check_against(Engine *engine, const npr_set *set, npr_set *against)
 {
-    if (against == set || against->context != set->context) {
-        return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "request.against must be another set of the same context");
-    }
     TRY(npr_ready_set(against));
     const Layout *first = &set->index.layout;
     const Layout *second = &against->index.layout;
@@ -55,10 +52,7 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
         is_boxes(set->index.layout.variant))
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "max_neighbours and histograms are for spheres, and the set has boxes");
-    if (!request->history) return NPR_OK;
-    if (request->history->context != context)
-        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.history belongs to another context");
-    return npr_check_frame(engine, request->history, request->against != NULL);
+    return npr_check_history(context, request);
 }
 
 static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool may_give_up,
@@ -97,20 +91,22 @@ static bool has_ids(const npr_set *set)
                               : set->index.layout.bytes[ARRAY_IDS] > 0;
 }
 
-/* Spells out what a request implies, and drops what makes no difference to this set. A device's
- * lists reach a callback for neighbours as chunks. */
+/* Spells out what a request implies, and drops what makes no difference to this set. Lists on a
+ * device or from ghosts reach a callback for neighbours as chunks. */
 static npr_request spelt_out(const Engine *engine, npr_request request, const npr_set *set)
 {
     request.distances |= request.max_neighbours > 0;
     request.sorted &= !request.max_neighbours && !request.reduction;
     if (request.on_neighbours) request.lists = NPR_LISTS_FULL;
-    if (request.on_neighbours && is_on_device(engine)) request.output = NPR_OUTPUT_CHUNKS;
+    if (request.on_neighbours && (is_on_device(engine) || uses_ghosts(set, &request)))
+        request.output = NPR_OUTPUT_CHUNKS;
     request.oriented_by_id &=
         !request.against && !request.queries && stores_pairs(&request) && has_ids(set);
     return request;
 }
 
-npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request *given, bool waits)
+npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request *given,
+                            uint32_t cancels, bool waits)
 {
     Engine *engine = &search->context->engine;
     SearchState *state = &search->state;
@@ -119,16 +115,27 @@ npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request 
     TRY(npr_check_request(engine, &request));
     if (!set || set->context != search->context)
         return FAIL(engine, NPR_ERROR_ARGUMENT, "the set is NULL, or belongs to another context");
+    REFUSE_IF(request.against &&
+                  (request.against == set || request.against->context != set->context),
+              "request.against must be another set of the same context");
+    REFUSE_IF((request.vectors || request.edge_index) && !uses_ghosts(set, &request),
+              "request.vectors and edge_index need shapes with NPR_IMAGES_ALL, which an open world "
+              "may have too");
     if (engine->is_capturing) TRY(npr_check_captured_request(set, &request));
     request = spelt_out(engine, request, set);
     /* A caller who reserves room on the device may read the pairs there before any wait. */
     const bool may_give_up = waits || request.output != NPR_OUTPUT_DEVICE || !request.capacity;
-    TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)
-                        : prepare_pairs(set, &request, may_give_up, &state->task));
+    if (uses_ghosts(set, &request))
+        TRY(npr_prepare_ghosts(search, set, &request, cancels, &state->task));
+    else
+        TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)
+                            : prepare_pairs(set, &request, may_give_up, &state->task));
     if (request.reduction == NPR_REDUCTION_HISTOGRAM)
         TRY(npr_take_bin_edges(engine, &request, state->task.sets[0]->layout.variant,
                                &state->bin_edges));
     state->task.pass.may_give_up = may_give_up;
+    state->task.pass.cancels = cancels;
+    state->task.cancels = &engine->cancels;
     state->request =
         request.queries ? with_answers_as_lists(engine, request, state->task.spec.kind) : request;
     return NPR_OK;

@@ -6,6 +6,7 @@
 
 /* Sets the search's request and task, and brings the indexes that those need up to date. With
  * `waits`, the caller's call goes on to wait for the result. */
-npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request *given, bool waits);
+npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request *given,
+                            uint32_t cancels, bool waits);
 
 #endif

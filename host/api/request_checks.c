@@ -40,9 +40,6 @@ static npr_status check_output(Engine *engine, const npr_request *request)
     return NPR_OK;
 }
 
-#define REFUSE_IF(condition, text)                                                                 \
-    if (condition) return FAIL(engine, NPR_ERROR_ARGUMENT, text)
-
 static npr_status check_neighbourhoods(Engine *engine, const npr_request *request)
 {
     const npr_output output = request->output;
@@ -86,4 +83,12 @@ npr_status npr_check_request(Engine *engine, const npr_request *request)
               "request.oriented_by_id does not go with full lists, or with chunks of lists or of "
               "sorted pairs");
     return NPR_OK;
+}
+
+npr_status npr_check_history(npr_context *context, const npr_request *request)
+{
+    Engine *engine = &context->engine;
+    if (!request->history) return NPR_OK;
+    REFUSE_IF(request->history->context != context, "request.history belongs to another context");
+    return npr_check_frame(engine, request->history, request->against != NULL);
 }

@@ -1,6 +1,7 @@
 /* Searches: creating them, submitting a request, and collecting its result. */
 #include "base/sized_structs.h"
 #include "capture.h"
+#include "ghosts/ghosts.h"
 #include "request.h"
 #include "runtime/memory.h"
 
@@ -25,12 +26,9 @@ void npr_search_destroy(npr_search *search)
     npr_search **link = &search->context->searches;
     while (*link != search) link = &(*link)->next;
     *link = search->next;
-    npr_storage_release(engine, &search->state.storage);
-    npr_storage_release(engine, &search->state.candidates.storage);
-    engine->runtime->release_event(engine, &search->state.event);
+    npr_release_ghosts(engine, search->ghosts);
     npr_release_index(engine, &search->queries);
-    npr_release_bin_edges(engine, &search->state.bin_edges);
-    npr_release_callbacks(&search->state.callbacks);
+    npr_release_search_state(engine, &search->state);
     npr_release(engine, search, sizeof *search);
 }
 
@@ -40,7 +38,8 @@ static void note_other_memory(npr_search *search, const npr_set *set, const npr_
     npr_result rest = {0};
     npr_report_rest(set, searched[request->queries != NULL], &rest);
     if (request->against) npr_report_rest(request->against, searched[1], &rest);
-    search->other_set_bytes = rest.set_bytes;
+    if (search->ghosts) npr_report_ghosts(search->ghosts, &rest);
+    search->other_set_bytes = rest.set_bytes + rest.pair_bytes;
     search->other_staging_bytes = rest.staging_bytes;
 }
 
@@ -54,10 +53,8 @@ static npr_status submit(npr_search *search, npr_set *set, const npr_request *gi
     if (search->is_uncollected)
         return FAIL(engine, NPR_ERROR_BUSY, "the search is unfinished: wait for it first");
     state->phase = PHASE_IDLE;
-    TRY(npr_take_request(search, set, given, waits));
+    TRY(npr_take_request(search, set, given, cancels, waits));
     const npr_request *request = &state->request;
-    state->task.cancels = &engine->cancels;
-    state->task.pass.cancels = cancels;
 
     note_other_memory(search, set, request);
     if (request->history) npr_begin_frame(request->history, &state->frame, state);

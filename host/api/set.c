@@ -1,6 +1,7 @@
 /* Sets: creating them, and updating them with each frame's shapes. */
 #include "base/sized_structs.h"
 #include "capture.h"
+#include "ghost_sets.h"
 #include "runtime/memory.h"
 #include "views.h"
 
@@ -56,9 +57,8 @@ void npr_set_destroy(npr_set *set)
     npr_set **link = &set->context->sets;
     while (*link != set) link = &(*link)->next;
     *link = set->next;
-    npr_release_index(engine, &set->index);
-    npr_release_index(engine, &set->bvh);
-    npr_release_index(engine, &set->pair_bvh);
+    npr_release_indexes(engine, set);
+    npr_release_world(engine, set->tables);
     npr_release_edits(engine, &set->edits);
     npr_release(engine, set, sizeof *set);
 }
@@ -87,6 +87,7 @@ static npr_status update(npr_set *set, const npr_shapes *given)
     Source source;
     TRY(npr_check_struct(message_of(engine), SHAPES, given));
     TRY(npr_read_struct(message_of(engine), SHAPES, given, &shapes));
+    if (needs_ghosts(&shapes)) return npr_update_for_ghosts(set, &shapes);
     TRY(npr_resolve_shapes(engine, &shapes, &source));
     TRY(npr_admit_variant(set->context, &source));
     if (engine->is_capturing) TRY(npr_check_captured_update(set, &source));
@@ -107,6 +108,7 @@ npr_status npr_set_update(npr_set *set, const npr_shapes *shapes)
 
 npr_status npr_check_set(npr_set *set)
 {
+    if (has_ghosts(set)) return npr_refuse_for_ghosts(set->engine);
     if (set->state == SET_BUILT) return NPR_OK;
     if (set->state == SET_FAILED)
         return FAIL(set->engine, NPR_ERROR_ARGUMENT, "the set's last update failed");

@@ -69,6 +69,9 @@ static npr_status resolve_columns(Engine *engine, const npr_shapes *shapes, Sour
     }
     TRY(npr_resolve_point(engine, "shapes.centres", shapes->centres, source->variant,
                           source->columns));
+    if (is_given(&shapes->types))
+        return npr_resolve_view(engine, "shapes.types", &shapes->types, 1, sizeof(uint32_t),
+                                source->attributes[ATTRIBUTE_TYPE]);
     TRY(npr_resolve_view(engine, "shapes.radii", &shapes->radii, 1, real_bytes(source->variant),
                          source->columns + dims));
     if (shapes->one_radius) source->columns[dims].stride = 0;

@@ -70,7 +70,20 @@ static double least_width(KernelVariant variant)
     return variant & VARIANT_FLOAT64 ? 0x1p-90 : 0x1p-40;
 }
 
-static npr_status read_edges(Message *message, const npr_shapes *shapes, int dims, Vector *edges)
+npr_status npr_check_edges(Message *message, double edges[3][3])
+{
+    for (int k = 0; k < 3; k++) {
+        for (int axis = 0; axis < 3; axis++) {
+            if (fabs(edges[k][axis]) <= MAX_SKEW * MAX_WIDTH) continue;
+            return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
+                             "shapes: edge %d of the periodic cell has the value %g", k,
+                             edges[k][axis]);
+        }
+    }
+    return NPR_OK;
+}
+
+npr_status npr_read_edges(Message *message, const npr_shapes *shapes, int dims, double edges[3][3])
 {
     bool has_periods = false;
     bool has_lattice = false;
@@ -83,13 +96,9 @@ static npr_status read_edges(Message *message, const npr_shapes *shapes, int dim
         for (int axis = 0; axis < dims; axis++) {
             has_lattice |= shapes->lattice[k][axis] != 0;
             edges[k][axis] = shapes->lattice[k][axis] + (axis == k ? shapes->periods[k] : 0);
-            if (!(fabs(edges[k][axis]) <= MAX_SKEW * MAX_WIDTH)) {
-                return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
-                                 "shapes: edge %d of the periodic cell has the value %g", k,
-                                 edges[k][axis]);
-            }
         }
     }
+    TRY(npr_check_edges(message, edges));
     if (!has_periods || !has_lattice) return NPR_OK;
     return FAIL_WITH(message, NPR_ERROR_ARGUMENT,
                      "shapes: give periods or a lattice, but not both");
@@ -119,7 +128,7 @@ static double length_of(const WideSpace *space, int k)
     return sqrt(dot(edge, edge));
 }
 
-static npr_status check_cell(Message *message, KernelVariant variant, const WideSpace *space)
+npr_status npr_check_cell(Message *message, KernelVariant variant, const WideSpace *space)
 {
     for (int k = 0; k < 3; k++) {
         if (!(space->periodic >> k & 1)) continue;
@@ -190,7 +199,7 @@ static bool is_sharply_sheared(const WideSpace *space)
     return space->is_skewed && sqrt(squares) > MILD_SHEAR * narrowest;
 }
 
-static void pack_space(const WideSpace *space, KernelVariant variant, PackedSpace *packed)
+void npr_pack_space(const WideSpace *space, KernelVariant variant, PackedSpace *packed)
 {
     memcpy(packed, space, sizeof *packed);
     if (variant & VARIANT_FLOAT64) return;
@@ -213,11 +222,11 @@ npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source 
                          "shapes.reach is for spheres, and these are boxes");
 
     Vector edges[3] = {{0}};
-    TRY(read_edges(message, shapes, (int)dims_of(variant), edges));
+    TRY(npr_read_edges(message, shapes, (int)dims_of(variant), edges));
     const WideSpace space = npr_measure_cell(edges, variant, shapes->reach);
     if (!space.periodic && !space.reach_is_max) return NPR_OK;
-    TRY(check_cell(message, variant, &space));
-    pack_space(&space, variant, &source->space);
+    TRY(npr_check_cell(message, variant, &space));
+    npr_pack_space(&space, variant, &source->space);
     source->variant |= VARIANT_IN_SPACE;
     return NPR_OK;
 }
@@ -227,13 +236,13 @@ PackedSpace npr_space_for_queries(const npr_shapes *shapes, const Source *source
     PackedSpace packed = source->space;
     Vector edges[3] = {{0}};
     if (!npr_is_periodic(&packed)) return packed;
-    read_edges(NULL, shapes, (int)dims_of(source->variant), edges);
+    npr_read_edges(NULL, shapes, (int)dims_of(source->variant), edges);
     const WideSpace given = npr_measure_cell(edges, source->variant, shapes->reach);
     if (!is_sharply_sheared(&given) || !npr_reduce_lattice(edges)) return packed;
     WideSpace reduced = npr_measure_cell(edges, source->variant, shapes->reach);
     reduced.is_reduced = true;
     memcpy(reduced.given_duals, given.duals, sizeof given.duals);
-    pack_space(&reduced, source->variant, &packed);
+    npr_pack_space(&reduced, source->variant, &packed);
     return packed;
 }
 

@@ -11,6 +11,16 @@ typedef SPACE_OF(double) WideSpace;
  * type. A row of zeros is an open direction. A flat cell gets a width of zero. */
 WideSpace npr_measure_cell(double given[3][3], KernelVariant variant, npr_reach reach);
 
+/* The shapes' periods or lattice as edges, of which those that `dims` leaves out stay as they are.
+ */
+npr_status npr_read_edges(Message *message, const npr_shapes *shapes, int dims, double edges[3][3]);
+
+/* These refuse numbers that are too large, and a cell that is flat or out of range. */
+npr_status npr_check_edges(Message *message, double edges[3][3]);
+npr_status npr_check_cell(Message *message, KernelVariant variant, const WideSpace *space);
+
+void npr_pack_space(const WideSpace *space, KernelVariant variant, PackedSpace *packed);
+
 /* Sets the source's space, and VARIANT_IN_SPACE unless it is the plain one. */
 npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source *source);
 

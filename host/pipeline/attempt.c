@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "chunk_ranges.h"
+#include "ghosts/image_stage.h"
 #include "indexing.h"
 #include "lists.h"
 #include "neighbourhoods.h"
@@ -192,6 +193,14 @@ static SearchStage *add_stages_for_pairs(const Engine *engine, const SearchState
     return next;
 }
 
+static SearchStage *add_stages(const Engine *engine, const SearchState *state, SearchStage *next)
+{
+    if (!state->task.pass.is_directed) return add_stages_for_pairs(engine, state, next);
+    *next++ = state->task.ghosts ? npr_visit_images : npr_visit_neighbourhoods;
+    if (state->request.history) *next++ = find_contact_events;
+    return next;
+}
+
 /* The count past which the request has no use for the scan, or zero if it wants all counted. */
 static uint64_t max_pairs_of(const Engine *engine, const SearchState *state)
 {
@@ -218,9 +227,8 @@ npr_status npr_attempt(Engine *engine, SearchState *state)
                                 .counters = &state->storage.counters};
     state->sink.max_pairs = max_pairs_of(engine, state);
     state->attempts++;
-    SearchStage stages[MAX_STAGES] = {npr_visit_neighbourhoods};
-    const SearchStage *end =
-        needs_neighbourhoods(request) ? stages + 1 : add_stages_for_pairs(engine, state, stages);
+    SearchStage stages[MAX_STAGES];
+    const SearchStage *end = add_stages(engine, state, stages);
     for (const SearchStage *stage = stages; stage < end; stage++) TRY((*stage)(engine, state));
     TRY(npr_fetch_ahead(engine, state));
     state->phase = PHASE_SCANNING;

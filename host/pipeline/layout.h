@@ -51,7 +51,8 @@ typedef struct {
     uint32_t count;
     bool has_groups;
     uint32_t exclusion_count;
-    bool sorts_exclusions; /* See kernels/geometry/exclusions.h. */
+    bool sorts_exclusions;       /* See kernels/geometry/exclusions.h. */
+    bool has_ghosts, all_images; /* It is only its shapes by row: see ghosts/ghosts.h. */
     PackedSpace space;
     float margin;
     uint32_t column; /* See Sorted, in kernels/geometry/shapes.h. */

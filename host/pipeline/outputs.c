@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "lists.h"
-#include "neighbourhoods.h"
 
 bool npr_scans_into_callers_buffer(const Engine *engine, const npr_request *request)
 {
@@ -14,13 +13,23 @@ static bool is_in_callers_buffer(const npr_request *request, Store output)
     return output == STORE_PAIRS && request->output == NPR_OUTPUT_BUFFER;
 }
 
+/* Other lists are made from pairs. */
+static bool writes_lists_alone(const SearchState *state)
+{
+    const npr_request *request = &state->request;
+    return state->task.pass.is_directed && request->lists && !request->history;
+}
+
 /* Of one value, or zero if the request has no such output. */
 static uint32_t value_bytes(const SearchState *state, Store output)
 {
     const npr_request *request = &state->request;
     const KernelVariant variant = state->task.sets[0]->layout.variant;
     const size_t bytes[OUTPUT_COUNT] = {
-        [STORE_PAIRS] = request->reduction || request->max_neighbours ? 0 : sizeof(npr_pair),
+        [STORE_PAIRS] = request->reduction ||
+                                (writes_lists_alone(state) && request->output != NPR_OUTPUT_BUFFER)
+                            ? 0
+                            : sizeof(npr_pair),
         [STORE_SLOTS] = request->history ? sizeof(uint32_t) : 0,
         [STORE_BEGAN] = request->history ? sizeof(npr_contact) : 0,
         [STORE_ENDED] = request->history ? sizeof(npr_contact) : 0,
@@ -52,7 +61,7 @@ Needs npr_needs_of(const Engine *engine, const SearchState *state)
     const npr_request *request = &state->request;
     const Task *task = &state->task;
     const uint64_t rows = count_of(task->sets[0]);
-    const bool sorts = sorts_pairs(request) && !needs_neighbourhoods(request);
+    const bool sorts = sorts_pairs(request) && !task->pass.is_directed;
     /* The values of the outputs whose size does not follow the pairs. */
     const uint64_t fixed[OUTPUT_COUNT] = {[STORE_OFFSETS] = rows + 1,
                                           [STORE_ROW_COUNTS] = rows + 1,
@@ -73,11 +82,10 @@ Needs npr_needs_of(const Engine *engine, const SearchState *state)
     if (request->bin_count)
         needs.fixed[STORE_BIN_EDGES] =
             real_bytes(task->sets[0]->layout.variant) * (request->bin_count + 1);
-    if (request->lists && stores_pairs(request))
+    if (request->lists && stores_pairs(request) && !task->ghosts)
         needs.fixed[STORE_LIST_CURSORS] =
             sizeof(uint32_t) * (MAX_SHARES + npr_list_planes(engine) * rows);
-    const bool measures_by_row =
-        (request->shifts || request->distances) && !needs_neighbourhoods(request);
+    const bool measures_by_row = (request->shifts || request->distances) && !task->pass.is_directed;
     for (int set = 0; measures_by_row && set <= has_two_sets(task); set++) {
         const Layout *layout = &task->sets[set]->layout;
         if (!layout->bytes[ARRAY_BY_ROW] && !layout->bytes[ARRAY_QUERIES])

@@ -15,6 +15,7 @@ static npr_invalid_reason reason_for(uint32_t fault, KernelVariant variant)
 {
     if ((fault & 3) == FAULT_NAN) return NPR_INVALID_NAN;
     if ((fault & 3) == FAULT_CENTRE) return NPR_INVALID_CENTRE;
+    if ((fault & 3) == FAULT_LABEL) return NPR_INVALID_LABEL;
     return is_boxes(variant) ? NPR_INVALID_BOX : NPR_INVALID_RADIUS;
 }
 
@@ -50,6 +51,13 @@ static void name_invalid_entity(const Task *task, const Counters *counters, npr_
 static npr_status refuse_reach(Engine *engine, const Layout *layout, const Overreach *overreach,
                                const char *of_set)
 {
+    if (layout->has_ghosts) {
+        return FAIL(
+            engine, NPR_ERROR_ENTITY, "entity %" PRIu32 "%s %s", overreach->row, of_set,
+            layout->all_images
+                ? "has more than 2^20 images of the periodic cell in reach, which is the limit"
+                : "reaches half of its periodic cell's width, which needs NPR_IMAGES_ALL");
+    }
     double width = INFINITY;
     float reach = 0;
     int edge = 0;
@@ -63,7 +71,7 @@ static npr_status refuse_reach(Engine *engine, const Layout *layout, const Overr
     return FAIL(
         engine, NPR_ERROR_ENTITY,
         "a reach of %g is not under %g, which is half the periodic cell's width of %g in %c: "
-        "entity %" PRIu32 "%s is the first that is too large",
+        "entity %" PRIu32 "%s is the first that is too large. It needs NPR_IMAGES_ALL",
         reach, width / 2, width, "xyz"[edge], overreach -> row, of_set);
 }
 
@@ -76,14 +84,15 @@ static npr_status refuse_entity(Engine *engine, const Task *task, const Counters
         [NPR_INVALID_RADIUS] = "its radius is negative or above 2^62",
         [NPR_INVALID_BOX] = "its min is above its max",
         [NPR_INVALID_ID] = "an earlier entity has the same id",
+        [NPR_INVALID_LABEL] = "its group has no lattice, or its type no cutoffs",
     };
     const int set = result->invalid_is_against;
     const Layout *layout = &task->sets[set]->layout;
     const char *of_set = set ? " of the second set" : "";
     if (result->invalid_reason == NPR_INVALID_REACH)
         return refuse_reach(engine, layout, &counters->overreach[set], of_set);
-    bool may_be_far =
-        result->invalid_reason == NPR_INVALID_CENTRE && npr_is_periodic(&layout->space);
+    bool may_be_far = result->invalid_reason == NPR_INVALID_CENTRE &&
+                      (npr_is_periodic(&layout->space) || layout->has_ghosts);
     return FAIL(engine, NPR_ERROR_ENTITY, "entity %" PRIu32 "%s is invalid: %s",
                 result->invalid_index, of_set,
                 may_be_far ? "it lies at infinity, or beyond 2^20 periods"

@@ -70,7 +70,7 @@ static npr_status after_whole_scan(Engine *engine, SearchState *state)
     bool is_stale = request->history && !npr_frame_is_current(&state->frame);
     bool is_whole = counters->status == STATUS_OK && counters->written == count;
     if (is_whole && !is_stale) return npr_fetch_outputs(engine, state);
-    if (request->output == NPR_OUTPUT_CHUNKS && !request->max_neighbours) {
+    if (request->output == NPR_OUTPUT_CHUNKS && !state->task.pass.is_directed) {
         TRY(npr_plan_ranges(engine, state, count, !counters->is_stopped));
         return npr_attempt(engine, state);
     }
@@ -249,4 +249,14 @@ void npr_settle(Engine *engine, SearchState *state)
                  FAIL(engine, NPR_STOPPED, "a set was destroyed before its chunks were delivered"));
     }
     npr_advance(engine, state, true);
+}
+
+void npr_release_search_state(Engine *engine, SearchState *state)
+{
+    npr_storage_release(engine, &state->storage);
+    npr_storage_release(engine, &state->candidates.storage);
+    engine->runtime->release_event(engine, &state->event);
+    engine->runtime->drain(engine);
+    npr_release_bin_edges(engine, &state->bin_edges);
+    npr_release_callbacks(&state->callbacks);
 }

@@ -98,4 +98,7 @@ void npr_advance(Engine *engine, SearchState *state, bool wait);
 /* Ends an unfinished search, with no more calls of a chunk callback. */
 void npr_settle(Engine *engine, SearchState *state);
 
+/* Waits for the device. */
+void npr_release_search_state(Engine *engine, SearchState *state);
+
 #endif

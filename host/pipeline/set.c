@@ -106,6 +106,13 @@ void npr_adopt_base(npr_set *set, Index *base)
         npr_clear_forest(&edits->forest, edits->table[TABLE_LOCATIONS].host, edits->rows);
 }
 
+void npr_release_indexes(Engine *engine, npr_set *set)
+{
+    npr_release_index(engine, &set->index);
+    npr_release_index(engine, &set->bvh);
+    npr_release_index(engine, &set->pair_bvh);
+}
+
 void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
 {
     const Edits *edits = &set->edits;

@@ -18,6 +18,7 @@ struct npr_set {
     Index pair_bvh;          /* The fallback for pairs, if that space is not theirs. */
     bool has_pair_bvh;       /* It is up to date. */
     Edits edits;
+    struct WorldTables *tables;   /* NULL unless it has ever needed ghosts. */
     atomic_bool is_query_ready;   /* A single query has nothing to build or write. */
     bool was_queried, was_paired; /* Since the last update. */
     bool is_for_queries;          /* Its latest frames have had only queries. */
@@ -47,6 +48,8 @@ npr_status npr_ready_fallback_bvh(npr_set *set);
 
 /* `base` has every entity as it is now, or is NULL. */
 void npr_adopt_base(npr_set *set, Index *base);
+
+void npr_release_indexes(Engine *engine, npr_set *set);
 
 /* Adds to the result the memory that the set holds beside the index that was searched. */
 void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result);

@@ -1,7 +1,6 @@
 #include "storage.h"
 
 #include "base/numbers.h"
-#include "base/system.h"
 #include "digits.h"
 #include "runtime/memory.h"
 
@@ -11,9 +10,6 @@
 #define MAX_PAIRS (UINT64_C(1) << 31)
 #define MAX_LISTED_PAIRS (UINT64_C(1) << 30)
 #define MAX_HISTORY_PAIRS (UINT64_C(1) << 29)
-
-/* For less than this, it would cost too much to ask the system how much memory is left. */
-#define LARGE_BYTES (UINT64_C(64) << 20)
 
 static MemoryKind kind_of(Store store)
 {
@@ -73,7 +69,6 @@ static uint64_t on_host(const Engine *engine, Bytes bytes)
     return has_own_memory ? bytes.of[MEMORY_STAGING] : total_of(bytes);
 }
 
-/* Where the caller's allocator finds its memory is not known. */
 npr_status npr_storage_check_host(Engine *engine, const Storage *storage, const Needs *needs,
                                   uint64_t pairs)
 {
@@ -81,15 +76,11 @@ npr_status npr_storage_check_host(Engine *engine, const Storage *storage, const 
         return NPR_OK; /* Reserving says why. */
     const uint64_t needed = on_host(engine, bytes_needed(engine, needs, pairs));
     const uint64_t held = on_host(engine, bytes_held(storage));
-    if (needed < held + LARGE_BYTES ||
-        engine->allocator.allocate != npr_system_allocator().allocate)
-        return NPR_OK;
-    const uint64_t left = npr_host_memory_left();
-    if (needed - held <= left) return NPR_OK;
+    if (npr_host_has_room(engine, needed - smaller(held, needed))) return NPR_OK;
     return FAIL(engine, NPR_ERROR_MEMORY,
                 "%" PRIu64 " pairs at once need %" PRIu64 " bytes, and the machine has %" PRIu64
                 " left",
-                pairs, needed, held + left);
+                pairs, needed, held + npr_host_memory_left());
 }
 
 npr_status npr_storage_open(Engine *engine, Storage *storage)

@@ -58,8 +58,7 @@ uint64_t npr_storage_room(const Engine *engine, const Storage *storage, const Ne
 bool npr_storage_would_fit(const Engine *engine, const Storage *storage, const Needs *needs,
                            uint64_t pairs);
 
-/* Refuses pairs that would fill more host memory than is left. A system that overcommits would
- * grant the allocation, and kill the process later. */
+/* Refuses pairs that would fill more host memory than is left. */
 npr_status npr_storage_check_host(Engine *engine, const Storage *storage, const Needs *needs,
                                   uint64_t pairs);
 

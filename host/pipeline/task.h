@@ -27,7 +27,8 @@ typedef struct {
     uint32_t querying; /* With a BVH, the side that descends it. */
     QuerySpec spec;
     Fallback fallback;
-    uint32_t holes; /* Removed rows, which the indexes hold as invalid entities. */
+    struct Ghosts *ghosts; /* Unless NULL, their candidates take the place of a traversal. */
+    uint32_t holes;        /* Removed rows, which the indexes hold as invalid entities. */
     const Cancels *cancels;
     StageTimes *times;
 } Task;

@@ -1,5 +1,7 @@
 #include "kernel_table.h"
 
+#include "ghosts/ghost_parameters.h"
+
 // clang-format off
 
 #define AS_LAYOUT(type, name) {offsetof(ARGUMENTS, name), sizeof(type)},
@@ -24,6 +26,12 @@ static const Parameter LIST_LAYOUT[] = {LIST_PARAMETERS(AS_LAYOUT) {0, 0}};
 #define ARGUMENTS ContactArguments
 static const Parameter CONTACT_LAYOUT[] = {CONTACT_PARAMETERS(AS_LAYOUT) {0, 0}};
 #undef ARGUMENTS
+#define ARGUMENTS GhostArguments
+static const Parameter GHOST_LAYOUT[] = {GHOST_PARAMETERS(AS_LAYOUT) {0, 0}};
+#undef ARGUMENTS
+#define ARGUMENTS ImageArguments
+static const Parameter IMAGE_LAYOUT[] = {IMAGE_PARAMETERS(AS_LAYOUT) {0, 0}};
+#undef ARGUMENTS
 #define ARGUMENTS PackingArguments
 static const Parameter PACKING_LAYOUT[] = {PACKING_PARAMETERS(AS_LAYOUT) {0, 0}};
 #undef ARGUMENTS
@@ -38,12 +46,13 @@ static const Parameter PACKING_LAYOUT[] = {PACKING_PARAMETERS(AS_LAYOUT) {0, 0}}
 #define ROWS(name, FAMILY)       ROW(name, FAMILY, PROGRAM_ROWS, true, true)
 #define BVHS(name, FAMILY)       ROW(name, FAMILY, PROGRAM_BVH, true, true)
 #define NEIGHBOURS(name, FAMILY) ROW(name, FAMILY, PROGRAM_NEIGHBOURHOODS, true, true)
+#define GHOSTS(name, FAMILY)     ROW(name, FAMILY, PROGRAM_GHOSTS, true, true)
 
 const KernelInfo npr_kernel_table[DEVICE_KERNEL_COUNT] = {
     COMMON_KERNELS(COMMON) CPU_COMMON_KERNELS(CPU_COMMON) GPU_COMMON_KERNELS(GPU_COMMON)
     GRID_KERNELS(GRIDS) CPU_GRID_KERNELS(CPU_GRIDS) GPU_GRID_KERNELS(GPU_GRIDS)
     SCALAR_GRID_KERNELS(GRIDS) ROW_KERNELS(ROWS) BVH_KERNELS(BVHS)
-    NEIGHBOURHOOD_KERNELS(NEIGHBOURS)
+    NEIGHBOURHOOD_KERNELS(NEIGHBOURS) GHOST_KERNELS(GHOSTS)
     BVHS(clear_query_faults, PACKING) BVHS(pack_queries, PACKING)
 };
 

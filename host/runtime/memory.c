@@ -1,8 +1,12 @@
 #include "memory.h"
 
 #include "base/numbers.h"
+#include "base/system.h"
 
 #include <inttypes.h>
+
+/* For less than this, it would cost too much to ask the system how much memory is left. */
+#define LARGE_BYTES (UINT64_C(64) << 20)
 
 void *npr_allocate(Engine *engine, uint64_t bytes)
 {
@@ -56,6 +60,26 @@ npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, Mem
     *buffer = fresh;
     engine->memory_held.of[kind] += bytes;
     return NPR_OK;
+}
+
+npr_status npr_buffer_reserve(Engine *engine, Buffer *buffer, uint64_t bytes, const char *what)
+{
+    if (bytes <= buffer->bytes) return NPR_OK;
+    const uint64_t left = npr_memory_left(engine, (Bytes){{[MEMORY_WORKING] = buffer->bytes}}, 0);
+    const uint64_t room = smaller(left, npr_largest_buffer(engine));
+    if (bytes > room) {
+        return FAIL(engine, NPR_ERROR_MEMORY, "%s need %" PRIu64 " bytes, and %s leaves %" PRIu64,
+                    what, bytes,
+                    room < left ? "the device's largest buffer" : npr_memory_bound(engine), room);
+    }
+    const bool is_roomy = buffer->bytes && bytes <= room / 4;
+    return npr_buffer_resize(engine, buffer, bytes + (is_roomy ? bytes / 8 : 0), MEMORY_WORKING);
+}
+
+bool npr_host_has_room(const Engine *engine, uint64_t bytes)
+{
+    return bytes < LARGE_BYTES || engine->allocator.allocate != npr_system_allocator().allocate ||
+           bytes <= npr_host_memory_left();
 }
 
 void npr_buffer_release(Engine *engine, Buffer *buffer)

@@ -27,6 +27,15 @@ uint64_t npr_largest_buffer(const Engine *engine);
 /* Replaces a buffer with one of `bytes`; the contents are lost. It is empty after a failure. */
 npr_status npr_buffer_resize(Engine *engine, Buffer *buffer, uint64_t bytes, MemoryKind kind);
 
+/* Unless the buffer has `bytes`, replaces it with one that has, and a little more if it has grown
+ * before. `what` is the subject of the message. */
+npr_status npr_buffer_reserve(Engine *engine, Buffer *buffer, uint64_t bytes, const char *what);
+
+/* False if this many more bytes would overfill the host's memory. A system that overcommits would
+ * grant them, and kill the process later. Where the caller's allocator finds its memory is not
+ * known. */
+bool npr_host_has_room(const Engine *engine, uint64_t bytes);
+
 void npr_buffer_release(Engine *engine, Buffer *buffer);
 
 #endif

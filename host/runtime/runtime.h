@@ -48,6 +48,7 @@ typedef enum {
     PROGRAM_ROWS,
     PROGRAM_BVH,
     PROGRAM_NEIGHBOURHOODS,
+    PROGRAM_GHOSTS,
     PROGRAM_KINDS
 } ProgramKind;
 

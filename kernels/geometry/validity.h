@@ -82,9 +82,9 @@ FUNCTION Reals reach_along(InSpace space, const Shapes *shapes, int k)
     return extent;
 }
 
-/* Notes in the plan the shapes in `lanes` that reach too far. The first lane has `row`. */
-FUNCTION void check_reach(GLOBAL Plan *plan, InSpace space, const Shapes *shapes, Mask lanes,
-                          uint32_t row)
+/* Notes the shapes in `lanes` that reach too far. The first lane has `row`. */
+FUNCTION void check_reach(GLOBAL Overreach *overreach, InSpace space, const Shapes *shapes,
+                          Mask lanes, uint32_t row)
 {
     FOR_AXES (k) {
         if (!has_axis(space->periodic, k)) continue;
@@ -92,8 +92,8 @@ FUNCTION void check_reach(GLOBAL Plan *plan, InSpace space, const Shapes *shapes
         Mask too_far = lanes & at_most(splat(0.5F * space->widths[k]), reach);
         if (!too_far) continue;
         float longest = (float)-least_lane(choose_reals(too_far, -reach, splat(0)));
-        fetch_min(&plan->overreach.row, row + lowest_bit(too_far));
-        fetch_min(&plan->overreach.inverted_reach[k], ~float_bits(longest));
+        fetch_min(&overreach->row, row + lowest_bit(too_far));
+        fetch_min(&overreach->inverted_reach[k], ~float_bits(longest));
     }
 }
 
@@ -114,7 +114,7 @@ FUNCTION Mask admit_shapes(GLOBAL Plan *plan, const Shapes *shapes, uint32_t row
         uint32_t lane = lowest_bit(faulty);
         fetch_min(&plan->first_fault, (row + lane) << 2 | fault_of(shapes, lane));
     }
-    if (space && !space->is_reduced) check_reach(plan, space, shapes, valid, row);
+    if (space && !space->is_reduced) check_reach(&plan->overreach, space, shapes, valid, row);
     return valid;
 }
 

@@ -170,13 +170,7 @@ FUNCTION Counters opening_counters(IndexView first, IndexView second, Pass pass)
         counters.overreach[1] = second.plan->overreach;
         counters.skipped += invalid_count(second);
     }
-    UNROLLED for (int set = 0; set < 2; set++)
-    {
-        if (counters.faults[set] != NO_FAULT && !pass.skip_invalid[set])
-            counters.status = STATUS_ENTITY;
-        if (counters.overreach[set].row != NO_ROW) counters.status = STATUS_ENTITY;
-    }
-    counters.has_failed = counters.status != STATUS_OK;
+    judge_entities(&counters, pass);
     return counters;
 }
 

@@ -175,15 +175,9 @@ KERNEL(visit_neighbourhoods, SEARCH)
     close_histogram(&own.histogram);
 }
 
-/* The first pass has counted entries. This makes pairs of them, and notes if those do not fit. */
 KERNEL(settle_neighbourhoods, SEARCH)
 {
-    if (worker() > 0) return;
-    const uint64_t found = wide(counters->pairs) / neighbour_spec.entries_per_pair;
-    counters->pairs = (WideCount){(uint32_t)found, (uint32_t)(found >> 32)};
-    if (sink_kind != SINK_PAIRS || counters->status != STATUS_OK) return;
-    if (found > capacity)
-        counters->status = STATUS_CAPACITY;
-    else
-        counters->written = (uint32_t)found;
+    if (worker() == 0)
+        settle_entries(counters, neighbour_spec.entries_per_pair, sink_kind == SINK_PAIRS,
+                       capacity);
 }

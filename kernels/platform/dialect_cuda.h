@@ -14,6 +14,7 @@ typedef unsigned short ushort;
 typedef int int32_t;
 typedef unsigned uint32_t, uint;
 typedef unsigned long long uint64_t;
+typedef long long int64_t;
 typedef volatile uint32_t Cancels;
 
 /* C++ converts no void pointer by itself. */

@@ -17,6 +17,7 @@ typedef uchar uint8_t;
 typedef int int32_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
+typedef long int64_t;
 #define UINT32_MAX UINT_MAX
 typedef volatile uint32_t Cancels;
 typedef GLOBAL void *Untyped;

@@ -41,10 +41,15 @@
 #define NEIGHBOURHOOD_KERNELS(K) \
     K(clear_histogram, SEARCH) K(visit_neighbourhoods, SEARCH) K(settle_neighbourhoods, SEARCH)
 
+#define GHOST_KERNELS(K) \
+    K(copy_by_row, SET) K(clear_bounds, GHOST) K(wrap_entities, GHOST) K(follow_entities, GHOST) \
+    K(count_ghosts, GHOST) K(write_proxies, GHOST) \
+    K(clear_bins, IMAGE) K(visit_images, IMAGE) K(settle_images, IMAGE)
+
 #define ALL_KERNELS(K) \
     COMMON_KERNELS(K) CPU_COMMON_KERNELS(K) GPU_COMMON_KERNELS(K) \
     GRID_KERNELS(K) CPU_GRID_KERNELS(K) GPU_GRID_KERNELS(K) SCALAR_GRID_KERNELS(K) \
-    ROW_KERNELS(K) BVH_KERNELS(K) NEIGHBOURHOOD_KERNELS(K)
+    ROW_KERNELS(K) BVH_KERNELS(K) NEIGHBOURHOOD_KERNELS(K) GHOST_KERNELS(K)
 
 // clang-format on
 

@@ -52,4 +52,18 @@ FUNCTION void add_wide(GLOBAL WideCount *total, uint64_t count)
     if (high) fetch_add(&total->high, high);
 }
 
+/* After a pass that has counted the entries of lists, this makes pairs of them, and notes if those
+ * are to be stored and do not fit. */
+FUNCTION void settle_entries(GLOBAL Counters *counters, uint32_t entries_per_pair, bool stores,
+                             uint32_t capacity)
+{
+    const uint64_t found = wide(counters->pairs) / entries_per_pair;
+    counters->pairs = (WideCount){(uint32_t)found, (uint32_t)(found >> 32)};
+    if (!stores || counters->status != STATUS_OK) return;
+    if (found > capacity)
+        counters->status = STATUS_CAPACITY;
+    else
+        counters->written = (uint32_t)found;
+}
+
 #endif
