@@ -144,9 +144,14 @@ FUNCTION void meet_ghosts(const ImageSearch *search, const Searcher *own, Images
 }
 
 /* As measure_pair has it. */
+FUNCTION Real square_of(const Images *images, size_t k)
+{
+    return images->squares[k] >= 4 * MIN_RADIUS * MIN_RADIUS ? images->squares[k] : 0;
+}
+
 FUNCTION Real distance_of(const Images *images, size_t k)
 {
-    return exact_root(images->squares[k] >= 4 * MIN_RADIUS * MIN_RADIUS ? images->squares[k] : 0);
+    return exact_root(square_of(images, k));
 }
 
 /* Any of these may be NULL. */
@@ -178,11 +183,12 @@ FUNCTION void store_images(const ImageArrays *to, uint64_t slot, uint32_t row, c
     FOR_FITTING(k, to->edge_j, 1) to->edge_j[slot + k] = images->rows[k];
 }
 
-/* While the nearest are chosen, the list holds ghosts in place of rows. */
+/* While the nearest are chosen, the list holds ghosts in place of rows, and squares in place of
+ * distances. */
 FUNCTION void offer_images(List *nearest, const Images *images)
 {
     for (uint32_t k = 0; k < BLOCK && k < images->count; k++) {
-        const Entry entry = {images->ghosts[k], distance_of(images, k), {0, 0, 0}};
+        const Entry entry = {images->ghosts[k], square_of(images, k), {0, 0, 0}};
         offer_to_heap(nearest, entry);
     }
 }
