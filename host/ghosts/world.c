@@ -9,6 +9,7 @@
 
 #define MAX_CELLS (UINT32_C(1) << 24)
 #define MAX_CUTOFF 0x1p62
+#define RADIUS_ROUNDING 0x1p-22 /* Of two radii and their cutoff, in float32. */
 #define LATTICE_NUMBERS 9
 
 _Static_assert(MAX_IMAGES == NPR_MAX_IMAGES, "kernels have the API's own limit");
@@ -81,12 +82,27 @@ static npr_status make_cells(Engine *engine, WorldTables *tables)
     return NPR_OK;
 }
 
+/* Each radius starts as half of its type's longest cutoff, and shrinks for as long as every two
+ * still add up to their cutoff. So a solvent stays small, however far it reaches to a colloid. */
+static void shrink_radii(const double *cutoffs, size_t count, double least, double *radii)
+{
+    for (size_t a = 0; a < count; a++) {
+        double needed = fmax(cutoffs[a * count + a], least) / 2;
+        for (size_t b = 0; b < count; b++) {
+            const double cutoff = fmax(cutoffs[a * count + b], least) * (1 + RADIUS_ROUNDING);
+            if (b != a) needed = fmax(needed, cutoff - radii[b]);
+        }
+        radii[a] = fmin(radii[a], needed);
+    }
+}
+
 /* As with radii, a cutoff has a least value, so that its square is a normal number. */
 static npr_status make_cutoffs(Engine *engine, WorldTables *tables)
 {
     const size_t count = tables->world.type_count;
     const double least = tables->variant & VARIANT_FLOAT64 ? 0x1p-449 : 0x1p-38;
     const double *given = tables->given_cutoffs.memory;
+    double radii[NPR_MAX_TYPES];
     TRY(resize(engine, &tables->cutoffs, (count + 1) * count * real_bytes(tables->variant)));
     for (size_t a = 0; a < count; a++) {
         double longest = least;
@@ -104,8 +120,11 @@ static npr_status make_cutoffs(Engine *engine, WorldTables *tables)
                        tables->variant);
             longest = fmax(cutoff, longest);
         }
-        put_number(tables->cutoffs.memory, count * count + a, longest / 2, tables->variant);
+        radii[a] = longest / 2;
     }
+    shrink_radii(given, count, least, radii);
+    for (size_t a = 0; a < count; a++)
+        put_number(tables->cutoffs.memory, count * count + a, radii[a], tables->variant);
     return NPR_OK;
 }
 
