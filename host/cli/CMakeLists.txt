@@ -81,6 +81,7 @@ add_library(nearpairs_commands STATIC
     write/csv_text.c
     write/output.c
     write/pairs_csv.c
+    write/pairs_npy.c
     write/results_csv.c)
 target_compile_definitions(nearpairs_commands PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(nearpairs_commands PUBLIC

@@ -234,8 +234,9 @@ static bool fail_invalid(const engine *self, const input_frame *item, const npr_
         failure_set(why, STATUS_INPUT, "the id '%s' is repeated, so --events cannot match it",
                     frame_id(data, result->invalid_index));
     else if (result->invalid_reason == NPR_INVALID_REACH)
-        failure_set(why, STATUS_INPUT, "%s; --periodic sets other periods%s",
+        failure_set(why, STATUS_INPUT, "%s%s; --periodic sets other periods%s",
                     npr_message(self->context),
+                    data->shapes.images == NPR_IMAGES_ALL ? "" : ", which is --images all",
                     data->shapes.dims == 3 ? ", and --dims 2 ignores z" : "");
     else
         engine_explain_invalid(result->invalid_reason, data->assumed_columns, why);
@@ -321,8 +322,9 @@ json_t *json_add_method(json_t *object, npr_method method)
 json_t *json_add_world(json_t *object, const input_frame *item)
 {
     const npr_shapes *shapes = &item->data.shapes;
-    return json_merged(object, json_pack("{ss sb}", "type", TYPE_NAMES[shapes->type], "periodic",
-                                         world_is_periodic(shapes)));
+    return json_merged(object, json_pack("{ss sb ss*}", "type", TYPE_NAMES[shapes->type],
+                                         "periodic", world_is_periodic(shapes), "images",
+                                         shapes->images ? IMAGES_NAMES[shapes->images] : NULL));
 }
 
 json_t *json_add_against(json_t *object, const input_frame *item)

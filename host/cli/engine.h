@@ -97,7 +97,7 @@ json_t *json_add_hardware(json_t *object, const npr_device_info *info);
 /* Likewise with `method`: the one that the search used. */
 json_t *json_add_method(json_t *object, npr_method method);
 
-/* Likewise with `type` and `periodic`. */
+/* Likewise with `type` and `periodic`, and with `images` if they are all. */
 json_t *json_add_world(json_t *object, const input_frame *item);
 
 /* Likewise with `began` and `ended`, if --events is given. */

@@ -38,10 +38,17 @@ static const char PAIR_OUTPUT[] =
     "                            the id that appeared first\n"
     "A failed run leaves no partial file. With -o -, the summary goes to standard error.\n";
 
+static const char IMAGES[] =
+    "With --images all, a pair comes once for each periodic image that is in reach, and i may be\n"
+    "j. -o then always has the shifts, and .npy is int32: i, j and a shift for each axis. The\n"
+    "checksum ignores shifts, but verify compares them. There are no --events, and of the\n"
+    "queries only --in-spheres among spheres.\n";
+
 static const char COMMON_JSON[] =
     "Every JSON line has backend and device; kernels on a device; and simd and threads on the C\n"
     "path. pairs, verify and bench add:\n"
     "  type, periodic, method    the method is the one used, never auto\n"
+    "  images                    all, with --images all\n"
     "  against, against_entities\n"
     "                            with --against\n"
     "  began, ended              counts, with --events\n"
@@ -134,10 +141,10 @@ static const char DEVICES[] =
     "largest_buffer_bytes, is_integrated, is_default, and problem, which is null unless it\n"
     "cannot be used.\n";
 
-const char *const PAIRS_NOTES[] = {DEVICE,      INPUT,      PAIRING, PAIR_OUTPUT,
-                                   COMMON_JSON, PAIRS_JSON, NULL};
-const char *const QUERY_NOTES[] = {QUERY, DEVICE, INPUT, COMMON_JSON, PAIRS_JSON, NULL};
-const char *const VERIFY_NOTES[] = {VERIFY, INPUT, PAIRING, COMMON_JSON, NULL};
+const char *const PAIRS_NOTES[] = {DEVICE, INPUT,       PAIRING,    PAIR_OUTPUT,
+                                   IMAGES, COMMON_JSON, PAIRS_JSON, NULL};
+const char *const QUERY_NOTES[] = {QUERY, DEVICE, INPUT, IMAGES, COMMON_JSON, PAIRS_JSON, NULL};
+const char *const VERIFY_NOTES[] = {VERIFY, INPUT, PAIRING, IMAGES, COMMON_JSON, NULL};
 const char *const BENCH_NOTES[] = {BENCH, INPUT, COMMON_JSON, BENCH_JSON, NULL};
 const char *const REPORT_NOTES[] = {REPORT, NULL};
 const char *const GENERATE_NOTES[] = {GENERATE, NULL};

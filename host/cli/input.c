@@ -137,6 +137,7 @@ static bool prepare(input_file *file, const options *chosen, bool widen, failure
         file->warned_of_box = true;
     }
     data->shapes.reach = chosen->reach;
+    data->shapes.images = chosen->images;
     return (!widen || shapes_widen(&data->shapes, &chosen->read.radius, &file->widened, why)) &&
            (!chosen->events || number_ids(file, why));
 }

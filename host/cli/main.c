@@ -4,7 +4,8 @@
 
 enum {
     RESULT_GROUPS = GROUP_COUNT | GROUP_SORTED,
-    FILE_GROUPS = GROUP_INPUT | GROUP_WORLD | GROUP_ENGINE | GROUP_ALL_CORES | GROUP_JSON,
+    FILE_GROUPS =
+        GROUP_INPUT | GROUP_WORLD | GROUP_IMAGES | GROUP_ENGINE | GROUP_ALL_CORES | GROUP_JSON,
     PAIR_GROUPS = FILE_GROUPS | GROUP_PAIRING | GROUP_REACH
 };
 
@@ -15,8 +16,8 @@ static const command COMMANDS[] = {
      PAIRS_NOTES},
     {"query", "FILE", "Answer range, nearest, ray or frustum queries, as pairs (query, entity)",
      "crowd.csv --radius 0.3 --nearest 8 --points asking.csv -o near.csv",
-     FILE_GROUPS | GROUP_QUERY | RESULT_GROUPS | GROUP_DISTANCES | GROUP_OUTPUT, command_query,
-     QUERY_NOTES},
+     FILE_GROUPS | GROUP_QUERY | RESULT_GROUPS | GROUP_SHIFTS | GROUP_DISTANCES | GROUP_OUTPUT,
+     command_query, QUERY_NOTES},
     {"verify", "[FILE]", "Run the C path and every OpenCL device, and compare the pair sets",
      "--scene gas3d --n 1M", PAIR_GROUPS | GROUP_SCENE | GROUP_SIZE, command_verify, VERIFY_NOTES},
     {"bench", "[FILE]", "Time frames, on a file or on built-in scenes",

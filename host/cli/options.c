@@ -28,6 +28,7 @@ typedef enum option_id {
     OPTION_SKIP_INVALID,
     OPTION_AGAINST,
     OPTION_PERIODIC,
+    OPTION_IMAGES,
     OPTION_REACH,
     OPTION_FLOAT64,
     OPTION_MARGIN,
@@ -100,6 +101,8 @@ static const struct {
                         "only pairs of i in FILE and j in FILE2"},
     [OPTION_PERIODIC] = {"periodic", "LX,LY[,LZ]", GROUP_WORLD,
                          "periods (0 is open), none, or box for the input's own"},
+    [OPTION_IMAGES] = {"images", "nearest|all", GROUP_IMAGES,
+                       "all: a pair, and its shift, for each image in reach"},
     [OPTION_REACH] = {"reach", "sum|max", GROUP_REACH, "pair within ra + rb, or within the larger"},
     [OPTION_FLOAT64] = {"float64", "", GROUP_WORLD, "widen a float32 scene or file"},
     [OPTION_MARGIN] = {"margin", "M", GROUP_PAIRING,
@@ -191,10 +194,11 @@ static bool apply_choice(option_id id, const char *text, options *out, failure *
         [OPTION_DEPTH] = DEPTH_NAMES,     [OPTION_DIMS] = DIMS_NAMES,
         [OPTION_REACH] = REACH_NAMES,     [OPTION_LISTS] = LISTS_NAMES,
         [OPTION_BACKEND] = BACKEND_NAMES, [OPTION_KERNELS] = KERNELS_NAMES,
-        [OPTION_SIMD] = SIMD_NAMES};
+        [OPTION_SIMD] = SIMD_NAMES,       [OPTION_IMAGES] = IMAGES_NAMES};
     unsigned choice = 0;
     if (!value_choice(text, names[id], &choice, why)) return false;
     if (id == OPTION_DIMS) out->read.dims = 2 + choice;
+    if (id == OPTION_IMAGES) out->images = (npr_images)choice;
     if (id == OPTION_REACH) out->reach = (npr_reach)choice;
     if (id == OPTION_LISTS) out->lists = (npr_lists)choice;
     if (id == OPTION_BACKEND) out->context.backend = (npr_backend)choice;
@@ -263,6 +267,7 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
         return value_length(text, &out->query.within, why);
     case OPTION_DEPTH:
     case OPTION_DIMS:
+    case OPTION_IMAGES:
     case OPTION_REACH:
     case OPTION_LISTS:
     case OPTION_BACKEND:
@@ -288,10 +293,13 @@ static bool check_combinations(const options *chosen, unsigned groups, failure *
     bool measures_pairs = chosen->distances && !(groups & GROUP_QUERY);
     if (chosen->read.boxes && (chosen->reach == NPR_REACH_MAX || measures_pairs))
         return FAIL(why, "--reach max and --distances are for spheres, not --boxes");
-    if ((chosen->shifts || chosen->distances) && !(groups & GROUP_TIMING) &&
+    if (chosen->images == NPR_IMAGES_ALL && chosen->events)
+        return FAIL(why, "--events knows a pair by its two ids, which --images all repeats");
+    bool shifts_need_csv = chosen->shifts && !(chosen->images == NPR_IMAGES_ALL && chosen->output);
+    if ((shifts_need_csv || chosen->distances) && !(groups & GROUP_TIMING) &&
         (!chosen->output || has_extension(chosen->output, ".npy")))
         return FAIL(why, "%s are columns of CSV: give -o OUT.csv or -o -",
-                    chosen->shifts ? "--shifts" : "--distances");
+                    shifts_need_csv ? "--shifts" : "--distances");
     if (chosen->count_only && (chosen->lists || chosen->distances))
         return FAIL(why, "--count stores no pairs, so it makes no %s",
                     chosen->lists ? "--lists" : "--distances");
@@ -340,6 +348,8 @@ bool options_parse(const char *program, int argc, char **argv, unsigned groups, 
     if (argc - optind > 1) return FAIL(why, "unexpected argument '%s'", argv[optind + 1]);
     out->operand = argv[optind];
     if (out->has_cutoff && out->reach == NPR_REACH_SUM) out->read.radius /= 2;
+    /* Only its shift tells one image from another. */
+    out->shifts |= out->images == NPR_IMAGES_ALL && out->output && (groups & GROUP_SHIFTS);
     return check_combinations(out, groups, why);
 }
 

@@ -27,9 +27,10 @@ typedef enum option_group {
     GROUP_DISTANCES = 1 << 15,
     GROUP_QUERY = 1 << 16,
     GROUP_BACKEND = 1 << 17, /* Only --backend, which GROUP_ENGINE also has. */
-    GROUP_HELP = 1 << 18,
+    GROUP_IMAGES = 1 << 18,
+    GROUP_HELP = 1 << 19,
     /* Not options, but leave to take every core, which MPI ranks on one node would fight over. */
-    GROUP_ALL_CORES = 1 << 19
+    GROUP_ALL_CORES = 1 << 20
 } option_group;
 
 /* Whether a timed frame includes the copies to and from a device. */
@@ -63,6 +64,7 @@ typedef struct options {
     uint64_t frame;
     periodic_choice periodic;
     double periods[3];
+    npr_images images;
     npr_reach reach;
     bool float64;
     npr_context_options context; /* Its `threads` is zero without --threads. */

@@ -4,18 +4,26 @@
 
 #include <nearpairs.h>
 
+typedef struct shifted_pair {
+    npr_pair pair;
+    npr_shift shift;
+} shifted_pair;
+
 typedef struct pair_set {
-    npr_pair *pairs; /* By i, then j. The caller frees them. */
+    /* Each a shifted_pair or, without shifts, only an npr_pair. They are in order of i, j and the
+     * shift, and the caller frees them. */
+    void *items;
     size_t count;
+    bool has_shifts;
 } pair_set;
 
 typedef struct pair_difference {
     uint64_t missing, extra; /* A repeated pair is extra. */
-    npr_pair first;          /* The lowest that is either. */
+    shifted_pair first;      /* The lowest that is either. */
 } pair_difference;
 
-/* Makes a sorted copy. False if memory runs out. */
-bool pair_set_from(const npr_pair *pairs, size_t count, pair_set *out);
+/* Makes a sorted copy. `shifts` may be NULL. False if memory runs out. */
+bool pair_set_from(const npr_pair *pairs, const npr_shift *shifts, size_t count, pair_set *out);
 
 /* Likewise. The ids that `verify` gives are below UINT32_MAX, which stands for any other. */
 bool pair_set_from_contacts(const npr_contact *contacts, size_t count, pair_set *out);

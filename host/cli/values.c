@@ -11,6 +11,7 @@ const char *const BACKEND_NAMES[] = {"auto", "cpu", "opencl", "cuda", NULL};
 const char *const KERNELS_NAMES[] = {"auto", "gpu", "cpu", NULL};
 const char *const SIMD_NAMES[] = {"auto", "portable", "avx2", "avx512", NULL};
 const char *const METHOD_NAMES[] = {"auto", "grid", "brute", "tree", "sweep", NULL};
+const char *const IMAGES_NAMES[] = {"nearest", "all", NULL};
 const char *const REACH_NAMES[] = {"sum", "max", NULL};
 const char *const LISTS_NAMES[] = {"none", "half", "full", NULL};
 const char *const TYPE_NAMES[] = {"float32", "float64", NULL};

@@ -10,6 +10,7 @@ extern const char *const BACKEND_NAMES[];
 extern const char *const KERNELS_NAMES[];
 extern const char *const SIMD_NAMES[];
 extern const char *const METHOD_NAMES[];
+extern const char *const IMAGES_NAMES[];
 extern const char *const REACH_NAMES[];
 extern const char *const LISTS_NAMES[];
 extern const char *const TYPE_NAMES[];

@@ -5,7 +5,8 @@ if(NOT TARGET nearpairs_cli)
 endif()
 enable_language(CXX) # To link the readers.
 
-add_executable(nearpairs_lossy lossy.c "${PROJECT_SOURCE_DIR}/host/cli/main.c")
+add_executable(nearpairs_lossy lossy.c "${PROJECT_SOURCE_DIR}/host/cli/main.c"
+    "${PROJECT_SOURCE_DIR}/host/cli/help_notes.c")
 target_link_libraries(nearpairs_lossy PRIVATE nearpairs_commands)
 target_link_options(nearpairs_lossy PRIVATE
     LINKER:--wrap=npr_search_create,--wrap=npr_search_run,--wrap=npr_device_describe)
@@ -19,7 +20,7 @@ target_compile_options(fuzz_reader PRIVATE ${NPR_WARNINGS})
 
 set(environment NEARPAIRS=$<TARGET_FILE:nearpairs_cli> NEARPAIRS_LOSSY=$<TARGET_FILE:nearpairs_lossy>)
 foreach(subject IN ITEMS bench verify report pairs against events output text npy scenes usage
-        worlds trajectories vtk query query_files large_files other_formats progress threads)
+        worlds images trajectories vtk query query_files large_files other_formats progress threads)
     add_suite_run(cli-${subject} ENVIRONMENT ${environment}
         COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.py")
 endforeach()

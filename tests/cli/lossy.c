@@ -1,6 +1,7 @@
 /* Linked around the library, this makes a device and the threaded C path lose the last pair of
  * every search, or with a history the last that ended, so that the tests can see the command
- * notice. With LOSSY_HIDES_FLOAT64 set, no device is listed as having float64. */
+ * notice. Where there are shifts, it makes the first one wrong instead. With LOSSY_HIDES_FLOAT64
+ * set, no device is listed as having float64. */
 #include <nearpairs.h>
 #include <stdlib.h>
 
@@ -24,7 +25,11 @@ npr_status __wrap_npr_search_run(npr_search *search, npr_set *set, const npr_req
 {
     npr_status status = __real_npr_search_run(search, set, request, result);
     uint64_t *count = request->history ? &result->ended_count : &result->count;
-    if (search == lossy_search && *count > 0) --*count;
+    if (search != lossy_search || *count == 0) return status;
+    if (result->shifts)
+        ((npr_shift *)result->shifts)->periods[0] += 100;
+    else
+        --*count;
     return status;
 }
 

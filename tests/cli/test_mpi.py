@@ -117,6 +117,7 @@ class MpiTest(CommandTest):
         self.assert_refused_once("pairs .", "Is a directory")
         self.assert_refused_once("pairs s.npy --periodic 2,0,0", "width of 2 in x\n")
         self.assert_refused_once("pairs s.npy -o no/out.npy", "no/out.npy")
+        self.assert_refused_once("pairs s.npy --images all", "does not take --images")
         self.assert_refused_once("pairs s.npy --events", "does not take --events")
         self.assert_refused_once("pairs s.npy --memory-limit 1K", "memory limit", status=3)
         self.assertEqual(self.files(), ["cut.npy", "nan.npy", "s.csv", "s.npy"])

@@ -6,7 +6,7 @@
 
 #define TASK                                                                                       \
     "scene entities against requested_method events async type periodic reach lists distances "    \
-    "sorted margin drift"
+    "sorted margin drift images"
 
 static bool is_c_path(const json_t *result)
 {

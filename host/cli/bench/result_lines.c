@@ -11,6 +11,7 @@ static void put_task(FILE *text, const options *chosen, const npr_shapes *shapes
 {
     if (shapes->type == NPR_FLOAT64) fputs(", float64", text);
     if (world_is_periodic(shapes)) fputs(", periodic", text);
+    if (shapes->images == NPR_IMAGES_ALL) fputs(", all images", text);
     if (chosen->reach == NPR_REACH_MAX) fputs(", reach max", text);
     if (chosen->lists) fprintf(text, ", %s lists", LISTS_NAMES[chosen->lists]);
     if (chosen->sorted) fputs(", sorted", text);

@@ -8,6 +8,7 @@
 #include "values.h"
 #include "world.h"
 #include "write/pairs_csv.h"
+#include "write/pairs_npy.h"
 
 #include <inttypes.h>
 
@@ -22,7 +23,8 @@ typedef struct pairs_job {
     const options *chosen;
     engine finder;
     output file;
-    FILE *summary; /* Standard error when the pairs take standard output. */
+    uint32_t shift_columns; /* Of a .npy file. */
+    FILE *summary;          /* Standard error when the pairs take standard output. */
     const char *name, *noun, *against_name, *queries_name;
     query_batch batch;
     const npr_queries *queries; /* Those of `batch`, or NULL without any. */
@@ -44,8 +46,7 @@ static bool write_pairs(chunk_sink *sink, const npr_chunk *chunk)
 {
     if (!sink->file->stream) return true;
     if (sink->file->is_npy)
-        return output_write(sink->file, chunk->pairs, chunk->count * sizeof *chunk->pairs,
-                            sink->why);
+        return pairs_npy_rows(sink->file, chunk, sink->item->data.shapes.dims, sink->why);
     return pairs_csv_rows(sink->file, sink->item, chunk, sink->previous_slots, sink->why);
 }
 
@@ -61,7 +62,7 @@ static bool take_lists(chunk_sink *sink, const npr_chunk *lists)
     npr_pair pairs[4096];
     uint32_t row = 0;
     for (uint64_t k = 0; k < lists->count;) {
-        npr_chunk piece = {.pairs = pairs};
+        npr_chunk piece = {.pairs = pairs, .shifts = lists->shifts ? lists->shifts + k : NULL};
         if (lists->distances.float32 && sink->item->data.shapes.type == NPR_FLOAT32)
             piece.distances.float32 = lists->distances.float32 + k;
         else if (lists->distances.float64)
@@ -109,10 +110,11 @@ static bool begin_npy(pairs_job *job, const input_frame *item, failure *why)
                             .against = job->finder.against,
                             .queries = job->queries};
     npr_result result = {0};
+    job->shift_columns = job->chosen->shifts ? item->data.shapes.dims : 0;
     progress_show("counting the pairs");
     return (job->file.target || (engine_run(&job->finder, item, &counting, &result, why) &&
                                  engine_forget(&job->finder, why))) &&
-           output_npy_header(&job->file, "u4", result.count, 2, why);
+           pairs_npy_header(&job->file, result.count, job->shift_columns, why);
 }
 
 static bool begin_output(pairs_job *job, const input_frame *first, failure *why)
@@ -129,7 +131,8 @@ static bool finish_output(pairs_job *job, failure *why)
     output *file = &job->file;
     if (!file->stream) return true;
     if (file->is_npy && file->target &&
-        !(output_rewind(file, why) && output_npy_header(file, "u4", job->total.pairs, 2, why)))
+        !(output_rewind(file, why) &&
+          pairs_npy_header(file, job->total.pairs, job->shift_columns, why)))
         return false;
     return output_commit(file, why);
 }
@@ -173,7 +176,9 @@ static void print_summary(const pairs_job *job)
     if (total->skipped)
         fprintf(to, ", of which %s %s invalid and left out", grouped(total->skipped).text,
                 by_count(total->skipped, "is", "are"));
-    if (total->periodic_frames) fputs("\n  world     periodic", to);
+    if (total->periodic_frames)
+        fprintf(to, "\n  world     periodic%s",
+                job->chosen->images == NPR_IMAGES_ALL ? ", all images" : "");
     if (job->chosen->events)
         fprintf(to, "\n  events    %s began, %s ended", grouped(total->began).text,
                 grouped(total->ended).text);

@@ -19,6 +19,11 @@ static bool check_options(const options *chosen, failure *why)
         return FAIL(why, "--within is for --nearest and --in-spheres");
     if ((query->has_depth || query->column_major) && kind != NPR_QUERY_FRUSTUM)
         return FAIL(why, "--depth and --column-major are for --frusta");
+    if (chosen->images == NPR_IMAGES_ALL && (kind != NPR_QUERY_SPHERE || chosen->read.boxes))
+        return FAIL(why, "--images all is for --in-spheres among spheres, not for --%s",
+                    kind == NPR_QUERY_SPHERE ? "boxes" : query->option);
+    if (chosen->shifts && chosen->images != NPR_IMAGES_ALL)
+        return FAIL(why, "queries have --shifts only with --images all");
     if (chosen->distances && (kind == NPR_QUERY_BOX || kind == NPR_QUERY_FRUSTUM))
         return FAIL(why, "--%s has no --distances", query->option);
     return true;

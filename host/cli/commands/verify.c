@@ -27,7 +27,7 @@ typedef struct contender {
     engine finder;
     outcome total;               /* Over the frames of one file or scene. */
     unsigned methods;            /* A bit for each that some frame used. */
-    char first_fault[80];        /* Empty while its pairs agree. */
+    char first_fault[128];       /* Empty while its pairs agree. */
     uint64_t first_wrong_events; /* A frame. */
 } contender;
 
@@ -79,16 +79,23 @@ static bool open_contenders(verify_job *job, npr_type type, failure *why)
                                        "threads, so --backend cpu needs --threads 2 or more");
 }
 
+static npr_request verified_request(const engine *finder, const input_frame *item)
+{
+    npr_request request = engine_request(finder, NPR_OUTPUT_GROW);
+    request.shifts = item->data.shapes.images == NPR_IMAGES_ALL;
+    return request;
+}
+
 /* A warm-up keeps kernel builds and first allocations out of the time. */
 static bool find_set(engine *finder, const input_frame *item, bool warm_up, findings *found,
                      outcome *out, failure *why)
 {
     npr_result result;
-    npr_request request = engine_request(finder, NPR_OUTPUT_GROW);
+    npr_request request = verified_request(finder, item);
     progress_show("frame %" PRIu64 " on %.50s", item->data.index, finder->title);
     bool ok = !warm_up ||
               (engine_run(finder, item, &request, &result, why) && engine_forget(finder, why));
-    request = engine_request(finder, NPR_OUTPUT_GROW);
+    request = verified_request(finder, item);
     double began = now_ms();
     if (!ok || !engine_run(finder, item, &request, &result, why))
         return FAIL_AT(why, "%s", finder->title);
@@ -99,7 +106,7 @@ static bool find_set(engine *finder, const input_frame *item, bool warm_up, find
     out->method = result.method;
     out->began = result.began_count;
     out->ended = result.ended_count;
-    ok = pair_set_from(result.pairs, result.count, &found->pairs) &&
+    ok = pair_set_from(result.pairs, result.shifts, result.count, &found->pairs) &&
          pair_set_from_contacts(result.began, result.began_count, &found->began) &&
          pair_set_from_contacts(result.ended, result.ended_count, &found->ended);
     return ok || FAIL_NO_MEMORY(why);
@@ -107,9 +114,9 @@ static bool find_set(engine *finder, const input_frame *item, bool warm_up, find
 
 static void free_findings(findings *found)
 {
-    free(found->pairs.pairs);
-    free(found->began.pairs);
-    free(found->ended.pairs);
+    free(found->pairs.items);
+    free(found->began.items);
+    free(found->ended.items);
 }
 
 static void judge(contender *who, const frame *data, const findings *reference,
@@ -123,10 +130,15 @@ static void judge(contender *who, const frame *data, const findings *reference,
     pair_difference difference = pair_set_compare(&reference->pairs, &found->pairs);
     out->missing = difference.missing;
     out->extra = difference.extra;
-    if (out->missing + out->extra && !*who->first_fault)
-        snprintf(who->first_fault, sizeof who->first_fault,
-                 "(%" PRIu32 ", %" PRIu32 ") in frame %" PRIu64, difference.first.i,
-                 difference.first.j, data->index);
+    if (out->missing + out->extra == 0 || *who->first_fault) return;
+    const int32_t *periods = difference.first.shift.periods;
+    char shift[56] = "";
+    if (data->shapes.images == NPR_IMAGES_ALL)
+        snprintf(shift, sizeof shift, " with shift (%" PRId32 ", %" PRId32 ", %" PRId32 ")",
+                 periods[0], periods[1], periods[2]);
+    snprintf(who->first_fault, sizeof who->first_fault,
+             "(%" PRIu32 ", %" PRIu32 ")%s in frame %" PRIu64, difference.first.pair.i,
+             difference.first.pair.j, shift, data->index);
 }
 
 static bool record_outcome(verify_job *job, contender *who, const input_frame *item,
