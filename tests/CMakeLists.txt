@@ -27,6 +27,7 @@ foreach(variant IN ITEMS avx2 avx512)
 endforeach()
 if(NPR_SANITIZE) # Most of a test's time would go on the oracle.
     set_source_files_properties(support/oracle.c support/pair_list.c support/rule.c
+        support/image_oracle.c
         support/neighbour_oracle.c support/query_oracle.c support/query_rule.c
         PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 endif()
@@ -74,6 +75,8 @@ if(NOT NPR_SANITIZE)
         ENVIRONMENT CK_INCLUDE_TAGS=tree NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-neighbourhoods LABEL extended COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=neighbourhoods NEARPAIRS_TEST_TUNING=zero_copy=1)
+    add_suite_run(oclgrind-images LABEL extended COMMAND ${command}
+        ENVIRONMENT CK_INCLUDE_TAGS=images NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_subdirectory(packaging)
     add_subdirectory(python)
     add_suite_run(manual ENVIRONMENT "CC=${CMAKE_C_COMPILER}" "NEARPAIRS_BUILD=${PROJECT_BINARY_DIR}"

@@ -15,8 +15,8 @@ static npr_view append(npr_context *context, void *buffer, size_t *end, const vo
 void *upload(npr_context *context, const scene *s, npr_shapes *shapes)
 {
     const size_t bytes = scene_value_bytes(s), stride = s->width * bytes, label = sizeof(uint32_t);
-    const size_t labels =
-        (s->groups != NULL) + (s->categories != NULL) + (s->masks != NULL) + s->key_count;
+    const size_t labels = (s->groups != NULL) + (s->categories != NULL) + (s->masks != NULL) +
+                          (s->types != NULL) + s->key_count;
     const size_t each = stride + (s->ids ? sizeof *s->ids : 0) + labels * label;
     size_t end = HEADER_VALUES * bytes;
     void *buffer = device()->allocate(context, end + s->count * each);
@@ -30,6 +30,8 @@ void *upload(npr_context *context, const scene *s, npr_shapes *shapes)
     shapes->categories = append(context, buffer, &end, s->categories, s->count, label);
     shapes->masks = append(context, buffer, &end, s->masks, s->count, label);
     shapes->exclusions = append(context, buffer, &end, s->keys, s->count, s->key_count * label);
+    shapes->types = append(context, buffer, &end, s->types, s->count, label);
+    if (s->types) shapes->radii = (npr_view){0};
     return buffer;
 }
 

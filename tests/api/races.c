@@ -1,5 +1,6 @@
 /* A few scenes that reach every kernel and span several work-groups, yet are small enough for
  * Oclgrind, which finds the races and stray accesses that give right answers elsewhere. */
+#include "image_checks.h"
 #include "neighbourhood_checks.h"
 
 /* A context of its own: Oclgrind calls a buffer uninitialised if it replaces a smaller one. */
@@ -150,6 +151,27 @@ START_TEST(a_verlet_list_is_oriented_and_kept)
 }
 END_TEST
 
+/* One frame starts the margin, and the next stays within it. */
+START_TEST(a_batch_of_mixtures_has_a_graph_of_all_images)
+{
+    const npr_set_options options = {.method = NPR_METHOD_GRID, .margin = 0.05};
+    finder f = finder_open_on(open_context(context_options()), options);
+    scene s = scene_batch(SPHERES_3D, 22, 3);
+    s.images = NPR_IMAGES_ALL;
+    scene_give_types(&s, 2, (double[]){2, 2.5, 2.5, 0});
+    npr_request request = graph_of(&s);
+    request.capacity = 400;
+    for (int frame = 0; frame < 2; frame++) {
+        expect_images(&f, &s, request);
+        ck_assert_int_eq(f.result.within_margin, frame);
+        scene_drift(&s, 0.02, 1);
+    }
+    ck_assert_uint_gt(f.result.count, 32); /* Its entries fill more than one group. */
+    npr_context_destroy(f.context);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *races_suite(void)
 {
     Suite *suite = suite_create("races");
@@ -171,5 +193,8 @@ Suite *races_suite(void)
     TCase *neighbourhoods = add_group(suite, "neighbourhoods");
     if (on_opencl()) tcase_set_tags(neighbourhoods, "neighbourhoods slow");
     tcase_add_test(neighbourhoods, a_crowd_has_a_histogram_and_its_nearest);
+    TCase *images = add_group(suite, "images");
+    if (on_opencl()) tcase_set_tags(images, "images slow");
+    tcase_add_test(images, a_batch_of_mixtures_has_a_graph_of_all_images);
     return suite;
 }

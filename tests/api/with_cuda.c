@@ -81,9 +81,9 @@ static npr_status find_output(npr_search *search, device_output *output)
     npr_cuda_output o = {.size = sizeof o};
     const npr_status status = npr_cuda_search_output(search, &o);
     *output = (device_output){
-        output->context, NULL,        o.capacity, o.summary,    o.pairs,  o.previous_slots,
-        o.began,         o.ended,     o.offsets,  o.neighbours, o.shifts, o.distances.float32,
-        o.counts,        o.histogram, o.rebuilt};
+        output->context, NULL,        o.capacity, o.summary,         o.pairs,  o.previous_slots,
+        o.began,         o.ended,     o.offsets,  o.neighbours,      o.shifts, o.distances.float32,
+        o.counts,        o.histogram, o.rebuilt,  o.vectors.float32, o.edge_i, o.edge_j};
     return status;
 }
 

@@ -45,7 +45,8 @@ static npr_status find_output(npr_search *search, device_output *output)
     const npr_status status = npr_cl_search_output(search, &o);
     *output = (device_output){output->context,  o.done,      o.capacity, o.summary,   o.pairs,
                               o.previous_slots, o.began,     o.ended,    o.offsets,   o.neighbours,
-                              o.shifts,         o.distances, o.counts,   o.histogram, o.rebuilt};
+                              o.shifts,         o.distances, o.counts,   o.histogram, o.rebuilt,
+                              o.vectors,        o.edge_i,    o.edge_j};
     return status;
 }
 

@@ -1,4 +1,5 @@
 /* What a frame asks of the driver. */
+#include "crystal_scene.h"
 #include "faults.h"
 
 START_TEST(most_frames_time_no_launch_and_still_report_their_stages)
@@ -36,11 +37,33 @@ START_TEST(a_frame_with_a_bvh_takes_few_launches)
 }
 END_TEST
 
+/* The same entities, in a few cells and then in many. */
+START_TEST(launches_do_not_grow_with_the_groups)
+{
+    finder f = finder_open_on(open_context(context_options()),
+                              (npr_set_options){.method = NPR_METHOD_GRID});
+    uint64_t launches[2];
+    for (int k = 0; k < 2; k++) {
+        scene s = k ? scene_batch(SPHERES_3D, 500, 4) : scene_batch(SPHERES_3D, 20, 100);
+        s.images = NPR_IMAGES_ALL;
+        expect_status(f.context, finder_run(&f, &s, everything_about(&s)), NPR_OK);
+        const uint64_t before = layer.launches;
+        expect_status(f.context, finder_run(&f, &s, everything_about(&s)), NPR_OK);
+        ck_assert_uint_gt(f.result.count, 0);
+        launches[k] = layer.launches - before;
+        scene_free(&s);
+    }
+    ck_assert_uint_le(launches[1], launches[0]);
+    destroy_releasing_all(f.context);
+}
+END_TEST
+
 Suite *launches_suite(void)
 {
     Suite *suite = suite_create("launches");
     TCase *medium = add_group(suite, "medium");
     tcase_add_loop_test(medium, most_frames_time_no_launch_and_still_report_their_stages, 0, 2);
     if (on_gpu_profile()) tcase_add_test(medium, a_frame_with_a_bvh_takes_few_launches);
+    if (on_gpu_profile()) tcase_add_test(medium, launches_do_not_grow_with_the_groups);
     return suite;
 }

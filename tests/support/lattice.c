@@ -94,6 +94,17 @@ lattice lattice_for_queries(const scene *s)
     return lattice_of(orthogonal ? &periods : &reduced);
 }
 
+double lattice_shear(const lattice *l)
+{
+    double most = 1;
+    for (int k = 0; k < 3; k++) {
+        const double edge = sqrt(dot(l->edges[k], l->edges[k]));
+        const double ratio = edge * sqrt(dot(l->duals[k], l->duals[k]));
+        if (edge > 0) most = fmax(most, ratio > 0 ? ratio : INFINITY);
+    }
+    return most;
+}
+
 bool lattice_is_triclinic(const lattice *l)
 {
     for (int k = 0; k < 3; k++)

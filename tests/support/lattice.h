@@ -17,6 +17,9 @@ lattice lattice_of(const scene *s);
 /* The same, or a reduced basis if the cell is sharply sheared. */
 lattice lattice_for_queries(const scene *s);
 
+/* The greatest ratio of an edge to its width. Infinite for a cell with no volume. */
+double lattice_shear(const lattice *l);
+
 /* Whether some edge does not lie along its own axis. */
 bool lattice_is_triclinic(const lattice *l);
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void *or_abort(void *memory)
 {
@@ -18,4 +19,9 @@ void *zeroed_array(size_t count, size_t item_bytes)
 void *resized_array(void *array, size_t count, size_t item_bytes)
 {
     return or_abort(realloc(array, count * item_bytes));
+}
+
+void *copied_array(const void *array, size_t count, size_t item_bytes)
+{
+    return array ? memcpy(zeroed_array(count, item_bytes), array, count * item_bytes) : NULL;
 }

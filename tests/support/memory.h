@@ -7,6 +7,9 @@
 /* Exactly as large as asked, so that a sanitizer sees any access past the end. Never NULL. */
 void *zeroed_array(size_t count, size_t item_bytes);
 
+/* NULL if `array` is. */
+void *copied_array(const void *array, size_t count, size_t item_bytes);
+
 void *resized_array(void *array, size_t count, size_t item_bytes);
 
 #endif

@@ -129,7 +129,7 @@ static uint32_t label(const uint32_t *labels, uint32_t row, uint32_t otherwise)
     return labels ? labels[row] : otherwise;
 }
 
-static bool share_a_key(const scene *a, const scene *b, npr_pair pair)
+bool oracle_share_a_key(const scene *a, const scene *b, npr_pair pair)
 {
     for (size_t m = 0; m < a->key_count; m++) {
         const uint32_t key = a->keys[(size_t)pair.i * a->key_count + m];
@@ -141,7 +141,8 @@ static bool share_a_key(const scene *a, const scene *b, npr_pair pair)
 
 static bool filters_allow(const scene *a, const scene *b, npr_pair pair)
 {
-    return !share_a_key(a, b, pair) && label(a->groups, pair.i, 0) == label(b->groups, pair.j, 0) &&
+    return !oracle_share_a_key(a, b, pair) &&
+           label(a->groups, pair.i, 0) == label(b->groups, pair.j, 0) &&
            label(a->categories, pair.i, ~0U) & label(b->masks, pair.j, ~0U) &&
            label(a->masks, pair.i, ~0U) & label(b->categories, pair.j, ~0U);
 }

@@ -19,6 +19,8 @@ pair_list oracle_pairs(const scene *s);
 /* The pairs as a request has them: oriented by id, or from both ends for full lists. */
 pair_list oracle_entries(const scene *s, const npr_request *request);
 
+bool oracle_share_a_key(const scene *a, const scene *b, npr_pair pair);
+
 uint64_t oracle_count(const scene *s);
 
 /* Whether any of these pairs of the scene has a shift. */

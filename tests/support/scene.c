@@ -53,6 +53,9 @@ scene scene_like(const scene *model, uint32_t count)
     s.keys = NULL;
     s.key_count = 0;
     s.against = NULL;
+    s.types = NULL;
+    s.lattices = copied_array(s.lattices, s.lattice_count, sizeof *s.lattices);
+    s.cutoffs = copied_array(s.cutoffs, (size_t)s.type_count * s.type_count, sizeof *s.cutoffs);
     return s;
 }
 
@@ -71,6 +74,12 @@ void scene_name_seed(scene *s, uint64_t seed)
 
 void scene_free(scene *s)
 {
+    free(s->lattices);
+    free(s->cutoffs);
+    free(s->types);
+    s->lattices = NULL;
+    s->cutoffs = NULL;
+    s->types = NULL;
     free(s->rows);
     free(s->categories);
     free(s->masks);
@@ -257,6 +266,13 @@ npr_shapes scene_shapes(const scene *s)
     shapes.ids.data = s->ids;
     shapes.exclusions.data = s->keys;
     shapes.exclusion_count = s->key_count;
+    shapes.images = s->images;
+    shapes.lattices = (const double *)s->lattices;
+    shapes.lattice_count = s->lattice_count;
+    shapes.types.data = s->types;
+    shapes.type_count = s->type_count;
+    shapes.cutoffs = s->cutoffs;
+    if (s->types) shapes.radii = (npr_view){0};
     if (has_plain_periods(s))
         for (int k = 0; k < 3; k++) shapes.periods[k] = s->lattice[k][k];
     else

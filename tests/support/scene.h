@@ -46,6 +46,11 @@ typedef struct scene {
     };
     npr_reach reach;
     double lattice[3][3];
+    /* As in npr_shapes. The scene owns the arrays, and only image_oracle.h heeds any of these. */
+    npr_images images;
+    uint32_t lattice_count, type_count;
+    double (*lattices)[3][3], *cutoffs;
+    uint32_t *types;
     uint32_t *categories, *masks, *groups; /* Each may be NULL, */
     uint64_t *ids;                         /* as may these. The scene owns all four. */
     uint32_t *keys, key_count;             /* Exclusions, which it owns too. */
@@ -63,7 +68,7 @@ scene scene_cloud(variant kind, uint32_t count, uint64_t seed);
 /* The same radii, with centres within `extent` / 2 of the origin on each axis. */
 scene scene_block(variant kind, uint32_t count, const float extent[3], uint64_t seed);
 
-/* A pile with the model's name, variant, reach and lattice. */
+/* A pile with the model's name, variant, reach, lattices and cutoffs. */
 scene scene_like(const scene *model, uint32_t count);
 
 /* The same, with a copy of some of the model's rows. */
