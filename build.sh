@@ -19,7 +19,7 @@ Usage: ./build.sh TASK
   demo               find the pairs of a million spheres on the C path and on OpenCL, and compare
   test [OPTION...]   run the everyday tests; options go to ctest
   peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
-  python-peers [...] time the Python package beside SciPy, vesin and Warp
+  python-peers [...] time the Python package beside SciPy, vesin and Warp; `graphs` runs only those
   figures [PART...]  measure the manual's figures, and write them into it; try --help
   reference          generate the API reference, in build/reference
   wheel [FOLDER]     make a manylinux wheel of the Python package (default: build/wheel)
@@ -95,8 +95,13 @@ run_python_peers() {
             "$build/peers-venv/bin/pip" install --quiet $peer || echo "Going on without $peer"
         done
     } >&2
-    PYTHONPATH=$build/python "$build/peers-venv/bin/python" -B "$root/tests/peers/from_python.py" \
-        "$build/nearpairs" "$@"
+    local python=(env "PYTHONPATH=$build/python" "$build/peers-venv/bin/python" -B)
+    if [ "${1:-}" != graphs ]; then
+        "${python[@]}" "$root/tests/peers/from_python.py" "$build/nearpairs" "$@"
+        [ $# = 0 ] || return 0
+        echo
+    fi
+    "${python[@]}" "$root/tests/peers/graphs.py" "${@:2}"
 }
 
 measure_figures() {

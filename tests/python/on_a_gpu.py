@@ -9,6 +9,7 @@ The tests in cuda/ and frameworks/ run the same checks with no GPU.
 
 import argparse
 import contextlib
+import copy
 import dataclasses
 import os
 import statistics
@@ -325,6 +326,24 @@ def check_order(kit):
         assert_same(kit, index.order(), on_host)
 
 
+def check_graphs(kit):
+    cells, rows = np.float32([np.eye(3) * 2, np.eye(3) * 3 + 0.5]), np.arange(8)
+
+    def graphs(put, on):
+        atoms, options = put(cloud(count=8)), {"sorted": True, "backend": on}
+        table = put(np.float32([[3, 2], [2, 0]]))
+        return (
+            nearpairs.graph(atoms, 3, put(cells), [True, True, False], put(rows % 2), **options),
+            nearpairs.graph(atoms, table, put(cells[0]), types=put(rows // 4), **options),
+            nearpairs.graph(put(cloud(count=0)), 3, **options),
+        )
+
+    kit = copy.copy(kit)
+    kit.gives_tensors = hasattr(kit, "get")  # A graph goes back to its framework from any backend.
+    agree(kit, graphs)
+    assert_same(kit, graphs(kit.put, "cpu"), graphs(np.asarray, "cpu"))
+
+
 CHECKS = [
     check_pairs,
     check_lists_and_distances,
@@ -343,6 +362,7 @@ CHECKS = [
     check_candidates,
     check_neighbourhoods,
     check_order,
+    check_graphs,
 ]
 
 

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from nearpairs import _once
+from nearpairs import _drop_ins, _once
 
 
 def examples_in(page):
@@ -23,8 +23,9 @@ def check(example):
     assert tried and not failed
 
 
-def test_docstrings():
-    failed, tried = doctest.testmod(_once)
+@pytest.mark.parametrize("module", [_once, _drop_ins])
+def test_docstrings(module):
+    failed, tried = doctest.testmod(module)
     assert tried and not failed
 
 

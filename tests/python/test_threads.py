@@ -111,6 +111,22 @@ def test_a_call_that_is_kept_off_the_gpu_takes_the_cores(run_without_gpu):
     assert output == "0\n2\n"
 
 
+def test_a_call_keeps_no_thread_and_no_claim_to_the_cores(run_without_gpu):
+    output = run_without_gpu("""
+        nearpairs.Index.pairs = lambda index, **_: (index.count(), print(started()))
+        for _ in range(2):
+            nearpairs.pairs(points[:5000], 1)
+            await_no_threads()
+        indexes = [nearpairs.Index() for _ in range(8)]
+        nearpairs.pairs(points[:5000], 1)
+        found = indexes[0].graph(points[:5000], 3)
+        print(indexes[7].threads, found.i.flags.owndata, started())
+        indexes[0].close()
+        await_no_threads()
+    """)
+    assert output.splitlines() == ["2", "2", "0", "3 False 2"]
+
+
 def test_many_python_threads_start_few_pools(run_without_gpu):
     output = run_without_gpu("""
         answers, counts = [], []

@@ -73,7 +73,6 @@ def check_keys(least: int, greatest: int) -> None:
 
 def _from_tensor(name: str, tensor: Any) -> Array:
     """Its own conversion comes first, since that may cover more, such as a sharded array."""
-    tensor = detached(tensor)
     if hasattr(tensor, "__array__"):
         with suppress(TypeError, RuntimeError):
             array = np.asarray(tensor)
@@ -88,6 +87,7 @@ def numbers(name: str, given: ArrayLike, kinds: str = "fiu") -> Array:
     """An array of one of NumPy's `kinds`, which shares the memory of `given` if it can."""
     if type(given) is np.ndarray and given.dtype.kind in kinds:
         return given
+    given = detached(given)
     if hasattr(given, "__dlpack_device__") and not isinstance(given, np.ndarray):
         given = _from_tensor(name, given)
     if np.ma.is_masked(given):

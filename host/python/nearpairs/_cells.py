@@ -28,6 +28,8 @@ def _opened(edges: Array, pbc: ArrayLike) -> Array:
     """With a row of zeros for each direction that is not periodic."""
     flags = _flags(pbc)
     dims = edges.shape[-1]
+    if flags.shape == (dims,) and all(flags.tolist()):
+        return edges
     is_stack = flags.ndim == 2 and flags.shape[1] == dims and flags.size
     if not (flags.shape in ((), (dims,)) or is_stack and edges.shape[:-2] in ((), flags.shape[:1])):
         raise ValueError(

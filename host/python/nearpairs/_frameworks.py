@@ -22,7 +22,8 @@ _frameworks: dict[type, Framework | None] = {}
 
 def _framework_of(array: Any) -> Framework | None:
     """The array API's namespace, or else the package that defines the type or one of its bases."""
-    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
+    is_tensor = hasattr(array, "__dlpack_device__") or _is_traced(array)
+    if not is_tensor or isinstance(array, np.ndarray):
         return None
     if hasattr(array, "__array_namespace__"):
         modules = [array.__array_namespace__()]
@@ -50,16 +51,23 @@ def _is_traced(given: Any) -> bool:
     return jax is not None and isinstance(given, jax.core.Tracer)
 
 
+def _has_tangent(given: Any) -> bool:
+    torch = sys.modules.get("torch")
+    if torch is None or not isinstance(given, torch.Tensor):
+        return False
+    return torch.autograd.forward_ad.unpack_dual(given).tangent is not None
+
+
 def is_tracked(given: Any) -> bool:
     """True if PyTorch or JAX may ask for a derivative with respect to it."""
-    return bool(getattr(given, "requires_grad", False)) or _is_traced(given)
+    return bool(getattr(given, "requires_grad", False)) or _is_traced(given) or _has_tangent(given)
 
 
 def detached(given: Any) -> Any:
     """The same memory without its gradient, since neither framework lends a tensor with one."""
     if _is_traced(given):
         return sys.modules["jax"].lax.stop_gradient(given)
-    return given.detach() if getattr(given, "requires_grad", False) else given
+    return given.detach() if is_tracked(given) else given
 
 
 class Home(NamedTuple):
@@ -76,20 +84,22 @@ def home_of(given: Any) -> Home | None:
         return None
     try:
         kind, ordinal = detached(given).__dlpack_device__()
-    except (BufferError, ValueError):  # It is on several devices, or on one that DLPack lacks.
+    except (BufferError, ValueError, AttributeError):
+        # It is on several devices, on one that DLPack lacks or, inside jax.jit, on none.
         return None
     return Home(framework, ordinal) if kind in (_dlpack.CUDA, _dlpack.CUDA_MANAGED) else None
 
 
 def moved_to(model: Any, array: Any) -> Any:
     """A NumPy array in the framework of `model` and on its device, with no copy if that can be."""
-    framework, home = framework_of(model), home_of(model)
+    framework, plain = framework_of(model), detached(model)
     assert framework
-    device = getattr(model, "device", None)
+    device = getattr(plain, "device", None) if framework_of(plain) else None
     if hasattr(device, "device_set"):  # JAX has spread it over several, by its own shape.
         device = None
-    with framework.current(home.ordinal) if home else nullcontext():
-        try:
-            return framework.xp.asarray(array, device=device)
-        except TypeError:  # CuPy takes no device, and uses its current one.
+    try:
+        return framework.xp.asarray(array, device=device)
+    except TypeError:  # CuPy takes no device, and uses its current one.
+        home = home_of(model)
+        with framework.current(home.ordinal) if home else nullcontext():
             return framework.xp.asarray(array)

@@ -41,7 +41,7 @@ def sources_of(first: Any, second: Any, cell: Any, groups: Any) -> Sources | Non
     rows = None
     if groups is not None and is_tracked(cell) and cell.ndim == 3:
         rows = np.broadcast_to(_arrays.numbers("groups", groups, "iub"), len(first)).astype(np.intp)
-    return Sources(detached(model), first, second, cell, rows)
+    return Sources(model, first, second, cell, rows)
 
 
 def _cast(tensor: Any, other: Any) -> Any:

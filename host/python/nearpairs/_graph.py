@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from . import _gradients
-from ._arrays import copy_out, view_at
+from ._arrays import RealType, copy_out, view_at
 from ._context import Objects
 from ._frameworks import moved_to
 from ._loans import Loan
@@ -40,50 +41,57 @@ class Graph:
     vectors: Any
 
 
-def _copied(result: Result, layout: Layout) -> list[Any]:
-    copy = layout.gpu.copy_out if layout.gpu else copy_out
-    edges, real = result.entry_count, layout.real
+def ask_for_edges(request: Request) -> None:
+    """Adds the five arrays to a request for lists."""
+    request.shifts = request.distances = request.vectors = request.edge_index = True
+
+
+def _copied(result: Result, real: RealType, dims: int, copy: Callable[..., Any]) -> list[Any]:
+    edges = result.entry_count
     return [
         copy(result.edge_i, (edges,), np.int64, np.int64),
         copy(result.edge_j, (edges,), np.int64, np.int64),
         copy(result.shifts, (edges, 3), np.int32, np.int32),
         copy(result.distances, (edges,), real, real),
-        copy(result.vectors, (edges, layout.dims), real, real),
+        copy(result.vectors, (edges, dims), real, real),
     ]
 
 
-def _lent(result: Result, layout: Layout, loan: Loan) -> list[Any]:
-    edges, real = result.entry_count, layout.real
+def arrays_of(result: Result, real: RealType, dims: int, loan: Loan) -> list[Any]:
+    """A graph's arrays on the host, which keep the loan unless copies are the better choice."""
+    edges = result.entry_count
+    size = edges * (28 + (4 if real is np.float32 else 8) * (1 + dims))
+    if size < _FEW_BYTES:
+        return _copied(result, real, dims, copy_out)
+    if result.pair_bytes > _MOST_WASTE * size:
+        copies = _copied(result, real, dims, copy_out)
+        loan.destroy()  # It grew for a larger graph, and the next of this size would be copied too.
+        return copies
     return [
         view_at(result.edge_i, edges, np.int64, loan),
         view_at(result.edge_j, edges, np.int64, loan),
         view_at(result.shifts, (edges, 3), np.int32, loan),
         view_at(result.distances, edges, real, loan),
-        view_at(result.vectors, (edges, layout.dims), real, loan),
+        view_at(result.vectors, (edges, dims), real, loan),
     ]
 
 
 def find_graph(
     objects: Objects, searcher: Searcher, request: Request, layout: Layout, is_small: bool
 ) -> Graph:
-    """Call it inside a turn. The request asks for lists, and this adds the five arrays."""
+    """Call it inside a turn. The request asks for lists."""
     if not layout.has_all_images:
         raise ValueError(
             'a graph has all images: give graph() the positions, or the index images="all"'
         )
-    request.shifts = request.distances = request.vectors = request.edge_index = True
-    lender, loan = objects.lender, objects.lender.lend()
+    ask_for_edges(request)
+    loan, real, dims = objects.lender.lend(), layout.real, layout.dims
     result = searcher.run(request, layout, is_small, handle=loan.search)
-    size = result.entry_count * (28 + (4 if layout.real is np.float32 else 8) * (1 + layout.dims))
-    if size < _FEW_BYTES or not objects.context.may_lend:
-        arrays = _copied(result, layout)
-    elif result.pair_bytes <= _MOST_WASTE * size:
-        arrays = _lent(result, layout, loan)
-    else:  # It grew for a larger graph, so the next one of this size is better off without it.
-        arrays = _copied(result, layout)
-        del loan
-        lender.free_idle()
-    if layout.dims == 2:
+    if objects.context.may_lend and not layout.gpu:
+        arrays = arrays_of(result, real, dims, loan)
+    else:
+        arrays = _copied(result, real, dims, layout.gpu.copy_out if layout.gpu else copy_out)
+    if dims == 2:
         edges = result.entry_count
         arrays[2] = arrays[2][:, :2].reshape((2 * edges,)).reshape((edges, 2))  # Packed.
     if sources := layout.sources:

@@ -28,8 +28,13 @@ class Loan:
     def __init__(self, lender: Lender, search: c_void_p) -> None:
         self._lender, self.search = lender, search
 
+    def destroy(self) -> None:
+        """Frees the search now. Call it inside a turn, once nothing points at its arrays."""
+        search, self.search = self.search, c_void_p()
+        self._lender.destroy(search)
+
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
-        if not is_finalizing():  # By then, this module may have lost its names.
+        if self.search and not is_finalizing():  # By then, this module may have lost its names.
             self._lender.take_back(self.search)
 
 
@@ -47,7 +52,7 @@ class Lender:
         """Call it inside a turn. It frees all idle searches but the one that came back last."""
         idle = self._idle
         while len(idle) > 1:
-            self._destroy(idle.pop(0))
+            self.destroy(idle.pop(0))
         if idle:
             return Loan(self, idle.pop())
         search = c_void_p()
@@ -61,11 +66,6 @@ class Lender:
         if self._is_closed:
             self._free_closed()
 
-    def free_idle(self) -> None:
-        """Call it inside a turn."""
-        while self._idle:
-            self._destroy(self._idle.pop())
-
     def close(self) -> None:
         """Takes over the context, whose other objects are gone, to give it back after the loans."""
         if not self.sizes:
@@ -75,7 +75,8 @@ class Lender:
         self._is_closed = True
         self._free_closed()
 
-    def _destroy(self, search: c_void_p) -> None:
+    def destroy(self, search: c_void_p) -> None:
+        """Frees one that is neither idle nor lent any more, while nobody else has the context."""
         del self.sizes[search.value]
         library.npr_search_destroy(search)
 
@@ -85,7 +86,8 @@ class Lender:
         while self._idle and self._freeing.acquire(blocking=False):
             try:
                 had_searches = bool(self.sizes)
-                self.free_idle()
+                while self._idle:
+                    self.destroy(self._idle.pop())
                 if had_searches and not self.sizes:
                     self._context.give_back()
             finally:

@@ -14,6 +14,7 @@ from ._index import Backend, Images, Index, Method, Reach, Threads, follows_tens
 from ._native import IMAGES
 from ._results import Neighbours
 from ._shapes import Settings, Shapes, Spheres, first_coordinates, home_of
+from ._small_graphs import small_graph
 
 # The C path needs a millisecond or two for this many, and a GPU's first call can take seconds.
 _FEW_SHAPES = 30_000
@@ -138,8 +139,8 @@ def pairs(
     `device`, `skip_invalid` and `memory_limit`. Here, the backend "auto" takes the C path for up to
     30,000 shapes on the host.
 
-    The library's buffers are kept for the next such call, if they take at most 1 GiB on the C path
-    or 256 MiB beside CUDA tensors. No thread is kept.
+    The library's buffers are kept for the next call of this, `neighbours` or `graph`, if
+    they take at most 1 GiB on the C path or 256 MiB beside CUDA tensors. No thread is kept.
 
     >>> pairs([[0, 0], [9, 9], [1, 0]], cutoff=1.0)
     array([[0, 2]])
@@ -211,8 +212,16 @@ def graph(
     Tensors give tensors of the same framework, on the same device. In PyTorch and JAX, `vectors`
     and `distances` have derivatives of every order with respect to the positions and the cell.
     Those of a distance of zero are zero. The number of edges depends on the values, so call it
-    outside `jax.jit` and `vmap`.
+    outside `jax.jit`, `vmap` and the transforms of `torch.func`.
+
+    >>> import numpy as np
+    >>> copper = 1.8 * np.array([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
+    >>> np.bincount(graph(copper, 5.0, cell=3.6 * np.eye(3)).i).tolist()
+    [42, 42, 42, 42]
     """
+    is_plain = batch is None and types is None and max_neighbours is None
+    if is_plain and (found := small_graph(positions, cutoff, cell, pbc, full, sorted, options)):
+        return found
     if "periodic" in options or "images" in options:
         raise TypeError("graph takes cell and pbc in place of periodic, and always has all images")
     with _index_of(positions, cutoff, options) as index:

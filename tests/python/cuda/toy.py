@@ -214,6 +214,8 @@ def put(values):
 
 def asarray(array, dtype=None, copy=None, device=None):
     assert device in (None, _current.device)
+    if isinstance(array, np.ndarray):
+        return put(array)
     dtype = _narrowed(dtype or array.dtype)
     if dtype != array.dtype or not array._view.flags.c_contiguous:
         return put(array.get().astype(dtype))
