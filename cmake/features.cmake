@@ -20,6 +20,7 @@ add_feature(CUDA "The CUDA backend")
 add_feature(QUERIES "Range, nearest, ray and frustum queries")
 add_feature(NEIGHBOURHOODS "max_neighbours, reductions and NPR_OUTPUT_NEIGHBOURS")
 add_feature(GHOSTS "All periodic images, a cell for each group, and cutoffs by type")
+add_feature(SWEPT "Displacements, times, and two sets that differ in kind or margin")
 add_feature(PORTABLE "Beside the vector variants, code for x86-64 processors that lack them")
 
 set(NPR_VECTOR_VARIANTS AUTO CACHE STRING

@@ -305,7 +305,9 @@ typedef struct npr_shapes {
     const double *cutoffs;
 
     /* Optional: a vector by which each shape moves during the step, at a constant speed. Two shapes
-     * then pair if they touch at any moment of it. */
+     * then pair if they touch at any moment of it, and always if they overlap at either end.
+     * Components are at most 2^60 in magnitude. The world is open, and the set does without its
+     * margin. Distances and queries see the shapes at the start. */
     npr_view displacements[3];
 
     /* Optional: `exclusion_count` uint32_t keys for each entity, side by side, from 1 to
@@ -504,8 +506,9 @@ typedef struct npr_request {
     uint64_t capacity;
     npr_chunk_callback on_chunk;
     void *user;
-    /* Find only the pairs between the searched set and this one, which has the same kind of shape,
-     * dimensions, type, reach, periods and margin. */
+    /* Find only the pairs between the searched set and this one, which has the same dimensions,
+     * type, reach and periods. One may have spheres and the other boxes, and their margins may
+     * differ: a static set needs none. */
     npr_set *against;
     /* Also find what changed since the last successful search that named this history. The output
      * must hold all pairs at once, so it is neither NPR_OUTPUT_COUNT nor NPR_OUTPUT_CHUNKS. The
@@ -555,7 +558,9 @@ typedef struct npr_request {
      * NPR_OUTPUT_DEVICE. */
     bool vectors;    /* From i's centre to that of j's image. */
     bool edge_index; /* The two rows as int64_t, by which tensors are indexed. */
-    /* When in the step, from 0 to 1, the two shapes first touch: see npr_shapes.displacements. */
+    /* When in the step, from 0 to 1, the two shapes first touch: see npr_shapes.displacements.
+     * It is 0 for those that overlap at the start. Not with queries, candidates, max_neighbours or
+     * NPR_OUTPUT_NEIGHBOURS. */
     bool times;
 } npr_request;
 
@@ -568,7 +573,8 @@ typedef enum npr_invalid_reason {
     NPR_INVALID_ID = 5,     /* A lower row has it too. Only a history checks, and never skips. */
     /* Half a period or more or, with NPR_IMAGES_ALL, too many images. It is never skipped. */
     NPR_INVALID_REACH = 6,
-    NPR_INVALID_LABEL = 7 /* Its group has no lattice, or its type no cutoffs. */
+    NPR_INVALID_LABEL = 7,       /* Its group has no lattice, or its type no cutoffs. */
+    NPR_INVALID_DISPLACEMENT = 8 /* NaN, or above 2^60. Only a search for pairs checks. */
 } npr_invalid_reason;
 
 /* How a set finds its pairs. Every method gives the same ones, and answers queries. */
@@ -794,7 +800,7 @@ typedef struct npr_entity {
     const npr_filter *filter;
     const uint64_t *id;
     const uint32_t *exclusions; /* NPR_MAX_EXCLUSIONS keys. */
-    double displacement[3];
+    double displacement[3];     /* Part of the shape, so a move without one stops the entity. */
 } npr_entity;
 
 /* Edits take amortised constant time, and the next query or search sees them. Rows never shift: a

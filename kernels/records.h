@@ -18,6 +18,7 @@
 #define FAULT_CENTRE 1U
 #define FAULT_SIZE 2U
 #define FAULT_LABEL 3U
+#define FAULT_DISPLACEMENT 3U /* No set can have both this and the one before. */
 #define NO_FAULT UINT32_MAX
 
 /* A hole, which is a removed row, has this NaN in its first two numbers. It is no fault. */

@@ -73,6 +73,8 @@ if(NOT NPR_SANITIZE)
         ENVIRONMENT CK_INCLUDE_TAGS=history NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-tree LABEL ci COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=tree NEARPAIRS_TEST_TUNING=zero_copy=1)
+    add_suite_run(oclgrind-sweeps LABEL ci COMMAND ${command}
+        ENVIRONMENT CK_INCLUDE_TAGS=sweeps NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-neighbourhoods LABEL extended COMMAND ${command}
         ENVIRONMENT CK_INCLUDE_TAGS=neighbourhoods NEARPAIRS_TEST_TUNING=zero_copy=1)
     add_suite_run(oclgrind-images LABEL extended COMMAND ${command}

@@ -20,5 +20,7 @@ npr_status npr_check_captured_request(npr_set *set, const npr_request *request)
     if (request->history || request->queries) return refuse(set->engine, "a history or queries");
     if (request->candidates || request->bin_count)
         return refuse(set->engine, "candidates or a histogram");
-    return set->options.margin > 0 ? refuse(set->engine, "a set with a margin") : NPR_OK;
+    const bool has_margin =
+        set->options.margin > 0 || (request->against && request->against->options.margin > 0);
+    return has_margin ? refuse(set->engine, "a set with a margin") : NPR_OK;
 }

@@ -40,6 +40,10 @@ npr_status npr_index_arguments(npr_set *set, bool is_served, IndexArguments *arg
             "the source is for another kind of shape, dimensions, type, periods, reach or "
             "device than the set has now: ask for it again, and build the kernel from that");
     }
+    if (has_displacements(index)) {
+        return FAIL(set->engine, NPR_ERROR_ARGUMENT,
+                    "a kernel cannot loop over the neighbours of shapes with displacements");
+    }
     *arguments = (IndexArguments){.members = {INDEX_ARGUMENTS(own, index, ARRAY_SHAPES),
                                               .own_skips_invalid = set->options.skip_invalid}};
     return NPR_OK;

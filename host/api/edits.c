@@ -1,3 +1,4 @@
+#include "base/lattice.h"
 #include "base/numbers.h"
 #include "base/sized_structs.h"
 #include "objects.h"
@@ -5,8 +6,10 @@
 #include "pipeline/result.h"
 #include "runtime/host/host.h"
 #include "runtime/memory.h"
+#include "swept/swept_parameters.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* A history wants every row's id to differ, so a hole has this, mixed with its row. */
@@ -16,9 +19,13 @@ static const Tag DEFAULT_TAG = {UINT32_MAX, UINT32_MAX, 0};
 
 static size_t row_bytes(KernelVariant variant, TableColumn column)
 {
-    const size_t bytes[] = {shape_bytes(variant), sizeof(Tag),
-                            sizeof(uint64_t),     1,
-                            sizeof(uint32_t),     sizeof(uint32_t[MAX_EXCLUSIONS])};
+    const size_t bytes[] = {shape_bytes(variant),
+                            sizeof(Tag),
+                            sizeof(uint64_t),
+                            1,
+                            sizeof(uint32_t),
+                            sizeof(uint32_t[MAX_EXCLUSIONS]),
+                            dims_of(variant) * real_bytes(variant)};
     return bytes[column];
 }
 
@@ -59,6 +66,7 @@ static npr_status make_room(npr_set *set, uint32_t rows)
     if (!keeps_base) set->base = NULL;
     for (TableColumn k = 0; k < TABLE_COLUMNS; k++) {
         if (k == TABLE_EXCLUSIONS && !edits->has_exclusions) continue;
+        if (k == TABLE_DISPLACEMENTS && !edits->has_displacements) continue;
         TRY(grow_column(engine, &edits->table[k], (uint64_t)room * row_bytes(edits->variant, k)));
     }
     if (set->base != &set->bvh) {
@@ -100,6 +108,7 @@ static npr_status open_edits(npr_set *set)
     edits->space = index->layout.space;
     const uint32_t key_count = index->layout.exclusion_count;
     edits->has_exclusions = key_count;
+    edits->has_displacements = has_displacements(index);
     const npr_status reserved = make_room(set, rows);
     if (reserved != NPR_OK) { /* A partial allocation would starve the set's other work. */
         npr_release_edits(engine, edits);
@@ -122,6 +131,10 @@ static npr_status open_edits(npr_set *set)
     const uint32_t *keys = index->arrays[ARRAY_EXCLUSIONS].host;
     for (uint32_t row = 0; key_count && row < rows; row++)
         put_exclusions(edits, row, keys + (size_t)row * key_count, key_count);
+    if (edits->has_displacements) {
+        memcpy(edits->table[TABLE_DISPLACEMENTS].host, index->arrays[ARRAY_DISPLACEMENTS].host,
+               rows * row_bytes(edits->variant, TABLE_DISPLACEMENTS));
+    }
     memset(edits->table[TABLE_LOCATIONS].host, IN_BASE, rows);
     edits->has_tags = tags != NULL;
     edits->has_groups = index->layout.has_groups;
@@ -168,6 +181,37 @@ typedef struct {
     double shape[MAX_COMPONENTS]; /* Room for numbers of either type. */
 } Entity;
 
+/* Checks an entity's displacement. The table has no column for them until one is not zero. */
+static npr_status admit_displacement(npr_set *set, const double *displacement, uint32_t row)
+{
+    Edits *edits = &set->edits;
+    bool moves = false;
+    for (uint32_t axis = 0; axis < dims_of(edits->variant); axis++) {
+        moves |= displacement[axis] != 0;
+        if (fabs(displacement[axis]) <= MAX_DISPLACEMENT) continue;
+        return FAIL(set->engine, NPR_ERROR_ENTITY,
+                    "entity %" PRIu32 " is invalid: its displacement is NaN, or longer than 2^60",
+                    row);
+    }
+    if (!moves || edits->has_displacements) return NPR_OK;
+    if (npr_is_periodic(&edits->space))
+        return FAIL(set->engine, NPR_ERROR_ARGUMENT,
+                    "a displacement does not go with a periodic world");
+    Buffer *column = &edits->table[TABLE_DISPLACEMENTS];
+    TRY(grow_column(set->engine, column,
+                    (uint64_t)edits->room * row_bytes(edits->variant, TABLE_DISPLACEMENTS)));
+    memset(column->host, 0, (size_t)column->bytes);
+    edits->has_displacements = true;
+    return NPR_OK;
+}
+
+static void put_displacement(Edits *edits, uint32_t row, const double *displacement)
+{
+    for (uint32_t axis = 0; edits->has_displacements && axis < dims_of(edits->variant); axis++)
+        put_number(entry_at(edits, TABLE_DISPLACEMENTS, row), axis, displacement[axis],
+                   edits->variant);
+}
+
 static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t row, Entity *entity)
 {
     Engine *engine = set->engine;
@@ -194,6 +238,7 @@ static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t ro
     Plan plan;
     admit_shape(set, entity->shape, row, &plan);
     TRY(npr_check_plan(engine, &set->index.layout, &plan, false));
+    TRY(admit_displacement(set, given->displacement, row));
     return make_room_for_exclusions(set, given);
 }
 
@@ -220,6 +265,7 @@ static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
     Edits *edits = &set->edits;
     const npr_filter *filter = entity->given.filter;
     memcpy(entry_at(edits, TABLE_SHAPES, row), entity->shape, shape_bytes(edits->variant));
+    put_displacement(edits, row, entity->given.displacement);
     if (filter) {
         *(Tag *)entry_at(edits, TABLE_TAGS, row) =
             (Tag){filter->category, filter->mask, filter->group};
@@ -280,6 +326,7 @@ npr_status npr_set_remove(npr_set *set, uint32_t row)
     memcpy(entry_at(edits, TABLE_SHAPES, row),
            edits->variant & VARIANT_FLOAT64 ? (const void *)wide : narrow,
            2 * real_bytes(edits->variant));
+    put_displacement(edits, row, (const double[3]){0});
     *(uint64_t *)entry_at(edits, TABLE_IDS, row) = HOLE_ID ^ row;
     *(uint32_t *)entry_at(edits, TABLE_HOLES, edits->hole_count++) = row;
     note_edit(set, row, true);

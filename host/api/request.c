@@ -8,6 +8,7 @@
 #include "pipeline/fallback.h"
 #include "pipeline/lists.h"
 #include "pipeline/neighbourhoods.h"
+#include "pipeline/swept.h"
 #include "request_checks.h"
 
 static const char *shape_name(KernelVariant variant)
@@ -25,19 +26,38 @@ static npr_status check_against(Engine *engine, const npr_set *set, npr_set *aga
     const Layout *first = &set->index.layout;
     const Layout *second = &against->index.layout;
     if (!first->count || !second->count) return NPR_OK;
-    if ((first->variant ^ second->variant) & ~VARIANT_IN_SPACE) {
+    if ((first->variant ^ second->variant) & (VARIANT_3D | VARIANT_FLOAT64)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the set has %s in float%zu, and request.against has %s in float%zu",
                     shape_name(first->variant), 8 * real_bytes(first->variant),
                     shape_name(second->variant), 8 * real_bytes(second->variant));
     }
-    if (!npr_same_space(&first->space, &second->space)) {
+    if (npr_same_space(&first->space, &second->space)) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT,
+                "the set and request.against differ in their periods or their kind of reach");
+}
+
+/* For sets that need sweeps. A difference in margin is no matter to neighbourhoods, which use none.
+ */
+static npr_status check_sweeps(Engine *engine, const Index *first, const Index *second,
+                               const npr_request *request)
+{
+    const bool is_mixed = is_boxes(first->layout.variant) != is_boxes(second->layout.variant);
+    const bool moves = has_displacements(first) || has_displacements(second);
+    const char *cause = moves      ? "shapes with displacements"
+                        : is_mixed ? "spheres against boxes"
+                                   : "two sets whose margins differ";
+    if (request->candidates)
+        return FAIL(engine, NPR_ERROR_ARGUMENT, "request.candidates does not go with %s", cause);
+    if (needs_neighbourhoods(request) && (moves || is_mixed)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "the set and request.against differ in their periods or their kind of reach");
+                    "counts for each row, histograms, max_neighbours and NPR_OUTPUT_NEIGHBOURS do "
+                    "not go with %s: ask for lists",
+                    cause);
     }
-    if (set->options.margin == against->options.margin) return NPR_OK;
-    return FAIL(engine, NPR_ERROR_ARGUMENT, "the set has a margin of %g, and request.against of %g",
-                set->options.margin, against->options.margin);
+    if (!request->distances || !is_mixed || !count_of(second)) return NPR_OK;
+    return FAIL(engine, NPR_ERROR_ARGUMENT,
+                "request.distances is for spheres, and request.against has boxes");
 }
 
 static npr_status check_objects(npr_context *context, npr_set *set, const npr_request *request)
@@ -68,6 +88,10 @@ static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool m
                                     !request->max_neighbours,
                  .skip_invalid = {set->options.skip_invalid, second->options.skip_invalid}},
         .holes = npr_holes_in(&set->edits) + (request->against ? npr_holes_in(&second->edits) : 0)};
+    if (npr_needs_sweeps(&set->index, &second->index)) {
+        TRY(check_sweeps(set->engine, &set->index, &second->index, request));
+        if (!needs_neighbourhoods(request)) return npr_plan_sweeps(task, set, second);
+    }
     npr_choose_traversal(set->engine, task);
     if (needs_neighbourhoods(request)) TRY(npr_index_for_neighbourhoods(task, set, second));
     return npr_plan_fallback(task, set, second, may_give_up);

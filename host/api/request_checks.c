@@ -35,7 +35,7 @@ static npr_status check_output(Engine *engine, const npr_request *request)
     }
     if (output == NPR_OUTPUT_COUNT && has_details(request)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
-                    "NPR_OUTPUT_COUNT gives no lists, shifts or distances");
+                    "NPR_OUTPUT_COUNT gives no lists, shifts, distances or times");
     }
     return NPR_OK;
 }
@@ -78,6 +78,10 @@ npr_status npr_check_request(Engine *engine, const npr_request *request)
     REFUSE_IF(request->candidates && (request->shifts || request->distances),
               "request.candidates has no shifts or distances, since they would be stale in the "
               "next step");
+    REFUSE_IF(request->times &&
+                  (request->queries || request->candidates || needs_neighbourhoods(request)),
+              "request.times does not go with queries, candidates, max_neighbours or "
+              "NPR_OUTPUT_NEIGHBOURS");
     REFUSE_IF(request->oriented_by_id && (request->lists == NPR_LISTS_FULL ||
                                           (in_chunks && (request->lists || request->sorted))),
               "request.oriented_by_id does not go with full lists, or with chunks of lists or of "

@@ -111,6 +111,25 @@ static npr_status resolve_exclusions(Engine *engine, const npr_shapes *shapes, C
                             shapes->exclusion_count, sizeof(uint32_t), keys);
 }
 
+static npr_status resolve_displacements(Engine *engine, const npr_shapes *shapes, Source *source)
+{
+    if (!any_given(shapes->displacements)) return NPR_OK;
+    if (npr_is_periodic(&source->space))
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "shapes.displacements do not go with a periodic world");
+    Column axes[3];
+    TRY(npr_resolve_point(engine, "shapes.displacements", shapes->displacements, source->variant,
+                          axes));
+    const size_t words = real_bytes(source->variant) / sizeof(uint32_t);
+    for (size_t k = 0; k < dims_of(source->variant) * words; k++) {
+        Column *word = &source->attributes[ATTRIBUTE_DISPLACEMENT][k];
+        *word = axes[k / words];
+        word->offset += k % words * sizeof(uint32_t);
+        if (word->first) word->first += k % words * sizeof(uint32_t);
+    }
+    return NPR_OK;
+}
+
 static npr_status check_location(Engine *engine, Source *source)
 {
     source->on_device = source->columns[0].buffer != NULL;
@@ -156,5 +175,6 @@ npr_status npr_resolve_shapes(Engine *engine, const npr_shapes *shapes, Source *
     TRY(resolve_columns(engine, shapes, source));
     TRY(resolve_labels(engine, shapes, source->labels));
     TRY(resolve_exclusions(engine, shapes, source->attributes[ATTRIBUTE_EXCLUSIONS]));
+    TRY(resolve_displacements(engine, shapes, source));
     return check_location(engine, source);
 }

@@ -7,6 +7,7 @@
 #include "lists.h"
 #include "neighbourhoods.h"
 #include "outputs.h"
+#include "swept.h"
 
 typedef npr_status (*SearchStage)(Engine *engine, SearchState *state);
 #define MAX_STAGES 8
@@ -83,7 +84,7 @@ static npr_status find_contact_events(Engine *engine, SearchState *state)
                               state->request.oriented_by_id, outputs);
 }
 
-/* Shifts and distances are measured from the shapes by row. */
+/* Shifts, distances and times are measured from the shapes by row. */
 static npr_status copy_shapes_by_row(Engine *engine, SearchState *state)
 {
     Task *task = &state->task;
@@ -98,7 +99,7 @@ static npr_status copy_shapes_by_row(Engine *engine, SearchState *state)
 static const void *shapes_by_row(const SearchState *state, int set)
 {
     const void *copy = store_at(state, STORE_SHAPES + set);
-    return copy ? copy : array_at(state->task.sets[set], ARRAY_BY_ROW);
+    return copy ? copy : array_at(index_with_rows(&state->task, set), ARRAY_BY_ROW);
 }
 
 static ListArguments list_arguments(const SearchState *state)
@@ -119,7 +120,8 @@ static ListArguments list_arguments(const SearchState *state)
                            .second_shapes = shapes_by_row(state, has_two_sets(task)),
                            .spec = task->spec,
                            .queries = array_at(task->sets[0], ARRAY_QUERIES),
-                           .shifts = store_at(state, STORE_SHIFTS),
+                           .shifts =
+                               has_spheres_and_boxes(task) ? NULL : store_at(state, STORE_SHIFTS),
                            .distances = store_at(state, STORE_DISTANCES)};
 }
 
@@ -165,6 +167,14 @@ static npr_status measure_answers(Engine *engine, SearchState *state)
     return end_chain(&chain);
 }
 
+static npr_status measure_impacts(Engine *engine, SearchState *state)
+{
+    const ListArguments lists = list_arguments(state);
+    int32_t *shifts = has_spheres_and_boxes(&state->task) ? store_at(state, STORE_SHIFTS) : NULL;
+    return npr_measure_impacts(engine, &state->task, &lists, store_at(state, STORE_TIMES), shifts,
+                               state->sink.capacity);
+}
+
 /* True if sorted lists are all that the caller reads, so that the pairs can stay in any order. */
 static bool sorts_only_lists(const Engine *engine, const SearchState *state)
 {
@@ -180,16 +190,19 @@ static SearchStage *add_stages_for_pairs(const Engine *engine, const SearchState
                                          SearchStage *next)
 {
     const npr_request *request = &state->request;
-    const bool measures = request->shifts || request->distances;
+    const bool is_mixed = has_spheres_and_boxes(&state->task);
+    const bool measures = (request->shifts && !is_mixed) || request->distances;
+    const bool has_impacts = request->times || (request->shifts && is_mixed);
     const bool only_lists = sorts_only_lists(engine, state);
     *next++ = request->candidates ? find_hits_with_skins : find_hits;
     if (request->oriented_by_id) *next++ = orient_pairs;
     if (sorts_pairs(request) && !only_lists) *next++ = sort_pairs;
     if (request->history) *next++ = find_contact_events;
-    if (measures) *next++ = copy_shapes_by_row;
+    if (measures || has_impacts) *next++ = copy_shapes_by_row;
     if (measures && !request->lists) *next++ = measure_pairs;
     if (request->lists) *next++ = only_lists ? build_sorted_lists : build_lists;
     if (measures && has_queries(&state->task)) *next++ = measure_answers;
+    if (has_impacts) *next++ = measure_impacts;
     return next;
 }
 

@@ -72,27 +72,30 @@ static Range wide_levels(const Engine *engine, BvhFrame frame)
     return (Range){min_uint(NARROW_LEVELS, end), end};
 }
 
-/* The levels that share a launch with this one. */
-static Range levels_with(uint32_t level, Range wide, uint32_t count)
+LevelLaunch npr_launch_for_level(const Engine *engine, BvhFrame frame, uint32_t level)
 {
-    if (level < wide.begin) return (Range){0, wide.begin};
-    return level < wide.end ? (Range){level, level + 1} : (Range){wide.end, count};
+    const Range wide = wide_levels(engine, frame);
+    const Range levels = level < wide.begin ? (Range){0, wide.begin}
+                         : level < wide.end ? (Range){level, level + 1}
+                                            : (Range){wide.end, frame.levels};
+    const uint32_t each = is_gpu_profile(engine) ? POSITIONS_EACH : 1;
+    const bool is_shared = levels.end - levels.begin > 1;
+    return (LevelLaunch){levels, is_shared ? 1 : npr_groups_sharing(engine, frame.count / each)};
 }
 
 /* Splits the nodes from the top down, and then fits their boxes from the bottom up. */
 static void make_nodes(Chain *chain, BvhArguments *bvh)
 {
-    const Range wide = wide_levels(chain->engine, bvh->frame);
-    const uint32_t each = is_gpu_profile(chain->engine) ? POSITIONS_EACH : 1;
-    const uint32_t groups = npr_groups_sharing(chain->engine, bvh->frame.count / each);
     chain->stage = NPR_STAGE_CELLS;
     for (uint32_t level = 0; level < bvh->frame.levels; level = bvh->levels.end) {
-        bvh->levels = levels_with(level, wide, bvh->frame.levels);
-        LAUNCH(chain, split_nodes, bvh->levels.end - level > 1 ? 1 : groups, bvh);
+        const LevelLaunch launch = npr_launch_for_level(chain->engine, bvh->frame, level);
+        bvh->levels = launch.levels;
+        LAUNCH(chain, split_nodes, launch.groups, bvh);
     }
     for (uint32_t end = bvh->frame.levels; end > 0; end = bvh->levels.begin) {
-        bvh->levels = levels_with(end - 1, wide, bvh->frame.levels);
-        LAUNCH(chain, fit_boxes, end - bvh->levels.begin > 1 ? 1 : groups, bvh);
+        const LevelLaunch launch = npr_launch_for_level(chain->engine, bvh->frame, end - 1);
+        bvh->levels = launch.levels;
+        LAUNCH(chain, fit_boxes, launch.groups, bvh);
     }
 }
 

@@ -17,4 +17,12 @@ npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffe
 
 npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink);
 
+/* The levels of nodes that share a launch with one of them, and its groups. */
+typedef struct {
+    Range levels;
+    uint32_t groups;
+} LevelLaunch;
+
+LevelLaunch npr_launch_for_level(const Engine *engine, BvhFrame frame, uint32_t level);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "runtime/memory.h"
 
-Source npr_edited_source(const Edits *edits, bool with_ids)
+Source npr_edited_source(const Edits *edits, bool for_pairs)
 {
     Source source = {.count = edits->rows, .variant = edits->variant, .space = edits->space};
     point_at_shapes(&source, &edits->table[TABLE_SHAPES]);
@@ -10,9 +10,14 @@ Source npr_edited_source(const Edits *edits, bool with_ids)
     if (edits->has_exclusions)
         point_at_exclusions(&source, &edits->table[TABLE_EXCLUSIONS], MAX_EXCLUSIONS);
     if (!edits->has_groups) source.labels[LABEL_GROUP] = (Column){0};
-    for (size_t k = 0; k < 2 && with_ids && edits->has_ids; k++) {
+    for (size_t k = 0; k < 2 && for_pairs && edits->has_ids; k++) {
         source.labels[LABEL_ID_LOW + k] =
             column_in(&edits->table[TABLE_IDS], k * sizeof(uint32_t), sizeof(uint64_t));
+    }
+    const size_t bytes = dims_of(edits->variant) * real_bytes(edits->variant);
+    for (size_t k = 0; k < bytes / WORD && for_pairs && edits->has_displacements; k++) {
+        source.attributes[ATTRIBUTE_DISPLACEMENT][k] =
+            column_in(&edits->table[TABLE_DISPLACEMENTS], k * WORD, bytes);
     }
     return source;
 }

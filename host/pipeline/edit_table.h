@@ -9,16 +9,17 @@ typedef enum {
     TABLE_SHAPES,
     TABLE_TAGS,
     TABLE_IDS,
-    TABLE_LOCATIONS,  /* Which BVH has each row: see forest.h. */
-    TABLE_HOLES,      /* The removed rows, the latest last. */
-    TABLE_EXCLUSIONS, /* MAX_EXCLUSIONS keys a row, once any entity has one. */
+    TABLE_LOCATIONS,     /* Which BVH has each row: see forest.h. */
+    TABLE_HOLES,         /* The removed rows, the latest last. */
+    TABLE_EXCLUSIONS,    /* MAX_EXCLUSIONS keys a row, once any entity has one. */
+    TABLE_DISPLACEMENTS, /* Likewise. */
     TABLE_COLUMNS
 } TableColumn;
 
 typedef struct {
     bool is_open;
     bool index_is_stale; /* The one for pairs. */
-    bool has_tags, has_groups, has_ids, has_exclusions;
+    bool has_tags, has_groups, has_ids, has_exclusions, has_displacements;
     KernelVariant variant;
     PackedSpace space;
     uint32_t rows, room, hole_count;
@@ -26,7 +27,8 @@ typedef struct {
     Forest forest;
 } Edits;
 
-Source npr_edited_source(const Edits *edits, bool with_ids);
+/* Queries need no ids or displacements. */
+Source npr_edited_source(const Edits *edits, bool for_pairs);
 
 static inline uint32_t npr_holes_in(const Edits *edits)
 {

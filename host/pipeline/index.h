@@ -29,6 +29,8 @@ typedef struct {
     StageTimes times; /* Of its last update. */
     VerletState verlet;
     uint32_t bvh_rounds; /* The most rounds of keys that its BVHs have needed. Zero if unknown. */
+    /* Differs for every update. A motion BVH has the generation_of the index that it came from. */
+    uint64_t generation;
 } Index;
 
 static inline uint32_t count_of(const Index *index)
@@ -39,6 +41,17 @@ static inline uint32_t count_of(const Index *index)
 static inline bool has_skin(const Index *index)
 {
     return index->verlet.state == SKIN_ON;
+}
+
+/* Changes whenever the shapes that the index holds do. All empty sets are alike. */
+static inline uint64_t generation_of(const Index *index)
+{
+    return has_skin(index) ? index->verlet.generation : count_of(index) ? index->generation : 0;
+}
+
+static inline bool has_displacements(const Index *index)
+{
+    return index->layout.bytes[ARRAY_DISPLACEMENTS] > 0;
 }
 
 /* An empty buffer if this frame has no such array, though an earlier one may have left it. */

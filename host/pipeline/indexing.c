@@ -5,6 +5,7 @@
 #include "digits.h"
 #include "grid.h"
 #include "profile.h"
+#include "swept.h"
 #include "upload.h"
 
 /* Columns that are a whole number of pages apart would compete for the same lines of cache. */
@@ -35,7 +36,9 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
         npr_lay_out_bvh(&layout, method.axis);
     else
         npr_lay_out_grid(&layout, tuning, options->cell_size);
-    layout.margin = (float)options->margin;
+    /* A swept shape would not stay inside a skin. */
+    layout.margin =
+        words_in(source->attributes[ATTRIBUTE_DISPLACEMENT]) ? 0 : (float)options->margin;
     if (layout.margin > 0) {
         bytes[ARRAY_CURRENT] = bytes[ARRAY_SHAPES];
         bytes[ARRAY_BY_ROW] = bytes[ARRAY_WITH_SKIN] = real * components * count;
@@ -146,6 +149,7 @@ npr_status npr_build_index(Engine *engine, Index *index, const Source *source)
 
 npr_status npr_traverse(Chain *chain, const Task *task, const SinkBuffers *sink)
 {
+    if (task->traversal == TRAVERSE_SWEEPS) return npr_traverse_sweeps(chain->engine, task, sink);
     if (task->traversal == TRAVERSE_GRIDS) TRY(npr_scan_grids(chain, task, sink));
     if (!task->fallback.bvh)
         return task->traversal == TRAVERSE_BVH ? npr_traverse_bvh(chain, task, sink) : NPR_OK;

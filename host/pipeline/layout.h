@@ -22,11 +22,15 @@ typedef enum {
     ARRAY_TAGS,       /* By row, as are */
     ARRAY_IDS,        /* these, */
     ARRAY_ATTRIBUTES, /* and an array for each Attribute. */
+    ARRAY_DISPLACEMENTS = ARRAY_ATTRIBUTES + ATTRIBUTE_DISPLACEMENT,
     ARRAY_EXCLUSIONS = ARRAY_ATTRIBUTES + ATTRIBUTE_EXCLUSIONS,
     ARRAY_LAST_ATTRIBUTE = ARRAY_ATTRIBUTES + ATTRIBUTE_COUNT - 1,
-    ARRAY_CURRENT,      /* With a margin, the shapes in the index's order, */
-    ARRAY_BY_ROW,       /* the same by row, */
-    ARRAY_WITH_SKIN,    /* and the larger ones that the index is built from. */
+    ARRAY_CURRENT,   /* With a margin, the shapes in the index's order, */
+    ARRAY_BY_ROW,    /* the same by row, */
+    ARRAY_WITH_SKIN, /* and the larger ones that the index is built from. */
+    ARRAY_SWEPT,     /* These three are a motion BVH's: the swept AABBs that it is built from, */
+    ARRAY_NODE_ENDS, /* its nodes' AABBs at the end of the step, */
+    ARRAY_LEAF_DISPLACEMENTS, /* and the displacements in its order. */
     ARRAY_QUERIES,      /* The records of a batch of queries, whose index only gives their order. */
     ARRAY_QUERY_FAULTS, /* If a kernel packed those, a plan that names the first invalid one. */
     ARRAY_INPUT,        /* The device's copy of shapes from the host, */

@@ -85,9 +85,10 @@ Needs npr_needs_of(const Engine *engine, const SearchState *state)
     if (request->lists && stores_pairs(request) && !task->ghosts)
         needs.fixed[STORE_LIST_CURSORS] =
             sizeof(uint32_t) * (MAX_SHARES + npr_list_planes(engine) * rows);
-    const bool measures_by_row = (request->shifts || request->distances) && !task->pass.is_directed;
+    const bool measures_by_row =
+        (request->shifts || request->distances || request->times) && !task->pass.is_directed;
     for (int set = 0; measures_by_row && set <= has_two_sets(task); set++) {
-        const Layout *layout = &task->sets[set]->layout;
+        const Layout *layout = &index_with_rows(task, set)->layout;
         if (!layout->bytes[ARRAY_BY_ROW] && !layout->bytes[ARRAY_QUERIES])
             needs.fixed[STORE_SHAPES + set] = shape_bytes(layout->variant) * layout->count;
     }

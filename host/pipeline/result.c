@@ -11,12 +11,13 @@ _Static_assert(STATUS_OK == NPR_OK && STATUS_ENTITY == NPR_ERROR_ENTITY &&
                    STATUS_CAPACITY == NPR_ERROR_CAPACITY && NO_SLOT == NPR_NO_SLOT,
                "kernels report the API's own values");
 
-static npr_invalid_reason reason_for(uint32_t fault, KernelVariant variant)
+static npr_invalid_reason reason_for(uint32_t fault, const Index *index)
 {
     if ((fault & 3) == FAULT_NAN) return NPR_INVALID_NAN;
     if ((fault & 3) == FAULT_CENTRE) return NPR_INVALID_CENTRE;
-    if ((fault & 3) == FAULT_LABEL) return NPR_INVALID_LABEL;
-    return is_boxes(variant) ? NPR_INVALID_BOX : NPR_INVALID_RADIUS;
+    if ((fault & 3) == FAULT_LABEL)
+        return has_displacements(index) ? NPR_INVALID_DISPLACEMENT : NPR_INVALID_LABEL;
+    return is_boxes(index->layout.variant) ? NPR_INVALID_BOX : NPR_INVALID_RADIUS;
 }
 
 static void name_entity(npr_result *result, int set, uint32_t row, npr_invalid_reason reason)
@@ -34,8 +35,7 @@ static void name_invalid_entity(const Task *task, const Counters *counters, npr_
         uint32_t fault = counters->faults[set];
         fails = fault != NO_FAULT && !task->pass.skip_invalid[set];
         if (fails || (fault != NO_FAULT && !result->invalid_reason))
-            name_entity(result, set, fault >> 2,
-                        reason_for(fault, task->sets[set]->layout.variant));
+            name_entity(result, set, fault >> 2, reason_for(fault, task->sets[set]));
     }
     for (int set = 0; set < 2 && !fails; set++) {
         fails = counters->overreach[set].row != NO_ROW;
@@ -85,6 +85,7 @@ static npr_status refuse_entity(Engine *engine, const Task *task, const Counters
         [NPR_INVALID_BOX] = "its min is above its max",
         [NPR_INVALID_ID] = "an earlier entity has the same id",
         [NPR_INVALID_LABEL] = "its group has no lattice, or its type no cutoffs",
+        [NPR_INVALID_DISPLACEMENT] = "its displacement is NaN, or longer than 2^60",
     };
     const int set = result->invalid_is_against;
     const Layout *layout = &task->sets[set]->layout;
@@ -129,6 +130,7 @@ npr_status npr_report_counters(Engine *engine, const Task *task, const Counters 
     if (task->fallback.bvh &&
         (task->traversal == TRAVERSE_BVH || counters->is_wasteful || task->pass.is_directed))
         result->method = NPR_METHOD_TREE;
+    if (task->traversal == TRAVERSE_SWEEPS) result->method = NPR_METHOD_TREE;
     result->entry_count = counters->entries;
     result->began_count = counters->began;
     result->ended_count = counters->ended;

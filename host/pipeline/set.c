@@ -36,6 +36,7 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
     set->is_query_ready = false;
     if (set->base == index) set->base = NULL;
     set->has_pair_bvh = false;
+    index->generation = ++engine->generations;
     if (set->bvh_updates_left && set->options.margin == 0) set->bvh_updates_left--;
     index->layout = npr_lay_out(source, &engine->tuning, &set->options, method_for(set, source));
     TRY(npr_reserve_index(engine, index));
@@ -111,6 +112,7 @@ void npr_release_indexes(Engine *engine, npr_set *set)
     npr_release_index(engine, &set->index);
     npr_release_index(engine, &set->bvh);
     npr_release_index(engine, &set->pair_bvh);
+    npr_release_index(engine, &set->motion_bvh);
 }
 
 void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
@@ -118,6 +120,7 @@ void npr_report_rest(const npr_set *set, const Index *searched, npr_result *resu
     const Edits *edits = &set->edits;
     npr_report_index(searched == &set->index ? &set->bvh : &set->index, result);
     npr_report_index(&set->pair_bvh, result);
+    npr_report_index(&set->motion_bvh, result);
     for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
     for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_report_index(&edits->forest.bvhs[k], result);
     result->set_bytes += edits->forest.waiting.bytes;

@@ -14,9 +14,11 @@ struct npr_set {
     Index index; /* The index for pairs. */
     Index bvh;   /* For queries, unless that index is a BVH of the shapes themselves. */
     Index *base; /* Whichever of the two answers them, or NULL if neither is up to date. */
-    PackedSpace query_space; /* The space of that base: see lattice.h. */
-    Index pair_bvh;          /* The fallback for pairs, if that space is not theirs. */
-    bool has_pair_bvh;       /* It is up to date. */
+    PackedSpace query_space;   /* The space of that base: see lattice.h. */
+    Index pair_bvh;            /* The fallback for pairs, if that space is not theirs. */
+    bool has_pair_bvh;         /* It is up to date. */
+    Index motion_bvh;          /* See swept.h. */
+    uint64_t swept_generation; /* Of the index, at the last search of that kind. */
     Edits edits;
     struct WorldTables *tables;   /* NULL unless it has ever needed ghosts. */
     atomic_bool is_query_ready;   /* A single query has nothing to build or write. */

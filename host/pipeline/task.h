@@ -14,8 +14,15 @@ typedef struct {
 
 typedef enum {
     TRAVERSE_GRIDS, /* Each entity scans its stencil of cells. */
-    TRAVERSE_BVH    /* The entities or queries of one side descend the other's BVH. */
+    TRAVERSE_BVH,   /* The entities or queries of one side descend the other's BVH. */
+    TRAVERSE_SWEEPS /* Those of one side or both descend the other's motion BVH. */
 } Traversal;
+
+/* See swept.h. */
+typedef struct {
+    Index *bvhs[2];   /* Each set's motion BVH, or NULL if the task needs none. */
+    bool searches[2]; /* By side. */
+} Sweeps;
 
 typedef struct {
     /* Within one set, both are its index. For a batch, they are the queries and the set's BVH. */
@@ -27,6 +34,7 @@ typedef struct {
     uint32_t querying; /* With a BVH, the side that descends it. */
     QuerySpec spec;
     Fallback fallback;
+    Sweeps sweeps;
     struct Ghosts *ghosts; /* Unless NULL, their candidates take the place of a traversal. */
     uint32_t holes;        /* Removed rows, which the indexes hold as invalid entities. */
     const Cancels *cancels;
@@ -49,6 +57,19 @@ static inline bool has_two_sets(const Task *task)
 static inline bool has_queries(const Task *task)
 {
     return task->spec.kind != QUERY_PAIRS;
+}
+
+static inline bool has_spheres_and_boxes(const Task *task)
+{
+    return task->traversal == TRAVERSE_SWEEPS &&
+           is_boxes(task->sets[0]->layout.variant) != is_boxes(task->sets[1]->layout.variant);
+}
+
+/* If any index has the set's current shapes in ARRAY_BY_ROW, this one does. */
+static inline const Index *index_with_rows(const Task *task, int set)
+{
+    const Index *bvh = task->sweeps.bvhs[set];
+    return bvh && task->sets[set]->layout.margin == 0 ? bvh : task->sets[set];
 }
 
 static inline bool is_cancelled(const Task *task)

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "indexing.h"
 #include "profile.h"
+#include "swept.h"
 #include "upload.h"
 
 #include <string.h>
@@ -173,11 +174,12 @@ static npr_status read_flags(Engine *engine, const Task *task, Event *event, Ski
     return engine->runtime->wait(engine, event, true);
 }
 
-/* An empty set has no skin, and needs none. */
+/* An empty set needs no skin, and nor does one without a margin. */
 static bool have_skins(const Index *first, const Index *second)
 {
-    return (has_skin(first) || has_skin(second)) && (has_skin(first) || !count_of(first)) &&
-           (has_skin(second) || !count_of(second));
+    return (has_skin(first) || has_skin(second)) &&
+           (has_skin(first) || first->layout.margin == 0) &&
+           (has_skin(second) || second->layout.margin == 0);
 }
 
 static npr_status do_without_skins(Engine *engine, Task *task)
@@ -229,7 +231,7 @@ static uint64_t most_candidates(const Engine *engine, const Candidates *candidat
 
 static bool are_current(const Candidates *candidates, const Task *task, int set)
 {
-    return candidates->generations[set] == task->sets[set]->verlet.generation;
+    return candidates->generations[set] == generation_of(task->sets[set]);
 }
 
 void npr_discard_candidates(Candidates *candidates)
@@ -241,7 +243,7 @@ npr_status npr_reserve_candidates(Engine *engine, const Task *task, Candidates *
                                   uint64_t pairs)
 {
     const uint64_t room = room_of(engine, candidates);
-    if (!has_skin(task->sets[0]) || 2 * pairs <= room) return NPR_OK;
+    if (!have_skins(task->sets[0], task->sets[1]) || 2 * pairs <= room) return NPR_OK;
     const uint64_t wanted = smaller(2 * pairs, most_candidates(engine, candidates));
     if (wanted > room) npr_discard_candidates(candidates);
     return npr_storage_reserve(engine, &candidates->storage, candidate_needs(engine), wanted,
@@ -254,17 +256,16 @@ static npr_status find_candidates(Chain *chain, const Task *task, Candidates *ca
 {
     Storage *storage = &candidates->storage;
     TRY(npr_storage_open(chain->engine, storage));
-    const SinkBuffers sink = {.kind = SINK_CANDIDATES,
-                              .capacity = room_of(chain->engine, candidates),
-                              .max_pairs =
-                                  divide_up(smaller(max_pairs, UINT32_MAX), CANDIDATE_SHARE),
-                              .pairs = storage->stores[STORE_PAIRS],
-                              .counters = &storage->counters};
+    const SinkBuffers sink = {
+        .kind = task->traversal == TRAVERSE_SWEEPS ? SINK_PAIRS : SINK_CANDIDATES,
+        .capacity = room_of(chain->engine, candidates),
+        .max_pairs = divide_up(smaller(max_pairs, UINT32_MAX), CANDIDATE_SHARE),
+        .pairs = storage->stores[STORE_PAIRS],
+        .counters = &storage->counters};
     Task all_rows = *task;
     all_rows.pass.partial = false;
     candidates->are_fresh = true;
-    for (int set = 0; set < 2; set++)
-        candidates->generations[set] = task->sets[set]->verlet.generation;
+    for (int set = 0; set < 2; set++) candidates->generations[set] = generation_of(task->sets[set]);
     return npr_traverse(chain, &all_rows, &sink);
 }
 
@@ -301,7 +302,12 @@ npr_status npr_find_hits(Engine *engine, Task *task, Candidates *candidates,
     }
     if (!are_current(candidates, task, 0) || !are_current(candidates, task, 1))
         TRY(find_candidates(&chain, task, candidates, sink->max_pairs));
-    return filter_candidates(&chain, task, candidates, sink);
+    if (task->traversal != TRAVERSE_SWEEPS)
+        return filter_candidates(&chain, task, candidates, sink);
+    const SinkBuffers kept = {.capacity = room_of(engine, candidates),
+                              .pairs = candidates->storage.stores[STORE_PAIRS],
+                              .counters = &candidates->storage.counters};
+    return npr_filter_sweeps(engine, task, &kept, sink);
 }
 
 bool npr_lacks_candidates(const Counters *counters)

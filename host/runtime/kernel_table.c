@@ -1,6 +1,7 @@
 #include "kernel_table.h"
 
 #include "ghosts/ghost_parameters.h"
+#include "swept/swept_parameters.h"
 
 // clang-format off
 
@@ -32,6 +33,15 @@ static const Parameter GHOST_LAYOUT[] = {GHOST_PARAMETERS(AS_LAYOUT) {0, 0}};
 #define ARGUMENTS ImageArguments
 static const Parameter IMAGE_LAYOUT[] = {IMAGE_PARAMETERS(AS_LAYOUT) {0, 0}};
 #undef ARGUMENTS
+#define ARGUMENTS MotionArguments
+static const Parameter MOTION_LAYOUT[] = {MOTION_PARAMETERS(AS_LAYOUT) {0, 0}};
+#undef ARGUMENTS
+#define ARGUMENTS SweptArguments
+static const Parameter SWEPT_LAYOUT[] = {SWEPT_PARAMETERS(AS_LAYOUT) {0, 0}};
+#undef ARGUMENTS
+#define ARGUMENTS ImpactArguments
+static const Parameter IMPACT_LAYOUT[] = {IMPACT_PARAMETERS(AS_LAYOUT) {0, 0}};
+#undef ARGUMENTS
 #define ARGUMENTS PackingArguments
 static const Parameter PACKING_LAYOUT[] = {PACKING_PARAMETERS(AS_LAYOUT) {0, 0}};
 #undef ARGUMENTS
@@ -45,6 +55,7 @@ static const Parameter PACKING_LAYOUT[] = {PACKING_PARAMETERS(AS_LAYOUT) {0, 0}}
 #define GPU_GRIDS(name, FAMILY)  ROW(name, FAMILY, PROGRAM_GRID, false, true)
 #define ROWS(name, FAMILY)       ROW(name, FAMILY, PROGRAM_ROWS, true, true)
 #define BVHS(name, FAMILY)       ROW(name, FAMILY, PROGRAM_BVH, true, true)
+#define SWEEPS(name, FAMILY)     ROW(name, FAMILY, PROGRAM_SWEPT, true, true)
 #define NEIGHBOURS(name, FAMILY) ROW(name, FAMILY, PROGRAM_NEIGHBOURHOODS, true, true)
 #define GHOSTS(name, FAMILY)     ROW(name, FAMILY, PROGRAM_GHOSTS, true, true)
 
@@ -52,7 +63,7 @@ const KernelInfo npr_kernel_table[DEVICE_KERNEL_COUNT] = {
     COMMON_KERNELS(COMMON) CPU_COMMON_KERNELS(CPU_COMMON) GPU_COMMON_KERNELS(GPU_COMMON)
     GRID_KERNELS(GRIDS) CPU_GRID_KERNELS(CPU_GRIDS) GPU_GRID_KERNELS(GPU_GRIDS)
     SCALAR_GRID_KERNELS(GRIDS) ROW_KERNELS(ROWS) BVH_KERNELS(BVHS)
-    NEIGHBOURHOOD_KERNELS(NEIGHBOURS) GHOST_KERNELS(GHOSTS)
+    NEIGHBOURHOOD_KERNELS(NEIGHBOURS) GHOST_KERNELS(GHOSTS) SWEPT_KERNELS(SWEEPS)
     BVHS(clear_query_faults, PACKING) BVHS(pack_queries, PACKING)
 };
 

@@ -49,6 +49,7 @@ typedef enum {
     PROGRAM_BVH,
     PROGRAM_NEIGHBOURHOODS,
     PROGRAM_GHOSTS,
+    PROGRAM_SWEPT,
     PROGRAM_KINDS
 } ProgramKind;
 
@@ -134,7 +135,7 @@ struct Engine {
     npr_allocator allocator;
     uint64_t memory_limit; /* UINT64_MAX if there is none. */
     Bytes memory_held;     /* By buffers. */
-    uint64_t generations;  /* Of Verlet lists, so far. */
+    uint64_t generations;  /* Of indexes and Verlet lists, so far. */
     Message message;
 };
 

@@ -77,6 +77,20 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bv
     leaves->count = 0;
 }
 
+/* Of a vector of children that a query has met, puts the nodes on the stack and queues the rest. */
+FUNCTION void queue_children(uint32_t *stack, uint32_t *top, Leaves *leaves, uint32_t query,
+                             GLOBAL const Node *node, uint32_t first, Mask met)
+{
+    const Mask inner = met & node->inner >> first;
+    const Mask outer = met & ~inner;
+    pack(stack + *top, inner, load_uints(node->child + first) | query << QUERY_SHIFT);
+    *top += count_bits(inner);
+    PRIVATE_LANES(leaves->query + leaves->count) = splat_uint(query);
+    pack(leaves->begin + leaves->count, outer, load_uints(node->begin + first));
+    pack(leaves->end + leaves->count, outer, load_uints(node->end + first));
+    leaves->count += count_bits(outer);
+}
+
 /* A child that is not there ends at zero. */
 FUNCTION Mask children_in(Range positions, GLOBAL const Node *node, uint32_t first)
 {
@@ -149,15 +163,8 @@ FUNCTION void walk_bvh(Walker *walker, uint32_t kind, InSpace space, const Bvh *
                 const Mask met = children_in(queries[number].positions, node, first) &
                                  filter_children(bvh, &queries[number], node, first) &
                                  children_met(kind, space, &queries[number], node, first);
-                const Mask inner = met & node->inner >> first;
-                const Mask outer = met & ~inner;
-                if (LANES == 1 && !met) continue;
-                pack(stack + top, inner, load_uints(node->child + first) | number << QUERY_SHIFT);
-                top += count_bits(inner);
-                PRIVATE_LANES(leaves.query + leaves.count) = splat_uint(number);
-                pack(leaves.begin + leaves.count, outer, load_uints(node->begin + first));
-                pack(leaves.end + leaves.count, outer, load_uints(node->end + first));
-                leaves.count += count_bits(outer);
+                if (LANES > 1 || met)
+                    queue_children(stack, &top, &leaves, number, node, first, met);
             }
             if (leaves.count >= LEAF_ROOM || (!top && k + 1 == visit_count))
                 test_leaves(walker, kind, space, bvh, queries, &leaves);

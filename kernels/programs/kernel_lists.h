@@ -46,10 +46,15 @@
     K(count_ghosts, GHOST) K(write_proxies, GHOST) \
     K(clear_bins, IMAGE) K(visit_images, IMAGE) K(settle_images, IMAGE)
 
+#define SWEPT_KERNELS(K) \
+    K(bound_sweeps, MOTION) K(gather_starts, MOTION) K(fit_motions, MOTION) K(open_sweeps, SWEPT) \
+    K(validate_sweeps, SWEPT) K(pair_by_sweeps, SWEPT) K(filter_sweeps, SWEPT) \
+    K(measure_impacts, IMPACT)
+
 #define ALL_KERNELS(K) \
     COMMON_KERNELS(K) CPU_COMMON_KERNELS(K) GPU_COMMON_KERNELS(K) \
     GRID_KERNELS(K) CPU_GRID_KERNELS(K) GPU_GRID_KERNELS(K) SCALAR_GRID_KERNELS(K) \
-    ROW_KERNELS(K) BVH_KERNELS(K) NEIGHBOURHOOD_KERNELS(K) GHOST_KERNELS(K)
+    ROW_KERNELS(K) BVH_KERNELS(K) NEIGHBOURHOOD_KERNELS(K) GHOST_KERNELS(K) SWEPT_KERNELS(K)
 
 // clang-format on
 

@@ -20,7 +20,7 @@ typedef struct {
     Real in, out;
 } TimeSpan;
 
-/* As `zeroed`. It is also zero for a NaN, which is the difference of two sides at one infinity. */
+/* As `zeroed`, which is also zero for a NaN. */
 FUNCTION Real zeroed_real(Real value)
 {
     return abs_real(value) >= TINY ? value : 0;
@@ -43,13 +43,14 @@ FUNCTION RoundedBox rounded_box_in(const Shapes *shapes, uint32_t lane)
     return box;
 }
 
-/* The translations of `a` at which it touches `b`. */
+/* The translations of `a` at which it touches `b`. Two sides at one infinity differ by a NaN, and
+ * never part. */
 FUNCTION RoundedBox minkowski_difference(const RoundedBox *a, const RoundedBox *b)
 {
     RoundedBox difference;
     FOR_AXES (axis) {
-        difference.low[axis] = b->low[axis] - a->high[axis];
-        difference.high[axis] = b->high[axis] - a->low[axis];
+        difference.low[axis] = max_real(b->low[axis] - a->high[axis], -MISSED);
+        difference.high[axis] = min_real(b->high[axis] - a->low[axis], MISSED);
     }
     difference.radius = a->radius + b->radius;
     return difference;

@@ -107,7 +107,8 @@ FUNCTION void add_skins(GLOBAL Plan *plan, GLOBAL const Real *current, uint32_t 
     if (!all_fit) compare_and_swap(&plan->skin_is_too_wide, false, true);
 }
 
-/* Run by one work-item, before the candidates are filtered. `scanned` is from finding them. */
+/* Run by one work-item, before the candidates are filtered. `scanned` is from finding them. The
+ * plan of a set without a skin is NULL. */
 FUNCTION void open_filtering(GLOBAL const Plan *first, GLOBAL const Plan *second,
                              GLOBAL const Counters *scanned, GLOBAL Counters *counters)
 {
@@ -116,10 +117,11 @@ FUNCTION void open_filtering(GLOBAL const Plan *first, GLOBAL const Plan *second
     counters->scan_tests = scanned->tests;
     counters->pairs = counters->tests = (WideCount){0, 0};
     counters->written = 0;
-    counters->is_outgrown[0] = first->is_outgrown;
-    counters->is_outgrown[1] = second->is_outgrown;
-    counters->skin_is_too_wide = first->skin_is_too_wide | second->skin_is_too_wide;
-    if (first->is_outgrown | second->is_outgrown | counters->skin_is_too_wide)
+    counters->is_outgrown[0] = first && first->is_outgrown;
+    counters->is_outgrown[1] = second && second->is_outgrown;
+    counters->skin_is_too_wide =
+        (first && first->skin_is_too_wide) || (second && second->skin_is_too_wide);
+    if (counters->is_outgrown[0] | counters->is_outgrown[1] | counters->skin_is_too_wide)
         counters->status = STATUS_CAPACITY;
     counters->candidates_tested = counters->status == STATUS_OK ? scanned->written : 0;
 }

@@ -18,7 +18,7 @@ typedef struct device_output {
     const void *offsets, *neighbours, *shifts, *distances;
     const void *counts, *histogram;
     bool rebuilt;
-    const void *vectors, *edge_i, *edge_j;
+    const void *vectors, *edge_i, *edge_j, *times;
 } device_output;
 
 typedef struct device_api {

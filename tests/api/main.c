@@ -26,7 +26,7 @@ static Suite *(*const suites[])(void) = {
     query_cases_suite,     query_batches_suite,   query_arguments_suite,  query_combinations_suite,
     query_lattices_suite,  query_costs_suite,     single_queries_suite,   edits_suite,
     edit_sequences_suite,  exclusions_suite,      images_suite,           image_frames_suite,
-    image_arguments_suite, group_cells_suite,     type_cutoffs_suite,
+    image_arguments_suite, group_cells_suite,     type_cutoffs_suite,     swept_suite,
 };
 
 static bool passes(const configuration *c)

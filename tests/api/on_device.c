@@ -17,7 +17,8 @@ void *upload(npr_context *context, const scene *s, npr_shapes *shapes)
     const size_t bytes = scene_value_bytes(s), stride = s->width * bytes, label = sizeof(uint32_t);
     const size_t labels = (s->groups != NULL) + (s->categories != NULL) + (s->masks != NULL) +
                           (s->types != NULL) + s->key_count;
-    const size_t each = stride + (s->ids ? sizeof *s->ids : 0) + labels * label;
+    const size_t moves = s->displacements ? s->dims * bytes : 0;
+    const size_t each = stride + moves + (s->ids ? sizeof *s->ids : 0) + labels * label;
     size_t end = HEADER_VALUES * bytes;
     void *buffer = device()->allocate(context, end + s->count * each);
     npr_view first = append(context, buffer, &end, s->rows, s->count, stride), second = first;
@@ -25,6 +26,7 @@ void *upload(npr_context *context, const scene *s, npr_shapes *shapes)
     *shapes = scene_shapes(s);
     *(s->boxes ? shapes->min : shapes->centres) = first;
     *(s->boxes ? shapes->max : &shapes->radii) = second;
+    *shapes->displacements = append(context, buffer, &end, s->displacements, s->count, moves);
     shapes->ids = append(context, buffer, &end, s->ids, s->count, sizeof *s->ids);
     shapes->groups = append(context, buffer, &end, s->groups, s->count, label);
     shapes->categories = append(context, buffer, &end, s->categories, s->count, label);
@@ -86,6 +88,7 @@ npr_result download_result(const finder *f, const scene *s, npr_request request,
     copy.neighbours = copy_of(c, out.neighbours, entries * sizeof(uint32_t));
     copy.shifts = copy_of(c, out.shifts, entries * sizeof(npr_shift));
     copy.distances.float32 = copy_of(c, out.distances, entries * scene_value_bytes(s));
+    copy.times.float32 = copy_of(c, out.times, entries * scene_value_bytes(s));
     copy.previous_slots = copy_of(c, out.previous_slots, pairs * sizeof(uint32_t));
     copy.began = copy_of(c, out.began, summary.began * sizeof(npr_contact));
     copy.ended = copy_of(c, out.ended, summary.ended * sizeof(npr_contact));

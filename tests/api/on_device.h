@@ -17,7 +17,7 @@ device_summary summary_in(const device_output *output);
 /* Zeroed, it holds nothing. */
 typedef struct downloads {
     device_output output;
-    void *arrays[8];
+    void *arrays[9];
     int count;
 } downloads;
 

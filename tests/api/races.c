@@ -172,6 +172,27 @@ START_TEST(a_batch_of_mixtures_has_a_graph_of_all_images)
 }
 END_TEST
 
+/* Both sets move, and then one stands still with a margin. */
+START_TEST(spheres_sweep_through_boxes)
+{
+    scene s = scene_cloud(SPHERES_3D, 70, 1), level = scene_cloud(BOXES_3D, 70, 2);
+    s.against = &level;
+    for (uint32_t i = 0; i < s.count; i += 2) scene_displace(&s, i, i % 3, 2);
+    scene_displace(&level, 5, 0, -3);
+    for (int has_margin = 0; has_margin < 2; has_margin++) {
+        finder f = finder_open_on(open_context(context_options()), (npr_set_options){0});
+        npr_set *against =
+            finder_add_set(&f, &level, (npr_set_options){.margin = 0.1 * has_margin});
+        expect_frame(&f, &s, (npr_request){.against = against, .capacity = 1000, .times = true});
+        npr_context_destroy(f.context);
+        free(level.displacements);
+        level.displacements = NULL;
+    }
+    scene_free(&s);
+    scene_free(&level);
+}
+END_TEST
+
 Suite *races_suite(void)
 {
     Suite *suite = suite_create("races");
@@ -196,5 +217,8 @@ Suite *races_suite(void)
     TCase *images = add_group(suite, "images");
     if (on_opencl()) tcase_set_tags(images, "images slow");
     tcase_add_test(images, a_batch_of_mixtures_has_a_graph_of_all_images);
+    TCase *sweeps = add_group(suite, "sweeps");
+    if (on_a_device()) tcase_set_tags(sweeps, "sweeps slow");
+    tcase_add_test(sweeps, spheres_sweep_through_boxes);
     return suite;
 }

@@ -36,6 +36,7 @@ Suite *device_queries_suite(void);
 Suite *filters_suite(void);
 Suite *exclusions_suite(void);
 Suite *two_sets_suite(void);
+Suite *swept_suite(void);
 Suite *events_suite(void);
 Suite *in_flight_suite(void);
 Suite *blocked_queue_suite(void);

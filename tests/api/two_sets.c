@@ -131,11 +131,11 @@ END_TEST
 
 START_TEST(another_variant_and_the_set_itself_are_refused)
 {
-    scene spheres = scene_cloud(SPHERES_3D, 5, 1), boxes = scene_cloud(BOXES_3D, 5, 1);
+    scene spheres = scene_cloud(SPHERES_3D, 5, 1), boxes = scene_cloud(BOXES_2D, 5, 1);
     finder f = finder_open();
     npr_request request = {.against = finder_add_set(&f, &boxes, (npr_set_options){0})};
     expect_status(f.context, finder_run(&f, &spheres, request), NPR_ERROR_ARGUMENT);
-    ck_assert_ptr_nonnull(strstr(npr_message(f.context), "3D boxes"));
+    ck_assert_ptr_nonnull(strstr(npr_message(f.context), "2D boxes"));
     expect_status(f.context, finder_run(&f, &boxes, (npr_request){.against = f.set}),
                   NPR_ERROR_ARGUMENT);
     npr_set_destroy(request.against);

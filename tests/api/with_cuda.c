@@ -83,7 +83,8 @@ static npr_status find_output(npr_search *search, device_output *output)
     *output = (device_output){
         output->context, NULL,        o.capacity, o.summary,         o.pairs,  o.previous_slots,
         o.began,         o.ended,     o.offsets,  o.neighbours,      o.shifts, o.distances.float32,
-        o.counts,        o.histogram, o.rebuilt,  o.vectors.float32, o.edge_i, o.edge_j};
+        o.counts,        o.histogram, o.rebuilt,  o.vectors.float32, o.edge_i, o.edge_j,
+        o.times.float32};
     return status;
 }
 

@@ -46,7 +46,7 @@ static npr_status find_output(npr_search *search, device_output *output)
     *output = (device_output){output->context,  o.done,      o.capacity, o.summary,   o.pairs,
                               o.previous_slots, o.began,     o.ended,    o.offsets,   o.neighbours,
                               o.shifts,         o.distances, o.counts,   o.histogram, o.rebuilt,
-                              o.vectors,        o.edge_i,    o.edge_j};
+                              o.vectors,        o.edge_i,    o.edge_j,   o.times};
     return status;
 }
 

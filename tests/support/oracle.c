@@ -2,6 +2,7 @@
 
 #include "memory.h"
 #include "rule.h"
+#include "swept_rule.h"
 
 #include <stdlib.h>
 
@@ -157,8 +158,21 @@ static scene both_sets(const scene *s)
     return both;
 }
 
+static pair_list swept_pairs(const scene *s)
+{
+    const scene *second = s->against ? s->against : s;
+    pair_list found = {0};
+    for (npr_pair pair = {0}; pair.i < s->count; pair.i++) {
+        for (pair.j = s->against ? 0 : pair.i + 1; pair.j < second->count; pair.j++)
+            if (swept_time(s, pair) <= 1 && filters_allow(s, second, pair))
+                pair_list_append(&found, &pair, 1);
+    }
+    return found;
+}
+
 pair_list oracle_pairs(const scene *s)
 {
+    if (is_swept(s)) return swept_pairs(s);
     scene both = both_sets(s);
     bool brute = both.count <= LARGEST_BRUTE_COUNT || rule_of(s).periodic;
     pair_list found = brute ? oracle_brute(&both) : oracle_sweep(&both);

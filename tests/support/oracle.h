@@ -13,7 +13,7 @@ pair_list oracle_brute(const scene *s);
 pair_list oracle_sweep(const scene *s);
 
 /* Brute force where that is quick, and the sweep for larger open scenes. Only this one applies
- * the scene's filters and its `against`. */
+ * the scene's filters, its displacements and its `against`. */
 pair_list oracle_pairs(const scene *s);
 
 /* The pairs as a request has them: oriented by id, or from both ends for full lists. */

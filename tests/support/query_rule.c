@@ -24,6 +24,16 @@ verdict query_rule_judge(const rule *r, const question *q, const shape *entity)
     return r->float64 ? judge_float64(r, q, entity) : judge_float32(r, q, entity);
 }
 
+#define AS_FLOATS(v) ((float[3]){(float)(v)[0], (float)(v)[1], (float)(v)[2]})
+
+double query_rule_enter(bool float64, const double low[3], const double high[3], double radius,
+                        const double d[3])
+{
+    if (float64) return ray_meets_rounded_box_float64(low, high, radius, d);
+    return ray_meets_rounded_box_float32(AS_FLOATS(low), AS_FLOATS(high), (float)radius,
+                                         AS_FLOATS(d));
+}
+
 static double as_input(const scene *s, double value)
 {
     value = scene_rounded(s, value);

@@ -28,4 +28,8 @@ question question_of(const scene *s, const batch *b, const query *q);
 /* The entity must be valid. Filters, k and "first" are left to the caller. */
 verdict query_rule_judge(const rule *r, const question *q, const shape *entity);
 
+/* The least t at which t * d is within `radius` of the box, or infinity. */
+double query_rule_enter(bool float64, const double low[3], const double high[3], double radius,
+                        const double d[3]);
+
 #endif

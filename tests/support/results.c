@@ -2,6 +2,7 @@
 
 #include "oracle.h"
 #include "rule.h"
+#include "swept_rule.h"
 
 #include <check.h>
 #include <math.h>
@@ -20,6 +21,8 @@ static void print_entity(const scene *s, uint32_t i)
     if (i >= s->count) return;
     fprintf(stderr, "%s, row %u:", s->name, i);
     for (uint32_t k = 0; k < s->width; k++) fprintf(stderr, " %a", scene_get(s, i, k));
+    for (uint32_t axis = 0; s->displacements && axis < s->dims; axis++)
+        fprintf(stderr, axis ? " %a" : ", moving by %a", scene_displacement(s, i, axis));
     fputc('\n', stderr);
 }
 
@@ -92,6 +95,7 @@ static bool has_the_right_arrays(audit *a, const npr_chunk *c)
     const bool lists = a->request.lists != NPR_LISTS_NONE;
     if (is_as_asked(c->pairs, !lists, c->count) && is_as_asked(c->offsets, lists, 1) &&
         is_as_asked(c->neighbours, lists, c->count) &&
+        is_as_asked(c->times.float32, a->request.times, c->count) &&
         is_as_asked(c->shifts, a->request.shifts, c->count) &&
         is_as_asked(c->distances.float32, a->request.distances, c->count))
         return true;
@@ -120,9 +124,18 @@ static bool has_the_right_details(audit *a, const rule *r, const npr_chunk *c, u
     const npr_pair pair = a->entries.pairs[a->entries.count - c->count + k];
     if (pair.i >= s->count || pair.j >= second_set(s)->count) return true;
     const shape first = shape_of(s, pair.i), second = shape_of(second_set(s), pair.j);
-    if (!rule_overlap(r, &first, &second)) return true;
+    const bool swept = is_swept(s);
+    const double time = swept                              ? swept_time(s, pair)
+                        : rule_overlap(r, &first, &second) ? 0
+                                                           : INFINITY;
+    if (time > 1) return true;
+    if (c->times.float32) {
+        const double found = s->float64 ? c->times.float64[k] : c->times.float32[k];
+        if (found != time || signbit(found))
+            return record_fault(a, "(%u, %u) has the time %a, not %a", pair.i, pair.j, found, time);
+    }
     if (c->shifts) {
-        const npr_shift expected = rule_shift(r, &first, &second);
+        const npr_shift expected = swept ? swept_shift(s, pair) : rule_shift(r, &first, &second);
         const int32_t *n = c->shifts[k].periods, *m = expected.periods;
         if (memcmp(n, m, sizeof expected.periods) != 0)
             return record_fault(a, "(%u, %u) has the shift (%d, %d, %d), not (%d, %d, %d)", pair.i,
@@ -143,7 +156,7 @@ static bool read_piece(audit *a, const npr_chunk *c)
     if (!has_the_right_arrays(a, c)) return false;
     if (c->offsets && !read_lists(a, c)) return false;
     if (c->pairs) pair_list_append(&a->entries, c->pairs, c->count);
-    if (!c->shifts && !c->distances.float32) return true;
+    if (!c->shifts && !c->distances.float32 && !c->times.float32) return true;
     const rule r = rule_of(a->scene);
     for (uint64_t k = 0; k < c->count; k++)
         if (!has_the_right_details(a, &r, c, k)) return false;
@@ -173,6 +186,7 @@ static npr_chunk as_one_piece(const audit *a, const npr_result *result)
                        .pairs = a->request.lists ? NULL : result->pairs,
                        .shifts = result->shifts,
                        .distances = result->distances,
+                       .times = result->times,
                        .row_count = a->scene->count,
                        .offsets = result->offsets,
                        .neighbours = result->neighbours};

@@ -52,6 +52,7 @@ scene scene_like(const scene *model, uint32_t count)
     s.ids = NULL;
     s.keys = NULL;
     s.key_count = 0;
+    s.displacements = NULL;
     s.against = NULL;
     s.types = NULL;
     s.lattices = copied_array(s.lattices, s.lattice_count, sizeof *s.lattices);
@@ -85,6 +86,8 @@ void scene_free(scene *s)
     free(s->masks);
     free(s->groups);
     free(s->ids);
+    free(s->displacements);
+    s->displacements = NULL;
     free(s->keys);
     s->keys = NULL;
     s->key_count = 0;
@@ -190,6 +193,24 @@ void scene_move(scene *s, uint32_t i, uint32_t axis, double distance)
     if (s->boxes) scene_set(s, i, s->dims + axis, scene_get(s, i, s->dims + axis) + distance);
 }
 
+double scene_displacement(const scene *s, uint32_t i, uint32_t axis)
+{
+    const size_t k = (size_t)i * s->dims + axis;
+    if (!s->displacements) return 0;
+    return s->float64 ? ((double *)s->displacements)[k] : ((float *)s->displacements)[k];
+}
+
+void scene_displace(scene *s, uint32_t i, uint32_t axis, double distance)
+{
+    const size_t k = (size_t)i * s->dims + axis;
+    if (!s->displacements)
+        s->displacements = zeroed_array((size_t)s->count * s->dims, scene_value_bytes(s));
+    if (s->float64)
+        ((double *)s->displacements)[k] = distance;
+    else
+        ((float *)s->displacements)[k] = (float)distance;
+}
+
 void scene_translate(scene *s, const double offset[3])
 {
     for (uint32_t i = 0; i < s->count; i++)
@@ -264,6 +285,7 @@ npr_shapes scene_shapes(const scene *s)
     shapes.masks.data = s->masks;
     shapes.groups.data = s->groups;
     shapes.ids.data = s->ids;
+    shapes.displacements[0].data = s->displacements;
     shapes.exclusions.data = s->keys;
     shapes.exclusion_count = s->key_count;
     shapes.images = s->images;

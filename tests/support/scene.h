@@ -54,7 +54,9 @@ typedef struct scene {
     uint32_t *categories, *masks, *groups; /* Each may be NULL, */
     uint64_t *ids;                         /* as may these. The scene owns all four. */
     uint32_t *keys, key_count;             /* Exclusions, which it owns too. */
-    const struct scene *against;           /* If set, only the pairs between the two count. */
+    void *
+        displacements; /* NULL, or `dims` numbers of the scene's type for each row. It owns them. */
+    const struct scene *against; /* If set, only the pairs between the two count. */
 } scene;
 
 /* ---- Making scenes -------------------------------------------------------------------------- */
@@ -117,6 +119,12 @@ void scene_put(scene *s, uint32_t i, const float centre[3], float radius);
 void scene_resize(scene *s, uint32_t i, double radius);
 
 void scene_move(scene *s, uint32_t i, uint32_t axis, double distance);
+
+/* Zero if the scene has none. */
+double scene_displacement(const scene *s, uint32_t i, uint32_t axis);
+
+/* The first call gives every other entity a displacement of zero. */
+void scene_displace(scene *s, uint32_t i, uint32_t axis, double distance);
 
 void scene_translate(scene *s, const double offset[3]);
 

@@ -92,3 +92,10 @@ TCase *add_small_group(Suite *suite)
     if (on_gpu_profile()) tcase_set_tags(group, "medium");
     return group;
 }
+
+TCase *add_swept_group(Suite *suite)
+{
+    TCase *group = add_group(suite, "swept");
+    tcase_set_tags(group, on_a_device() ? "slow" : "small");
+    return group;
+}

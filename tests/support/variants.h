@@ -61,4 +61,8 @@ scene scene_in_plain_world(int world, uint32_t count);
  * the gpu profile, whose kernels are the slowest to compile. */
 TCase *add_small_group(Suite *suite);
 
+/* A group for small tests of swept shapes. They take two more programs, so on a device it is slow.
+ */
+TCase *add_swept_group(Suite *suite);
+
 #endif
