@@ -223,6 +223,7 @@ class Objects:
 
     def _create(self, context: Context) -> None:
         self.context = context
+        self._second_key: object = None
         self.worker = Worker(context.handle)
         self.lender = Lender(context)
         self._handles = [c_void_p() for _ in range(6)]
@@ -290,17 +291,22 @@ class Objects:
         if not self._has_shapes and (stream is None or stream.ordinal != ordinal):
             self._move_to(Context.borrow("cuda", ordinal, self.context.memory_limit))
 
-    def update(self, sets: Sequence[_native.Shapes]) -> None:
-        """Gives shapes to the first set, and perhaps to the second.
+    def update(self, sets: Sequence[_native.Shapes], second_key: object = None) -> None:
+        """Gives shapes to the first set, and perhaps to the second, unless that has them already:
+        a `second_key` says so by being equal to the last.
 
         Left to itself, the library would move a context that lacks float64 to the C path for good,
         and so take the GPU from all that borrow it later.
         """
         if self.context.leaves_for_float64 and sets[0].type and not self._has_shapes:
             self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
+        if second_key is not None and second_key == self._second_key:
+            sets = sets[:1]
+        self._second_key = None
         for handle, shapes in zip((self.first, self.second), sets, strict=False):
             self.context.check(library.npr_set_update(handle, byref(shapes)))
             self._has_shapes = True
+        self._second_key = second_key
 
     @contextmanager
     def turn(self, *, settles: bool = True) -> Iterator[None]:

@@ -6,13 +6,13 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from ctypes import pointer
 from dataclasses import replace
-from typing import Any, Literal, NoReturn, Self, Unpack
+from typing import Any, Literal, NoReturn, Self, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arrays import Rows, bin_edges
+from ._arrays import Reals, Rows, bin_edges
 from ._chunks import chunks_of
 from ._context import Context, Objects, byte_count, option, positive_integer, thread_count
 from ._graph import Graph, find_graph
@@ -67,7 +67,9 @@ class Index:
             it is a symmetric (T, T) table by pair of types, in which zero means never.
         radius: In place of `cutoff`: one number, or one for each centre. Touching counts.
         against: A second set. Pairs are then (row of `shapes`, row of `against`), and no others.
-            Both are boxes or both spheres, and bare points then have a radius of zero.
+            One may be `Boxes` and the other spheres. Bare points then have the `radius`, or zero.
+        static_against: `against` never changes, as a level does not, so updates that give only the
+            `shapes` keep its index and do not read it again.
         periodic: One length, one for each axis, or a matrix whose rows are the cell's edges.
             A zero leaves that direction open. With a stack of B matrices, the `groups` from 0 to
             B - 1 each have their own cell.
@@ -108,6 +110,7 @@ class Index:
         *,
         radius: ArrayLike | None = None,
         against: Shapes | None = None,
+        static_against: bool = False,
         periodic: ArrayLike | None = None,
         images: Images = "nearest",
         reach: Reach = "sum",
@@ -142,6 +145,7 @@ class Index:
         context = Context.borrow(backend, device, byte_count("memory_limit", memory_limit))
         self._objects = Objects(context, options, count)
         self._method = method
+        self._static_against = bool(static_against)
         self._searcher = Searcher(self._objects)
         self._verlet = VerletList(self._objects)
         self._layout: Layout | None = None
@@ -187,14 +191,21 @@ class Index:
             self._layout = self._read_on(Gpu(home, stream), settings, shapes)
         else:
             layout, sets = settings.view(shapes, None)
-            objects.update([struct for struct, _ in sets])
+            self._give(settings, [struct for struct, _ in sets])
             self._layout = layout
+
+    def _give(self, settings: Settings, sets: list[_native.Shapes]) -> None:
+        """A static second set must still follow the first into another type or cell."""
+        last, key = sets[-1], None
+        if self._static_against and settings is self._settings and not last.lattice_count:
+            key = last.dims, last.type, bytes(last.lattice)
+        self._objects.update(sets, key)
 
     def _read_on(self, gpu: Gpu, settings: Settings, shapes: Shapes) -> Layout:
         with gpu.current():
             layout, sets = settings.view(shapes, gpu)
             try:
-                self._objects.update([struct for struct, _ in sets])
+                self._give(settings, [struct for struct, _ in sets])
             finally:  # Even an update that fails may have launched kernels.
                 gpu.finish_reading(sets)
         return layout
@@ -226,15 +237,31 @@ class Index:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def pairs(self, *, sorted: bool = False, oriented_by_id: bool = False) -> Rows:
+    @overload
+    def pairs(
+        self, *, sorted: bool = False, oriented_by_id: bool = False, times: Literal[False] = False
+    ) -> Rows: ...
+
+    @overload
+    def pairs(
+        self, *, sorted: bool = False, oriented_by_id: bool = False, times: Literal[True]
+    ) -> tuple[Rows, Reals]: ...
+
+    def pairs(
+        self, *, sorted: bool = False, oriented_by_id: bool = False, times: bool = False
+    ) -> Rows | tuple[Rows, Reals]:
         """A (P, 2) array of rows, with i < j in one set. `sorted` orders them by i and then j.
 
         With `oriented_by_id`, i has the lower of the `ids` instead, so that a pair keeps its
         direction when rows are reordered.
+
+        With `times`, it gives the pairs and a (P,) array: when in the step, from 0 to 1, the two
+        first touch as they move by their `displacements`.
         """
         with self._frame() as layout:
-            found = self._find(layout, sorted=sorted, oriented_by_id=oriented_by_id)
-            return _results.pairs_in(found, layout)
+            found = self._find(layout, sorted=sorted, oriented_by_id=oriented_by_id, times=times)
+            pairs = _results.pairs_in(found, layout)
+            return (pairs, _results.times_in(found, found.count, layout)) if times else pairs
 
     def chunks(
         self, size: int = 2**20, *, sorted: bool = False, oriented_by_id: bool = False
@@ -295,12 +322,14 @@ class Index:
         sorted: bool = False,
         oriented_by_id: bool = False,
         max_neighbours: int | None = None,
+        times: bool = False,
     ) -> Neighbours:
         """A list for each row. The pair (i, j) is in the list of i and, if `full`, in that of j.
 
         `distances` are between the centres of spheres. With `shifts`, i meets the image of j at
         `centres[j] + shift @ edges`. `sorted` orders each list. With `against`, lists hold rows of
-        the second set, whatever `full` is. `oriented_by_id` is as in `pairs`, for half lists.
+        the second set, whatever `full` is. `oriented_by_id` is as in `pairs`, for half lists, and
+        so are `times`.
 
         With `max_neighbours`, each full list of spheres has only its nearest that many, always
         with distances: nearest first and ties by row, whatever `sorted` is.
@@ -316,9 +345,13 @@ class Index:
                 sorted=sorted,
                 oriented_by_id=oriented_by_id and len(layout.counts) == 1,
                 max_neighbours=most,
+                times=times,
             )
             shape = (layout.counts[0], layout.counts[-1])
-            return _results.neighbours_in(found, shape, layout, distances, shifts)
+            lists = _results.neighbours_in(found, shape, layout, distances, shifts)
+            if not times:
+                return lists
+            return replace(lists, times=_results.times_in(found, found.entry_count, layout))
 
     def graph(
         self,
@@ -356,13 +389,22 @@ class Index:
             with layout.gpu.current() if layout.gpu else nullcontext():
                 return find_graph(self._objects, self._searcher, request, layout, is_small)
 
-    def contacts(self, *, sorted: bool = False, oriented_by_id: bool = False) -> Contacts:
+    def contacts(
+        self, *, sorted: bool = False, oriented_by_id: bool = False, times: bool = False
+    ) -> Contacts:
         """What `pairs` gives, and those that began and ended since this was last called."""
         with self._frame() as layout:
             found = self._find(
-                layout, history=self._objects.history, sorted=sorted, oriented_by_id=oriented_by_id
+                layout,
+                history=self._objects.history,
+                sorted=sorted,
+                oriented_by_id=oriented_by_id,
+                times=times,
             )
-            return _results.contacts_in(found, layout)
+            contacts = _results.contacts_in(found, layout)
+            if not times:
+                return contacts
+            return replace(contacts, times=_results.times_in(found, found.count, layout))
 
     def candidates(
         self,
@@ -456,17 +498,21 @@ class Index:
         directions: ArrayLike,
         *,
         within: ArrayLike | None = None,
+        radius: ArrayLike | None = None,
+        half_extents: ArrayLike | None = None,
         sorted: bool = False,
         **filters: Unpack[Filters],
     ) -> Neighbours:
         """For each ray, the shapes at `origin + t * direction` for some t from 0 to `within`.
 
-        The distances are the least such t.
+        The distances are the least such t. A `radius` or `half_extents`, for each ray or for all,
+        casts a sphere or a box with its centre on the ray.
         """
         with self._frame() as layout:
             kind = _native.QUERY_RAY
             batch = Batch.at(kind, layout, filters, points=origins, directions=directions)
             batch.limit("within", within)
+            batch.cast(radius, half_extents)
             return self._answer(layout, batch, distances=True, sorted=sorted)
 
     def first_hits(
@@ -475,6 +521,8 @@ class Index:
         directions: ArrayLike,
         *,
         within: ArrayLike | None = None,
+        radius: ArrayLike | None = None,
+        half_extents: ArrayLike | None = None,
         **filters: Unpack[Filters],
     ) -> Hits:
         """(Q,) arrays of the first shape on each ray, as in `on_rays`, and ties by row."""
@@ -482,6 +530,7 @@ class Index:
             kind = _native.QUERY_FIRST_HIT
             batch = Batch.at(kind, layout, filters, points=origins, directions=directions)
             batch.limit("within", within)
+            batch.cast(radius, half_extents)
             hits = _results.hits_in(self._answer(layout, batch, distances=True), 1, layout)
             return Hits(hits.distances[:, 0], hits.indices[:, 0])
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sized
-from typing import Any, ClassVar, TypedDict, Unpack, cast
+from typing import Any, ClassVar, Literal, TypedDict, Unpack, cast, overload
 
 from numpy.typing import ArrayLike
 
-from ._arrays import Rows
+from ._arrays import Reals, Rows
 from ._context import option, thread_count
 from ._graph import Graph
 from ._index import Backend, Images, Index, Method, Reach, Threads, follows_tensors
@@ -123,19 +123,44 @@ def _index_of(shapes: Shapes, cutoff: ArrayLike | None, given: GraphOptions) -> 
     return _WarmIndex.take(_HOST, seeks_gpu, settings, options)
 
 
+@overload
 def pairs(
     shapes: Shapes,
     cutoff: ArrayLike | None = None,
     *,
     sorted: bool = False,
     oriented_by_id: bool = False,
+    times: Literal[False] = False,
     **options: Unpack[Options],
-) -> Rows:
+) -> Rows: ...
+
+
+@overload
+def pairs(
+    shapes: Shapes,
+    cutoff: ArrayLike | None = None,
+    *,
+    sorted: bool = False,
+    oriented_by_id: bool = False,
+    times: Literal[True],
+    **options: Unpack[Options],
+) -> tuple[Rows, Reals]: ...
+
+
+def pairs(
+    shapes: Shapes,
+    cutoff: ArrayLike | None = None,
+    *,
+    sorted: bool = False,
+    oriented_by_id: bool = False,
+    times: bool = False,
+    **options: Unpack[Options],
+) -> Rows | tuple[Rows, Reals]:
     """Every pair of rows (i, j), with i < j, that overlap or touch, as a (P, 2) array.
 
     `shapes` is an (N, 2) or (N, 3) array of centres, which pair within `cutoff`, or it is `Spheres`
-    or `Boxes`. `sorted` and `oriented_by_id` are as in `Index.pairs`. `Index` describes the
-    options: `radius`, `against`, `periodic`, `images`, `reach`, `method`, `backend`, `threads`,
+    or `Boxes`. `sorted`, `oriented_by_id` and `times` are as in `Index.pairs`. `Index` describes
+    the options: `radius`, `against`, `periodic`, `images`, `reach`, `method`, `backend`, `threads`,
     `device`, `skip_invalid` and `memory_limit`. Here, the backend "auto" takes the C path for up to
     30,000 shapes on the host.
 
@@ -146,7 +171,10 @@ def pairs(
     array([[0, 2]])
     """
     with _index_of(shapes, cutoff, options) as index:
-        return index.update(shapes).pairs(sorted=sorted, oriented_by_id=oriented_by_id)
+        index.update(shapes)
+        if times:
+            return index.pairs(sorted=sorted, oriented_by_id=oriented_by_id, times=True)
+        return index.pairs(sorted=sorted, oriented_by_id=oriented_by_id)
 
 
 def neighbours(
@@ -159,6 +187,7 @@ def neighbours(
     sorted: bool = False,
     oriented_by_id: bool = False,
     max_neighbours: int | None = None,
+    times: bool = False,
     **options: Unpack[Options],
 ) -> Neighbours:
     """What `pairs` finds, as a list for each row. See `Index.neighbours`.
@@ -175,6 +204,7 @@ def neighbours(
             sorted=sorted,
             oriented_by_id=oriented_by_id,
             max_neighbours=max_neighbours,
+            times=times,
         )
 
 

@@ -91,6 +91,18 @@ class Batch:
         if limits is not None:
             self.struct.limits, self.struct.one_limit = self._viewer.lengths(name, limits)
 
+    def cast(self, radius: ArrayLike | None, half_extents: ArrayLike | None) -> None:
+        """Sets the shape that moves along each ray, if it has one."""
+        viewer = self._viewer
+        if radius is not None:
+            self.struct.radii, self.struct.one_radius = viewer.lengths("radius", radius)
+        if half_extents is not None:
+            array = _arrays.numbers("half_extents", half_extents)
+            if array.shape in ((), (viewer.dims,)):
+                array = np.broadcast_to(array, (viewer.count, viewer.dims))
+            array = _arrays.points("half_extents", array)
+            self.struct.half_extents = viewer.points("half_extents", array)
+
     def keep_nearest(self, k: int) -> None:
         """Sets k."""
         if not 1 <= operator.index(k) < 2**32:

@@ -24,7 +24,7 @@ class Neighbours:
     List i is `indices[indptr[i]:indptr[i + 1]]`, or `lists[i]`. On request, each entry has one of
     the `distances`, and a row of `shifts`: the periods by which that neighbour's image is moved.
     `shape` is the number of lists, and of the entities that they can name. With all images, a list
-    names a neighbour once for each image.
+    names a neighbour once for each image. `times` are as in `Index.pairs`.
     """
 
     indptr: Rows
@@ -32,6 +32,7 @@ class Neighbours:
     distances: Reals | None
     shifts: NDArray[np.int32] | None
     shape: tuple[int, int]
+    times: Reals | None = None
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -74,13 +75,14 @@ class Contacts:
     """A frame's `pairs` of rows, and the pairs of ids that `began` and `ended` with it.
 
     `previous` has each pair's place in the last frame's pairs, or -1 if it has just begun. Ids are
-    int64, unless this frame's were given as uint64.
+    int64, unless this frame's were given as uint64. On request, each pair has one of the `times`.
     """
 
     pairs: Rows
     began: NDArray[np.int64 | np.uint64]
     ended: NDArray[np.int64 | np.uint64]
     previous: Rows
+    times: Reals | None = None
 
 
 def _copier(layout: Layout) -> Callable[..., Any]:
@@ -92,6 +94,12 @@ def pairs_in(result: _native.Result, layout: Layout) -> Rows:
     """The (P, 2) array."""
     pairs: Rows = _copier(layout)(result.pairs, (result.count, 2), np.int32, np.intp)
     return pairs
+
+
+def times_in(result: _native.Result, count: int, layout: Layout) -> Reals:
+    """One for each of `count` pairs or entries."""
+    times: Reals = _copier(layout)(result.times, (count,), layout.real, layout.real)
+    return times
 
 
 def counts_in(result: _native.Result, layout: Layout) -> Rows:

@@ -31,7 +31,8 @@ def _memory_left(_moment: int) -> int:
 
 def _bytes_for_a_pair(request: Request, real: RealType) -> int:
     """In the library's buffers and in the arrays that are made of them."""
-    pair = 16 if request.sorted else 8
+    time_bytes = 2 * np.dtype(real).itemsize if request.times else 0
+    pair = (16 if request.sorted else 8) + time_bytes * (2 if request.lists else 1)
     if request.history:
         return pair + 37 + 41  # A slot, an event and the history's copy; the arrays of Contacts.
     if not (request.lists or request.queries):

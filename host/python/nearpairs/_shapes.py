@@ -25,6 +25,7 @@ class _Labelled:
     groups: ArrayLike | None = None
     ids: ArrayLike | None = None
     exclude: ArrayLike | None = None
+    displacements: ArrayLike | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,11 @@ class Spheres(_Labelled):
     share a key do not pair, as mesh edges that share a vertex. A key is an integer below
     2**32 - 1, and -1 is no key. Queries take no notice of keys.
 
+    `displacements` has the shape of `centres`: how far each moves during the step, at a constant
+    speed. Two entities then pair if they touch at any moment of it, and `times=True` says when.
+    That needs an open world, and does not go with `counts`, `histogram`, `max_neighbours` or
+    `candidates`. Distances and queries see the shapes at the start.
+
     `types`, in place of a radius, has each one's row in the call's table of cutoffs.
     """
 
@@ -56,7 +62,7 @@ class Spheres(_Labelled):
 class Boxes(_Labelled):
     """Axis-aligned boxes, by their corners: both (N, 2) or both (N, 3).
 
-    Filters and ids are as for `Spheres`.
+    Filters, ids and displacements are as for `Spheres`.
     """
 
     min: ArrayLike
@@ -181,6 +187,9 @@ class _Scene:
             shapes.exclusions, shapes.exclusion_count = viewer.keys(self.shapes.exclude)
         for name, corner in self.corners.items():
             setattr(shapes, name, viewer.points(name, corner))
+        if self.shapes.displacements is not None:
+            moves = self._points("displacements", self.shapes.displacements)
+            shapes.displacements = viewer.points("displacements", moves)
         if self.types is not None and self._table is not None:
             shapes.types = viewer.labels("types", self.types)
             shapes.type_count, shapes.cutoffs = len(self._table), self._table.ctypes.data
@@ -232,17 +241,28 @@ class Settings:
     pbc: ArrayLike | None = None
     names: Mapping[str, str] | None = None
 
+    def _radii_of_sets(
+        self, shapes: Shapes, radius: ArrayLike | None
+    ) -> tuple[ArrayLike | None, ArrayLike | None]:
+        """Between spheres and boxes, a `radius` is for the spheres alone."""
+        if self.against is None or radius is None:
+            return radius, radius
+        if self.cutoff is None and isinstance(shapes, Boxes) != isinstance(self.against, Boxes):
+            return (None, radius) if isinstance(shapes, Boxes) else (radius, None)
+        if _arrays.numbers("radius", radius).ndim:
+            raise ValueError("with two sets, give each its radii: Spheres(centres, radius)")
+        return radius, radius
+
     def view(
         self, shapes: Shapes, gpu: Gpu | None
     ) -> tuple[Layout, list[tuple[_native.Shapes, object]]]:
         """One set or two, in the same type, dimensions and world, each with what it points at."""
         names = self.names or {}
         radius, table = _sizes(self.cutoff, self.radius, self.reach)
-        scenes = [_Scene(shapes, radius, table, gpu, names)]
+        radii = self._radii_of_sets(shapes, radius)
+        scenes = [_Scene(shapes, radii[0], table, gpu, names)]
         if self.against is not None:
-            if radius is not None and _arrays.numbers("radius", radius).ndim:
-                raise ValueError("with two sets, give each its radii: Spheres(centres, radius)")
-            scenes.append(_Scene(self.against, radius, table, gpu, {}))
+            scenes.append(_Scene(self.against, radii[1], table, gpu, {}))
         first, last = scenes[0], scenes[-1]
         dims = last.dims if last.count and not first.count else first.dims
         real = _arrays.real_type(*first.corners.values(), *last.corners.values())
