@@ -45,3 +45,7 @@ target_link_libraries(nearpairs_peers PRIVATE nearpairs_scenes nearpairs_static
 set(warnings ${NPR_WARNINGS} -Wno-missing-field-initializers)
 list(FILTER warnings EXCLUDE REGEX "prototypes")
 target_compile_options(nearpairs_peers PRIVATE ${warnings})
+
+add_executable(nearpairs_sweeps sweeps.cpp)
+target_link_libraries(nearpairs_sweeps PRIVATE nearpairs_static CLI11::CLI11 fmt::fmt)
+target_compile_options(nearpairs_sweeps PRIVATE ${warnings})
