@@ -17,6 +17,7 @@ usage() {
 Usage: ./build.sh TASK
 
   demo               find the pairs of a million spheres on the C path and on OpenCL, and compare
+  live [OPTION...]   start the live demo in a window; try --help
   test [OPTION...]   run the everyday tests; options go to ctest
   peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
   python-peers [...] time the Python package beside SciPy, vesin and Warp; `graphs` runs only those
@@ -73,6 +74,18 @@ run_demo() {
     cmake --build "$build" --parallel "$jobs" \
         --target nearpairs_cli nearpairs_shared nearpairs_static
     "$build/nearpairs" verify --scene gas3d --n 1000000
+}
+
+# Only the readout goes to standard output.
+run_live() {
+    local live_packages
+    mapfile -t live_packages <"$root/examples/live/packages.txt"
+    {
+        install_missing "${demo_packages[@]}" "${live_packages[@]}"
+        cmake -S "$root" -B "$build"
+        cmake --build "$build" --parallel "$jobs" --target live
+    } >&2
+    "$build/examples/live/live" "$@"
 }
 
 run_tests() {
@@ -136,6 +149,7 @@ pack_bundle() {
 
 case ${1:-} in
 demo) run_demo ;;
+live) run_live "${@:2}" ;;
 test) run_tests "${@:2}" ;;
 peers) run_peers "${@:2}" ;;
 python-peers) run_python_peers "${@:2}" ;;

@@ -1,5 +1,7 @@
 #include "arguments.h"
 
+#include "scene.h"
+
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,12 +11,13 @@ enum { EXIT_USAGE = 2 };
 
 static const char usage[] =
     "Usage: live [OPTION...]\n"
-    "  --count N          circles, from 100 to 1000000 (default 2000)\n"
-    "  --cell-size S      in diameters, from 1 to 8 (default 2), or auto\n"
-    "  --backend NAME     cpu (default) or opencl\n"
+    "  --scene NAME       grid (default), flow, crowd or rays\n"
+    "  --count N          circles, from 100 to 1000000 (each scene has a default)\n"
+    "  --cell-size S      auto (default), or in diameters, from 1 to 8\n"
+    "  --backend NAME     cpu (default: one thread), threads (all cores) or opencl\n"
     "  --device DEVICE    the OpenCL device: its index, or part of its name\n"
     "  --brute            test every pair\n"
-    "  --zoom Z           magnify the whole world Z times (default 1)\n"
+    "  --zoom Z           magnify the whole world Z times\n"
     "  --frames N         quit after N frames of 1/60 s\n"
     "  --screenshot FILE  save the last frame as a PNG\n";
 
@@ -34,35 +37,53 @@ static float cell_size(void)
     return (float)number("--cell-size", 1, MAX_CELL_SIZE, false);
 }
 
-static bool names_opencl(const char *backend)
+static BackendKind backend(void)
 {
-    if (strcmp(backend, "opencl") == 0) return true;
-    if (strcmp(backend, "cpu") == 0) return false;
-    fprintf(stderr, "live: --backend takes cpu or opencl, not '%s'\n", backend);
+    if (strcmp(optarg, "cpu") == 0) return ONE_THREAD;
+    if (strcmp(optarg, "threads") == 0) return ALL_CORES;
+    if (strcmp(optarg, "opencl") == 0) return OPENCL;
+    fprintf(stderr, "live: --backend takes cpu, threads or opencl, not '%s'\n", optarg);
+    exit(EXIT_USAGE);
+}
+
+static const Scene *scene(void)
+{
+    for (int index = 0; index < SCENE_COUNT; index++)
+        if (strcmp(optarg, scenes[index]->name) == 0) return scenes[index];
+    fprintf(stderr, "live: there is no scene '%s'\n%s", optarg, usage);
     exit(EXIT_USAGE);
 }
 
 Options parse_options(int argc, char **argv)
 {
     static const struct option known[] = {
-        {"count", required_argument, NULL, 'n'},   {"cell-size", required_argument, NULL, 'c'},
-        {"backend", required_argument, NULL, 'b'}, {"device", required_argument, NULL, 'd'},
-        {"brute", no_argument, NULL, 'g'},         {"zoom", required_argument, NULL, 'z'},
-        {"frames", required_argument, NULL, 'f'},  {"screenshot", required_argument, NULL, 's'},
-        {"help", no_argument, NULL, 'h'},          {0},
+        {"count", required_argument, NULL, 'n'},
+        {"cell-size", required_argument, NULL, 'c'},
+        {"backend", required_argument, NULL, 'b'},
+        {"device", required_argument, NULL, 'd'},
+        {"brute", no_argument, NULL, 'g'},
+        {"zoom", required_argument, NULL, 'z'},
+        {"frames", required_argument, NULL, 'f'},
+        {"screenshot", required_argument, NULL, 's'},
+        {"scene", required_argument, NULL, 'S'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
-    Options options = {.settings = {.count = 2000, .cell_size = 2}, .zoom = 1};
+    Options options = {.settings = {.scene = scenes[0]}};
     Settings *settings = &options.settings;
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
+        case 'S':
+            settings->scene = scene();
+            break;
         case 'n':
-            settings->count = (uint32_t)number("--count", MIN_CIRCLES, MAX_CIRCLES, true);
+            settings->count = (uint32_t)number("--count", MIN_BODIES, MAX_BODIES, true);
             break;
         case 'c':
             settings->cell_size = cell_size();
             break;
         case 'b':
-            settings->opencl = names_opencl(optarg);
+            settings->backend = backend();
             break;
         case 'd':
             options.device = optarg;
@@ -91,5 +112,7 @@ Options parse_options(int argc, char **argv)
         fprintf(stderr, "live: unexpected argument '%s'\n%s", argv[optind], usage);
         exit(EXIT_USAGE);
     }
+    if (settings->count == 0) settings->count = settings->scene->default_count;
+    if (options.zoom == 0) options.zoom = settings->scene->default_zoom;
     return options;
 }

@@ -7,7 +7,7 @@
 typedef struct Backend {
     npr_context *context; /* NULL until it is first used. */
     npr_device_info device;
-    npr_search *search;
+    npr_search *pairs, *rays;
     npr_set *set;
     npr_set_options set_options;
 } Backend;
@@ -15,7 +15,7 @@ typedef struct Backend {
 /* Starts as zeros, but for the name. */
 typedef struct Finder {
     const char *device_name; /* As npr_context_options.device. */
-    Backend cpu, opencl;
+    Backend backends[BACKEND_COUNT];
     char opencl_failure[160]; /* Once it is set, the C path stands in. */
 } Finder;
 

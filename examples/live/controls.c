@@ -1,11 +1,10 @@
 #include "controls.h"
 
-const char controls_summary[] = "[ ] count    , . cell size    B backend    G grid or brute force"
-                                "    Space pause    drag, arrows pan    wheel, - = zoom"
-                                "    F fit    Q quit";
+#include "scene.h"
+#include "window.h"
 
-static const float counts[] = {MIN_CIRCLES, 200,  500,  1e3f, 2e3f, 5e3f,       1e4f,
-                               2e4f,        5e4f, 1e5f, 2e5f, 5e5f, MAX_CIRCLES};
+static const float counts[] = {MIN_BODIES, 200,  500,  1e3f, 2e3f, 5e3f,      1e4f,
+                               2e4f,       5e4f, 1e5f, 2e5f, 5e5f, MAX_BODIES};
 static const float cell_sizes[] = {0, 1, 1.5f, 2, 3, 4, 6, MAX_CELL_SIZE};
 static const float zoom_step = 1.25f;
 enum { PAN_PIXELS = 64 };
@@ -20,8 +19,12 @@ static float step_from(float value, bool up, const float *steps, size_t count)
     return value;
 }
 
-static void press(SDL_Keycode key, Settings *settings, Camera *camera)
+static void press(SDL_Keycode key, Settings *settings, Camera *camera, const World *world)
 {
+    if (key >= SDLK_1 && key < SDLK_1 + SCENE_COUNT) {
+        settings->scene = scenes[key - SDLK_1];
+        settings->count = settings->scene->default_count;
+    }
     switch (key) {
     case SDLK_LEFTBRACKET:
     case SDLK_RIGHTBRACKET:
@@ -34,7 +37,7 @@ static void press(SDL_Keycode key, Settings *settings, Camera *camera)
                                         SDL_arraysize(cell_sizes));
         break;
     case SDLK_b:
-        settings->opencl = !settings->opencl;
+        settings->backend = (settings->backend + 1) % BACKEND_COUNT;
         break;
     case SDLK_g:
         settings->brute = !settings->brute;
@@ -43,14 +46,14 @@ static void press(SDL_Keycode key, Settings *settings, Camera *camera)
         settings->paused = !settings->paused;
         break;
     case SDLK_f:
-        show_whole_world(camera, settings->count);
+        show_whole_box(camera, world->corner);
         break;
     case SDLK_PLUS:
     case SDLK_EQUALS:
-        zoom_at_centre(camera, zoom_step);
+        zoom_at(camera, middle_pixel(camera), zoom_step);
         break;
     case SDLK_MINUS:
-        zoom_at_centre(camera, 1 / zoom_step);
+        zoom_at(camera, middle_pixel(camera), 1 / zoom_step);
         break;
     case SDLK_LEFT:
         pan_by_pixels(camera, -PAN_PIXELS, 0);
@@ -69,7 +72,22 @@ static void press(SDL_Keycode key, Settings *settings, Camera *camera)
     }
 }
 
-bool handle_events(Settings *settings, Camera *camera)
+static Vec2 pixel_under_mouse(void)
+{
+    int x, y;
+    SDL_GetMouseState(&x, &y);
+    return (Vec2){(float)x, (float)(y - HEADER_HEIGHT)};
+}
+
+static void follow_mouse(Pointer *pointer, const Camera *camera)
+{
+    Vec2 pixel = pixel_under_mouse();
+    pointer->pressed = SDL_GetMouseState(NULL, NULL) != 0;
+    pointer->in_view = SDL_GetMouseFocus() && pixel.y >= 0 && pixel.y < (float)camera->height;
+    if (pointer->in_view) pointer->at = to_world(camera, pixel);
+}
+
+bool handle_events(Settings *settings, Camera *camera, Pointer *pointer, const World *world)
 {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
@@ -77,14 +95,14 @@ bool handle_events(Settings *settings, Camera *camera)
         if (event.type == SDL_KEYDOWN) {
             SDL_Keycode key = event.key.keysym.sym;
             if (key == SDLK_q || key == SDLK_ESCAPE) return false;
-            press(key, settings, camera);
+            press(key, settings, camera, world);
         } else if (event.type == SDL_MOUSEMOTION && event.motion.state) {
-            pan_by_pixels(camera, -event.motion.xrel, -event.motion.yrel);
+            if (world->picked == NO_BODY)
+                pan_by_pixels(camera, -event.motion.xrel, -event.motion.yrel);
         } else if (event.type == SDL_MOUSEWHEEL) {
-            SDL_Point pointer;
-            SDL_GetMouseState(&pointer.x, &pointer.y);
-            zoom_at(camera, pointer, powf(zoom_step, event.wheel.preciseY));
+            zoom_at(camera, pixel_under_mouse(), powf(zoom_step, event.wheel.preciseY));
         }
     }
+    follow_mouse(pointer, camera);
     return true;
 }

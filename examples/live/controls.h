@@ -2,11 +2,11 @@
 #ifndef LIVE_CONTROLS_H
 #define LIVE_CONTROLS_H
 
-#include "viewport.h"
+#include "camera.h"
+#include "settings.h"
+#include "world.h"
 
-extern const char controls_summary[];
-
-/* Applies the events that are waiting. False if one asks to quit. */
-bool handle_events(Settings *settings, Camera *camera);
+/* Applies the events that are waiting, while this world is shown. False if one asks to quit. */
+bool handle_events(Settings *settings, Camera *camera, Pointer *pointer, const World *world);
 
 #endif

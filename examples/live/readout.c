@@ -1,88 +1,65 @@
 #include "readout.h"
 
-#include "controls.h"
+#include "scene.h"
 
-#include <SDL2_gfxPrimitives.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
-/* In the pixels of SDL2_gfx's font. */
-enum { GLYPH = 8, LINE_HEIGHT = 12, MARGIN = 6 };
-enum { LABEL_COLUMNS = 13, VALUE_COLUMNS = 20, PANEL_SCALE = 2 };
+const char *const readout_labels[READOUT_LINES] = {"entities", "pairs",  "tests",   "n(n-1)/2",
+                                                   "tested",   "method", "backend", "broad phase"};
+const char *const backend_names[BACKEND_COUNT] = {"C, one thread", "C, all cores", "OpenCL"};
 
-enum { ENTITIES, PAIRS, TESTS, POSSIBLE, SHARE, METHOD, BACKEND, TIME, LINES };
-static const char *const labels[LINES] = {"entities", "pairs",  "tests",   "n(n-1)/2",
-                                          "tested",   "method", "backend", "broad phase"};
-typedef char Value[VALUE_COLUMNS + 1];
-
-static void describe(const Frame *frame, Value values[LINES])
+static void describe_method(const Frame *frame, char *text, size_t room)
 {
-    const size_t room = sizeof(Value);
-    SDL_snprintf(values[ENTITIES], room, "%" PRIu32, frame->world.count);
-    SDL_snprintf(values[PAIRS], room, "%" PRIu64, frame->pairs);
-    SDL_snprintf(values[TESTS], room, "%" PRIu64, frame->tests);
-    SDL_snprintf(values[POSSIBLE], room, "%" PRIu64, frame->possible_pairs);
-    snprintf(values[SHARE], room, "%.3g%%",
-             100 * (double)frame->tests / (double)frame->possible_pairs);
-    if (frame->settings.brute)
-        SDL_snprintf(values[METHOD], room, "brute force");
-    else if (fminf(frame->cell_size.x, frame->cell_size.y) > 2 * world_corner(frame->world.count).x)
-        SDL_snprintf(values[METHOD], room, "grid of one cell");
+    Vec2 cell = frame->cell_size;
+    if (frame->method == NPR_METHOD_BRUTE)
+        snprintf(text, room, "brute force");
+    else if (frame->method == NPR_METHOD_TREE)
+        snprintf(text, room, "tree");
+    else if (frame->method == NPR_METHOD_SWEEP)
+        snprintf(text, room, "sweep and prune");
+    else if (fminf(cell.x, cell.y) > 2 * frame->world.corner.x)
+        snprintf(text, room, "grid of one cell");
     else
-        SDL_snprintf(values[METHOD], room, "grid %.1f x %.1f%s", frame->cell_size.x,
-                     frame->cell_size.y, frame->settings.cell_size > 0 ? "" : " auto");
-    SDL_snprintf(values[BACKEND], room, "%s",
-                 !frame->settings.opencl ? "C, one thread"
-                 : frame->device.is_gpu  ? "OpenCL on a GPU"
-                                         : "OpenCL, no GPU");
-    SDL_snprintf(values[TIME], room, "%.2f ms", frame->broad_phase_ms);
+        snprintf(text, room, "grid %.1f x %.1f%s", cell.x, cell.y,
+                 frame->settings.cell_size > 0 ? "" : " auto");
 }
 
-static void shade(SDL_Renderer *renderer, SDL_Rect area)
+Readout read_frame(const Frame *frame)
 {
-    SDL_SetRenderDrawColor(renderer, 6, 8, 14, 235);
-    SDL_RenderFillRect(renderer, &area);
+    Readout readout = {0};
+    const size_t room = sizeof readout.values[0];
+    Settings settings = frame->settings;
+    snprintf(readout.values[ENTITIES], room, "%" PRIu32, frame->world.count);
+    snprintf(readout.values[PAIRS], room, "%" PRIu64, frame->pair_count);
+    snprintf(readout.values[TESTS], room, "%" PRIu64, frame->tests);
+    snprintf(readout.values[POSSIBLE], room, "%" PRIu64, frame->possible_pairs);
+    snprintf(readout.values[TESTED], room, "%.3g%%",
+             100 * (double)frame->tests / (double)frame->possible_pairs);
+    describe_method(frame, readout.values[METHOD], room);
+    snprintf(readout.values[BACKEND], room, "%s%s", backend_names[settings.backend],
+             settings.backend != OPENCL ? ""
+             : frame->device.is_gpu     ? " on a GPU"
+                                        : ", no GPU");
+    snprintf(readout.values[TIME], room, "%.2f ms", frame->broad_phase_ms);
+    if (settings.scene->report)
+        settings.scene->report(frame, readout.status, sizeof readout.status);
+    return readout;
 }
 
-static void write_text(SDL_Renderer *renderer, int x, int y, const char *text, SDL_Color ink)
+void print_readout(const Frame *frame, const Meters *meters)
 {
-    stringRGBA(renderer, (Sint16)x, (Sint16)y, text, ink.r, ink.g, ink.b, ink.a);
-}
-
-void draw_readout(SDL_Renderer *renderer, const Camera *camera, const Frame *frame,
-                  const char *note)
-{
-    const SDL_Color dim = {140, 156, 186, 255}, bright = {236, 241, 250, 255},
-                    amber = {255, 196, 84, 255};
-    const int bar_height = GLYPH + 2 * MARGIN,
-              panel_width = (LABEL_COLUMNS + VALUE_COLUMNS) * GLYPH + 2 * MARGIN,
-              panel_height = (LINES - 1) * LINE_HEIGHT + bar_height;
-    Value values[LINES];
-    describe(frame, values);
-
-    SDL_RenderSetScale(renderer, PANEL_SCALE, PANEL_SCALE);
-    shade(renderer, (SDL_Rect){0, 0, panel_width, panel_height});
-    for (int line = 0; line < LINES; line++) {
-        int y = MARGIN + line * LINE_HEIGHT;
-        write_text(renderer, MARGIN, y, labels[line], dim);
-        write_text(renderer, MARGIN + LABEL_COLUMNS * GLYPH, y, values[line], bright);
-    }
-    if (note[0]) {
-        int width = SDL_max((int)strlen(note) * GLYPH + 2 * MARGIN, panel_width);
-        shade(renderer, (SDL_Rect){0, panel_height, width, bar_height});
-        write_text(renderer, MARGIN, panel_height + MARGIN, note, amber);
-    }
-    SDL_RenderSetScale(renderer, 1, 1);
-
-    shade(renderer, (SDL_Rect){0, camera->height - bar_height, camera->width, bar_height});
-    write_text(renderer, 2 * MARGIN, camera->height - GLYPH - MARGIN, controls_summary, dim);
-}
-
-void print_readout(const Frame *frame)
-{
-    Value values[LINES];
-    describe(frame, values);
-    for (int line = 0; line < LINES; line++) printf("%s: %s\n", labels[line], values[line]);
+    Readout readout = read_frame(frame);
+    for (int line = 0; line < READOUT_LINES; line++)
+        printf("%s: %s\n", readout_labels[line], readout.values[line]);
     if (frame->note[0]) printf("note: %s\n", frame->note);
+    printf("scene: %s\n", frame->settings.scene->name);
+    if (readout.status[0]) printf("status: %s\n", readout.status);
+    for (int kind = 0; kind < BACKEND_COUNT; kind++) {
+        Meter meter = meters->of[kind];
+        if (meter.frames == 0) continue;
+        printf("%s: %.1f frames/s, %.2f ms or %.1f%% in the broad phase\n", backend_names[kind],
+               1000 / meter.frame_ms, meter.broad_phase_ms,
+               100 * meter.broad_phase_ms / meter.frame_ms);
+    }
 }

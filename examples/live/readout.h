@@ -1,14 +1,21 @@
-/* A frame's figures, as text. */
+/* A frame's figures in words, for the dashboard and for standard output. */
 #ifndef LIVE_READOUT_H
 #define LIVE_READOUT_H
 
-#include "frame.h"
-#include "viewport.h"
+#include "meters.h"
 
-/* Also draws the note, which may be empty, and the keys. */
-void draw_readout(SDL_Renderer *renderer, const Camera *camera, const Frame *frame,
-                  const char *note);
+enum { ENTITIES, PAIRS, TESTS, POSSIBLE, TESTED, METHOD, BACKEND, TIME, READOUT_LINES };
 
-void print_readout(const Frame *frame);
+typedef struct Readout {
+    char values[READOUT_LINES][32];
+    char status[80]; /* The scene's own line, or empty. */
+} Readout;
+
+extern const char *const readout_labels[READOUT_LINES];
+extern const char *const backend_names[BACKEND_COUNT];
+
+Readout read_frame(const Frame *frame);
+
+void print_readout(const Frame *frame, const Meters *meters);
 
 #endif
