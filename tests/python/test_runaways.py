@@ -48,6 +48,25 @@ def test_ctrl_c_interrupts_and_the_index_still_works(run_python, place, method, 
     assert run_python(program) == "interrupted\n6 3\n"
 
 
+def test_ctrl_c_interrupts_a_small_system_with_many_images(run_python):
+    output = run_python("""
+        import signal, nearpairs, numpy as np
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        atoms, run = np.random.default_rng(0).random((1000, 3)), nearpairs._worker.Worker.run
+
+        def run_with_alarm(worker, call):
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            return run(worker, call)
+
+        nearpairs._worker.Worker.run = run_with_alarm
+        try:
+            nearpairs.graph(atoms, 4.0, np.eye(3))
+        except KeyboardInterrupt:
+            print("interrupted", len(nearpairs.graph([[0, 0, 0]], 1, np.eye(3)).i))
+    """)
+    assert output == "interrupted 6\n"
+
+
 def test_closing_does_not_wait_for_a_call_that_cannot_be_cancelled():
     index = nearpairs.Index([[0, 0]], 1, backend="cpu")
     objects, may_end = index._objects, threading.Event()

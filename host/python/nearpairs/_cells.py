@@ -1,5 +1,6 @@
 """Periodic cells, from the forms in which callers give them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -57,3 +58,17 @@ def lattices_of(name: str, cell: ArrayLike | None, pbc: Any, dims: int) -> Array
     lattices = np.zeros((*edges.shape[:-2], 3, 3))
     lattices[..., :dims, :dims] = edges
     return lattices
+
+
+def images_within(reach: float, lattices: Array | None) -> float:
+    """About how many images of one shape another can meet, in the smallest cell."""
+    if lattices is None:
+        return 1
+    if lattices.ndim == 3:
+        with np.errstate(all="ignore"):  # The library reports a bad cell.
+            lengths = np.linalg.norm(lattices, axis=2)
+            return float(np.where(lengths > 0, 1 + 2 * reach / lengths, 1).prod(axis=1).max())
+    images = 1.0
+    for edge in lattices.tolist():
+        images *= 1 + 2 * reach / (math.hypot(*edge) or math.inf)
+    return images

@@ -77,7 +77,7 @@ def neighbor_list(
     if wider.ndim == 1:
         found = graph(Spheres(positions, wider), None, cell, a.pbc)
     else:
-        found = graph(positions, wider, cell, a.pbc, types=types)
+        found = graph(positions, wider[()], cell, a.pbc, types=types)
     i, j, shifts, distances, vectors = vars(found).values()
     cutoffs = limits(i, j)
     close = np.flatnonzero(distances >= cutoffs - slack)

@@ -19,7 +19,7 @@ from ._graph import Graph, find_graph
 from ._native import Request, Result
 from ._queries import Batch, Filters
 from ._results import Contacts, Hits, Neighbours
-from ._searcher import FEW_TESTS, Searcher
+from ._searcher import FEW_CANDIDATES, FEW_TESTS, Searcher
 from ._shapes import Layout, Settings, Shapes, Spheres, home_of, labelled
 from ._tensors import Gpu
 from ._verlet import Candidates, VerletList
@@ -580,6 +580,8 @@ class Index:
 
     def _is_small(self, layout: Layout, request: Request) -> bool:
         """True if the search can take long only by finding many pairs."""
+        if layout.images:
+            return layout.counts[0] * layout.counts[-1] * layout.images <= FEW_CANDIDATES
         tests = layout.counts[0] * layout.counts[-1] // (1 if request.against else 2)
         if request.max_neighbours:  # Its pairs are few, however many it has to rank.
             return tests <= FEW_TESTS // 16
@@ -610,5 +612,6 @@ class Index:
         shape = (batch.struct.count, layout.counts[0])
         # The library finds the nearest a few at a time, and starts from the root for each few.
         tests = shape[0] * shape[1] * (1 + min(batch.struct.k, shape[1]) // 16)
-        found = self._searcher.run(request, layout, tests <= FEW_TESTS, keep=batch)
+        is_small = tests <= FEW_TESTS and not layout.images
+        found = self._searcher.run(request, layout, is_small, keep=batch)
         return _results.neighbours_in(found, shape, layout, distances, shifts)

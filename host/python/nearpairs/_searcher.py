@@ -19,6 +19,9 @@ from ._worker import search_by_polling
 
 FEW_TESTS = 2**29  # The C path makes this many, or stores the next, in well under a second.
 _FEW_PAIRS = 2**23
+# The library lists the ghost atoms near each shape before it counts any pair, so `max_pairs` does
+# not keep such a search brief. It lists this many in well under a second.
+FEW_CANDIDATES = 2**25
 _MACHINE_SHARE = 0.9  # Of the memory that is left.
 _LOOKS_A_SECOND = 10
 _ARRAYS = {name for name, kind in CudaOutput._fields_ if kind is c_void_p} - {"summary"}

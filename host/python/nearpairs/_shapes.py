@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _frameworks, _native
 from ._arrays import Array, RealType, Viewer
-from ._cells import lattices_of
+from ._cells import images_within, lattices_of
 from ._frameworks import Home
 from ._gradients import Sources, sources_of
 from ._tensors import Gpu, Tensor, TensorViewer
@@ -213,7 +213,8 @@ class Layout(NamedTuple):
     """What later calls need to know of a frame.
 
     `counts` has one for each set. With a `gpu`, results are tensors there. Only a frame with all
-    images has `sources`, and only if its graphs are tensors.
+    images has `sources`, and only if its graphs are tensors. `images` is about how many of one
+    shape another can meet, or zero unless the library searches through ghost atoms.
     """
 
     counts: tuple[int, ...]
@@ -226,6 +227,7 @@ class Layout(NamedTuple):
     gpu: Gpu | None
     has_all_images: bool
     sources: Sources | None
+    images: float
 
 
 @dataclass(eq=False, slots=True)
@@ -253,6 +255,14 @@ class Settings:
             raise ValueError("with two sets, give each its radii: Spheres(centres, radius)")
         return radius, radius
 
+    def _longest_reach(self, radius: ArrayLike | None, table: Array | None) -> float:
+        """Infinite if it would take a look at every shape."""
+        if table is not None:
+            return float(table.max())
+        if isinstance(radius, float | int):
+            return radius * (1 if self.reach == "max" else 2)
+        return np.inf
+
     def view(
         self, shapes: Shapes, gpu: Gpu | None
     ) -> tuple[Layout, list[tuple[_native.Shapes, object]]]:
@@ -277,10 +287,12 @@ class Settings:
                 scene.place(struct, lattices)
             sets.append((struct, (arrays, lattices)))
         sources = None
+        images = float(table is not None or (lattices is not None and lattices.ndim == 3))
         if has_all_images := self.images == "all":
             ends = first_coordinates(first.shapes), first_coordinates(last.shapes)
             cell = None if lattices is None else self.periodic
             sources = sources_of(*ends, cell, first.shapes.groups)
+            images = images_within(self._longest_reach(radius, table), lattices)
         layout = Layout(
             tuple([scene.count for scene in scenes]),
             dims,
@@ -292,5 +304,6 @@ class Settings:
             gpu,
             has_all_images,
             sources,
+            images,
         )
         return layout, sets

@@ -15,11 +15,12 @@ import numpy as np
 
 from . import _native
 from ._arrays import RealType
-from ._cells import lattices_of
+from ._cells import images_within, lattices_of
 from ._context import Context, Objects
 from ._frameworks import is_tracked
 from ._graph import Graph, arrays_of, ask_for_edges
 from ._native import library
+from ._searcher import FEW_CANDIDATES
 
 _MOST_ATOMS = 1_000
 _MOST_PAIRS = 2**20  # It is never interrupted, so it must be brief.
@@ -103,6 +104,8 @@ def small_graph(
         return None
     lattice = lattices_of("cell", cell, pbc, 3)
     if lattice is not None and lattice.ndim != 2:
+        return None
+    if not len(positions) ** 2 * images_within(cutoff, lattice) <= FEW_CANDIDATES:
         return None
     finder = _idle.pop(real, None) or _Finder(real)
     return finder.find(positions, cutoff, 0 if lattice is None else lattice, full, sorted)
