@@ -91,6 +91,13 @@ def test_a_small_graph_does_not_keep_a_large_ones_memory(either_way):
     assert graph(ATOMS, 2, CELL).vectors.flags.owndata
 
 
+def test_graphs_that_are_collected_are_copies(either_way):
+    graphs = [graph(ATOMS, CUTOFF, CELL) for _ in range(12)]
+    assert [one.i.flags.owndata for one in graphs] == [False] * 8 + [True] * 4
+    del graphs
+    assert not graph(ATOMS, CUTOFF, CELL).i.flags.owndata
+
+
 @pytest.mark.parametrize("end", [Index.close, lambda _: None])
 def test_graphs_outlive_their_index_and_then_free_their_memory(end):
     index = Index(backend="cpu", threads=2)

@@ -20,6 +20,9 @@ from ._shapes import Layout
 # A result is copied if its search holds this many times as much memory, which it would keep alive.
 _MOST_WASTE = 4
 _FEW_BYTES = 2**16  # A smaller result is always copied.
+# A caller who holds this many graphs is collecting them, as for a data set. Copies then take less
+# memory than a new search for each, and less time too unless they are very large.
+_MANY_LOANS, _MANY_BYTES = 8, 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ def arrays_of(result: Result, real: RealType, dims: int, loan: Loan) -> list[Any
     """A graph's arrays on the host, which keep the loan unless copies are the better choice."""
     edges = result.entry_count
     size = edges * (28 + (4 if real is np.float32 else 8) * (1 + dims))
-    if size < _FEW_BYTES:
+    if size < (_MANY_BYTES if len(loan.lender.sizes) > _MANY_LOANS else _FEW_BYTES):
         return _copied(result, real, dims, copy_out)
     if result.pair_bytes > _MOST_WASTE * size:
         copies = _copied(result, real, dims, copy_out)

@@ -23,19 +23,19 @@ if TYPE_CHECKING:
 class Loan:
     """A search that nobody else runs for as long as this lives."""
 
-    __slots__ = ("_lender", "search")
+    __slots__ = ("lender", "search")
 
     def __init__(self, lender: Lender, search: c_void_p) -> None:
-        self._lender, self.search = lender, search
+        self.lender, self.search = lender, search
 
     def destroy(self) -> None:
         """Frees the search now. Call it inside a turn, once nothing points at its arrays."""
         search, self.search = self.search, c_void_p()
-        self._lender.destroy(search)
+        self.lender.destroy(search)
 
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
         if self.search and not is_finalizing():  # By then, this module may have lost its names.
-            self._lender.take_back(self.search)
+            self.lender.take_back(self.search)
 
 
 class Lender:
