@@ -188,7 +188,7 @@ class _Scene:
         for name, corner in self.corners.items():
             setattr(shapes, name, viewer.points(name, corner))
         if self.shapes.displacements is not None:
-            moves = self._points("displacements", self.shapes.displacements)
+            moves: Any = self._points("displacements", self.shapes.displacements)
             shapes.displacements = viewer.points("displacements", moves)
         if self.types is not None and self._table is not None:
             shapes.types = viewer.labels("types", self.types)
