@@ -124,7 +124,7 @@ START_TEST(bad_tables_are_refused)
     const double bad[] = {-1, NAN, INFINITY};
     for (size_t k = 0; k < LENGTH(bad); k++) {
         s.cutoffs[3] = bad[k];
-        expect_refusal(&f, good, "cutoffs");
+        expect_refusal(&f, good, "cutoff of types 1 and 1");
     }
     s.cutoffs[3] = s.cutoffs[1] = 1;
     expect_refusal(&f, good, "symmetric");
