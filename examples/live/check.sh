@@ -89,12 +89,14 @@ check_grid() {
     between million pairs 250000 270000 # At this density, pi / 12 for each circle.
 }
 
-# Particles that pass through each other have more pairs, and any that scatter have fewer.
+# Particles that passed through each other would leave about 5,500 pixels of the floor bare.
 check_flow() {
-    run flow --scene flow --count 2000 --frames 50 --zoom 0.1
-    between flow pairs 1000 2200
-    shoot dots --scene flow --count 20000 --frames 1 --zoom 0.15
-    [ "$(pixels dots "$floor")" -lt 500 ] || fail "dots: the particles do not cover the tank"
+    shoot flow --scene flow --count 500 --frames 50 --zoom 0.3
+    between flow pairs 400 700
+    [ "$(pixels flow "$floor")" -lt 4600 ] || fail "flow: contacts do not keep the particles apart"
+
+    shoot dots --scene flow --count 5000 --frames 1 --zoom 0.1
+    [ "$(pixels dots "$floor")" -lt 1000 ] || fail "dots: the particles do not cover the tank"
 }
 
 check_crowd() {
