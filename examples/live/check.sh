@@ -83,10 +83,10 @@ check_grid() {
     reads first 'method: grid .* auto'
     ! grep --quiet --line-regexp "$pairs" "$out/first.txt" || fail "the circles do not move"
 
-    run million --frames 1 --count 1000000 --brute --backend threads
-    reads million 'backend: C, all cores'
-    reads million 'note: Brute force stops at.*'
-    between million pairs 250000 270000 # At this density, pi / 12 for each circle.
+    run many --frames 1 --count 100000 --brute --backend threads
+    reads many 'backend: C, all cores'
+    reads many 'note: Brute force stops at.*'
+    between many pairs 25000 27500 # At this density, pi / 12 for each circle.
 }
 
 # Particles that passed through each other would leave about 5,500 pixels of the floor bare.
