@@ -317,8 +317,10 @@ typedef struct npr_shapes {
     npr_view exclusions;
     uint32_t exclusion_count;
 
-    /* Optional, on the C path: a uint32_t that is not zero for each entity that is asleep or
-     * static. See npr_set_sleep. */
+    /* Optional: a uint32_t that is not zero for each entity that is asleep or static, as with
+     * npr_set_sleep. If 15 in 16 are, the C path compares the shapes with those that it has,
+     * and treats only the rows that differ as edited. So a sleeper may change, and no pair is lost.
+     * A device takes no notice of the marks, and has the same results. */
     npr_view asleep;
 } npr_shapes;
 
@@ -562,6 +564,10 @@ typedef struct npr_request {
      * It is 0 for those that overlap at the start. Not with queries, candidates, max_neighbours or
      * NPR_OUTPUT_NEIGHBOURS. */
     bool times;
+    /* With a history and NPR_OUTPUT_GROW, only the count and the contacts that began and ended: no
+     * pairs, previous slots or other output. Where most entities are asleep, the time then follows
+     * the edits alone, however many pairs there are. */
+    bool events_only;
 } npr_request;
 
 typedef enum npr_invalid_reason {
@@ -813,8 +819,13 @@ NPR_API npr_status npr_set_insert(npr_set *set, const npr_entity *entity, uint32
 NPR_API npr_status npr_set_move(npr_set *set, uint32_t row, const npr_entity *entity);
 NPR_API npr_status npr_set_remove(npr_set *set, uint32_t row);
 
-/* Marks an entity as asleep or static, or wakes it. Searches give the same pairs and events either
- * way, but two such entities are not tested again until one is edited. */
+/* Marks an entity as asleep or static, or wakes it. An insert is awake, and a move keeps the mark.
+ * Searches give the same pairs and events either way. But a set with sleepers keeps its pairs, at
+ * about 50 bytes each, and a search within it tests only the entities that were edited since the
+ * last. It tests all in a frame that changes over one row in 16, since that is quicker, and
+ * for chunks, candidates, reductions, max_neighbours and NPR_OUTPUT_NEIGHBOURS.
+ *
+ * A search between two sets needs no marks: a few edits of a large set never rebuild its index. */
 NPR_API npr_status npr_set_sleep(npr_set *set, uint32_t row, bool asleep);
 
 /* The set's rows, removed ones included: one less than the offsets of its lists. */

@@ -1,7 +1,8 @@
+#include "edits.h"
+
 #include "base/lattice.h"
 #include "base/numbers.h"
 #include "base/sized_structs.h"
-#include "objects.h"
 #include "pipeline/indexing.h"
 #include "pipeline/result.h"
 #include "runtime/host/host.h"
@@ -19,34 +20,23 @@ static const Tag DEFAULT_TAG = {UINT32_MAX, UINT32_MAX, 0};
 
 static size_t row_bytes(KernelVariant variant, TableColumn column)
 {
-    const size_t bytes[] = {shape_bytes(variant),
-                            sizeof(Tag),
-                            sizeof(uint64_t),
-                            1,
-                            sizeof(uint32_t),
-                            sizeof(uint32_t[MAX_EXCLUSIONS]),
-                            dims_of(variant) * real_bytes(variant)};
+    const size_t bytes[TABLE_COLUMNS] = {[TABLE_SHAPES] = shape_bytes(variant),
+                                         [TABLE_TAGS] = sizeof(Tag),
+                                         [TABLE_IDS] = sizeof(uint64_t),
+                                         [TABLE_LOCATIONS] = 1,
+                                         [TABLE_HOLES] = WORD,
+                                         [TABLE_EXCLUSIONS] = WORD * MAX_EXCLUSIONS,
+                                         [TABLE_DISPLACEMENTS] =
+                                             dims_of(variant) * real_bytes(variant),
+                                         [TABLE_FLAGS] = 1,
+                                         [TABLE_CHANGED] = WORD,
+                                         [TABLE_UNINDEXED] = WORD};
     return bytes[column];
 }
 
 static void *entry_at(const Edits *edits, TableColumn column, uint32_t row)
 {
     return (char *)edits->table[column].host + row * row_bytes(edits->variant, column);
-}
-
-static npr_status grow_column(Engine *engine, Buffer *column, uint64_t bytes)
-{
-    if (bytes <= column->bytes) return NPR_OK;
-    if (bytes > npr_memory_left(engine, (Bytes){{0}}, 0)) {
-        return FAIL(engine, NPR_ERROR_MEMORY, "edits need %" PRIu64 " more bytes than %s leaves",
-                    bytes - npr_memory_left(engine, (Bytes){{0}}, 0), npr_memory_bound(engine));
-    }
-    Buffer larger_one = {0};
-    TRY(npr_buffer_resize(engine, &larger_one, bytes, MEMORY_WORKING));
-    if (column->bytes) memcpy(larger_one.host, column->host, (size_t)column->bytes);
-    npr_buffer_release(engine, column);
-    *column = larger_one;
-    return NPR_OK;
 }
 
 /* With room for all the BVHs too, so that no query has to allocate. */
@@ -67,7 +57,11 @@ static npr_status make_room(npr_set *set, uint32_t rows)
     for (TableColumn k = 0; k < TABLE_COLUMNS; k++) {
         if (k == TABLE_EXCLUSIONS && !edits->has_exclusions) continue;
         if (k == TABLE_DISPLACEMENTS && !edits->has_displacements) continue;
-        TRY(grow_column(engine, &edits->table[k], (uint64_t)room * row_bytes(edits->variant, k)));
+        Buffer *column = &edits->table[k];
+        const size_t held = (size_t)column->bytes;
+        TRY(npr_buffer_grow(engine, column, (uint64_t)room * row_bytes(edits->variant, k),
+                            "edits"));
+        if (k == TABLE_FLAGS) memset(flags_of(edits) + held, 0, (size_t)column->bytes - held);
     }
     if (set->base != &set->bvh) {
         set->bvh.layout = layout;
@@ -139,14 +133,17 @@ static npr_status open_edits(npr_set *set)
     edits->has_tags = tags != NULL;
     edits->has_groups = index->layout.has_groups;
     edits->has_ids = ids != NULL;
-    edits->hole_count = 0;
-    edits->index_is_stale = false;
+    memset(flags_of(edits), 0, (size_t)edits->table[TABLE_FLAGS].bytes);
+    edits->hole_count = edits->sleeper_count = edits->changed_count = edits->unindexed_count = 0;
+    set->kept.generation = 0;
+    set->kept.was_searched = false;
+    npr_note_new_index(set);
     edits->is_open = true;
     npr_adopt_base(set, set->base);
     return NPR_OK;
 }
 
-static npr_status begin_edit(npr_set *set)
+npr_status npr_begin_edit(npr_set *set)
 {
     if (!set) return NPR_ERROR_ARGUMENT;
     TRY(npr_check_c_path(set, "an edit"));
@@ -198,8 +195,9 @@ static npr_status admit_displacement(npr_set *set, const double *displacement, u
         return FAIL(set->engine, NPR_ERROR_ARGUMENT,
                     "a displacement does not go with a periodic world");
     Buffer *column = &edits->table[TABLE_DISPLACEMENTS];
-    TRY(grow_column(set->engine, column,
-                    (uint64_t)edits->room * row_bytes(edits->variant, TABLE_DISPLACEMENTS)));
+    TRY(npr_buffer_grow(set->engine, column,
+                        (uint64_t)edits->room * row_bytes(edits->variant, TABLE_DISPLACEMENTS),
+                        "edits"));
     memset(column->host, 0, (size_t)column->bytes);
     edits->has_displacements = true;
     return NPR_OK;
@@ -242,12 +240,17 @@ static npr_status read_entity(npr_set *set, const npr_entity *given, uint32_t ro
     return make_room_for_exclusions(set, given);
 }
 
-/* Call before overwriting an entity. If it was invalid, the indexes that report it are dropped. */
-static void leave_row(npr_set *set, uint32_t row)
+static bool is_valid_row(npr_set *set, uint32_t row)
 {
     Plan plan;
     admit_shape(set, entry_at(&set->edits, TABLE_SHAPES, row), row, &plan);
-    if (plan.first_fault == NO_FAULT && plan.overreach.row == NO_ROW) return;
+    return !has_invalid_entity(&plan);
+}
+
+/* If the entity was invalid, the indexes that report it are dropped. */
+void npr_leave_row(npr_set *set, uint32_t row)
+{
+    if (is_valid_row(set, row)) return;
     set->base = NULL;
     npr_retire_skin(&set->index);
 }
@@ -255,9 +258,24 @@ static void leave_row(npr_set *set, uint32_t row)
 static void note_edit(npr_set *set, uint32_t row, bool is_removed)
 {
     Edits *edits = &set->edits;
-    edits->index_is_stale = true;
+    npr_note_changed_row(edits, row);
     if (!npr_note_edit(&edits->forest, entry_at(edits, TABLE_LOCATIONS, row), row, is_removed))
         set->base = NULL;
+}
+
+bool npr_enter_row(npr_set *set, uint32_t row)
+{
+    const Edits *edits = &set->edits;
+    note_edit(set, row, false);
+    for (uint32_t axis = 0; edits->has_displacements && axis < dims_of(edits->variant); axis++) {
+        const Column displacement = {.first = entry_at(edits, TABLE_DISPLACEMENTS, row),
+                                     .stride = real_bytes(edits->variant)};
+        if (!(fabs(number_at(&displacement, axis, edits->variant)) <= MAX_DISPLACEMENT))
+            return false;
+    }
+    const Column shape = {.first = entry_at(edits, TABLE_SHAPES, row)};
+    /* The NaN of a hole passes for valid. */
+    return is_valid_row(set, row) && !isnan(number_at(&shape, 0, edits->variant));
 }
 
 static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
@@ -272,7 +290,9 @@ static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
         edits->has_tags = true;
         edits->has_groups |= filter->group != 0;
     }
-    if (entity->given.id) *(uint64_t *)entry_at(edits, TABLE_IDS, row) = *entity->given.id;
+    uint64_t *id = entry_at(edits, TABLE_IDS, row);
+    edits->ids_changed |= entity->given.id && (!edits->has_ids || *id != *entity->given.id);
+    if (entity->given.id) *id = *entity->given.id;
     if (entity->given.exclusions)
         put_exclusions(edits, row, entity->given.exclusions, MAX_EXCLUSIONS);
     edits->has_ids |= entity->given.id != NULL;
@@ -281,7 +301,7 @@ static void write_entity(npr_set *set, uint32_t row, const Entity *entity)
 
 npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inserted)
 {
-    TRY(begin_edit(set));
+    TRY(npr_begin_edit(set));
     Engine *engine = set->engine;
     Edits *edits = &set->edits;
     if (!inserted) return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the new row");
@@ -294,6 +314,7 @@ npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inser
     TRY(read_entity(set, given, row, &entity));
     if (row == edits->room) TRY(make_room(set, row + 1));
     edits->rows += is_new;
+    edits->ids_changed |= edits->has_ids;
     edits->hole_count -= !is_new;
     *(Tag *)entry_at(edits, TABLE_TAGS, row) = DEFAULT_TAG;
     *(uint64_t *)entry_at(edits, TABLE_IDS, row) = row;
@@ -306,11 +327,11 @@ npr_status npr_set_insert(npr_set *set, const npr_entity *given, uint32_t *inser
 
 npr_status npr_set_move(npr_set *set, uint32_t row, const npr_entity *given)
 {
-    TRY(begin_edit(set));
+    TRY(npr_begin_edit(set));
     TRY(check_row(set, row));
     Entity entity;
     TRY(read_entity(set, given, row, &entity));
-    leave_row(set, row);
+    npr_leave_row(set, row);
     write_entity(set, row, &entity);
     return NPR_OK;
 }
@@ -319,17 +340,27 @@ npr_status npr_set_remove(npr_set *set, uint32_t row)
 {
     static const uint32_t narrow[2] = {HOLE_BITS_32, HOLE_BITS_32};
     static const uint64_t wide[2] = {HOLE_BITS_64, HOLE_BITS_64};
-    TRY(begin_edit(set));
+    TRY(npr_begin_edit(set));
     TRY(check_row(set, row));
     Edits *edits = &set->edits;
-    leave_row(set, row);
+    npr_leave_row(set, row);
     memcpy(entry_at(edits, TABLE_SHAPES, row),
            edits->variant & VARIANT_FLOAT64 ? (const void *)wide : narrow,
            2 * real_bytes(edits->variant));
     put_displacement(edits, row, (const double[3]){0});
     *(uint64_t *)entry_at(edits, TABLE_IDS, row) = HOLE_ID ^ row;
     *(uint32_t *)entry_at(edits, TABLE_HOLES, edits->hole_count++) = row;
+    edits->ids_changed |= edits->has_ids;
+    npr_mark_asleep(edits, row, false);
     note_edit(set, row, true);
+    return NPR_OK;
+}
+
+npr_status npr_set_sleep(npr_set *set, uint32_t row, bool asleep)
+{
+    TRY(npr_begin_edit(set));
+    TRY(check_row(set, row));
+    npr_mark_asleep(&set->edits, row, asleep);
     return NPR_OK;
 }
 

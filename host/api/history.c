@@ -24,6 +24,8 @@ void npr_history_destroy(npr_history *history)
     while (*link != history) link = &(*link)->next;
     *link = history->next;
     for (int k = 0; k < CACHES; k++) npr_buffer_release(engine, &history->cached[k].buffer);
+    npr_release_pairs(engine, &history->toggles);
+    npr_release_pairs(engine, &history->spare);
     engine->runtime->drain(engine);
     npr_release(engine, history, sizeof *history);
 }

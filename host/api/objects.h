@@ -24,7 +24,8 @@ struct npr_search {
     struct Ghosts *ghosts;                         /* NULL unless it has ever needed them. */
     Index queries;                                 /* The queries of a batch. */
     uint64_t other_set_bytes, other_staging_bytes; /* What its sets hold that it does not use. */
-    bool is_uncollected; /* The caller has yet to take its result, which may be ready. */
+    npr_search *helpers[2]; /* See unindexed_rows.h. They are not in the context's list. */
+    bool is_uncollected;    /* The caller has yet to take its result, which may be ready. */
 };
 
 typedef struct {
@@ -45,6 +46,8 @@ static inline npr_status check_context(const npr_context *context)
 {
     return context && context->is_open ? NPR_OK : NPR_ERROR_ARGUMENT;
 }
+
+void npr_destroy_helpers(npr_search *search);
 
 /* Refuses a search that has no results on a device of this backend. */
 npr_status npr_check_device_output(npr_search *search, npr_backend backend);

@@ -3,6 +3,7 @@
 #include "base/lattice.h"
 #include "base/sized_structs.h"
 #include "capture.h"
+#include "edited_search.h"
 #include "ghost_sets.h"
 #include "pipeline/bvh.h"
 #include "pipeline/fallback.h"
@@ -22,10 +23,10 @@ static const char *shape_name(KernelVariant variant)
 
 static npr_status check_against(Engine *engine, const npr_set *set, npr_set *against)
 {
-    TRY(npr_ready_set(against));
+    TRY(npr_check_set(against));
     const Layout *first = &set->index.layout;
     const Layout *second = &against->index.layout;
-    if (!first->count || !second->count) return NPR_OK;
+    if (!npr_set_rows(set) || !npr_set_rows(against)) return NPR_OK;
     if ((first->variant ^ second->variant) & (VARIANT_3D | VARIANT_FLOAT64)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the set has %s in float%zu, and request.against has %s in float%zu",
@@ -63,7 +64,7 @@ static npr_status check_sweeps(Engine *engine, const Index *first, const Index *
 static npr_status check_objects(npr_context *context, npr_set *set, const npr_request *request)
 {
     Engine *engine = &context->engine;
-    TRY(npr_ready_set(set));
+    TRY(npr_check_set(set));
     if (request->against) TRY(check_against(engine, set, request->against));
     if (request->distances && is_boxes(set->index.layout.variant))
         return FAIL(engine, NPR_ERROR_ARGUMENT,
@@ -75,11 +76,14 @@ static npr_status check_objects(npr_context *context, npr_set *set, const npr_re
     return npr_check_history(context, request);
 }
 
-static npr_status prepare_pairs(npr_set *set, const npr_request *request, bool may_give_up,
-                                Task *task)
+static npr_status prepare_pairs(npr_search *search, npr_set *set, const npr_request *request,
+                                uint32_t cancels, bool may_give_up, Task *task)
 {
     TRY(check_objects(set->context, set, request));
     npr_set *second = request->against ? request->against : set;
+    if (npr_prepare_edited_search(search, set, request, cancels)) return NPR_OK;
+    TRY(npr_ready_set(set));
+    TRY(npr_ready_set(second));
     set->was_paired = second->was_paired = true;
     *task = (Task){
         .sets = {&set->index, &second->index},
@@ -149,11 +153,16 @@ npr_status npr_take_request(npr_search *search, npr_set *set, const npr_request 
     request = spelt_out(engine, request, set);
     /* A caller who reserves room on the device may read the pairs there before any wait. */
     const bool may_give_up = waits || request.output != NPR_OUTPUT_DEVICE || !request.capacity;
+    if (request.history && request.history->context == search->context)
+        npr_settle_patch(engine, request.history);
     if (uses_ghosts(set, &request))
         TRY(npr_prepare_ghosts(search, set, &request, cancels, &state->task));
     else
-        TRY(request.queries ? npr_prepare_batch(search, set, &request, &state->task)
-                            : prepare_pairs(set, &request, may_give_up, &state->task));
+        TRY(request.queries
+                ? npr_prepare_batch(search, set, &request, &state->task)
+                : prepare_pairs(search, set, &request, cancels, may_give_up, &state->task));
+    if (request.history)
+        TRY(npr_apply_patches(engine, request.history, state->task.known.follows_history));
     if (request.reduction == NPR_REDUCTION_HISTOGRAM)
         TRY(npr_take_bin_edges(engine, &request, state->task.sets[0]->layout.variant,
                                &state->bin_edges));

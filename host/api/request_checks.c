@@ -82,6 +82,10 @@ npr_status npr_check_request(Engine *engine, const npr_request *request)
                   (request->queries || request->candidates || needs_neighbourhoods(request)),
               "request.times does not go with queries, candidates, max_neighbours or "
               "NPR_OUTPUT_NEIGHBOURS");
+    REFUSE_IF(request->events_only && (!request->history || request->output != NPR_OUTPUT_GROW ||
+                                       has_details(request) || request->candidates),
+              "request.events_only needs a history and NPR_OUTPUT_GROW, and gives no lists, "
+              "candidates or values for each pair");
     REFUSE_IF(request->oriented_by_id && (request->lists == NPR_LISTS_FULL ||
                                           (in_chunks && (request->lists || request->sorted))),
               "request.oriented_by_id does not go with full lists, or with chunks of lists or of "

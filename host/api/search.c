@@ -2,6 +2,7 @@
 #include "base/sized_structs.h"
 #include "capture.h"
 #include "ghosts/ghosts.h"
+#include "pipeline/result.h"
 #include "request.h"
 #include "runtime/memory.h"
 
@@ -18,6 +19,23 @@ npr_status npr_search_create(npr_context *context, npr_search **search)
     return NPR_OK;
 }
 
+static void release_search(npr_search *search)
+{
+    Engine *engine = &search->context->engine;
+    npr_release_ghosts(engine, search->ghosts);
+    npr_release_index(engine, &search->queries);
+    npr_release_search_state(engine, &search->state);
+    npr_release(engine, search, sizeof *search);
+}
+
+void npr_destroy_helpers(npr_search *search)
+{
+    for (int k = 0; k < 2; k++) {
+        if (search->helpers[k]) release_search(search->helpers[k]);
+        search->helpers[k] = NULL;
+    }
+}
+
 void npr_search_destroy(npr_search *search)
 {
     if (!search) return;
@@ -26,10 +44,8 @@ void npr_search_destroy(npr_search *search)
     npr_search **link = &search->context->searches;
     while (*link != search) link = &(*link)->next;
     *link = search->next;
-    npr_release_ghosts(engine, search->ghosts);
-    npr_release_index(engine, &search->queries);
-    npr_release_search_state(engine, &search->state);
-    npr_release(engine, search, sizeof *search);
+    npr_destroy_helpers(search);
+    release_search(search);
 }
 
 static void note_other_memory(npr_search *search, const npr_set *set, const npr_request *request)
@@ -39,6 +55,10 @@ static void note_other_memory(npr_search *search, const npr_set *set, const npr_
     npr_report_rest(set, searched[request->queries != NULL], &rest);
     if (request->against) npr_report_rest(request->against, searched[1], &rest);
     if (search->ghosts) npr_report_ghosts(search->ghosts, &rest);
+    for (int k = 0; k < 2 && search->helpers[k]; k++) {
+        npr_report_storage(&search->helpers[k]->state.storage, &rest);
+        npr_report_storage(&search->helpers[k]->state.candidates.storage, &rest);
+    }
     search->other_set_bytes = rest.set_bytes + rest.pair_bytes;
     search->other_staging_bytes = rest.staging_bytes;
 }

@@ -3,6 +3,7 @@
 #include "capture.h"
 #include "ghost_sets.h"
 #include "runtime/memory.h"
+#include "sleep.h"
 #include "views.h"
 
 #include <math.h>
@@ -41,8 +42,20 @@ static bool is_using(const npr_search *search, const npr_set *set)
     Index *const *sets = search->state.task.sets;
     bool uses = false;
     for (int k = 0; k < 2; k++)
-        uses |= sets[k] == &set->index || sets[k] == &set->bvh || sets[k] == &set->pair_bvh;
+        uses |= sets[k] == &set->index || sets[k] == &set->bvh || sets[k] == &set->pair_bvh ||
+                sets[k] == &set->edits.view;
     return search->is_uncollected && uses;
+}
+
+static void release_set(npr_set *set)
+{
+    Engine *engine = set->engine;
+    npr_release_indexes(engine, set);
+    npr_release_world(engine, set->tables);
+    npr_release_edits(engine, &set->edits);
+    npr_release_kept_pairs(engine, &set->kept);
+    npr_buffer_release(engine, &set->unindexed.copies);
+    npr_release(engine, set, sizeof *set);
 }
 
 void npr_set_destroy(npr_set *set)
@@ -57,10 +70,8 @@ void npr_set_destroy(npr_set *set)
     npr_set **link = &set->context->sets;
     while (*link != set) link = &(*link)->next;
     *link = set->next;
-    npr_release_indexes(engine, set);
-    npr_release_world(engine, set->tables);
-    npr_release_edits(engine, &set->edits);
-    npr_release(engine, set, sizeof *set);
+    if (set->unindexed.set) release_set(set->unindexed.set);
+    release_set(set);
 }
 
 npr_status npr_check_idle(npr_set *set)
@@ -77,6 +88,7 @@ static npr_status update(npr_set *set, const npr_shapes *given)
 {
     Engine *engine = set->engine;
     TRY(npr_check_idle(set));
+    if (npr_update_by_edits(set, given)) return NPR_OK;
     const bool follows = set->state == SET_BUILT && !set->edits.is_open;
     set->state = SET_FAILED;
     set->is_query_ready = false;
@@ -94,6 +106,7 @@ static npr_status update(npr_set *set, const npr_shapes *given)
     set->query_space = npr_space_for_queries(&shapes, &source);
     TRY(npr_index_set(set, &source, follows));
     set->state = SET_BUILT;
+    npr_take_sleepers(set, &source);
     return NPR_OK;
 }
 
@@ -120,12 +133,13 @@ npr_status npr_check_set(npr_set *set)
 npr_status npr_ready_set(npr_set *set)
 {
     TRY(npr_check_set(set));
-    if (!set->edits.is_open || !set->edits.index_is_stale) return NPR_OK;
+    if (!set->edits.is_open || !set->edits.unindexed_count || set->edits.is_held) return NPR_OK;
     const Source source = npr_edited_source(&set->edits, true);
     set->is_for_queries = false;
     const npr_status status = npr_index_set(set, &source, true);
+    set->edits.index_is_broken = status != NPR_OK;
     if (status == NPR_OK)
-        set->edits.index_is_stale = false;
+        npr_note_new_index(set);
     else
         npr_retire_skin(&set->index);
     return status;

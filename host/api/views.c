@@ -134,7 +134,8 @@ static npr_status check_location(Engine *engine, Source *source)
 {
     source->on_device = source->columns[0].buffer != NULL;
     bool is_mixed = any_elsewhere(source->columns, MAX_COMPONENTS, source->on_device) ||
-                    any_elsewhere(source->labels, LABEL_COUNT, source->on_device);
+                    any_elsewhere(source->labels, LABEL_COUNT, source->on_device) ||
+                    any_elsewhere(&source->asleep, 1, source->on_device);
     for (int k = 0; k < ATTRIBUTE_COUNT; k++)
         is_mixed |= any_elsewhere(source->attributes[k], MAX_COMPONENTS, source->on_device);
     if (is_mixed) {
@@ -176,5 +177,8 @@ npr_status npr_resolve_shapes(Engine *engine, const npr_shapes *shapes, Source *
     TRY(resolve_labels(engine, shapes, source->labels));
     TRY(resolve_exclusions(engine, shapes, source->attributes[ATTRIBUTE_EXCLUSIONS]));
     TRY(resolve_displacements(engine, shapes, source));
+    if (is_given(&shapes->asleep))
+        TRY(npr_resolve_view(engine, "shapes.asleep", &shapes->asleep, 1, sizeof(uint32_t),
+                             &source->asleep));
     return check_location(engine, source);
 }

@@ -77,7 +77,25 @@ typedef struct {
     Column columns[MAX_COMPONENTS];
     Column labels[LABEL_COUNT]; /* Of 32-bit words. Any may be absent. */
     Column attributes[ATTRIBUTE_COUNT][MAX_COMPONENTS];
+    Column asleep;
 } Source;
+
+/* The columns that describe an entity, by number: its shape, labels and attributes. */
+#define SOURCE_COLUMNS (MAX_COMPONENTS + LABEL_COUNT + ATTRIBUTE_COUNT * MAX_COMPONENTS)
+
+static inline Column *source_column(Source *source, size_t k)
+{
+    if (k < MAX_COMPONENTS) return &source->columns[k];
+    k -= MAX_COMPONENTS;
+    if (k < LABEL_COUNT) return &source->labels[k];
+    k -= LABEL_COUNT;
+    return &source->attributes[k / MAX_COMPONENTS][k % MAX_COMPONENTS];
+}
+
+static inline size_t source_value_bytes(const Source *source, size_t k)
+{
+    return k < MAX_COMPONENTS ? real_bytes(source->variant) : sizeof(uint32_t);
+}
 
 /* Of a column on the host, in the variant's type. */
 static inline double number_at(const Column *column, size_t row, KernelVariant variant)

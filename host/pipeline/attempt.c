@@ -4,6 +4,7 @@
 #include "chunk_ranges.h"
 #include "ghosts/image_stage.h"
 #include "indexing.h"
+#include "known_pairs.h"
 #include "lists.h"
 #include "neighbourhoods.h"
 #include "outputs.h"
@@ -194,10 +195,14 @@ static SearchStage *add_stages_for_pairs(const Engine *engine, const SearchState
     const bool measures = (request->shifts && !is_mixed) || request->distances;
     const bool has_impacts = request->times || (request->shifts && is_mixed);
     const bool only_lists = sorts_only_lists(engine, state);
-    *next++ = request->candidates ? find_hits_with_skins : find_hits;
+    const KnownPairs *known = &state->task.known;
+    *next++ = known->are_known      ? npr_copy_known_pairs
+              : request->candidates ? find_hits_with_skins
+                                    : find_hits;
     if (request->oriented_by_id) *next++ = orient_pairs;
-    if (sorts_pairs(request) && !only_lists) *next++ = sort_pairs;
-    if (request->history) *next++ = find_contact_events;
+    if (sorts_pairs(request) && !only_lists && !known->is_sorted) *next++ = sort_pairs;
+    if (request->history)
+        *next++ = known->follows_history ? npr_write_known_events : find_contact_events;
     if (measures || has_impacts) *next++ = copy_shapes_by_row;
     if (measures && !request->lists) *next++ = measure_pairs;
     if (request->lists) *next++ = only_lists ? build_sorted_lists : build_lists;

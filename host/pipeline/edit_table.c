@@ -22,13 +22,66 @@ Source npr_edited_source(const Edits *edits, bool for_pairs)
     return source;
 }
 
+Index *npr_table_as_index(Edits *edits)
+{
+    const Source source = npr_edited_source(edits, true);
+    Index *view = &edits->view;
+    view->layout = (Layout){.variant = source.variant,
+                            .method = NPR_METHOD_TREE,
+                            .count = source.count,
+                            .space = source.space};
+    edits->view_plan.space = source.space;
+    lend_array(view, ARRAY_PLAN, &edits->view_plan);
+    lend_array(view, ARRAY_BY_ROW, source.columns[0].first);
+    lend_array(view, ARRAY_IDS, source.count ? source.labels[LABEL_ID_LOW].first : NULL);
+    lend_labels(view, &source);
+    return view;
+}
+
+void npr_mark_asleep(Edits *edits, uint32_t row, bool is_asleep)
+{
+    uint8_t *flags = flags_of(edits) + row;
+    edits->sleeper_count += is_asleep - (*flags & ROW_ASLEEP);
+    *flags = (uint8_t)((*flags & ~ROW_ASLEEP) | (is_asleep ? ROW_ASLEEP : 0));
+}
+
+void npr_note_changed_row(Edits *edits, uint32_t row)
+{
+    uint8_t *flags = flags_of(edits) + row;
+    if (!(*flags & ROW_CHANGED))
+        ((uint32_t *)edits->table[TABLE_CHANGED].host)[edits->changed_count++] = row;
+    if (!(*flags & ROW_UNINDEXED))
+        ((uint32_t *)edits->table[TABLE_UNINDEXED].host)[edits->unindexed_count++] = row;
+    *flags |= ROW_CHANGED | ROW_UNINDEXED;
+    edits->edit_count++;
+}
+
+static void clear_flag(Edits *edits, TableColumn list, uint32_t count, uint8_t flag)
+{
+    const uint32_t *rows = edits->table[list].host;
+    uint8_t *flags = flags_of(edits);
+    for (uint32_t k = 0; k < count; k++) flags[rows[k]] &= (uint8_t)~flag;
+}
+
+void npr_clear_changed_rows(Edits *edits)
+{
+    clear_flag(edits, TABLE_CHANGED, edits->changed_count, ROW_CHANGED);
+    edits->changed_count = 0;
+    edits->ids_changed = false;
+}
+
+void npr_clear_unindexed_rows(Edits *edits)
+{
+    clear_flag(edits, TABLE_UNINDEXED, edits->unindexed_count, ROW_UNINDEXED);
+    edits->unindexed_count = 0;
+}
+
 void npr_fold_edits(Engine *engine, Edits *edits, const PackedSpace *space)
 {
     if (!edits->is_open || !edits->forest.waiting_count) return;
     Source source = npr_edited_source(edits, false);
     source.space = *space;
-    npr_fold_forest(engine, &edits->forest, edits->table[TABLE_LOCATIONS].host, &source,
-                    &edits->table[TABLE_TAGS]);
+    npr_fold_forest(engine, &edits->forest, edits->table[TABLE_LOCATIONS].host, &source);
 }
 
 void npr_release_edits(Engine *engine, Edits *edits)

@@ -14,18 +14,36 @@ static uint32_t most_edited(const Forest *forest)
     return forest->count ? forest->rooms[forest->count - 1] : 0;
 }
 
+npr_status npr_reserve_bvh_of_rows(Engine *engine, Index *bvh, KernelVariant variant, uint32_t room)
+{
+    bvh->layout =
+        npr_lay_out_for_queries(&(Source){.count = room, .variant = variant}, &engine->tuning);
+    const npr_status status = npr_reserve_index(engine, bvh);
+    bvh->layout.count = 0;
+    return status;
+}
+
+void npr_build_bvh_of_rows(Engine *engine, Index *bvh, uint32_t count, const Source *table)
+{
+    Source part = *table;
+    part.count = count;
+    bvh->layout = npr_lay_out_for_queries(&part, &engine->tuning);
+    bvh->layout.bvh.has_rows = true;
+    lend_labels(bvh, table);
+    const KernelInput shapes = npr_shapes_in_place(table);
+    /* Untimed, since a small build takes less time than reading the clock for each step. */
+    npr_build_bvh(&(Chain){.engine = engine, .variant = table->variant}, bvh, &shapes);
+}
+
 npr_status npr_reserve_forest(Engine *engine, Forest *forest, KernelVariant variant, uint32_t rows)
 {
     const uint32_t most = (uint32_t)larger(rows / BASE_SHARE, LEAF_SIZE);
     uint32_t count = 0;
     forest->count = 0;
     for (uint64_t room = LEAF_SIZE; count == 0 || forest->rooms[count - 1] < most; room *= GROWTH) {
-        Index *bvh = &forest->bvhs[count];
         forest->rooms[count] = (uint32_t)smaller(room, most);
-        bvh->layout = npr_lay_out_for_queries(
-            &(Source){.count = forest->rooms[count++], .variant = variant}, &engine->tuning);
-        TRY(npr_reserve_index(engine, bvh));
-        bvh->layout.count = 0;
+        TRY(npr_reserve_bvh_of_rows(engine, &forest->bvhs[count], variant, forest->rooms[count]));
+        count++;
     }
     if (forest->waiting.bytes < most * sizeof(uint32_t))
         TRY(npr_buffer_resize(engine, &forest->waiting, most * sizeof(uint32_t), MEMORY_WORKING));
@@ -72,8 +90,7 @@ static void take_in(NewLevel *level, uint8_t *locations, const uint32_t *rows, u
     }
 }
 
-void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source,
-                     const Buffer *tags)
+void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source)
 {
     /* The last level has room for every edited row. */
     uint32_t target = 0;
@@ -91,17 +108,7 @@ void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const S
     }
     take_in(&level, locations, forest->waiting.host, forest->waiting_count, IN_WAITING);
     forest->waiting_count = 0;
-    if (level.count == 0) return;
-
-    Source part = *source;
-    part.count = level.count;
-    bvh->layout = npr_lay_out_for_queries(&part, &engine->tuning);
-    bvh->layout.bvh.has_rows = true;
-    /* Borrowed, and of no size, so that nothing frees or counts it. */
-    bvh->arrays[ARRAY_TAGS].host = tags->host;
-    const KernelInput shapes = npr_shapes_in_place(source);
-    /* Untimed, since a small build takes less time than reading the clock for each step. */
-    npr_build_bvh(&(Chain){.engine = engine, .variant = source->variant}, bvh, &shapes);
+    if (level.count) npr_build_bvh_of_rows(engine, bvh, level.count, source);
 }
 
 void npr_release_forest(Engine *engine, Forest *forest)

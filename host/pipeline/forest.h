@@ -22,6 +22,13 @@ typedef struct {
     uint32_t edited_count; /* At least the rows that are not in the base as they are now. */
 } Forest;
 
+/* Leaves the BVH empty, with room for this many rows. */
+npr_status npr_reserve_bvh_of_rows(Engine *engine, Index *bvh, KernelVariant variant,
+                                   uint32_t room);
+
+/* Builds it over the `count` rows of the edit table that the items in its ARRAY_SPARE name. */
+void npr_build_bvh_of_rows(Engine *engine, Index *bvh, uint32_t count, const Source *table);
+
 /* For a set of up to `rows`. What the levels held is lost. */
 npr_status npr_reserve_forest(Engine *engine, Forest *forest, KernelVariant variant, uint32_t rows);
 
@@ -31,9 +38,8 @@ void npr_clear_forest(Forest *forest, uint8_t *locations, uint32_t rows);
 /* False once so much has changed that it is time for a new base. */
 bool npr_note_edit(Forest *forest, uint8_t *location, uint32_t row, bool is_removed);
 
-/* Gives the waiting rows a BVH. `source` and `tags` are the whole set's, by row. */
-void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source,
-                     const Buffer *tags);
+/* Gives the waiting rows a BVH. `source` is the whole set's, by row. */
+void npr_fold_forest(Engine *engine, Forest *forest, uint8_t *locations, const Source *source);
 
 void npr_release_forest(Engine *engine, Forest *forest);
 

@@ -26,7 +26,7 @@ void npr_begin_frame(npr_history *history, HistoryFrame *frame, struct SearchSta
     const HistoryFrame *earlier = history->pending[0];
     CachedFrame *cached = history->cached;
     while (cached == history->latest || (earlier && cached == earlier->cached)) cached++;
-    *frame = (HistoryFrame){history, state, cached, 0};
+    *frame = (HistoryFrame){.history = history, .state = state, .cached = cached};
     history->pending[earlier != NULL] = frame;
 }
 
@@ -57,14 +57,13 @@ static uint64_t take(uint64_t *used, uint64_t words)
     return offset;
 }
 
-static CacheLayout lay_out_cache(const Task *task, uint64_t capacity, uint64_t *bytes)
+static CacheLayout lay_out_cache(CacheLayout layout, uint64_t *bytes)
 {
-    CacheLayout layout = {.set_count = 1 + has_two_sets(task), .capacity = (uint32_t)capacity};
+    const uint64_t capacity = layout.capacity;
     uint64_t used = sizeof(CacheHead) / WORD;
     for (uint32_t set = 0; set < layout.set_count; set++) {
-        uint64_t count = layout.counts[set] = count_of(task->sets[set]);
-        uint64_t ids = task->sets[set]->layout.bytes[ARRAY_IDS] ? count : 0;
-        layout.has_ids[set] = ids > 0;
+        const uint64_t count = layout.counts[set];
+        const uint64_t ids = layout.has_ids[set] ? count : 0;
         layout.ids[set] = take(&used, 2 * ids);
         layout.id_tables[set] = take(&used, 2 * ids + NEARBY_PROBES);
         layout.former_rows[set] = take(&used, count);
@@ -77,9 +76,11 @@ static CacheLayout lay_out_cache(const Task *task, uint64_t capacity, uint64_t *
 }
 
 /* The caches are used in rotation, so each grows to the size of the largest when it is free. */
-static npr_status reserve_cache(Engine *engine, npr_history *history, CachedFrame *cached,
-                                uint64_t bytes)
+npr_status npr_reserve_cache(Engine *engine, npr_history *history, CachedFrame *cached,
+                             CacheLayout layout)
 {
+    uint64_t bytes = 0;
+    cached->layout = lay_out_cache(layout, &bytes);
     if (bytes > history->most_bytes)
         history->most_bytes = bytes + (history->most_bytes ? bytes / 8 : 0);
     Bytes held = {{[MEMORY_WORKING] = cached->buffer.bytes}};
@@ -99,12 +100,16 @@ npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
 {
     const CachedFrame *then = former_frame(frame);
     CachedFrame *now = frame->cached;
-    uint64_t bytes = 0;
-    now->layout = lay_out_cache(task, sink->capacity, &bytes);
-    now->layout.is_by_id = is_by_id;
+    CacheLayout layout = {
+        .set_count = 1 + has_two_sets(task), .is_by_id = is_by_id, .capacity = sink->capacity};
+    for (uint32_t set = 0; set < layout.set_count; set++) {
+        layout.counts[set] = count_of(task->sets[set]);
+        layout.has_ids[set] = layout.counts[set] && task->sets[set]->layout.bytes[ARRAY_IDS];
+    }
+    frame->kept_generation = task->known.generation;
     now->generation = ++frame->history->generations;
     frame->compared_generation = then->generation;
-    TRY(reserve_cache(engine, frame->history, now, bytes));
+    TRY(npr_reserve_cache(engine, frame->history, now, layout));
 
     contacts.pairs = address_of(&sink->pairs);
     contacts.counters = address_of(sink->counters);
@@ -134,7 +139,11 @@ bool npr_frame_is_current(const HistoryFrame *frame)
 void npr_end_frame(HistoryFrame *frame, bool succeeded, uint64_t pairs)
 {
     npr_history *history = frame->history;
-    if (succeeded) {
+    if (succeeded) history->kept_generation = frame->kept_generation;
+    if (succeeded && frame->is_patch) {
+        history->toggles.count += frame->toggle_count;
+        history->latest->generation = ++history->generations;
+    } else if (succeeded) {
         history->latest = frame->cached;
         frame->cached->layout.capacity = (uint32_t)pairs;
     }

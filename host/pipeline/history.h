@@ -20,6 +20,9 @@ typedef struct {
     struct SearchState *state;
     CachedFrame *cached;
     uint64_t compared_generation;
+    uint64_t kept_generation; /* As in KnownPairs. */
+    bool is_patch;            /* It writes no cache, but only adds */
+    uint32_t toggle_count;    /* this many toggles. */
 } HistoryFrame;
 
 struct npr_history {
@@ -30,6 +33,11 @@ struct npr_history {
     HistoryFrame *pending[MAX_PENDING]; /* The oldest first, then NULL. */
     uint64_t generations;
     uint64_t most_bytes; /* That a cache has had. */
+
+    /* Frames whose events were known only patch the latest cache: see history_patches.c. */
+    uint64_t kept_generation; /* Of the last frame that succeeded. */
+    PairList toggles, spare;
+    uint32_t patched_rows;
 };
 
 /* Refuses a third unfinished frame, and a task that the previous one cannot be compared with. */
@@ -47,6 +55,21 @@ uint64_t npr_former_pairs(const HistoryFrame *frame);
  * has the three outputs, and nothing else. */
 npr_status npr_compare_frames(Engine *engine, HistoryFrame *frame, Task *task,
                               const SinkBuffers *sink, bool is_by_id, ContactArguments contacts);
+
+/* Lays out a cache for these counts, ids and capacity, and gives it a buffer. */
+npr_status npr_reserve_cache(Engine *engine, npr_history *history, CachedFrame *cached,
+                             CacheLayout layout);
+
+/* In place of npr_compare_frames, for pairs that follow the history. `rows` is the set's count. */
+npr_status npr_patch_frame(Engine *engine, HistoryFrame *frame, const KnownPairs *known,
+                           uint32_t rows);
+
+/* Ends an unfinished search that patches the history, since no frame can be compared with it. */
+void npr_settle_patch(Engine *engine, npr_history *history);
+
+/* Brings the latest cache up to date, as a frame that is no patch needs. Before one that is, it
+ * does so only if the toggles have piled up. */
+npr_status npr_apply_patches(Engine *engine, npr_history *history, bool is_patch);
 
 /* False if the last attempt compared with a frame that has since failed or been scanned again. */
 bool npr_frame_is_current(const HistoryFrame *frame);

@@ -89,6 +89,22 @@ static inline void point_at_exclusions(Source *source, const Buffer *keys, size_
         source->attributes[ATTRIBUTE_EXCLUSIONS][k] = column_in(keys, k * WORD, count * WORD);
 }
 
+/* Makes memory of the edit table's an array of the index, unless it is NULL. The array's buffer has
+ * no size, so that nothing frees or counts it. */
+static inline void lend_array(Index *index, Array array, const void *memory)
+{
+    index->arrays[array].host = (void *)memory;
+    index->layout.bytes[array] = memory != NULL;
+}
+
+/* The same for the tags and attributes of the table's source. */
+static inline void lend_labels(Index *index, const Source *table)
+{
+    lend_array(index, ARRAY_TAGS, table->labels[LABEL_CATEGORY].first);
+    for (Attribute k = 0; k < ATTRIBUTE_COUNT; k++)
+        lend_array(index, ARRAY_ATTRIBUTES + k, table->attributes[k][0].first);
+}
+
 /* Of an array that holds the set's shapes by row. */
 static inline Source source_in(const Index *index, Array array)
 {

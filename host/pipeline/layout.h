@@ -71,6 +71,11 @@ typedef struct {
         .overreach = NO_OVERREACH, .first_fault = NO_FAULT                                         \
     }
 
+static inline bool has_invalid_entity(const Plan *plan)
+{
+    return plan->first_fault != NO_FAULT || plan->overreach.row != NO_ROW;
+}
+
 /* A sweep has a BVH too, for the searches that cannot follow its order. */
 static inline bool is_bvh(const Layout *layout)
 {

@@ -51,7 +51,9 @@ static uint32_t value_bytes(const SearchState *state, Store output)
 static bool is_read_in_place(const SearchState *state, Store output)
 {
     const npr_request *request = &state->request;
-    const bool is_left_out = output == STORE_PAIRS && request->lists && !request->history;
+    const bool is_left_out =
+        (output == STORE_PAIRS && request->lists && !request->history) ||
+        (request->events_only && (output == STORE_PAIRS || output == STORE_SLOTS));
     return request->output != NPR_OUTPUT_COUNT && request->output != NPR_OUTPUT_DEVICE &&
            value_bytes(state, output) && !is_in_callers_buffer(request, output) && !is_left_out;
 }

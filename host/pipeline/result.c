@@ -131,6 +131,7 @@ npr_status npr_report_counters(Engine *engine, const Task *task, const Counters 
         (task->traversal == TRAVERSE_BVH || counters->is_wasteful || task->pass.is_directed))
         result->method = NPR_METHOD_TREE;
     if (task->traversal == TRAVERSE_SWEEPS) result->method = NPR_METHOD_TREE;
+    if (task->known.are_known) result->method = task->known.method;
     result->entry_count = counters->entries;
     result->began_count = counters->began;
     result->ended_count = counters->ended;
@@ -167,6 +168,7 @@ void npr_report_statistics(const Task *task, const npr_history *history, npr_res
     if (has_two_sets(task)) npr_report_index(task->sets[1], result);
     for (int k = 0; history && k < CACHES; k++)
         result->pair_bytes += history->cached[k].buffer.bytes;
+    if (history) result->pair_bytes += history->toggles.buffer.bytes + history->spare.buffer.bytes;
 }
 
 void npr_report_storage(const Storage *storage, npr_result *result)

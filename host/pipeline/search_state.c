@@ -7,6 +7,7 @@
 #include "chunks.h"
 #include "fallback.h"
 #include "kept_list.h"
+#include "known_pairs.h"
 #include "neighbourhoods.h"
 #include "outputs.h"
 #include "result.h"
@@ -201,7 +202,9 @@ static npr_status first_attempt(Engine *engine, SearchState *state)
     if (reserves) TRY(reserve(engine, state, least, least));
     if (reserves && !request->candidates)
         TRY(npr_reserve_candidates(engine, &state->task, &state->candidates, request->capacity));
-    return attempt_whole(engine, state, least, least);
+    const uint64_t known = npr_room_for_known_pairs(state);
+    return attempt_whole(engine, state, larger(least, known),
+                         larger(least, known ? with_headroom(known) : 0));
 }
 
 npr_status npr_begin_search(Engine *engine, SearchState *state)

@@ -51,6 +51,14 @@ npr_status npr_index_set(npr_set *set, const Source *source, bool follows)
     return NPR_OK;
 }
 
+void npr_note_new_index(npr_set *set)
+{
+    npr_clear_unindexed_rows(&set->edits);
+    set->edits.index_is_broken = false;
+    set->base_is_older = set->edits.is_open && set->edits.forest.edited_count;
+    set->unindexed.resting_searches = 0;
+}
+
 /* Without edits or a margin, a set has no shapes by row, so they are copied out first. */
 static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
 {
@@ -93,7 +101,8 @@ npr_status npr_ready_base(npr_set *set, bool alone)
 
 npr_status npr_ready_fallback_bvh(npr_set *set)
 {
-    if (fallback_bvh_of(set) == &set->bvh) return npr_ready_base(set, true);
+    if (fallback_bvh_of(set) == &set->bvh)
+        return npr_ready_base(set, !set->edits.is_held || set->base_is_older);
     if (!set->has_pair_bvh) TRY(build_bvh(set, &set->pair_bvh, &set->index.layout.space));
     set->has_pair_bvh = true;
     return NPR_OK;
@@ -103,6 +112,7 @@ void npr_adopt_base(npr_set *set, Index *base)
 {
     Edits *edits = &set->edits;
     set->base = base;
+    set->base_is_older = false;
     if (edits->is_open)
         npr_clear_forest(&edits->forest, edits->table[TABLE_LOCATIONS].host, edits->rows);
 }
@@ -115,13 +125,21 @@ void npr_release_indexes(Engine *engine, npr_set *set)
     npr_release_index(engine, &set->motion_bvh);
 }
 
-void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
+static void report_own_rest(const npr_set *set, const Index *searched, npr_result *result)
 {
     const Edits *edits = &set->edits;
-    npr_report_index(searched == &set->index ? &set->bvh : &set->index, result);
+    if (searched != &set->index) npr_report_index(&set->index, result);
+    if (searched != &set->bvh) npr_report_index(&set->bvh, result);
     npr_report_index(&set->pair_bvh, result);
     npr_report_index(&set->motion_bvh, result);
     for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
     for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_report_index(&edits->forest.bvhs[k], result);
-    result->set_bytes += edits->forest.waiting.bytes;
+    result->set_bytes += edits->forest.waiting.bytes + set->unindexed.copies.bytes;
+    result->set_bytes += npr_bytes_of_kept_pairs(&set->kept);
+}
+
+void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
+{
+    report_own_rest(set, searched, result);
+    if (set->unindexed.set) report_own_rest(set->unindexed.set, NULL, result);
 }

@@ -4,6 +4,15 @@
 
 #include "base/lattice.h"
 #include "edit_table.h"
+#include "kept_pairs.h"
+
+/* See api/unindexed_rows.h. */
+typedef struct {
+    npr_set *set; /* Its row k is entry k of TABLE_UNINDEXED. It is not in the context's list. */
+    Buffer copies;
+    uint64_t edit_count;       /* As that set was updated. */
+    uint64_t resting_searches; /* Of rows that had not been edited again. */
+} UnindexedRows;
 
 struct npr_set {
     npr_context *context;
@@ -19,7 +28,11 @@ struct npr_set {
     bool has_pair_bvh;         /* It is up to date. */
     Index motion_bvh;          /* See swept.h. */
     uint64_t swept_generation; /* Of the index, at the last search of that kind. */
+    bool base_is_older;        /* Than the index for pairs. */
     Edits edits;
+    KeptPairs kept;
+    UnindexedRows unindexed;
+    uint32_t updates_until_sleep; /* Before an update's marks count again. */
     struct WorldTables *tables;   /* NULL unless it has ever needed ghosts. */
     atomic_bool is_query_ready;   /* A single query has nothing to build or write. */
     bool was_queried, was_paired; /* Since the last update. */
@@ -34,6 +47,9 @@ void npr_note_update(npr_set *set);
 
 /* Builds the index for pairs. `follows` is true if it is sound, and of the frame before. */
 npr_status npr_index_set(npr_set *set, const Source *source, bool follows);
+
+/* For an edited set, once its index for pairs has every entity as it is now. */
+void npr_note_new_index(npr_set *set);
 
 /* Afterwards the set's base and the forest of its edits hold every entity between them. With
  * `alone`, the base does. */

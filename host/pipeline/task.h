@@ -3,6 +3,7 @@
 #define NPR_TASK_H
 
 #include "launch.h"
+#include "pair_list.h"
 
 /* See fallback.h. */
 typedef struct {
@@ -11,6 +12,19 @@ typedef struct {
     Index *index, *bvh;   /* Once the BVH is built, it is traversed in place of that index. */
     uint64_t added_bytes; /* What the set's memory has grown by since the submit. */
 } Fallback;
+
+/* Pairs that were worked out before the search began: see known_pairs.h. */
+typedef struct {
+    bool are_known, is_sorted, within_margin;
+    uint32_t count;
+    PairSpan parts[2]; /* Empty if the request needs no pairs. Sorted ones are all in the first. */
+    uint64_t generation;  /* Of the kept pairs that they are, or zero. */
+    bool follows_history; /* The events since the history's last frame are known too: */
+    PairSpan began, ended;
+    uint64_t tests;
+    double ms;
+    npr_method method;
+} KnownPairs;
 
 typedef enum {
     TRAVERSE_GRIDS, /* Each entity scans its stencil of cells. */
@@ -35,6 +49,7 @@ typedef struct {
     QuerySpec spec;
     Fallback fallback;
     Sweeps sweeps;
+    KnownPairs known;
     struct Ghosts *ghosts; /* Unless NULL, their candidates take the place of a traversal. */
     uint32_t holes;        /* Removed rows, which the indexes hold as invalid entities. */
     const Cancels *cancels;

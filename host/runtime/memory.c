@@ -82,6 +82,22 @@ bool npr_host_has_room(const Engine *engine, uint64_t bytes)
            bytes <= npr_host_memory_left();
 }
 
+npr_status npr_buffer_grow(Engine *engine, Buffer *buffer, uint64_t bytes, const char *what)
+{
+    if (bytes <= buffer->bytes) return NPR_OK;
+    const uint64_t left = npr_memory_left(engine, (Bytes){{0}}, 0);
+    if (bytes > left) {
+        return FAIL(engine, NPR_ERROR_MEMORY, "%s need %" PRIu64 " more bytes than %s leaves", what,
+                    bytes - left, npr_memory_bound(engine));
+    }
+    Buffer larger_one = {0};
+    TRY(npr_buffer_resize(engine, &larger_one, bytes, MEMORY_WORKING));
+    if (buffer->bytes) memcpy(larger_one.host, buffer->host, (size_t)buffer->bytes);
+    npr_buffer_release(engine, buffer);
+    *buffer = larger_one;
+    return NPR_OK;
+}
+
 void npr_buffer_release(Engine *engine, Buffer *buffer)
 {
     if (buffer->bytes) engine->runtime->release(engine, buffer);

@@ -36,6 +36,10 @@ npr_status npr_buffer_reserve(Engine *engine, Buffer *buffer, uint64_t bytes, co
  * known. */
 bool npr_host_has_room(const Engine *engine, uint64_t bytes);
 
+/* On the C path, makes a working buffer at least this large, and keeps its contents, also after a
+ * failure. `what` is the plural subject of the message. */
+npr_status npr_buffer_grow(Engine *engine, Buffer *buffer, uint64_t bytes, const char *what);
+
 void npr_buffer_release(Engine *engine, Buffer *buffer);
 
 #endif

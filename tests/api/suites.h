@@ -77,5 +77,7 @@ Suite *query_costs_suite(void);
 Suite *single_queries_suite(void);
 Suite *edits_suite(void);
 Suite *edit_sequences_suite(void);
+Suite *sleep_suite(void);
+Suite *sleep_sequences_suite(void);
 
 #endif

@@ -182,7 +182,7 @@ class Request(Sized):
         ("reduction", c_int),
         ("bin_count", c_uint32),
         ("bin_edges", c_void_p),
-        *_members(c_bool, "vectors edge_index times"),
+        *_members(c_bool, "vectors edge_index times events_only"),
     )
 
 

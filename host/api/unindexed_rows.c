@@ -1,0 +1,172 @@
+#include "unindexed_rows.h"
+
+#include "base/numbers.h"
+#include "pipeline/launch.h"
+#include "runtime/memory.h"
+
+#define LEAST_ROWS 1024 /* A smaller index is built in less time than a second search takes. */
+#define INDEX_SHARE 8   /* At most one in this many rows may be missing from the index. */
+/* An index is built again once the rows that rest outside it have cost about as much as that. */
+#define RESTING_SEARCHES_EACH 4
+#define FILTER_SIZE 16384
+
+static bool indexes_an_invalid_entity(const npr_set *set)
+{
+    return has_invalid_entity(set->index.arrays[ARRAY_PLAN].host);
+}
+
+static bool is_worth_holding(const npr_set *set, const npr_set *other)
+{
+    const Edits *edits = &set->edits;
+    const uint64_t indexed = count_of(&set->index);
+    return edits->is_open && edits->unindexed_count && !edits->index_is_broken &&
+           indexed >= larger(LEAST_ROWS, npr_set_rows(other) / 4) &&
+           edits->unindexed_count <= indexed / INDEX_SHARE &&
+           set->unindexed.resting_searches <= RESTING_SEARCHES_EACH * indexed &&
+           !indexes_an_invalid_entity(set);
+}
+
+/* Copies the listed rows of `table` side by side into `copies`, and points the source at them. */
+static npr_status gather_rows(Engine *engine, Source *source, const uint32_t *rows, Buffer *copies)
+{
+    size_t stride = 0;
+    for (size_t k = 0; k < SOURCE_COLUMNS; k++)
+        stride += source_column(source, k)->first ? source_value_bytes(source, k) : 0;
+    stride = (size_t)round_up(stride, sizeof(double));
+    TRY(npr_buffer_reserve(engine, copies, stride * round_up(source->count, 256), "edited rows"));
+    for (size_t k = 0, offset = 0; k < SOURCE_COLUMNS; k++) {
+        Column *column = source_column(source, k);
+        const size_t bytes = source_value_bytes(source, k);
+        if (!column->first) continue;
+        for (size_t word = 0; word < bytes; word += WORD) {
+            char *to = (char *)copies->host + offset + word;
+            for (size_t row = 0; row < source->count; row++)
+                memcpy(to + row * stride, column->first + rows[row] * column->stride + word, WORD);
+        }
+        *column = column_in(copies, offset, stride);
+        offset += bytes;
+    }
+    return NPR_OK;
+}
+
+/* A removed row is copied as the hole that it is. */
+static npr_status update_copy(npr_set *set)
+{
+    Engine *engine = set->engine;
+    Edits *edits = &set->edits;
+    UnindexedRows *unindexed = &set->unindexed;
+    if (!unindexed->set) {
+        const npr_set_options options = {.size = sizeof options, .margin = set->options.margin};
+        TRY(npr_set_create(set->context, &options, &unindexed->set));
+        set->context->sets = unindexed->set->next; /* It is this set's to destroy. */
+    }
+    npr_set *copy = unindexed->set;
+    const uint64_t fresh = edits->edit_count - unindexed->edit_count;
+    unindexed->resting_searches += edits->unindexed_count - smaller(fresh, edits->unindexed_count);
+    if (!fresh) return NPR_OK;
+    Source source = npr_edited_source(edits, true);
+    source.count = edits->unindexed_count;
+    TRY(gather_rows(engine, &source, edits->table[TABLE_UNINDEXED].host, &unindexed->copies));
+    copy->base = NULL;
+    copy->query_space = set->query_space;
+    TRY(npr_index_set(copy, &source, false));
+    copy->state = SET_BUILT;
+    unindexed->edit_count = edits->edit_count;
+    return NPR_OK;
+}
+
+/* Searches the two sets with `replacement` on one side, and gives the pairs in the helper's memory.
+ */
+static npr_status run_helper(npr_search *search, int number, npr_set *const *sets, int side,
+                             npr_set *replacement, npr_result *result)
+{
+    Engine *engine = &search->context->engine;
+    npr_search **helper = &search->helpers[number];
+    const bool is_new = !*helper;
+    if (is_new) {
+        TRY(npr_search_create(search->context, helper));
+        search->context->searches = (*helper)->next; /* It is this search's to destroy. */
+    }
+    const uint64_t rows = (uint64_t)npr_set_rows(sets[0]) + npr_set_rows(sets[1]);
+    const uint64_t most = npr_most_known_pairs(engine, rows);
+    /* With room for the last frame's pairs, a new helper need not scan twice. */
+    const uint64_t likely = number == 0 ? search->state.last_count : 0;
+    const npr_request request = {.size = sizeof request,
+                                 .capacity = is_new ? smaller(with_headroom(likely), most) : 0,
+                                 .against = side ? replacement : sets[1],
+                                 .max_pairs = most + 1};
+    *result = (npr_result){.size = sizeof *result};
+    TRY(npr_search_run(*helper, side ? sets[0] : replacement, &request, result));
+    return result->invalid_reason ? NPR_ERROR_ENTITY : NPR_OK;
+}
+
+/* The flags of a large set are out of the cache, so a small table first rules out nearly every row.
+ */
+static PairSpan without_unindexed_rows(const npr_result *result, const Edits *edits, int side)
+{
+    const uint32_t *rows = edits->table[TABLE_UNINDEXED].host;
+    bool may_be_unindexed[FILTER_SIZE] = {false};
+    for (uint32_t k = 0; k < edits->unindexed_count; k++)
+        may_be_unindexed[rows[k] % FILTER_SIZE] = true;
+    const uint8_t *flags = flags_of(edits);
+    Pair *pairs = (Pair *)result->pairs;
+    uint32_t count = (uint32_t)result->count;
+    for (uint32_t k = count; k-- > 0;) {
+        const uint32_t row = side ? pairs[k].j : pairs[k].i;
+        if (may_be_unindexed[row % FILTER_SIZE] && flags[row] & ROW_UNINDEXED)
+            pairs[k] = pairs[--count];
+    }
+    return (PairSpan){pairs, count};
+}
+
+static PairSpan with_rows_of_the_set(const npr_result *result, const Edits *edits, int side)
+{
+    const uint32_t *rows = edits->table[TABLE_UNINDEXED].host;
+    Pair *pairs = (Pair *)result->pairs;
+    for (size_t k = 0; k < result->count; k++) {
+        uint32_t *row = side ? &pairs[k].j : &pairs[k].i;
+        *row = rows[*row];
+    }
+    return (PairSpan){pairs, (uint32_t)result->count};
+}
+
+static npr_status search_both_parts(npr_search *search, npr_set *const *sets, int side,
+                                    KnownPairs *known)
+{
+    npr_set *held = sets[side];
+    npr_result indexed;
+    npr_result unindexed;
+    TRY(update_copy(held));
+    held->edits.is_held = true;
+    npr_status status = run_helper(search, 0, sets, side, held, &indexed);
+    held->edits.is_held = false;
+    TRY(status);
+    /* Where one of two sets needs a motion BVH, the one that seems unchanged gets it. */
+    npr_set *copy = held->unindexed.set;
+    copy->swept_generation = copy->index.generation;
+    sets[1 - side]->swept_generation = 0;
+    status = run_helper(search, 1, sets, side, copy, &unindexed);
+    sets[1 - side]->swept_generation = 0;
+    TRY(status);
+    known->parts[0] = without_unindexed_rows(&indexed, &held->edits, side);
+    known->parts[1] = with_rows_of_the_set(&unindexed, &held->edits, side);
+    known->count = known->parts[0].count + known->parts[1].count;
+    known->tests = indexed.tests + unindexed.tests;
+    known->method = indexed.method;
+    known->within_margin = indexed.within_margin;
+    return NPR_OK;
+}
+
+bool npr_know_pairs_between(npr_search *search, npr_set *const *sets, KnownPairs *known)
+{
+    const bool may_hold[2] = {is_worth_holding(sets[0], sets[1]),
+                              is_worth_holding(sets[1], sets[0])};
+    const int side =
+        may_hold[1] && (!may_hold[0] || npr_set_rows(sets[1]) >= npr_set_rows(sets[0]));
+    if (!may_hold[side] || npr_ready_set(sets[1 - side]) != NPR_OK ||
+        indexes_an_invalid_entity(sets[1 - side]))
+        return false;
+    if (search_both_parts(search, sets, side, known) == NPR_OK) return true;
+    npr_destroy_helpers(search); /* The plain search may need their memory. */
+    return false;
+}
