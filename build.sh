@@ -21,6 +21,8 @@ Usage: ./build.sh TASK
   test [OPTION...]   run the everyday tests; options go to ctest
   peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
   python-peers [...] time the Python package beside SciPy, vesin and Warp; `graphs` runs only those
+  bullet             time nearpairs as Bullet's broad phase, beside btDbvtBroadphase
+  python-peers [...] time the Python package beside SciPy, vesin and Warp
   figures [PART...]  measure the manual's figures, and write them into it; try --help
   reference          generate the API reference, in build/reference
   wheel [FOLDER]     make a manylinux wheel of the Python package (default: build/wheel)
@@ -100,6 +102,11 @@ run_peers() {
     "$build/tests/peers/nearpairs_peers" "$@"
 }
 
+run_bullet() {
+    build_with_peers bullet_broadphases >&2
+    "$build/tests/peers/bullet_broadphases"
+}
+
 run_python_peers() {
     {
         build_with_tests
@@ -152,6 +159,7 @@ demo) run_demo ;;
 live) run_live "${@:2}" ;;
 test) run_tests "${@:2}" ;;
 peers) run_peers "${@:2}" ;;
+bullet) run_bullet ;;
 python-peers) run_python_peers "${@:2}" ;;
 figures) measure_figures "${@:2}" ;;
 reference) generate_reference ;;

@@ -77,4 +77,5 @@ if(TARGET nearpairs::mpi AND TARGET MPI::MPI_C)
     add_example(across_ranks nearpairs::mpi MPI::MPI_C)
 endif()
 
+add_subdirectory(bullet)
 add_subdirectory(live)
