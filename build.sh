@@ -22,7 +22,6 @@ Usage: ./build.sh TASK
   peers [OPTION...]  time nearpairs beside Bullet, CGAL and nanoflann; try --help
   python-peers [...] time the Python package beside SciPy, vesin and Warp; `graphs` runs only those
   bullet             time nearpairs as Bullet's broad phase, beside btDbvtBroadphase
-  python-peers [...] time the Python package beside SciPy, vesin and Warp
   figures [PART...]  measure the manual's figures, and write them into it; try --help
   reference          generate the API reference, in build/reference
   wheel [FOLDER]     make a manylinux wheel of the Python package (default: build/wheel)

@@ -46,11 +46,9 @@ set(warnings ${NPR_WARNINGS} -Wno-missing-field-initializers)
 list(FILTER warnings EXCLUDE REGEX "prototypes")
 target_compile_options(nearpairs_peers PRIVATE ${warnings})
 
-<<<<<<< HEAD
 add_executable(nearpairs_sweeps sweeps.cpp)
 target_link_libraries(nearpairs_sweeps PRIVATE nearpairs_static CLI11::CLI11 fmt::fmt)
 target_compile_options(nearpairs_sweeps PRIVATE ${warnings})
-=======
+
 add_executable(bullet_broadphases bullet_broadphases.cpp)
 target_link_libraries(bullet_broadphases PRIVATE bullet_broadphase fmt::fmt)
->>>>>>> c0af4e6 (wip bullet)
