@@ -20,6 +20,13 @@ typedef struct {
     Real in, out;
 } TimeSpan;
 
+/* By its bits, since a branch on which side of a box a ray is would often be mispredicted. */
+FUNCTION Real choose_real(bool condition, Real chosen, Real otherwise)
+{
+    const RealBits taken = 0 - (RealBits)condition;
+    return bits_real((real_bits(chosen) & taken) | (real_bits(otherwise) & ~taken));
+}
+
 /* As `zeroed`, which is also zero for a NaN. */
 FUNCTION Real zeroed_real(Real value)
 {
@@ -96,10 +103,10 @@ FUNCTION Approach approach_to(const RoundedBox *box, const Real *velocity)
     Approach approach;
     approach.box.radius = box->radius;
     FOR_AXES (axis) {
-        const bool is_mirrored = velocity[axis] < 0;
-        approach.box.low[axis] = is_mirrored ? -box->high[axis] : box->low[axis];
-        approach.box.high[axis] = is_mirrored ? -box->low[axis] : box->high[axis];
-        approach.speeds[axis] = abs_real(velocity[axis]);
+        const Real sign = choose_real(velocity[axis] < 0, -1, 1);
+        approach.box.low[axis] = min_real(sign * box->low[axis], sign * box->high[axis]);
+        approach.box.high[axis] = max_real(sign * box->high[axis], sign * box->low[axis]);
+        approach.speeds[axis] = sign * velocity[axis];
     }
     return approach;
 }
@@ -115,9 +122,10 @@ FUNCTION TimeSpan times_in_slab(const Approach *approach, int axis, Real growth)
     return (TimeSpan){-MISSED, zeroed_real(high) < 0 ? -MISSED : MISSED};
 }
 
-/* The box's sides cut the ray into pieces. Along each, the nearest part of the box is one corner,
- * edge or face, which is a ball in the axes on which the ray is outside the box. A piece may have
- * no length, so that rounding cannot take the ray through a flat box. */
+/* The box's sides cut `span`, in which the ray is in the AABB, into pieces. Where the ray is
+ * outside the box on one axis at most, it is within the radius of a face. Elsewhere the nearest
+ * part is a corner or an edge, which is a ball in the axes on which the ray is outside. A piece may
+ * have no length, so that rounding cannot take the ray through a flat box. */
 FUNCTION Real enter_by_pieces(const Approach *approach, TimeSpan span)
 {
     TimeSpan slabs[DIMS];
@@ -127,15 +135,19 @@ FUNCTION Real enter_by_pieces(const Approach *approach, TimeSpan span)
         Real corner[DIMS];
         Real velocity[DIMS];
         Real end = MISSED;
+        int outside = 0;
         FOR_AXES (axis) {
             const bool is_before = span.in < slabs[axis].in;
-            const bool is_after = span.in > slabs[axis].out || slabs[axis].out == finished;
-            corner[axis] = is_before  ? approach->box.low[axis]
-                           : is_after ? approach->box.high[axis]
-                                      : 0;
-            velocity[axis] = is_before || is_after ? approach->speeds[axis] : 0;
-            end = min_real(is_before ? slabs[axis].in : is_after ? MISSED : slabs[axis].out, end);
+            const bool is_after = (span.in > slabs[axis].out) | (slabs[axis].out == finished);
+            const Real side =
+                choose_real(is_before, approach->box.low[axis], approach->box.high[axis]);
+            corner[axis] = choose_real(is_before | is_after, side, 0);
+            velocity[axis] = choose_real(is_before | is_after, approach->speeds[axis], 0);
+            outside += is_before | is_after;
+            const Real crossing = choose_real(is_before, slabs[axis].in, slabs[axis].out);
+            end = min_real(choose_real(is_after, MISSED, crossing), end);
         }
+        if (outside <= 1) return span.in;
         const TimeSpan ball = times_in_ball(corner, approach->box.radius, velocity);
         const Real t = max_real(ball.in, span.in);
         if (t <= min_real(ball.out, min_real(end, span.out))) return t;

@@ -63,9 +63,14 @@ FUNCTION Body body_in_row(const Bodies *bodies, uint32_t row)
     return body_at(bodies, row, row);
 }
 
+#define PAIRS_AHEAD 32
+
 FUNCTION void prefetch_body(const Bodies *bodies, uint32_t row)
 {
-    if (bodies->layout.is_by_row) PREFETCH_FOR_READING(numbers_of(bodies, row, row));
+    if (bodies->layout.is_by_row) {
+        PREFETCH_FOR_READING(numbers_of(bodies, row, row));
+        PREFETCH_FOR_READING(numbers_of(bodies, row, row) + bodies->layout.step - 1);
+    }
     if (bodies->displacements) PREFETCH_FOR_READING(bodies->displacements + (size_t)row * DIMS);
 }
 

@@ -91,7 +91,7 @@ FUNCTION void gather_motions(IndexView index, const Bodies *bodies, GLOBAL Real 
         FOR_COMPONENTS (c) starts.at[c] = splat(0);
         for (uint32_t k = 0; k < min_uint(LANES, own.end - first); k++) {
             if (BATCH > 1)
-                prefetch_body(bodies, row_at(index, min_uint(first + k + 32, count - 1)));
+                prefetch_body(bodies, row_at(index, min_uint(first + k + ROWS_AHEAD, count - 1)));
             const Body body = body_in_row(bodies, row_at(index, first + k));
             const RoundedBox bounds = padded_bounds(&body.shape, 0);
             FOR_AXES (axis) {

@@ -106,13 +106,17 @@ KERNEL(measure_impacts, IMPACT)
     const Bodies first = BODIES_FROM_PARAMETERS(own);
     const Bodies second = BODIES_FROM_PARAMETERS(other);
     GLOBAL Real *all_times = times;
-    FOR_OWN_JOBS (job, offsets ? layout.row_count : complete_pairs(counters), 1) {
-        const size_t end = offsets ? (size_t)offsets[job + 1] : job + 1;
-        for (size_t slot = offsets ? (size_t)offsets[job] : job; slot < end; slot++) {
+    const uint32_t slots = offsets ? (uint32_t)offsets[layout.row_count] : complete_pairs(counters);
+    FOR_OWN_JOBS (job, offsets ? layout.row_count : slots, 1) {
+        const uint32_t end = offsets ? (uint32_t)offsets[job + 1] : job + 1;
+        for (uint32_t slot = offsets ? (uint32_t)offsets[job] : job; slot < end; slot++) {
+            const uint32_t later = slots - slot > PAIRS_AHEAD ? slot + PAIRS_AHEAD : slot;
+            if (!offsets) prefetch_body(&first, pairs[later].i);
+            prefetch_body(&second, offsets ? neighbours[later] : pairs[later].j);
             const Pair pair = {offsets ? layout.first_row + job : pairs[slot].i,
                                offsets ? neighbours[slot] : pairs[slot].j};
             measure_impact(space_of(plan), &first, &second, pair, all_times ? all_times + slot : 0,
-                           shifts ? shifts + 3 * slot : 0);
+                           shifts ? shifts + 3 * (size_t)slot : 0);
         }
     }
 }

@@ -173,7 +173,7 @@ FUNCTION void filter_bodies(InSpace space, const Bodies *first, const Bodies *se
     FOR_MEMBERS (k, share) {
         const Pair pair = candidates[k];
         if (BATCH > 1) {
-            const Pair later = candidates[min_uint(k + 32, share.end - 1)];
+            const Pair later = candidates[min_uint(k + PAIRS_AHEAD, share.end - 1)];
             prefetch_body(first, later.i);
             prefetch_body(second, later.j);
         }

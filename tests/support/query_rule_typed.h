@@ -164,6 +164,7 @@ static real TYPED(hit_in_piece)(const real low[3], const real high[3], real radi
                                 real s, bool stays, real last)
 {
     real m[3] = {0}, v[3] = {0}, span[2] = {s, last};
+    int outside = 0;
     for (int axis = 0; axis < 3; axis++) {
         real at[2];
         TYPED(crossings)(low[axis], high[axis], d[axis], at);
@@ -172,7 +173,9 @@ static real TYPED(hit_in_piece)(const real low[3], const real high[3], real radi
         if (!before && !after) continue;
         m[axis] = before == (d[axis] >= 0) ? low[axis] : high[axis];
         v[axis] = d[axis];
+        outside++;
     }
+    if (outside <= 1) return s;
     TYPED(cut_to_ball)(m, v, radius, span);
     return span[0] <= span[1] ? span[0] : INFINITY;
 }
