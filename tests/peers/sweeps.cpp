@@ -102,14 +102,14 @@ class Bench
         return run(searches[0], level, request);
     }
 
-    uint64_t sweep(bool level_is_first)
+    uint64_t sweep(bool level_is_first, bool times)
     {
         npr::Shapes spheres = spheres_at(scene.starts);
         spheres.displacements[0] = npr::view(scene.steps.data());
         check(fast.update(spheres));
         npr::Request request;
         request.against = (level_is_first ? fast : level).get();
-        request.times = true;
+        request.times = times;
         return run(searches[1], level_is_first ? level : fast, request);
     }
 
@@ -183,8 +183,8 @@ try {
     std::vector<Row> fast = {
         {"Rays", [&](int) { return bench.cast(false); }},
         {"Sphere casts", [&](int) { return bench.cast(true); }},
-        {"Swept spheres against the level", [&](int) { return bench.sweep(false); }},
-        {"The level against swept spheres", [&](int) { return bench.sweep(true); }}};
+        {"Swept spheres", [&](int) { return bench.sweep(false, false); }},
+        {"With times, and the level as first set", [&](int) { return bench.sweep(true, true); }}};
     print_table(fmt::format("{} paths through {} boxes", scene.starts.size(), boxes).c_str(), fast,
                 frames);
     std::vector<Row> slow = {
