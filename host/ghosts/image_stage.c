@@ -18,6 +18,7 @@ static ImageArguments arguments_of(const Engine *engine, const SearchState *stat
                  .count = count_of(task->sets[0]),
                  .is_within = is_within,
                  .is_half = is_within && !has_both_ends && !request->max_neighbours,
+                 .is_sorted = ghosts->job.is_sorted,
                  .are_queries = ghosts->job.sides[0].are_queries,
                  .nearest = request->max_neighbours,
                  .entries_per_pair = 1 + has_both_ends,

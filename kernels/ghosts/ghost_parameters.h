@@ -61,7 +61,7 @@ enum {
 typedef struct {
     uint32_t sink;
     uint32_t count; /* Of the rows that search. */
-    uint32_t is_within, is_half, are_queries;
+    uint32_t is_within, is_half, is_sorted, are_queries;
     uint32_t nearest; /* Unless zero, a list has at most this many. */
     uint32_t entries_per_pair;
     uint32_t stores, capacity; /* In pairs. */

@@ -171,7 +171,7 @@ FUNCTION void put_home(const Entities *entities, uint32_t row, const Shapes *sha
                        const int32_t *shift)
 {
     GLOBAL Home *home = &entities->homes[row];
-    FOR_COMPONENTS (c) home->at[c] = shape->at[c];
+    FOR_COMPONENTS (c) home->at[c] = shape->at[c] + 0; /* So that no vector has a negative zero. */
     UNROLLED for (int k = 0; k < 3; k++) home->shift[k] = shift[k];
     home->label = label_at(entities, row);
 }

@@ -80,12 +80,13 @@ FUNCTION void take_candidates(const ImageSearch *search, const Searcher *own, ui
     const bool filters = search->own_tags || search->other_tags || search->own_exclusions.keys ||
                          search->spec.are_queries;
     const uint32_t length = BLOCK == 1 ? 1 : min_uint(end - first, BLOCK);
+    for (size_t k = 0; k < length; k++) images->ghosts[k] = search->candidates[first + k];
+    images->count = length;
+    if (!filters && !search->spec.is_half) return;
     uint32_t count = 0;
     for (uint32_t k = 0; k < length; k++) {
-        const uint32_t ghost = images->ghosts[BLOCK > 1 ? count : 0] =
-            search->candidates[first + k];
+        const uint32_t ghost = images->ghosts[BLOCK > 1 ? count : 0] = images->ghosts[k];
         const uint32_t row = search->ghosts[ghost].row;
-        PREFETCH_FOR_READING(search->other_homes + row);
         count += (!search->spec.is_half || is_own_half(search, own->row, row)) &
                  (!filters || passes_filters(search, own, row));
     }
@@ -100,47 +101,100 @@ FUNCTION bool is_nearest(InSpace space, const Shapes *own, const Shapes *other, 
     return is_same;
 }
 
-/* Writes what the ghost is to place k of the images, and returns whether it makes a pair. */
-FUNCTION bool meet_ghost(const ImageSearch *search, const Searcher *own, uint32_t number,
-                         Images *images, uint32_t k)
+/* Gives each of the first `length` ghosts its row and its shift. False if every shift is zero. */
+FUNCTION bool name_ghosts(const ImageSearch *search, const Searcher *own, Images *images,
+                          size_t length)
 {
-    const World world = search->tables.world;
-    GLOBAL const Ghost *ghost = &search->ghosts[number];
-    GLOBAL const Home *home = &search->other_homes[ghost->row];
+    int32_t any = 0;
+    for (size_t k = 0; k < length; k++) {
+        const Ghost ghost = search->ghosts[images->ghosts[k]];
+        GLOBAL const int32_t *wrap = search->other_homes[ghost.row].shift;
+        images->rows[k] = ghost.row;
+        UNROLLED for (size_t edge = 0; edge < 3; edge++) any |= images->shifts[3 * k + edge] =
+            ghost.shift[edge] + wrap[edge] - own->shift[edge];
+    }
+    return any;
+}
+
+/* Measures image k, and returns whether it makes a pair. */
+FUNCTION bool meet_ghost(const ImageSearch *search, World world, bool is_shifted,
+                         const Searcher *own, Images *images, size_t k)
+{
+    const int32_t *shift = images->shifts + 3 * k;
+    GLOBAL const Home *home = &search->other_homes[images->rows[k]];
     const Shapes other = shape_at(home->at, 0);
-    int32_t shift[3];
-    UNROLLED for (uint32_t edge = 0; edge < 3; edge++) images->shifts[3 * k + edge] = shift[edge] =
-        ghost->shift[edge] + home->shift[edge] - own->shift[edge];
     const Image image = image_at(own->space, shift);
     Real vector[DIMS];
     FOR_AXES (axis) {
-        images->vectors[DIMS * k + (uint32_t)axis] = vector[axis] =
-            (other.at[axis] - own->shape.at[axis]) + image.offset[axis];
+        vector[axis] = other.at[axis] - own->shape.at[axis];
+        if (is_shifted) vector[axis] += image.offset[axis];
+        images->vectors[DIMS * k + (size_t)axis] = vector[axis];
     }
     const Real squares = images->squares[k] = sum_of_squares(vector);
-    images->ghosts[k] = number;
-    images->rows[k] = ghost->row;
 
-    if (search->spec.is_within && ghost->row == own->row) {
+    if (images->rows[k] == own->row && search->spec.is_within) {
         const bool is_itself = !(shift[0] | shift[1] | shift[2]);
         if (is_itself || (search->spec.is_half && !is_positive(shift))) return false;
     }
     if (!world.all_images && !is_nearest(own->space, &own->shape, &other, &image)) return false;
     if (BOXES) return overlap_at(false, &own->shape, &other, image.offset);
-    const Real reach = world.type_count
-                           ? search->tables.cutoffs[own->label * world.type_count + home->label]
-                           : reach_of(world.reach_is_max, own->shape.at[RADIUS], other.at[RADIUS]);
-    return (squares <= reach * reach) & (reach > 0);
+    if (world.type_count) {
+        const Real cutoff = search->tables.cutoffs[own->label * world.type_count + home->label];
+        return (squares <= cutoff * cutoff) & (cutoff > 0);
+    }
+    const Real reach = reach_of(world.reach_is_max, own->shape.at[RADIUS], other.at[RADIUS]);
+    return squares <= reach * reach;
 }
 
-/* Keeps those of the candidates that make pairs. */
+/* Lists the images that make no pair, and returns how many they are. */
+FUNCTION uint32_t find_misses(const ImageSearch *search, World world, bool is_shifted,
+                              const Searcher *own, Images *images, size_t length, uint32_t *misses)
+{
+    uint32_t count = 0;
+    for (size_t k = 0; k < length; k++) {
+        misses[count] = (uint32_t)k;
+        count += !meet_ghost(search, world, is_shifted, own, images, k);
+    }
+    return count;
+}
+
+FUNCTION void move_image(Images *images, size_t from, size_t to)
+{
+    images->ghosts[to] = images->ghosts[from];
+    images->rows[to] = images->rows[from];
+    images->squares[to] = images->squares[from];
+    UNROLLED for (size_t k = 0; k < 3; k++) images->shifts[3 * to + k] =
+        images->shifts[3 * from + k];
+    UNROLLED for (size_t k = 0; k < DIMS; k++) images->vectors[DIMS * to + k] =
+        images->vectors[DIMS * from + k];
+}
+
+/* Keeps those of the candidates that make pairs, in their order if that was asked for. */
 FUNCTION void meet_ghosts(const ImageSearch *search, const Searcher *own, Images *images)
 {
-    const uint32_t length = images->count;
-    uint32_t count = 0;
-    for (uint32_t k = 0; k < BLOCK && k < length; k++)
-        count += meet_ghost(search, own, images->ghosts[k], images, BLOCK > 1 ? count : 0);
-    images->count = count;
+    const size_t length = BLOCK > 1 ? images->count : images->count > 0;
+    uint32_t misses[BLOCK + 1];
+    const World world = search->tables.world;
+    const bool is_shifted = name_ghosts(search, own, images, length);
+    /* A CPU has copies of the loop for a graph's usual rule, within the cell and near its faces. */
+    const World usual = {.all_images = true};
+    const bool is_usual =
+        BLOCK > 1 && !BOXES && world.all_images && !world.type_count && !world.reach_is_max;
+    const uint32_t miss_count =
+        !is_usual    ? find_misses(search, world, true, own, images, length, misses)
+        : is_shifted ? find_misses(search, usual, true, own, images, length, misses)
+                     : find_misses(search, usual, false, own, images, length, misses);
+    images->count = (uint32_t)length - miss_count;
+    if (BLOCK == 1) return;
+    misses[miss_count] = (uint32_t)length;
+    for (uint32_t miss = 0; miss < miss_count; miss++) {
+        if (search->spec.is_sorted) {
+            for (size_t k = misses[miss] + 1; k < misses[miss + 1]; k++)
+                move_image(images, k, k - miss - 1);
+        } else {
+            move_image(images, length - 1 - miss, misses[miss_count - 1 - miss]);
+        }
+    }
 }
 
 /* As measure_pair has it. */
@@ -168,6 +222,22 @@ typedef struct {
 #define FOR_FITTING(k, array, width)                                                               \
     if (array)                                                                                     \
         for (size_t(k) = 0; (k) < (BLOCK > 1 ? count : 1) * (width); (k)++)
+
+#define SLOTS_AHEAD 64
+#define PREFETCH_SLOTS(array, width)                                                               \
+    for (size_t k = 0; (array) && k < count * (width) * sizeof *(array); k += 64)                  \
+    PREFETCH_IF_ALONE((array) + (slot + SLOTS_AHEAD) * (width), k)
+
+/* A CPU writes each array in bursts, which its own prefetcher would wait for. */
+FUNCTION void prefetch_slots(const ImageArrays *to, uint64_t slot, size_t count)
+{
+    PREFETCH_SLOTS(to->neighbours, 1);
+    PREFETCH_SLOTS(to->shifts, 3);
+    PREFETCH_SLOTS(to->distances, 1);
+    PREFETCH_SLOTS(to->vectors, DIMS);
+    PREFETCH_SLOTS(to->edge_i, 1);
+    PREFETCH_SLOTS(to->edge_j, 1);
+}
 
 /* Stores those that fit, from `slot` on. */
 FUNCTION void store_images(const ImageArrays *to, uint64_t slot, uint32_t row, const Images *images)
@@ -198,7 +268,9 @@ FUNCTION void store_nearest(const ImageSearch *search, const Searcher *own, cons
 {
     sort_list(nearest);
     for (uint32_t k = 0; k < nearest->count; k++) {
-        images->count = meet_ghost(search, own, nearest->rows[k], images, 0);
+        images->ghosts[0] = nearest->rows[k];
+        name_ghosts(search, own, images, 1);
+        images->count = meet_ghost(search, search->tables.world, true, own, images, 0);
         store_images(to, slot + k, own->row, images);
     }
 }
@@ -226,6 +298,7 @@ FUNCTION uint32_t visit_row(const ImageSearch *search, uint32_t row, Range candi
     uint32_t length = 0;
     for (uint32_t first = candidates.begin; first < candidates.end; first += BLOCK) {
         take_candidates(search, &own, first, candidates.end, &images);
+        if (BLOCK > 1) prefetch_slots(to, slot + length, images.count);
         meet_ghosts(search, &own, &images);
         if (ranks)
             offer_images(&nearest, &images);
