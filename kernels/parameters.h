@@ -26,7 +26,8 @@ typedef struct {
 #define INDEX_PARAMETERS(P, name) \
     P(GLOBAL Plan *, name##_plan) P(Untyped, name##_shapes) P(uint32_t, name##_column) \
     P(Untyped, name##_items) P(GLOBAL uint32_t *, name##_cells) P(GLOBAL Tag *, name##_tags) \
-    P(GLOBAL uint32_t *, name##_exclusions) P(uint32_t, name##_exclusion_count)
+    P(GLOBAL uint32_t *, name##_exclusions) P(uint32_t, name##_exclusion_count) \
+    P(uint32_t, name##_sorts_exclusions)
 
 /* One pass over a set's entities, from the input or the index to another array. */
 #define SET_PARAMETERS(P) \

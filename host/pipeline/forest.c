@@ -29,6 +29,7 @@ void npr_build_bvh_of_rows(Engine *engine, Index *bvh, uint32_t count, const Sou
     part.count = count;
     bvh->layout = npr_lay_out_for_queries(&part, &engine->tuning);
     bvh->layout.bvh.has_rows = true;
+    bvh->layout.sorts_exclusions = false; /* It borrows them from the table. */
     lend_labels(bvh, table);
     const KernelInput shapes = npr_shapes_in_place(table);
     /* Untimed, since a small build takes less time than reading the clock for each step. */

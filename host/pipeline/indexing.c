@@ -57,8 +57,7 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
         bytes[ARRAY_ATTRIBUTES + k] = WORD * words_in(source->attributes[k]) * count;
     }
     layout.exclusion_count = words_in(source->attributes[ATTRIBUTE_EXCLUSIONS]);
-    layout.sorts_exclusions = layout.exclusion_count && tuning->profile != PROFILE_GPU &&
-                              (!is_bvh(&layout) || layout.margin > 0);
+    layout.sorts_exclusions = layout.exclusion_count && tuning->profile != PROFILE_GPU;
     if (layout.sorts_exclusions)
         bytes[ARRAY_EXCLUSIONS] = WORD * (layout.exclusion_count + MAX_EXCLUSIONS) * layout.column;
     if (tuning->profile != PROFILE_C_PATH && !source->on_device) {

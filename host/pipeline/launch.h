@@ -29,7 +29,8 @@ typedef struct {
     .name##_column = (index)->layout.column, .name##_items = array_at(index, ARRAY_ITEMS),         \
     .name##_cells = array_at(index, ARRAY_CELLS), .name##_tags = array_at(index, ARRAY_TAGS),      \
     .name##_exclusions = array_at(index, ARRAY_EXCLUSIONS),                                        \
-    .name##_exclusion_count = (index)->layout.exclusion_count
+    .name##_exclusion_count = (index)->layout.exclusion_count,                                     \
+    .name##_sorts_exclusions = (index)->layout.sorts_exclusions
 
 /* The address of an array for a kernel, or NULL if this frame has none. */
 static inline void *array_at(const Index *index, Array array)

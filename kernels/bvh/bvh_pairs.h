@@ -94,6 +94,7 @@ FUNCTION void find_pairs(IndexView own, Range owners, const Bvh *bvh, QuerySpec 
     PendingHits hits;
     Walker walker;
     open_walker(&walker, &hits, sink, FILTER_BETWEEN(pass, own, bvh->index));
+    walker.keys = take_over_keys(&hits.filter, own, bvh->index);
     walker.hits->same_level = pass.side == SIDE_WITHIN;
     FOR_JOBS_IN_PASS (pass, job, end - owners.begin, PACKET) {
         const uint32_t first = owners.begin + job;

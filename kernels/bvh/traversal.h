@@ -51,6 +51,7 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bv
     const bool calls_back = kind != QUERY_PAIRS && has_callback(walker);
     PendingHits *pending = walker->hits;
     size_t count = calls_back ? 0 : pending->count;
+    const bool has_keys = SORTS_KEYS && kind == QUERY_PAIRS && walker->keys.count;
     uint64_t tests = 0;
     for (uint32_t k = 0; k < leaves->count; k++) {
         const Query *query = &queries[PACKET > 1 ? leaves->query[k] : 0];
@@ -62,6 +63,11 @@ FUNCTION void test_leaves(Walker *walker, uint32_t kind, InSpace space, const Bv
             const Uints rows = rows_at(bvh->index, position);
             Mask hits = hits_among(kind, space, query, &shapes, first_lanes(end - position));
             if (kind != QUERY_PAIRS) hits = allowed_entities(bvh, query, rows, hits);
+            if (has_keys)
+                hits = walker->keys.count == 2
+                           ? unexcluded(&walker->keys, 2, query->position, position, hits)
+                           : unexcluded(&walker->keys, MAX_EXCLUSIONS, query->position, position,
+                                        hits);
             if (kind == QUERY_PAIRS && pending->sink.kind == SINK_CANDIDATES) {
                 if (hits)
                     add_candidates(pending, query->position, query->row, position, rows, hits);

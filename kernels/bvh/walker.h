@@ -2,6 +2,7 @@
 #ifndef NPR_WALKER_H
 #define NPR_WALKER_H
 
+#include "../grid/sorted_keys.h"
 #include "../queries/frusta.h"
 #include "../queries/ranges.h"
 #include "../queries/rays.h"
@@ -40,6 +41,7 @@ typedef struct {
     void *user;
 #endif
     PendingHits *hits; /* NULL with a callback. */
+    SortedKeys keys;   /* Only for pairs. */
 } Walker;
 
 FUNCTION void open_walker(Walker *walker, PendingHits *hits, Sink sink, Filter filter)
@@ -50,6 +52,7 @@ FUNCTION void open_walker(Walker *walker, PendingHits *hits, Sink sink, Filter f
     walker->narrow_phase = NULL;
 #endif
     walker->hits = hits;
+    walker->keys.count = 0;
     open_hits(walker->hits, sink, filter);
 }
 

@@ -1,7 +1,7 @@
 /* Exclusion keys: two entities that share one do not pair.
  *
- * A set keeps its keys by row, which serves every traversal. A CPU's scan tests a vector of
- * positions at a time, so its index has them in sorted order too: see grid/exclusions_cpu.h. */
+ * A set keeps its keys by row, which serves every traversal. A CPU tests a vector of positions at a
+ * time, so its indexes have them in sorted order too: see grid/sorted_keys.h. */
 #ifndef NPR_EXCLUSIONS_H
 #define NPR_EXCLUSIONS_H
 

@@ -16,6 +16,7 @@ typedef struct {
     GLOBAL const uint32_t *cell_starts;
     GLOBAL const Tag *tags;
     Exclusions exclusions;
+    uint32_t sorts_exclusions; /* Otherwise it has them only by row. */
 } IndexView;
 
 #define INDEX_FROM_PARAMETERS(name)                                                                \
@@ -24,7 +25,8 @@ typedef struct {
                  name##_items,                                                                     \
                  name##_cells,                                                                     \
                  name##_tags,                                                                      \
-                 {name##_exclusions, name##_exclusion_count}})
+                 {name##_exclusions, name##_exclusion_count},                                      \
+                 name##_sorts_exclusions})
 
 FUNCTION Uints rows_at(IndexView index, uint32_t position)
 {

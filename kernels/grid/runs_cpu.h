@@ -6,7 +6,6 @@
 #ifndef NPR_RUNS_CPU_H
 #define NPR_RUNS_CPU_H
 
-#include "exclusions_cpu.h"
 #include "vectors_cpu.h"
 
 /* Puts the runs in `mask` after the first `count`, and returns the new count. */
@@ -74,19 +73,29 @@ FUNCTION Split split_runs(Scanner *scanner, uint32_t count)
     return split;
 }
 
-FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
+/* `key_count` is that of the scanner's keys, as a constant. */
+FUNCTION void list_hits(Scanner *scanner, uint32_t hitting, uint32_t key_count)
 {
     GLOBAL const uint32_t *own_rows = scanner->own.rows;
     GLOBAL const uint32_t *other_rows = scanner->other.rows;
+    const SortedKeys keys = scanner->keys;
     const Runs *runs = &scanner->hitting;
-    if (may_exclude(scanner->own.exclusions, scanner->other.exclusions))
-        drop_excluded(scanner, hitting);
     size_t count = scanner->hits.count;
     for (size_t k = 0; k < hitting; k++) {
-        count = add_hits(&scanner->hits, count, own_rows[runs->owner[k]], runs->end[k],
+        const Mask lanes =
+            unexcluded(&keys, key_count, runs->owner[k], runs->begin[k], runs->end[k]);
+        count = add_hits(&scanner->hits, count, own_rows[runs->owner[k]], lanes,
                          load_uints(other_rows + runs->begin[k]));
     }
     scanner->hits.count = count;
+}
+
+OUTLINED void list_unexcluded_hits(Scanner *scanner, uint32_t hitting)
+{
+    if (scanner->keys.count == 2)
+        list_hits(scanner, hitting, 2);
+    else
+        list_hits(scanner, hitting, MAX_EXCLUSIONS);
 }
 
 OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
@@ -108,8 +117,10 @@ OUTLINED uint32_t step_runs(Scanner *scanner, uint32_t count, const Mask *masks)
     const Split split = split_runs(scanner, count);
     if (scanner->hits.sink.kind == SINK_CANDIDATES)
         put_out_runs(scanner, split.hitting);
+    else if (scanner->keys.count)
+        list_unexcluded_hits(scanner, split.hitting);
     else
-        list_hits(scanner, split.hitting);
+        list_hits(scanner, split.hitting, 0);
     return split.unfinished;
 }
 

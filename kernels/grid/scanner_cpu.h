@@ -3,7 +3,7 @@
 #define NPR_SCANNER_CPU_H
 
 #include "../sinks/hit_buffer.h"
-#include "index_view.h"
+#include "sorted_keys.h"
 
 #define RUN_ROOM 256
 #define RUN_SLOTS (RUN_ROOM + 2 * LANES)
@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     IndexView own, other;
+    SortedKeys keys;
     uint64_t tests;
     uint32_t queued;
     uint32_t faces; /* Unless ANY_FACES, the queued runs hit only what is nearest across these. */
@@ -35,9 +36,8 @@ FUNCTION void open_scanner(Scanner *scanner, IndexView own, IndexView other, Sin
     scanner->tests = scanner->queued = scanner->distant_steps = 0;
     scanner->faces = ANY_FACES;
     scanner->runs_are_short = false;
-    Filter filter = FILTER_BETWEEN(sink.pass, own, other);
-    filter.own_exclusions = no_exclusions(); /* The runs have been through drop_excluded. */
-    open_hits(&scanner->hits, sink, filter);
+    open_hits(&scanner->hits, sink, FILTER_BETWEEN(sink.pass, own, other));
+    scanner->keys = take_over_keys(&scanner->hits.filter, own, other);
 }
 
 #endif

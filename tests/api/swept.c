@@ -194,6 +194,30 @@ END_TEST
 
 /* ---- Sizes, edits and errors ---------------------------------------------------------------- */
 
+/* The first frame is of swept shapes. In the others, the keys of each side change in turn. */
+START_TEST(exclusion_keys_apply_and_may_change_under_a_margin)
+{
+    scene s = moving_cloud(SPHERES_3D, 150, 2, 1), level = scene_cloud(BOXES_3D, 150, 2);
+    finder plain = finder_open(), f = finder_with_margin(0.2);
+    scene_give_keys(&s, 2, 1);
+    expect_frame(&plain, &s, WITH_TIMES);
+    free(s.displacements);
+    s.displacements = NULL;
+    s.against = &level;
+    const npr_request request = {.against = plain.set};
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        scene_give_keys(seed % 2 ? &s : &level, 2, seed + 2);
+        if (seed % 2 == 0) finder_update(&plain, plain.set, &level);
+        for (int frame = 0; frame < 2; frame++) expect_frame(&f, &s, request);
+        ck_assert(f.result.within_margin && f.result.count > 0);
+    }
+    finder_close(&f);
+    finder_close(&plain);
+    scene_free(&s);
+    scene_free(&level);
+}
+END_TEST
+
 START_TEST(a_deep_bvh_gives_every_output)
 {
     static const npr_request requests[] = {
@@ -343,6 +367,7 @@ Suite *swept_suite(void)
     tcase_add_test(group, tests_follow_the_hits_whichever_set_is_first);
     tcase_add_test(group, bodies_that_travel_together_cost_as_if_still);
     tcase_add_loop_test(group, a_margin_on_the_moving_set_alone_saves_the_traversal, 0, 2);
+    tcase_add_test(group, exclusion_keys_apply_and_may_change_under_a_margin);
     tcase_add_loop_test(group, a_deep_bvh_gives_every_output, 0, 6);
     tcase_add_test(group, sets_may_be_empty_or_of_one);
     tcase_add_loop_test(group, an_invalid_displacement_is_named_or_skipped, 0, 2);

@@ -52,8 +52,8 @@ static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec,
     Bvh bvhs[MAX_HOST_BVHS];
     for (uint32_t k = 0; k < count; k++) {
         const HostBvh *bvh = &given[k];
-        const IndexView index = {bvh->plan, {bvh->shapes, bvh->column}, bvh->rows, NULL, bvh->tags,
-                                 {NULL, 0}};
+        const IndexView index = {
+            bvh->plan, {bvh->shapes, bvh->column}, bvh->rows, NULL, bvh->tags, {NULL, 0}, false};
         bvhs[k] = (Bvh){index, bvh->nodes, bvh->locations, bvh->location};
     }
     const InSpace space = space_of(given->plan);
