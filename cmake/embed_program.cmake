@@ -4,6 +4,7 @@
 # by its file, the first time that the file is met, with #line directives so that a compiler's log
 # names the real place. CUDA has no compound literals, so each (Type){ becomes LITERAL(Type){, which
 # the dialects define. With -DHIDE_FOR=opencl or cuda, its names are hidden: see hide_names.cmake.
+# Each kernel begins with RETURN_IF_IDLE: see kernels/platform/kernel.h.
 
 cmake_minimum_required(VERSION 3.21)
 
@@ -38,6 +39,7 @@ endfunction()
 
 expand("${PROGRAM}" source)
 string(REGEX REPLACE "\\(([A-Z][A-Za-z]*)\\){" "LITERAL(\\1){" source "${source}")
+string(REGEX REPLACE "(\nKERNEL\\([^)]*\\)[ \n]*{)" "\\1 RETURN_IF_IDLE" source "${source}")
 if(DEFINED HIDE_FOR)
     include("${CMAKE_CURRENT_LIST_DIR}/hide_names.cmake")
     hide_names(${HIDE_FOR} "${source}" source)

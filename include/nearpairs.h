@@ -144,6 +144,15 @@ typedef struct npr_context_options {
      * made while no call used the context, and starts new threads there. */
     uint32_t threads;
     npr_task_system tasks;
+    /* Where a device's built programs are kept, so that later processes need not compile them. It
+     * is a UTF-8 path, and is made if it is missing. By default it is that in the environment
+     * variable NEARPAIRS_CACHE, where "off" is as `no_cache`, or else "nearpairs" in the user's
+     * cache folder. pocl has a cache of its own, and gets this one only if a folder is named.
+     *
+     * A cache that is stale, damaged or unwritable costs only time. Processes may share it, and it
+     * may be deleted at any moment. It holds machine code, so let no stranger write to it. */
+    const char *cache_folder;
+    bool no_cache; /* Neither read nor write one, whatever `cache_folder` is. */
 } npr_context_options;
 
 /* On failure `*context` still holds the message and must still be destroyed; it is NULL only if
@@ -323,6 +332,33 @@ typedef struct npr_shapes {
      * A device takes no notice of the marks, and has the same results. */
     npr_view asleep;
 } npr_shapes;
+
+/* ---- Preparing: compiling before the first frame -------------------------------------------- */
+
+/* What the frames to come will use. A kind of shape stands for all that most frames do with it:
+ * every method, filters, keys, two sets, sorting, lists, events, margins and queries. */
+typedef struct npr_features {
+    size_t size;
+    uint32_t dims; /* 2 or 3; zero means 3. */
+    npr_type type;
+    bool spheres, boxes; /* At least one. */
+    bool periodic;       /* In place of an open world. */
+    bool max_reach;      /* Spheres have NPR_REACH_MAX, in place of NPR_REACH_SUM. */
+    bool neighbourhoods; /* Reductions, `max_neighbours` and NPR_OUTPUT_NEIGHBOURS. */
+    /* Also `times`, and two sets with different margins. Spheres against boxes are covered by
+     * naming both. */
+    bool displacements;
+    /* Sets with these members of npr_shapes, in place of sets with none of the three. */
+    bool all_images, lattices, types;
+} npr_features;
+
+/* Compiles now, as while a level loads, all that a device would otherwise compile when it is first
+ * needed. Frames that keep to these features then never wait for a compiler, whatever the data make
+ * NPR_METHOD_AUTO choose. Calls add up, so make one for each world, dimensions and type.
+ *
+ * It takes seconds, unless the programs are in a cache. It counts as the first shapes for
+ * NPR_BACKEND_AUTO. The C path compiles nothing, and only checks the features. */
+NPR_API npr_status npr_context_prepare(npr_context *context, const npr_features *features);
 
 /* ---- Queries: what to ask of a set ---------------------------------------------------------- */
 

@@ -37,6 +37,7 @@ template <class Struct> struct Sized : Struct {
 
 using ContextOptions = Sized<npr_context_options>;
 using DeviceInfo = Sized<npr_device_info>;
+using Features = Sized<npr_features>;
 using SetOptions = Sized<npr_set_options>;
 using Shapes = Sized<npr_shapes>;
 using Entity = Sized<npr_entity>;
@@ -137,6 +138,10 @@ class Context
     [[nodiscard]] npr_status describe(npr_device_info &info) const noexcept
     {
         return *this ? npr_context_describe(get(), &info) : status();
+    }
+    [[nodiscard]] npr_status prepare(const npr_features &features) noexcept
+    {
+        return *this ? npr_context_prepare(get(), &features) : status();
     }
     [[nodiscard]] npr_status find_pairs(const npr_shapes &shapes, npr_result &result,
                                         const npr_request &request = Request()) noexcept

@@ -90,6 +90,10 @@ npr_status npr_prepare_batch(npr_search *search, npr_set *set, const npr_request
     TRY(npr_resolve_queries(engine, &queries, &layout, &set->query_space, &batch));
     TRY(check_request(engine, request, batch.spec.kind));
     TRY(npr_admit_variant(set->context, &(Source){.variant = batch.variant}));
+    /* An empty set need not have given its kind or its periods, and no program finds anything. */
+    const KernelVariant unsaid = engine->variant_if_empty & (VARIANT_BOXES | VARIANT_IN_SPACE);
+    if (!layout.count && (batch.variant | unsaid) == engine->variant_if_empty)
+        batch.variant = engine->variant_if_empty;
     TRY(load_batch(engine, &search->queries, &batch, &layout));
     TRY(npr_ready_base(set, true));
     *task = (Task){.sets = {&search->queries, set->base},

@@ -40,6 +40,9 @@ static npr_status check_options(Engine *engine, const npr_context_options *optio
     if (!options->tasks.enqueue != !options->tasks.finish)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "options.tasks needs both of its functions, or neither");
+    if (options->cache_folder && !*options->cache_folder && !options->no_cache)
+        return FAIL(engine, NPR_ERROR_ARGUMENT,
+                    "options.cache_folder is empty: name a folder, or set options.no_cache");
     if (options->backend == NPR_BACKEND_CPU && (options->device || queue)) {
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "the C path takes no OpenCL device or queue, and none of CUDA");
@@ -116,6 +119,7 @@ npr_status npr_new_context(const npr_context_options *options, npr_context **con
     if (!made) return NPR_ERROR_MEMORY;
     memset(made, 0, sizeof *made);
     made->engine.allocator = allocator;
+    made->engine.variant_if_empty = VARIANT_3D;
     return NPR_OK;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 
 #define CONTEXT_OPTIONS STRUCT_KIND(npr_context_options, build_options)
 #define DEVICE_INFO STRUCT_KIND(npr_device_info, simd)
+#define FEATURES STRUCT_KIND(npr_features, types)
 #define SHAPES STRUCT_KIND(npr_shapes, lattice)
 #define REQUEST STRUCT_KIND(npr_request, queries)
 #define RESULT STRUCT_KIND(npr_result, method)

@@ -4,6 +4,7 @@
 #include "write/output.h"
 
 #include <getopt.h>
+#include <string.h>
 #include <strings.h>
 
 typedef enum option_id {
@@ -60,6 +61,7 @@ typedef enum option_id {
     OPTION_METHOD,
     OPTION_MEMORY_LIMIT,
     OPTION_TUNING,
+    OPTION_CACHE,
     OPTION_HELP
 } option_id;
 
@@ -149,6 +151,8 @@ static const struct {
                              "the most that the search holds, such as 500M or 2G"},
     [OPTION_TUNING] = {"tuning", "NAME=VALUE,...", GROUP_ENGINE,
                        "override the tuning; nearpairs bench takes NAME=A,B,..."},
+    [OPTION_CACHE] = {"cache", "FOLDER|off", GROUP_ENGINE,
+                      "where a device's built programs are kept"},
     [OPTION_HELP] = {"help", "", GROUP_HELP, "(or -h) show this"},
 };
 
@@ -158,6 +162,14 @@ static bool set_radius(const char *text, bool is_cutoff, options *out, failure *
     out->has_cutoff = is_cutoff;
     out->read.has_radius = true;
     return value_length(text, &out->read.radius, why);
+}
+
+static bool set_cache(const char *text, options *out, failure *why)
+{
+    if (!*text) return FAIL(why, "give a folder, or off");
+    out->context.cache_folder = text;
+    out->context.no_cache = strcmp(text, "off") == 0;
+    return true;
 }
 
 static bool add_tuning(const char *text, options *out, failure *why)
@@ -236,6 +248,7 @@ static bool apply(option_id id, const char *text, options *out, failure *why)
     case OPTION_MARGIN:       return value_length(text, &out->set.margin, why);
     case OPTION_PERIODIC:     return value_periodic(text, out, why);
     case OPTION_TUNING:       return add_tuning(text, out, why);
+    case OPTION_CACHE:        return set_cache(text, out, why);
     case OPTION_BOXES:        out->read.boxes = true; break;
     case OPTION_COLUMNS:      out->read.columns = text; break;
     case OPTION_SKIP_INVALID: out->set.skip_invalid = out->read.allow_missing = true; break;

@@ -47,7 +47,8 @@ npr_status npr_plan_sweeps(Task *task, npr_set *first, npr_set *second)
 static Chain sweep_chain(Engine *engine, const Task *task, npr_stage stage)
 {
     const Index *index = task->sets[count_of(task->sets[0]) == 0];
-    const KernelVariant variant = count_of(index) ? index->layout.variant : VARIANT_3D;
+    const KernelVariant variant =
+        count_of(index) ? index->layout.variant : engine->variant_if_empty;
     return (Chain){engine, variant | VARIANT_BOXES, task->times, stage};
 }
 

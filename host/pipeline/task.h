@@ -96,8 +96,8 @@ static inline bool is_cancelled(const Task *task)
 static inline Chain task_chain(Engine *engine, Task *task, npr_stage stage)
 {
     const Index *index = task->sets[count_of(task->sets[0]) == 0];
-    return (Chain){engine, count_of(index) ? index->layout.variant : VARIANT_3D, task->times,
-                   stage};
+    return (Chain){engine, count_of(index) ? index->layout.variant : engine->variant_if_empty,
+                   task->times, stage};
 }
 
 static inline Range owners_on(const Task *task, uint32_t side)

@@ -102,6 +102,8 @@ typedef struct {
 
     /* Only a device has the rest. */
 
+    /* As `prepare`, and also has the driver compile what it would leave until a first launch. */
+    npr_status (*prepare_fully)(Engine *engine, ProgramKind program, KernelVariant variant);
     /* Starts the device, and ends the chain. */
     npr_status (*flush)(Engine *engine);
     /* Makes later commands wait for `count` events of the caller's. Only OpenCL has it. */
@@ -136,6 +138,7 @@ struct Engine {
     uint64_t memory_limit; /* UINT64_MAX if there is none. */
     Bytes memory_held;     /* By buffers. */
     uint64_t generations;  /* Of indexes and Verlet lists, so far. */
+    KernelVariant variant_if_empty; /* Whose programs search sets with no shapes. */
     Message message;
 };
 

@@ -2,7 +2,8 @@
  *
  * On a device that is an ordinary kernel. In C it is the function run_NAME, which takes the
  * family's struct and runs one group. A list of parameters ends with a comma, so one more follows
- * it. */
+ * it. On an OpenCL device, that one is zero in an idle launch, which only makes the driver compile
+ * the kernel. cmake/embed_program.cmake begins each kernel with RETURN_IF_IDLE. */
 #ifndef NPR_KERNEL_H
 #define NPR_KERNEL_H
 
@@ -13,7 +14,14 @@
 
 #define AS_PARAMETER(type, name) type name,
 #define KERNEL(name, FAMILY)                                                                       \
-    ENTRY_POINT void name(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t unused)
+    ENTRY_POINT void name(FAMILY##_PARAMETERS(AS_PARAMETER) uint32_t has_work)
+
+#ifdef IDLE_LAUNCHES
+#define RETURN_IF_IDLE                                                                             \
+    if (!has_work) return;
+#else
+#define RETURN_IF_IDLE
+#endif
 
 #else
 

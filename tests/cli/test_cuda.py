@@ -1,6 +1,7 @@
 """--backend cuda, through the stand-in for the driver."""
 
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 from command import CHECKSUM, LOSSY, SPHERES, CommandTest, as_text
 
@@ -23,6 +24,22 @@ class CudaTest(CommandTest):
     def test_pairs_and_queries_are_the_c_paths(self):
         self.assert_as_on_the_c_path("pairs gas.npy --sorted --distances")
         self.assert_as_on_the_c_path("query gas.npy --in-spheres gas.npy")
+
+    def test_the_cache_is_where_the_option_says(self):
+        before, env = set(self.files()), {"NEARPAIRS_CACHE": "by-default"}
+        for cache in ("off", "kept"):
+            self.output(f"pairs in.csv --backend cuda --cache {cache}", env=env)
+        self.assertEqual(set(self.files()) - before, {"kept"})
+        self.assert_refused("pairs in.csv --cache=", "give a folder, or off")
+
+    def test_processes_may_fill_one_cache_at_once(self):
+        line = "pairs in.csv --backend cuda --cache kept"
+        with ThreadPoolExecutor(4) as pool:
+            runs = list(pool.map(self.json_lines, [line] * 8))
+        self.assertEqual({run["checksum"] for (run,) in runs}, {CHECKSUM})
+        self.assertEqual(
+            [path.suffix for path in (self.folder / "kept").iterdir()], [".program"] * 2
+        )
 
     def test_devices_lists_cuda_last_and_in_json_only_on_request(self):
         first, *_ = lines = self.json_lines("devices --backend cuda")

@@ -77,6 +77,10 @@ void finds_pairs_and_lists()
     npr::Context context(on_heap(heap));
     npr::DeviceInfo info;
     EXPECT(context.describe(info) == NPR_OK && info.backend == NPR_BACKEND_CPU);
+    npr::Features features;
+    EXPECT(context.prepare(features) == NPR_ERROR_ARGUMENT);
+    features.spheres = true;
+    EXPECT(context.prepare(features) == NPR_OK);
     npr::Result result;
     EXPECT(context.find_pairs(bodies(), result) == NPR_OK && is_only(result, 0, 2));
     EXPECT(npr::neighbours(result, 0).empty());

@@ -9,6 +9,7 @@
 
 typedef struct {
     long live_objects; /* Allocations, streams, events, modules, programs, graphs and contexts. */
+    long compilations; /* By NVRTC, so far. */
     long waits;        /* The calls so far that waited for a device or polled it. */
 
     /* If this is positive, each call counts it down, and the one that makes it zero fails. Calls

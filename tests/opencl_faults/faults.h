@@ -9,6 +9,7 @@ Suite *failing_calls_suite(void);
 Suite *without_float64_suite(void);
 Suite *device_choice_suite(void);
 Suite *launches_suite(void);
+Suite *compiling_suite(void);
 
 static inline npr_device_info describe(npr_context *context)
 {

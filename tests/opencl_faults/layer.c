@@ -73,12 +73,48 @@ CREATES(cl_command_queue, clCreateCommandQueue,
         (cl_context context, cl_device_id device, cl_command_queue_properties properties,
          cl_int *error),
         (context, device, properties, error))
-CREATES(cl_program, clCreateProgramWithSource,
-        (cl_context context, cl_uint count, const char **texts, const size_t *lengths,
-         cl_int *error),
-        (context, count, texts, lengths, error))
-CREATES(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *error),
-        (program, name, error))
+
+static cl_program wrap_clCreateProgramWithSource(cl_context context, cl_uint count,
+                                                 const char **texts, const size_t *lengths,
+                                                 cl_int *error)
+{
+    if (fails("clCreateProgramWithSource")) return refuse(error);
+    layer.sources++;
+    return created(driver.clCreateProgramWithSource(context, count, texts, lengths, error));
+}
+
+static cl_program wrap_clCreateProgramWithBinary(cl_context context, cl_uint count,
+                                                 const cl_device_id *devices, const size_t *lengths,
+                                                 const unsigned char **binaries, cl_int *statuses,
+                                                 cl_int *error)
+{
+    layer.binaries++;
+    if (layer.refuses_binaries) return refuse(error);
+    return created(driver.clCreateProgramWithBinary(context, count, devices, lengths, binaries,
+                                                    statuses, error));
+}
+
+/* How widely a kernel has been launched: 0 is never, 1 narrowly and 2 widely. The table keeps only
+ * the latest kernels. */
+static int *breadth_of(cl_kernel kernel)
+{
+    enum { ROOM = 1024 };
+    static cl_kernel kernels[ROOM];
+    static int breadths[ROOM];
+    static size_t count;
+    for (size_t k = 0; k < ROOM; k++)
+        if (kernels[k] == kernel) return &breadths[k];
+    kernels[count % ROOM] = kernel;
+    return &breadths[count++ % ROOM];
+}
+
+static cl_kernel wrap_clCreateKernel(cl_program program, const char *name, cl_int *error)
+{
+    if (fails("clCreateKernel")) return refuse(error);
+    cl_kernel kernel = created(driver.clCreateKernel(program, name, error));
+    *breadth_of(kernel) = 0;
+    return kernel;
+}
 
 CALLS(clBuildProgram,
       (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
@@ -101,6 +137,11 @@ static cl_int wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
                                           const size_t *group, EVENT_PARAMETERS)
 {
     if (fails("clEnqueueNDRangeKernel")) return CL_OUT_OF_RESOURCES;
+    const int breadth = *items < 0xFFFF ? 1 : 2;
+    if (breadth > *breadth_of(kernel)) {
+        *breadth_of(kernel) = breadth;
+        layer.first_launches++;
+    }
     layer.launches++;
     layer.timed_launches += event != NULL;
     return enqueued(
@@ -165,6 +206,7 @@ static void install_wrappers(void)
     WRAP(clCreateContext);
     WRAP(clCreateCommandQueue);
     WRAP(clCreateProgramWithSource);
+    WRAP(clCreateProgramWithBinary);
     WRAP(clCreateKernel);
     WRAP(clCreateBuffer);
     WRAP(clBuildProgram);

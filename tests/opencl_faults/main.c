@@ -11,6 +11,7 @@ static bool passes(const configuration *c)
     srunner_add_suite(runner, without_float64_suite());
     srunner_add_suite(runner, device_choice_suite());
     srunner_add_suite(runner, launches_suite());
+    srunner_add_suite(runner, compiling_suite());
     return all_pass(runner);
 }
 

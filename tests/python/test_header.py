@@ -11,6 +11,7 @@ STRUCTS = {
     "npr_view": _native.View,
     "npr_context_options": _native.ContextOptions,
     "npr_device_info": _native.DeviceInfo,
+    "npr_features": _native.Features,
     "npr_set_options": _native.SetOptions,
     "npr_shapes": _native.Shapes,
     "npr_queries": _native.Queries,

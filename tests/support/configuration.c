@@ -1,3 +1,5 @@
+#define _POSIX_C_SOURCE 200809L
+
 #include "configuration.h"
 
 #include <check.h>
@@ -35,6 +37,7 @@ bool configuration_runs_here(const configuration *c)
 
 void configuration_begin(const configuration *c)
 {
+    setenv("NEARPAIRS_CACHE", "off", true); /* No test may write to the user's own cache. */
     current = c;
 }
 

@@ -46,6 +46,7 @@ stand in for those of ASE and PyTorch Geometric.
   coordinates must be floats. JAX compiles a copy for each new length of result.
 """
 
+from ._context import set_cache
 from ._drop_ins import neighbor_list, radius_graph
 from ._graph import Graph
 from ._index import Index
@@ -71,5 +72,6 @@ __all__ = [
     "neighbours",
     "pairs",
     "radius_graph",
+    "set_cache",
 ]
 __version__: str = _library.npr_version().decode()

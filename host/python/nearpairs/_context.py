@@ -66,6 +66,23 @@ def thread_count(value: int | str) -> int:
     return int(value)
 
 
+def set_cache(folder: str | os.PathLike[str] | bool) -> None:
+    """Sets where indexes that are made from now on keep a device's built programs.
+
+    False turns the cache off. True is the default: the folder in the environment variable
+    NEARPAIRS_CACHE, which may be "off", or else "nearpairs" in the user's cache folder. pocl has a
+    cache of its own, and gets this one only if a folder is named. A cache that is stale, damaged or
+    unwritable costs only time.
+    """
+    if isinstance(folder, bool):
+        Context.cache = folder
+        return
+    path = os.fsencode(folder) if isinstance(folder, str | os.PathLike) else b""
+    if not path or b"\0" in path:
+        raise ValueError(f"the cache must be a folder's path, True or False, not {folder!r}")
+    Context.cache = os.path.abspath(path)
+
+
 class Context:
     """An npr_context.
 
@@ -73,7 +90,8 @@ class Context:
     are not, so that no thread outlives its index.
     """
 
-    _idle: ClassVar[dict[tuple[str, str | None, int], list["Context"]]] = {}
+    cache: ClassVar[bytes | bool] = True  # As for `set_cache`.
+    _idle: ClassVar[dict[tuple[str, str | None, int, bytes | bool], list["Context"]]] = {}
     _opencl_process: ClassVar[int | None] = None  # The one that started the driver's threads.
     _cuda_process: ClassVar[int | None] = None
     _default_pools: ClassVar[weakref.WeakSet["Context"]] = weakref.WeakSet()
@@ -82,7 +100,8 @@ class Context:
         self, backend: str, device: str | None, memory_limit: int, threads: int | None = 1
     ) -> None:
         """With `threads` of None, it has the allowed cores unless too many others have."""
-        self._key = (backend, device, memory_limit)
+        cache = self.cache
+        self._key = (backend, device, memory_limit, cache)
         self._is_reusable = threads == 1
         self._has_default_threads = threads is None
         self.threads = threads or self._claim_cores()
@@ -93,6 +112,8 @@ class Context:
             device=None if device is None else device.encode(),
             memory_limit=memory_limit,
             threads=self.threads,
+            cache_folder=None if isinstance(cache, bool) else cache,
+            no_cache=not cache,
         )
         info = _native.DeviceInfo()
         try:
@@ -146,7 +167,7 @@ class Context:
         elif backend != "cpu":
             raise RuntimeError(_AFTER_FORK.format("OpenCL"))
         try:
-            return cls._idle.get((backend, name, memory_limit), []).pop()
+            return cls._idle.get((backend, name, memory_limit, cls.cache), []).pop()
         except IndexError:
             return cls(backend, name, memory_limit)
 
@@ -216,6 +237,7 @@ class Objects:
         self._lock = threading.Lock()
         self._process = os.getpid()
         self._has_shapes = False
+        self.last_sets: Sequence[_native.Shapes] = ()  # Their views may point at nothing now.
         if threads != 1 and context.backend == "cpu":
             context.give_back()  # It has shown that the work is on the C path, but has one thread.
             context = Context.borrow_c_path(context.memory_limit, threads)
@@ -300,6 +322,7 @@ class Objects:
         """
         if self.context.leaves_for_float64 and sets[0].type and not self._has_shapes:
             self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
+        self.last_sets = sets
         if second_key is not None and second_key == self._second_key:
             sets = sets[:1]
         self._second_key = None
@@ -307,6 +330,12 @@ class Objects:
             self.context.check(library.npr_set_update(handle, byref(shapes)))
             self._has_shapes = True
         self._second_key = second_key
+
+    def prepare(self, features: _native.Features) -> None:
+        """npr_context_prepare, with the same care for float64 as `update`."""
+        if self.context.leaves_for_float64 and features.type and not self._has_shapes:
+            self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
+        self.context.check(library.npr_context_prepare(self.context.handle, byref(features)))
 
     @contextmanager
     def turn(self, *, settles: bool = True) -> Iterator[None]:

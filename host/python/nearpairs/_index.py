@@ -9,12 +9,13 @@ from dataclasses import replace
 from typing import Any, Literal, NoReturn, Self, Unpack, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native, _results
 from ._arrays import Reals, Rows, bin_edges
 from ._chunks import chunks_of
 from ._context import Context, Objects, byte_count, option, positive_integer, thread_count
+from ._features import Feature, features_of
 from ._graph import Graph, find_graph
 from ._native import Request, Result
 from ._queries import Batch, Filters
@@ -175,6 +176,26 @@ class Index:
             settings = replace(settings, periodic=periodic)
         with self._objects.turn():
             self._take(shapes, settings)
+        return self
+
+    def prepare(
+        self, *features: Feature, dims: int | None = None, dtype: DTypeLike | None = None
+    ) -> Self:
+        """Compiles now all that a device would otherwise compile in the middle of some frame.
+
+        It covers shapes and a world like those of the last update, and the `features` that are
+        named. "spheres" and "boxes" each stand for every method, pairs, lists, contacts and
+        queries. "neighbourhoods" are counts, histograms and `max_neighbours`. The others are
+        "periodic", "max_reach", "displacements", "all_images" (as for graphs), "lattices" (a cell
+        for each group) and "types". Before the first update, name the shapes and give their
+        `dtype`, and for CUDA tensors the backend. Calls add up. The C path compiles nothing. See
+        also `set_cache`.
+
+        >>> index = Index(backend="cpu").prepare("boxes", dtype="float32")
+        """
+        objects = self._objects
+        with objects.turn():
+            objects.prepare(features_of(features, dims, dtype, self._settings, objects.last_sets))
         return self
 
     def _take(self, shapes: Shapes, settings: Settings) -> None:

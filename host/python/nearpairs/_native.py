@@ -68,6 +68,19 @@ class ContextOptions(Sized):
         *_members(c_char_p, "tuning build_options"),
         ("threads", c_uint32),
         ("tasks", c_void_p * 3),
+        ("cache_folder", c_char_p),
+        ("no_cache", c_bool),
+    )
+
+
+class Features(Sized):
+    """npr_features."""
+
+    _fields_ = (
+        ("dims", c_uint32),
+        ("type", c_int),
+        *_members(c_bool, "spheres boxes periodic max_reach neighbourhoods"),
+        *_members(c_bool, "displacements all_images lattices types"),
     )
 
 

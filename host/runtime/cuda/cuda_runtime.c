@@ -23,6 +23,7 @@ static const Runtime RUNTIME = {
     .wait = npr_cuda_wait,
     .release_event = npr_cuda_release_event,
     .drain = npr_cuda_drain,
+    .prepare_fully = npr_cuda_prepare,
     .flush = npr_cuda_end_chain,
     .check_buffer = npr_cuda_check_buffer,
     .is_capturing = npr_cuda_is_capturing,
@@ -124,6 +125,7 @@ npr_status npr_open_cuda(Engine *engine, const npr_context_options *options, voi
     if (!gpu) return NPR_ERROR_MEMORY;
     memset(gpu, 0, sizeof *gpu);
     gpu->cu = driver;
+    npr_open_cache(&gpu->cache, options, true);
     engine->device = gpu;
     engine->timed = &gpu->timed;
     engine->runtime = &RUNTIME;

@@ -5,6 +5,7 @@
 
 #include "cuda_api.h"
 #include "runtime/kernel_table.h"
+#include "runtime/program_cache.h"
 
 #define MAX_RETIRED 64
 
@@ -24,6 +25,7 @@ typedef struct {
     uint32_t entries; /* Of npr_enter_context, that have not been left. */
     CUstreamCaptureMode callers_mode;
     Module modules[PROGRAM_KINDS][VARIANT_COUNT];
+    ProgramCache cache;
 
     CUdeviceptr cancels;     /* A copy of the engine's count of them, */
     uint32_t cancels_sent;   /* its value, */

@@ -1,4 +1,5 @@
-/* Compiling the gpu profile's programs with NVRTC, and loading them. */
+/* Compiling the gpu profile's programs with NVRTC, or taking them from the cache, and loading them.
+ */
 #include "gpu.h"
 
 #include "base/numbers.h"
@@ -38,23 +39,34 @@ static npr_status refuse_program(Engine *engine, nvrtcProgram program, nvrtcResu
     return NPR_ERROR_DEVICE;
 }
 
+/* What NVRTC is given besides the source. */
+typedef struct {
+    Defines defines;
+    char target[32];
+    const char *options[4 + MAX_DEFINES];
+    int option_count;
+    bool is_ptx; /* A GPU that is newer than NVRTC gets PTX, which its driver compiles. */
+} Compilation;
+
 /* Without fused multiply-adds, as the overlap rule demands. Divisions and roots are correctly
  * rounded by default. */
-static nvrtcResult compile(const Engine *engine, nvrtcProgram program, KernelVariant variant,
-                           int architecture)
+static void set_options(const Engine *engine, KernelVariant variant, int architecture,
+                        Compilation *job)
 {
     const Gpu *gpu = engine->device;
-    const Defines defines = npr_defines_for(&engine->tuning, variant);
-    char target[32];
-    snprintf(target, sizeof target, "-arch=%s_%d",
-             architecture == gpu->capability ? "sm" : "compute", architecture);
-    const char *options[4 + MAX_DEFINES] = {"-std=c++20", "--fmad=false", "-w", target};
-    for (int k = 0; k < defines.count; k++) options[4 + k] = defines.options[k];
-    return gpu->nvrtc.nvrtcCompileProgram(program, 4 + defines.count, options);
+    *job = (Compilation){.defines = npr_defines_for(&engine->tuning, variant),
+                         .options = {"-std=c++20", "--fmad=false", "-w", job->target},
+                         .option_count = 4,
+                         .is_ptx = architecture != gpu->capability};
+    snprintf(job->target, sizeof job->target, "-arch=%s_%d", job->is_ptx ? "compute" : "sm",
+             architecture);
+    for (int k = 0; k < job->defines.count; k++)
+        job->options[job->option_count++] = job->defines.options[k];
 }
 
-/* A GPU that is newer than NVRTC gets PTX, which its driver compiles. */
-static npr_status load(Engine *engine, nvrtcProgram program, bool is_ptx, Module *module)
+/* The image goes into the cache once the driver has taken it. */
+static npr_status load(Engine *engine, nvrtcProgram program, bool is_ptx, CacheEntry entry,
+                       Module *module)
 {
     Gpu *gpu = engine->device;
     const Nvrtc *nvrtc = &gpu->nvrtc;
@@ -68,9 +80,47 @@ static npr_status load(Engine *engine, nvrtcProgram program, bool is_ptx, Module
     CUmodule loaded = NULL;
     if (error == NVRTC_SUCCESS && CUDA_CALL(gpu, cuModuleLoadData, &loaded, image))
         module->module = loaded;
+    if (module->module && npr_can_store(entry))
+        npr_store_cached(entry, (Binary){(unsigned char *)image, size});
     npr_release(engine, image, size);
     return error == NVRTC_SUCCESS ? npr_cuda_end_chain(engine)
                                   : refuse_program(engine, program, error);
+}
+
+static npr_status compile(Engine *engine, ProgramKind kind, const Compilation *job,
+                          CacheEntry entry, Module *module)
+{
+    const Nvrtc *nvrtc = &((const Gpu *)engine->device)->nvrtc;
+    nvrtcProgram program = NULL;
+    nvrtcResult error = nvrtc->nvrtcCreateProgram(&program, npr_source_of(PROFILE_GPU, kind),
+                                                  "nearpairs.cu", 0, NULL, NULL);
+    if (error == NVRTC_SUCCESS)
+        error = nvrtc->nvrtcCompileProgram(program, job->option_count, job->options);
+    const npr_status status = error == NVRTC_SUCCESS
+                                  ? load(engine, program, job->is_ptx, entry, module)
+                                  : refuse_program(engine, program, error);
+    if (program) nvrtc->nvrtcDestroyProgram(&program);
+    return status;
+}
+
+/* Outside the chain, since an image that the driver turns down is only compiled again. */
+static bool load_cached(Engine *engine, CacheEntry entry, Module *module)
+{
+    const Gpu *gpu = engine->device;
+    const Binary image = npr_read_cached(engine, entry);
+    CUmodule loaded = NULL;
+    if (image.bytes && gpu->cu.cuModuleLoadData(&loaded, image.bytes) == CUDA_SUCCESS)
+        module->module = loaded;
+    npr_release_binary(engine, image);
+    return module->module;
+}
+
+static int nvrtc_version(const Gpu *gpu)
+{
+    int major = 0;
+    int minor = 0;
+    gpu->nvrtc.nvrtcVersion(&major, &minor);
+    return 1000 * major + minor;
 }
 
 static npr_status find_kernels(Engine *engine, ProgramKind kind, Module *module)
@@ -104,15 +154,12 @@ static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant,
             "this NVRTC cannot compile for compute capability %d.%d: install that of CUDA 12",
             gpu->capability / 10, gpu->capability % 10);
     }
-    nvrtcProgram program = NULL;
-    error = gpu->nvrtc.nvrtcCreateProgram(&program, npr_source_of(PROFILE_GPU, kind),
-                                          "nearpairs.cu", 0, NULL, NULL);
-    if (error == NVRTC_SUCCESS) error = compile(engine, program, variant, architecture);
-    const npr_status status = error == NVRTC_SUCCESS
-                                  ? load(engine, program, architecture != gpu->capability, module)
-                                  : refuse_program(engine, program, error);
-    if (program) gpu->nvrtc.nvrtcDestroyProgram(&program);
-    return status == NPR_OK ? find_kernels(engine, kind, module) : status;
+    Compilation job;
+    set_options(engine, variant, architecture, &job);
+    const CacheEntry entry = npr_cache_entry(engine, &gpu->cache, kind, job.options,
+                                             job.option_count, nvrtc_version(gpu));
+    if (!load_cached(engine, entry, module)) TRY(compile(engine, kind, &job, entry, module));
+    return find_kernels(engine, kind, module);
 }
 
 static npr_status build_once(Engine *engine, ProgramKind kind, KernelVariant variant)

@@ -58,6 +58,8 @@ typedef struct _cl_event *cl_event;
 #define CL_PLATFORM_NAME 0x0902
 #define CL_PROFILING_COMMAND_END 0x1283
 #define CL_PROFILING_COMMAND_START 0x1282
+#define CL_PROGRAM_BINARIES 0x1166
+#define CL_PROGRAM_BINARY_SIZES 0x1165
 #define CL_PROGRAM_BUILD_LOG 0x1183
 #define CL_QUEUE_CONTEXT 0x1090
 #define CL_QUEUE_DEVICE 0x1091
@@ -110,6 +112,9 @@ typedef void(OPENCL_CALL *BuildCallback)(cl_program, void *);
     F(cl_int, clGetMemObjectInfo, cl_mem, ASKED)                                                   \
     F(cl_program, clCreateProgramWithSource, cl_context, cl_uint, const char **, const size_t *,   \
       cl_int *)                                                                                    \
+    F(cl_program, clCreateProgramWithBinary, cl_context, cl_uint, const cl_device_id *,            \
+      const size_t *, const unsigned char **, cl_int *, cl_int *)                                  \
+    F(cl_int, clGetProgramInfo, cl_program, ASKED)                                                 \
     F(cl_int, clBuildProgram, cl_program, cl_uint, const cl_device_id *, const char *,             \
       BuildCallback, void *)                                                                       \
     F(cl_int, clGetProgramBuildInfo, cl_program, cl_device_id, ASKED)                              \

@@ -36,7 +36,7 @@ static bool set_arguments(Device *device, cl_kernel kernel, const Parameter *par
                   arguments + parameters[k].offset))
             return false;
     }
-    /* One more follows, which nothing reads: see kernels/platform/kernel.h. */
+    /* One more follows, which must not be zero: see kernels/platform/kernel.h. */
     return CALL(device, clSetKernelArg, kernel, k, sizeof k, &k);
 }
 

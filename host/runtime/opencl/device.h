@@ -7,6 +7,7 @@
 
 #include "loader.h"
 #include "runtime/kernel_table.h"
+#include "runtime/program_cache.h"
 
 #define MAX_RETIRED 64
 #define LEAST_GROUP_SIZE 64 /* Of the gpu profile. */
@@ -14,6 +15,7 @@
 typedef struct {
     cl_program program;
     cl_kernel kernels[DEVICE_KERNEL_COUNT]; /* NULL for those of other programs. */
+    bool may_idle, has_idled;               /* See idle_launches.h. */
 } Program;
 
 /* Host memory of a released buffer, which earlier commands may still use. */
@@ -30,6 +32,8 @@ typedef struct {
     char *build_options; /* The caller's. */
     Program programs[PROGRAM_KINDS][VARIANT_COUNT];
     size_t largest_group; /* That every kernel so far can run in. */
+    bool is_prepared;     /* The caller has prepared some feature. */
+    ProgramCache cache;
 
     cl_mem cancels;                 /* Over the engine's count of them: see cancels.h. */
     uint32_t cancels_sent;          /* The count when it was last written to that buffer, */

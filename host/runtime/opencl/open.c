@@ -2,6 +2,7 @@
 #include "open.h"
 
 #include "base/numbers.h"
+#include "binaries.h"
 #include "buffers.h"
 #include "build_options.h"
 #include "cancels.h"
@@ -27,6 +28,7 @@ static const Runtime RUNTIME = {
     .release_event = npr_release_event,
     .drain = npr_drain,
     .write = npr_write,
+    .prepare_fully = npr_build_program_fully,
     .flush = npr_flush,
     .queue_after = npr_queue_after,
     .check_buffer = npr_check_buffer,
@@ -120,6 +122,7 @@ npr_status npr_open_device(Engine *engine, const npr_context_options *options, c
     if (options->kernels) engine->info.kernels = options->kernels;
     TRY(choose_tuning(engine, device, options->tuning));
     TRY(npr_keep_build_options(engine, options->build_options ? options->build_options : ""));
+    npr_open_cache(&device->cache, options, npr_gains_from_cache(&engine->info));
     TRY(queue ? adopt_queue(engine, device, queue) : create_queue(engine, device));
     TRY(npr_share_cancels(engine));
     engine->queue = device->queue;

@@ -1,6 +1,8 @@
 #include "program.h"
 
 #include "base/numbers.h"
+#include "binaries.h"
+#include "idle_launches.h"
 #include "runtime/device_programs.h"
 #include "runtime/kernel_table.h"
 #include "runtime/memory.h"
@@ -30,7 +32,8 @@ static void write_options(char *options, size_t size, const Engine *engine, Kern
 {
     const Device *device = engine->device;
     const Defines defines = npr_defines_for(&engine->tuning, variant);
-    int length = snprintf(options, size, "-cl-std=CL1.2 -w ");
+    int length = snprintf(options, size, "-cl-std=CL1.2 -w %s",
+                          wants_idle_launches(engine) ? "-DIDLE_LAUNCHES " : "");
     for (int k = 0; k < defines.count; k++)
         length += snprintf(options + length, size - (size_t)length, "%s ", defines.options[k]);
     snprintf(options + length, size - (size_t)length, "%s", device->build_options);
@@ -52,24 +55,38 @@ static void append_log(Engine *engine, cl_program program)
     npr_release(engine, log, size);
 }
 
+static cl_int create_kernels(const Engine *engine, ProgramKind kind, Program *program)
+{
+    const Device *device = engine->device;
+    const bool is_gpu = engine->tuning.profile == PROFILE_GPU;
+    cl_int error = CL_SUCCESS;
+    for (int k = 0; error == CL_SUCCESS && k < DEVICE_KERNEL_COUNT; k++) {
+        const KernelInfo *info = &npr_kernel_table[k];
+        if (info->program == kind && (is_gpu ? info->in_gpu_profile : info->in_cpu_profile))
+            program->kernels[k] = device->cl.clCreateKernel(program->program, info->name, &error);
+    }
+    return error;
+}
+
 static void compile(Engine *engine, ProgramKind kind, const char *options, Program *program)
 {
     Device *device = engine->device;
-    const bool is_gpu = engine->tuning.profile == PROFILE_GPU;
     const char *texts[] = {npr_source_of(engine->tuning.profile, kind), NO_FAST_MATH};
     cl_int error = CL_SUCCESS;
     program->program =
         device->cl.clCreateProgramWithSource(device->context, LENGTH(texts), texts, NULL, &error);
     npr_check(device, "clCreateProgramWithSource", error);
-    bool sound =
-        CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL);
-    for (int k = 0; sound && k < DEVICE_KERNEL_COUNT; k++) {
-        const KernelInfo *info = &npr_kernel_table[k];
-        if (info->program != kind || !(is_gpu ? info->in_gpu_profile : info->in_cpu_profile))
-            continue;
-        program->kernels[k] = device->cl.clCreateKernel(program->program, info->name, &error);
-        sound = npr_check(device, "clCreateKernel", error);
-    }
+    if (CALL(device, clBuildProgram, program->program, 1, &device->id, options, NULL, NULL))
+        npr_check(device, "clCreateKernel", create_kernels(engine, kind, program));
+}
+
+static bool load(Engine *engine, ProgramKind kind, CacheEntry entry, const char *options,
+                 Program *program)
+{
+    program->program = npr_load_program(engine, entry, options);
+    if (program->program && create_kernels(engine, kind, program) == CL_SUCCESS) return true;
+    npr_release_program(engine->device, program);
+    return false;
 }
 
 /* A kernel that needs many registers may be limited to smaller groups than its device is. */
@@ -94,6 +111,18 @@ static npr_status note_group_limit(Engine *engine, const Program *program)
     return NPR_OK;
 }
 
+/* A binary has only the machine code that the driver has made so far. */
+static npr_status store(Engine *engine, CacheEntry entry, Program *program)
+{
+    const Device *device = engine->device;
+    const bool is_final = engine->tuning.group_size <= device->largest_group;
+    if (!is_final || !npr_can_store(entry)) return NPR_OK;
+    npr_launch_idly(engine, program);
+    TRY(npr_end_chain(engine));
+    npr_store_program(engine, entry, program->program);
+    return NPR_OK;
+}
+
 static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant)
 {
     Device *device = engine->device;
@@ -102,7 +131,11 @@ static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant)
     char *options = npr_allocate(engine, size);
     if (!options) return NPR_ERROR_MEMORY;
     write_options(options, size, engine, variant);
-    compile(engine, kind, options, program);
+    const CacheEntry entry =
+        npr_cache_entry(engine, &device->cache, kind, &(const char *){options}, 1, 0);
+    const bool is_cached = load(engine, kind, entry, options, program);
+    if (!is_cached) compile(engine, kind, options, program);
+    program->may_idle = wants_idle_launches(engine);
     npr_release(engine, options, size);
 
     npr_status status = npr_end_chain(engine);
@@ -110,6 +143,7 @@ static npr_status build(Engine *engine, ProgramKind kind, KernelVariant variant)
         status = note_group_limit(engine, program);
     else if (program->program)
         append_log(engine, program->program);
+    if (status == NPR_OK && !is_cached) status = store(engine, entry, program);
     if (status != NPR_OK) npr_release_program(device, program);
     return status;
 }
@@ -153,4 +187,20 @@ npr_status npr_build_program(Engine *engine, ProgramKind kind, KernelVariant var
 {
     TRY(build_to_fit(engine, kind, variant));
     return build_to_fit(engine, PROGRAM_COMMON, 0);
+}
+
+/* Commands that are queued keep their kernels, so a program can be replaced at any time. */
+npr_status npr_build_program_fully(Engine *engine, ProgramKind kind, KernelVariant variant)
+{
+    Device *device = engine->device;
+    Program *programs[] = {program_of(device, kind, variant),
+                           program_of(device, PROGRAM_COMMON, 0)};
+    device->is_prepared = true;
+    for (size_t k = 0; k < LENGTH(programs); k++) {
+        if (wants_idle_launches(engine) && !programs[k]->may_idle)
+            npr_release_program(device, programs[k]);
+    }
+    TRY(npr_build_program(engine, kind, variant));
+    for (size_t k = 0; k < LENGTH(programs); k++) npr_launch_idly(engine, programs[k]);
+    return npr_end_chain(engine);
 }

@@ -7,6 +7,8 @@
 /* The runtime's `prepare`. */
 npr_status npr_build_program(Engine *engine, ProgramKind kind, KernelVariant variant);
 
+npr_status npr_build_program_fully(Engine *engine, ProgramKind kind, KernelVariant variant);
+
 void npr_release_program(Device *device, Program *program);
 
 #endif

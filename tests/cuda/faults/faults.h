@@ -8,6 +8,7 @@
 #include <nearpairs_cuda.h>
 
 Suite *failing_calls_suite(void);
+Suite *compiling_suite(void);
 Suite *machines_suite(void);
 Suite *strictness_suite(void);
 

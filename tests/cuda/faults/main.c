@@ -8,6 +8,7 @@ int main(void)
     configuration_begin(cuda);
     SRunner *runner = srunner_create(strictness_suite());
     srunner_add_suite(runner, machines_suite());
+    srunner_add_suite(runner, compiling_suite());
     srunner_add_suite(runner, failing_calls_suite());
     return all_pass(runner) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

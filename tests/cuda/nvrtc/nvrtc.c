@@ -90,6 +90,7 @@ static nvrtcResult refuse(nvrtcProgram program, const char *reason, const char *
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *options)
 {
     MAY_FAIL();
+    stand_in.compilations++;
     const char *passed_on[MOST_OPTIONS + 1] = {NULL};
     int passed_count = 0, real = 0, virtual = 0;
     bool fuses = true;

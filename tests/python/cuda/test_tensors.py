@@ -149,7 +149,7 @@ def test_exclusion_keys_are_read_on_the_device():
     found = nearpairs.pairs(Spheres(toy.put(points), 1, exclude=toy.put(keys)), sorted=True)
     expected = nearpairs.pairs(Spheres(points, 1, exclude=keys), sorted=True, backend="cpu")
     assert 0 < len(expected) < len(nearpairs.pairs(Spheres(points, 1), backend="cpu"))
-    assert np.array_equal(toy.get(found), expected)
+    assert np.array_equal(found.get(), expected)
 
 
 def test_cuda_takes_no_threads():
@@ -238,3 +238,14 @@ def test_a_tensor_of_another_gpu_than_the_current_one_is_copied_to_the_host():
     with toy.cuda.device(1):
         points = toy.put(np.array([[0, 0], [5, 5], [0, 1]], np.float32))
     assert nearpairs.pairs(points, 1, backend="cpu").tolist() == [[0, 2]]
+
+
+def test_programs_go_to_the_cache_that_is_set(tmp_path, monkeypatch):
+    monkeypatch.setenv("NEARPAIRS_CACHE", str(tmp_path / "by default"))
+    try:
+        for cache in False, tmp_path / "named":
+            nearpairs.set_cache(cache)
+            assert len(nearpairs.pairs(cloud(), 1, backend="cuda"))
+    finally:
+        nearpairs.set_cache(True)
+    assert [path.parent.name for path in tmp_path.rglob("*.program")] == ["named", "named"]
