@@ -1,5 +1,5 @@
 # Sets instruction_sets to those that the C path is built for, and NAME_options for each.
-# host/runtime/host/instruction_sets.c asks the processor for these same extensions.
+# host/runtime/host/processor.c asks the processor for these same extensions.
 
 set(avx2_options -mavx2 -mbmi -mbmi2 -mpopcnt)
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
@@ -8,14 +8,15 @@ if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 set(avx512_options ${avx2_options} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 
-# This fails for other processors, universal binaries, MSVC's runtime and older MinGW assemblers.
+# This fails for other processors, universal binaries, MSVC and older MinGW assemblers.
 include(CheckCSourceCompiles)
 list(JOIN avx512_options " " CMAKE_REQUIRED_FLAGS)
 check_c_source_compiles([[
     #ifndef __x86_64__
     #error
     #endif
-    int main(void) { return __builtin_cpu_supports("avx512vl"); }
+    #include <cpuid.h>
+    int main(void) { return __get_cpuid_max(0, 0) == 0; }
 ]] NPR_HAS_X86_VARIANTS)
 
 set(instruction_sets "")

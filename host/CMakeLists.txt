@@ -58,7 +58,7 @@ add_library_part(nearpairs_base ${base_sources})
 list(REMOVE_ITEM sources ${api_sources})
 add_library_part(nearpairs_internals ${sources} ${program_sources} built_programs.c)
 if(NOT instruction_sets STREQUAL "portable")
-    set_property(SOURCE runtime/host/instruction_sets.c PROPERTY COMPILE_DEFINITIONS NPR_HAS_X86_VARIANTS)
+    set_property(SOURCE runtime/host/processor.c PROPERTY COMPILE_DEFINITIONS NPR_HAS_X86_VARIANTS)
 endif()
 set(objects $<TARGET_OBJECTS:nearpairs_base> $<TARGET_OBJECTS:nearpairs_internals> ${program_objects})
 

@@ -19,10 +19,9 @@ pip install --quiet --disable-pip-version-check --no-compile -r "$root/tools/whe
 
 mkdir "$work/nearpairs"
 cp "$root"/host/python/nearpairs/{*.py,py.typed} "$work/nearpairs"
-# libgcc tells the processor's extensions.
 ZIG_GLOBAL_CACHE_DIR=$build/zig-cache python -m ziglang cc -target "$machine-linux-gnu.$glibc" \
     -shared -s -Wl,-z,defs -Wl,--whole-archive "$build/libnearpairs.a" -Wl,--no-whole-archive \
-    "$(cc -print-libgcc-file-name)" -o "$work/libnearpairs.so"
+    -o "$work/libnearpairs.so"
 mv "$work/libnearpairs.so" "$work/nearpairs/nearpairs.library"
 
 pip wheel --quiet --disable-pip-version-check --no-deps --no-build-isolation --wheel-dir "$work" \

@@ -1,5 +1,6 @@
 #include "instruction_sets.h"
 
+#include "processor.h"
 #include "runtime/built_programs.h"
 #include "runtime/kernel_table.h"
 #include "runtime/left_out.h"
@@ -20,19 +21,6 @@ HostKernel npr_host_kernel(npr_simd simd, KernelId kernel, KernelVariant variant
     return own ? own : npr_host_program(simd, PROGRAM_ROWS, variant)->kernels[kernel];
 }
 
-/* These match the compiler options in cmake/instruction_sets.cmake. */
-static npr_simd widest_here(void)
-{
-#ifdef NPR_HAS_X86_VARIANTS
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-        bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                    __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
-        return wide ? NPR_SIMD_AVX512 : NPR_SIMD_AVX2;
-    }
-#endif
-    return NPR_SIMD_PORTABLE;
-}
-
 static bool is_built(npr_simd simd)
 {
     return npr_host_program(simd, PROGRAM_COMMON, 0) != NULL;
@@ -42,7 +30,7 @@ npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
 {
     static const char *const names[] = {
         [NPR_SIMD_PORTABLE] = "portable", [NPR_SIMD_AVX2] = "AVX2", [NPR_SIMD_AVX512] = "AVX-512"};
-    npr_simd simd = asked ? asked : widest_here();
+    npr_simd simd = asked ? asked : npr_widest_simd();
     while (!asked && simd > NPR_SIMD_PORTABLE && !is_built(simd)) simd--;
     if (simd == NPR_SIMD_PORTABLE && !is_built(simd))
         return refuse_left_out(engine, "portable variant", "NPR_WITH_PORTABLE");
@@ -52,7 +40,7 @@ npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
                     "CMake option NPR_VECTOR_VARIANTS",
                     names[simd]);
     }
-    if (simd > widest_here())
+    if (simd > npr_widest_simd())
         return FAIL(engine, NPR_ERROR_UNAVAILABLE, "this processor has no %s", names[simd]);
     engine->info = (npr_device_info){.compute_units = 1,
                                      .has_float64 = NPR_WITH_FLOAT64,
