@@ -10,6 +10,10 @@ if(MSVC)
 elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
     set(NPR_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
         -Wundef -Wvla -Wwrite-strings)
+    if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # An omitted member is meant to be zero, and & between conditions is meant to avoid a branch.
+        list(APPEND NPR_WARNINGS -Wno-missing-field-initializers -Wno-bitwise-instead-of-logical)
+    endif()
     if(NPR_WERROR)
         list(APPEND NPR_WARNINGS -Werror)
     endif()

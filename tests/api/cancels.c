@@ -26,11 +26,22 @@ static void on_signal(int number)
     npr_context_cancel(canceller.context);
 }
 
+/* Windows runs a handler on a thread of its own, never on the one that is searching. */
+static void signal_searcher(void)
+{
+#ifdef _WIN32
+    on_signal(SIGINT);
+#else
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+    pthread_kill(canceller.searcher, SIGUSR1);
+#endif
+}
+
 static void *keep_cancelling(void *unused)
 {
     while (usleep(5000), !canceller.is_done) {
         if (canceller.by_signal)
-            pthread_kill(canceller.searcher, SIGUSR1);
+            signal_searcher();
         else
             npr_context_cancel(canceller.context);
     }
@@ -43,7 +54,6 @@ static void start_cancelling(npr_context *context, bool by_signal)
     canceller.context = context;
     canceller.by_signal = by_signal;
     canceller.is_done = false;
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
     ck_assert_int_eq(pthread_create(&canceller.thread, NULL, keep_cancelling, NULL), 0);
 }
 
@@ -97,21 +107,14 @@ static npr_context *to_cancel;
 
 static void *allocate_and_cancel(void *user, size_t bytes, size_t alignment)
 {
-    (void)user;
     npr_context_cancel(to_cancel);
-    return aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-}
-
-static void release(void *user, void *memory, size_t bytes)
-{
-    (void)user, (void)bytes;
-    free(memory);
+    return allocate_aligned(user, bytes, alignment);
 }
 
 static npr_context *open_cancelling_context(void)
 {
     npr_context_options options = context_options();
-    options.allocator = (npr_allocator){allocate_and_cancel, release, NULL};
+    options.allocator = (npr_allocator){allocate_and_cancel, release_aligned, NULL};
     options.tuning = "zero_copy=1";
     to_cancel = NULL;
     return open_context(options);

@@ -3,12 +3,14 @@
 #define _GNU_SOURCE
 
 #include "suites.h"
+#include "thread_census.h"
 
-#include <dirent.h>
 #include <pthread.h>
+#include <unistd.h>
+#ifdef __linux__
 #include <sched.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 enum { LARGE = 40000 }; /* Enough for threads with the default tuning. */
 
@@ -19,16 +21,6 @@ static finder finder_with_threads(uint32_t threads, npr_task_system tasks, npr_s
     given.threads = threads;
     given.tasks = tasks;
     return finder_open_on(open_context(given), options);
-}
-
-/* A joined thread can stay listed for a moment, so only a rise in this means something. */
-static int threads_of_process(void)
-{
-    DIR *tasks = opendir("/proc/self/task");
-    int count = 0;
-    for (const struct dirent *entry; (entry = readdir(tasks));) count += entry->d_name[0] != '.';
-    closedir(tasks);
-    return count;
 }
 
 #define expect_same(a, b, member, count)                                                           \
@@ -150,6 +142,19 @@ START_TEST(the_callers_job_system_does_the_work)
 }
 END_TEST
 
+START_TEST(wrong_options_are_named)
+{
+    const npr_context_options wrong[] = {
+        {.size = sizeof *wrong, .threads = NPR_MAX_THREADS + 1},
+        {.size = sizeof *wrong, .threads = 2, .tasks.enqueue = enqueue}};
+    npr_context *context = NULL;
+    expect_error(context, npr_context_create(&wrong[_i], &context), NPR_ERROR_ARGUMENT,
+                 _i ? "options.tasks" : "options.threads");
+    npr_context_destroy(context);
+}
+END_TEST
+
+#ifdef __linux__
 START_TEST(a_context_works_in_the_child_of_a_fork)
 {
     scene s = scene_cloud(SPHERES_3D, LARGE, 1);
@@ -172,18 +177,6 @@ START_TEST(a_context_works_in_the_child_of_a_fork)
 }
 END_TEST
 
-START_TEST(wrong_options_are_named)
-{
-    const npr_context_options wrong[] = {
-        {.size = sizeof *wrong, .threads = NPR_MAX_THREADS + 1},
-        {.size = sizeof *wrong, .threads = 2, .tasks.enqueue = enqueue}};
-    npr_context *context = NULL;
-    expect_error(context, npr_context_create(&wrong[_i], &context), NPR_ERROR_ARGUMENT,
-                 _i ? "options.tasks" : "options.threads");
-    npr_context_destroy(context);
-}
-END_TEST
-
 START_TEST(the_cores_follow_the_affinity)
 {
     cpu_set_t all, one;
@@ -197,6 +190,7 @@ START_TEST(the_cores_follow_the_affinity)
     ck_assert_uint_eq(cores, 1);
 }
 END_TEST
+#endif
 
 Suite *thread_counts_suite(void)
 {
@@ -207,8 +201,10 @@ Suite *thread_counts_suite(void)
     tcase_add_test(medium, threads_start_only_when_asked_for_and_of_use);
     tcase_add_loop_test(medium, the_callers_job_system_does_the_work, 0, WAYS);
     tcase_add_loop_test(medium, wrong_options_are_named, 0, 2);
+#ifdef __linux__
     tcase_add_test(medium, the_cores_follow_the_affinity);
     /* ThreadSanitizer refuses new threads in the child of a process that has some. */
     tcase_add_loop_test(add_group(suite, "forks"), a_context_works_in_the_child_of_a_fork, 0, 2);
+#endif
     return suite;
 }

@@ -1,5 +1,5 @@
-# The API tests and the checksums, for another processor. tests/cross.sh builds them, with that
-# processor's Check and OpenCL loader in LIBRARY_PREFIX.
+# The API tests and the checksums, for another processor or for Windows. tests/cross.sh builds them,
+# with that platform's Check in LIBRARY_PREFIX, and its OPENCL_LOADER.
 cmake_minimum_required(VERSION 3.21)
 project(nearpairs_cross LANGUAGES C)
 
@@ -12,11 +12,19 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ../support)
 target_include_directories(test_support SYSTEM PUBLIC "${LIBRARY_PREFIX}/include")
 target_link_directories(test_support PUBLIC "${LIBRARY_PREFIX}/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
-target_link_libraries(test_support PUBLIC nearpairs_static nearpairs_internal check_pic subunit m)
+target_link_libraries(test_support PUBLIC nearpairs_static nearpairs_internal)
+if(WIN32)
+    target_include_directories(test_support PUBLIC windows)
+    target_compile_definitions(test_support PRIVATE WITHOUT_AVX512)
+    # The tests ask __builtin_cpu_supports, which finds nothing with Zig's own runtime.
+    target_link_libraries(test_support PUBLIC check "${LIBGCC}")
+else()
+    target_link_libraries(test_support PUBLIC check_pic subunit m)
+endif()
 
 file(GLOB suite_sources CONFIGURE_DEPENDS ../api/*.c ../stages/*.c)
 add_executable(nearpairs_tests ${suite_sources})
-target_link_libraries(nearpairs_tests PRIVATE test_support -l:libOpenCL.so.1)
+target_link_libraries(nearpairs_tests PRIVATE test_support "${OPENCL_LOADER}")
 target_compile_definitions(nearpairs_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # The suites spend their time in the library and the oracle, so they are not worth optimising.
 target_compile_options(nearpairs_tests PRIVATE -O0)

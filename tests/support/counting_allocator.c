@@ -2,8 +2,8 @@
 
 #include "configuration.h"
 #include "finder.h"
+#include "memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 allocation_counts allocations;
@@ -14,8 +14,7 @@ static void *allocate(void *user, size_t bytes, size_t alignment)
     allocation_counts *l = user;
     if (++l->calls == l->failing_call) return NULL;
     ck_assert(alignment > 0 && alignment <= 4096 && (alignment & (alignment - 1)) == 0);
-    void *memory = aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
-    ck_assert_ptr_nonnull(memory);
+    void *memory = allocate_aligned(NULL, bytes, alignment);
     l->live_blocks++;
     l->live_bytes += (int64_t)bytes;
     return memset(memory, 0xa5, bytes);
@@ -26,7 +25,7 @@ static void release(void *user, void *memory, size_t bytes)
     allocation_counts *l = user;
     l->live_blocks--;
     l->live_bytes -= (int64_t)bytes;
-    free(memory);
+    release_aligned(NULL, memory, bytes);
 }
 
 npr_context_options counted_options(void)

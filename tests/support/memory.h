@@ -12,4 +12,8 @@ void *copied_array(const void *array, size_t count, size_t item_bytes);
 
 void *resized_array(void *array, size_t count, size_t item_bytes);
 
+/* The two functions of a plain npr_allocator. */
+void *allocate_aligned(void *user, size_t bytes, size_t alignment);
+void release_aligned(void *user, void *memory, size_t bytes);
+
 #endif
