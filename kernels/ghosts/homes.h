@@ -108,8 +108,15 @@ FUNCTION Shapes wrapped(Tables tables, GLOBAL const Cell *cell, Shapes shape, co
             size += tamed(greater(-shape.at[axis], shape.at[MAX_CORNER(axis)]));
     }
     const Real slack = size * WRAP_ROUNDING;
-    return grown(shifted(space, shape, shift),
-                 tables.world.reach_is_max ? shape.at[RADIUS] * 0.03125F + 34 * slack : slack);
+    Real growth = slack;
+    if (tables.world.reach_is_max) {
+        /* The largest radius that does not cover this slack. A nearest image's is under a period.
+         */
+        Real uncovered = 32 * slack;
+        if (!tables.world.all_images) uncovered = lesser(uncovered, 0.5F * cell->span);
+        growth = shape.at[RADIUS] * 0.03125F + uncovered + 2 * slack;
+    }
+    return grown(shifted(space, shape, shift), growth);
 }
 
 FUNCTION bool has_too_many_images(InSpace space, const Shapes *shape)
