@@ -40,9 +40,9 @@ static ImageArguments arguments_of(const Engine *engine, const SearchState *stat
         .candidates = is_listed ? store_at(&ghosts->search, STORE_NEIGHBOURS) : NULL,
         .row_counts = store_at(state, STORE_ROW_COUNTS),
         .bin_edges = store_at(state, STORE_BIN_EDGES),
-        .histogram = store_at(state, STORE_HISTOGRAM),
-        .counters = address_of(state->sink.counters),
-        .cancels = address_of(&engine->cancels_buffer)};
+        .histogram = store_at(state, STORE_HISTOGRAM), .counters = address_of(state->sink.counters),
+        /* A GPU may have to read the host's memory for this, and its pass is short anyway. */
+        .cancels = is_gpu_profile(engine) ? NULL : address_of(&engine->cancels_buffer)};
 }
 
 /* With one worker, each list simply follows the last. More first have to count them. */
