@@ -157,6 +157,9 @@ npr_status npr_prepare_ghosts(npr_search *search, npr_set *set, const npr_reques
     TRY(allocate_once(engine, &memory, sizeof *search->ghosts));
     Ghosts *ghosts = search->ghosts = memory;
     ghosts->tables = owner->tables;
+    const bool reserves =
+        request->output == NPR_OUTPUT_GROW || request->output == NPR_OUTPUT_DEVICE;
+    ghosts->capacity = reserves ? request->capacity : 0;
 
     const bool is_within = !request->against && !request->queries;
     const float margin =

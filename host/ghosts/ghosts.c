@@ -163,6 +163,7 @@ static npr_status list_candidates(const Builder *builder)
         .output = is_on_device(engine) ? NPR_OUTPUT_DEVICE : NPR_OUTPUT_GROW,
         .lists = NPR_LISTS_HALF,
         .sorted = ghosts->job.is_sorted,
+        .capacity = has_margin ? 2 * smaller(ghosts->capacity, MAX_CANDIDATES / 2) : 0,
         .max_pairs = has_margin
                          ? smaller(larger(room / CANDIDATE_BYTES, search->storage.capacity) + 1,
                                    MAX_CANDIDATES / CANDIDATE_SHARE)

@@ -40,6 +40,7 @@ typedef struct Ghosts {
     Buffer buffers[GHOST_BUFFERS];
     npr_set sets[2]; /* The wrapped entities, and the ghosts. */
     SearchState search;
+    uint64_t capacity;   /* The pairs that the request reserves room for. */
     bool has_candidates; /* That search has lists, for this job. */
     bool are_fresh;
     uint32_t searches_until_retry; /* Of a margin that did not fit. */
