@@ -92,3 +92,7 @@ check_variants "${variants[0]}" "${variants[3]}"
 # divides, so only NVIDIA's code can be checked for fused steps.
 program=$root/kernels/programs/gpu_neighbourhoods.cl always_divides=true
 check_variants "${variants[0]}"
+
+# The kernel that decides images also takes roots, which AMD does with fused steps.
+program=$root/kernels/programs/gpu_ghosts.cl has_stacks=false
+check_variants "${variants[0]}"

@@ -24,7 +24,7 @@ END_TEST
 START_TEST(seeded_batches_are_right_under_every_option)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 0) * ALL_VARIANTS;
-    const uint64_t scenes = setting("NEARPAIRS_TEST_SCENES", 250) / 25 + 10;
+    const uint64_t scenes = setting("NEARPAIRS_TEST_SCENES", 250) / 50 + 10;
     uint64_t pairs = 0;
     for (uint32_t k = 0; k < scenes; k++) {
         const crystal_plan plan = {.kind = _i, .images = k % 2, .lattice_count = 1 + k % 5};

@@ -96,6 +96,24 @@ START_TEST(a_history_candidates_and_other_queries_are_refused)
 }
 END_TEST
 
+START_TEST(a_query_that_is_invalid_or_reaches_too_far_is_named)
+{
+    scene s = scene_copper(SPHERES_3D, 1, 5);
+    finder f = finder_open_on(shared_context(), (npr_set_options){.skip_invalid = true});
+    const float limits[] = {NAN, -1, 1000, INFINITY};
+    for (size_t k = 0; k < LENGTH(limits); k++) {
+        const npr_queries queries = {.size = sizeof queries,
+                                     .kind = NPR_QUERY_SPHERE,
+                                     .count = 2,
+                                     .points = {{.data = (float[6]){0}}},
+                                     .limits = {.data = (float[]){1, limits[k]}}};
+        expect_refusal(&f, &s, (npr_request){.queries = &queries}, "query 1 ");
+    }
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
 START_TEST(edits_single_queries_and_the_order_are_refused)
 {
     scene s = scene_copper(SPHERES_3D, 1, 5);
@@ -185,6 +203,7 @@ Suite *image_arguments_suite(void)
     tcase_add_test(group, a_history_candidates_and_other_queries_are_refused);
     tcase_add_loop_test(group, graphs_are_of_spheres_with_all_images_in_one_piece, 0, 2);
     tcase_add_test(group, two_sets_must_share_their_images_cells_and_cutoffs);
+    tcase_add_test(group, a_query_that_is_invalid_or_reaches_too_far_is_named);
     tcase_add_test(group, an_unknown_choice_of_images_is_refused);
     return suite;
 }

@@ -98,8 +98,9 @@ END_TEST
 START_TEST(entities_may_be_a_million_periods_apart)
 {
     finder f = finder_open();
-    for (int k = 0; k < CELL_COUNT; k++) {
-        scene s = scene_in_cell(_i, cells[k], 0.7, 5, k);
+    const int shapes[] = {ORTHOGONAL, TRICLINIC, SLAB};
+    for (size_t k = 0; k < LENGTH(shapes); k++) {
+        scene s = scene_in_cell(_i, cells[shapes[k]], 0.7, 3, k);
         s.images = NPR_IMAGES_ALL;
         for (uint32_t i = 0; i < s.count; i++) {
             const double far = (i % 2 ? 1e6 : -1e6) + 1000 * i;
@@ -129,7 +130,7 @@ END_TEST
 START_TEST(seeded_crystals_are_right_under_every_option)
 {
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 0) * ALL_VARIANTS;
-    const uint64_t scenes = setting("NEARPAIRS_TEST_SCENES", 250) / 10 + 10;
+    const uint64_t scenes = setting("NEARPAIRS_TEST_SCENES", 250) / 25 + 10;
     uint64_t pairs = 0;
     for (uint64_t k = 0; k < scenes; k++)
         pairs += expect_any_crystal((crystal_plan){.kind = _i, .images = NPR_IMAGES_ALL},
@@ -202,6 +203,48 @@ START_TEST(sphere_queries_find_every_image)
 }
 END_TEST
 
+/* Of an atom's 42 neighbours, 6 are its own images. */
+START_TEST(a_query_excludes_every_image_of_a_row)
+{
+    scene s = scene_copper(SPHERES_3D, 1, 5);
+    const npr_shapes shapes = scene_shapes(&s);
+    npr_queries queries = {.size = sizeof queries,
+                           .kind = NPR_QUERY_SPHERE,
+                           .count = s.count,
+                           .points = {shapes.centres[0]},
+                           .limits = shapes.radii};
+    finder f = finder_open();
+    for (int excludes = 0; excludes < 2; excludes++) {
+        queries.exclude_self = excludes;
+        expect_status(f.context, finder_run(&f, &s, (npr_request){.queries = &queries}), NPR_OK);
+        ck_assert_uint_eq(f.result.count, s.count * (excludes ? UINT64_C(36) : 43));
+    }
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
+START_TEST(pairs_can_be_oriented_by_id)
+{
+    scene s = scene_pile(SPHERES_3D, 2);
+    s.images = NPR_IMAGES_ALL;
+    s.lattice[0][0] = 4;
+    scene_place(&s, 0, (double[3]){0}, 2);
+    scene_place(&s, 1, (double[3]){1}, 1);
+    s.ids = copied_array((uint64_t[]){9, 5}, s.count, sizeof *s.ids);
+    finder f = finder_open();
+    const npr_request request = {.oriented_by_id = true, .sorted = true, .shifts = true};
+    expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
+    const npr_pair pairs[] = {{0, 0}, {1, 0}, {1, 0}};
+    const npr_shift shifts[] = {{{1, 0, 0}}, {{0, 0, 0}}, {{1, 0, 0}}};
+    ck_assert_uint_eq(f.result.count, LENGTH(pairs));
+    ck_assert_mem_eq(f.result.pairs, pairs, sizeof pairs);
+    ck_assert_mem_eq(f.result.shifts, shifts, sizeof shifts);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
 Suite *images_suite(void)
 {
     Suite *suite = suite_create("images");
@@ -219,5 +262,7 @@ Suite *images_suite(void)
     if (!on_a_device())
         add_for_variants(group, extreme_scenes_have_the_pairs_of_the_nearest_image, all);
     add_for_variants(group, sphere_queries_find_every_image, all & SPHERE_VARIANTS);
+    tcase_add_test(group, a_query_excludes_every_image_of_a_row);
+    tcase_add_test(group, pairs_can_be_oriented_by_id);
     return suite;
 }

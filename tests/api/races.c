@@ -158,7 +158,7 @@ START_TEST(a_batch_of_mixtures_has_a_graph_of_all_images)
     finder f = finder_open_on(open_context(context_options()), options);
     scene s = scene_batch(SPHERES_3D, 22, 3);
     s.images = NPR_IMAGES_ALL;
-    scene_give_types(&s, 2, (double[]){2, 2.5, 2.5, 0});
+    scene_give_types(&s, 2, (double[]){2.5, 3, 3, 0});
     npr_request request = graph_of(&s);
     request.capacity = 400;
     for (int frame = 0; frame < 2; frame++) {
