@@ -18,8 +18,8 @@
 static inline npr_status refuse_left_out(Engine *engine, const char *what, const char *option)
 {
     return FAIL(engine, NPR_ERROR_UNAVAILABLE,
-                "this build of the library has no %s: build it with the CMake option %s=ON", what,
-                option);
+                "this build of the library leaves out %s: build it with the CMake option %s=ON",
+                what, option);
 }
 
 static inline npr_status check_variant_is_built(Engine *engine, KernelVariant variant)
@@ -37,7 +37,7 @@ static inline npr_status check_queries_are_built(Engine *engine)
 
 /* A program that an option leaves out. Both members are NULL if it is built. */
 typedef struct {
-    const char *name, *option;
+    const char *what, *option;
 } LeftOutProgram;
 
 /* CMake writes this from host/programs.cmake. */
@@ -46,7 +46,7 @@ extern const LeftOutProgram npr_left_out_programs[PROGRAM_KINDS];
 static inline npr_status check_program_is_built(Engine *engine, ProgramKind kind)
 {
     const LeftOutProgram *program = &npr_left_out_programs[kind];
-    return program->option ? refuse_left_out(engine, program->name, program->option) : NPR_OK;
+    return program->option ? refuse_left_out(engine, program->what, program->option) : NPR_OK;
 }
 
 #endif

@@ -74,6 +74,22 @@ static Outcome pairs_after_an_edit(npr_method method)
     return outcome;
 }
 
+/* Each pair has one sphere that is awake. */
+static Outcome pairs_while_asleep(void)
+{
+    npr_set *set = NULL;
+    npr_search *pairs = NULL;
+    npr_result result = {.size = sizeof result};
+    Outcome outcome = open_set(NPR_METHOD_AUTO, &set);
+    for (uint32_t row = 0; row < COUNT && !outcome.status; row += 2)
+        outcome.status = npr_set_sleep(set, row, true);
+    if (!outcome.status) outcome.status = npr_search_create(outcome.context, &pairs);
+    if (!outcome.status) outcome.status = npr_search_run(pairs, set, NULL, &result);
+    outcome.count = result.count;
+    outcome.expected = COUNT - 1;
+    return outcome;
+}
+
 static Outcome single_query(void)
 {
     const npr_query query = {.size = sizeof query, .kind = NPR_QUERY_NEAREST, .k = 2};
@@ -126,9 +142,16 @@ int main(int argc, char **argv)
                                  .points = {plain.centres[0]},
                                  .k = 2};
     const npr_request capped = {.lists = NPR_LISTS_FULL, .max_neighbours = 1};
+    npr_shapes ring = plain, moving = plain;
+    ring.periods[0] = COUNT;
+    ring.periods[1] = 0.75; /* Each also meets its own image. */
+    ring.images = NPR_IMAGES_ALL;
+    static const float steps[COUNT][3] = {{1}}; /* The first comes to touch the third. */
+    moving.displacements[0].data = steps;
 
     for (npr_method method = NPR_METHOD_AUTO; method <= NPR_METHOD_SWEEP; method++)
         expect("pairs", pairs_after_an_edit(method));
+    expect("sleep", pairs_while_asleep());
     expect("no shapes", search(0, (npr_shapes){.size = sizeof(npr_shapes)}, pairs, 0));
     expect("NPR_WITH_FLOAT64", search(0, spheres(NPR_FLOAT64, 3), pairs, COUNT - 1));
     expect("NPR_WITH_2D", search(0, spheres(NPR_FLOAT32, 2), pairs, COUNT - 1));
@@ -138,6 +161,8 @@ int main(int argc, char **argv)
     expect("NPR_WITH_QUERIES",
            search(0, plain, (npr_request){.queries = &nearest}, 2 * (uint64_t)COUNT));
     expect("NPR_WITH_NEIGHBOURHOODS", search(0, plain, capped, COUNT));
+    expect("NPR_WITH_GHOSTS", search(0, ring, pairs, 2 * (uint64_t)COUNT));
+    expect("NPR_WITH_SWEPT", search(0, moving, pairs, COUNT));
     expect("NPR_WITH_PORTABLE", search(NPR_SIMD_PORTABLE, plain, pairs, COUNT - 1));
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

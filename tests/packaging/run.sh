@@ -111,7 +111,8 @@ check_examples() {
     "$CMAKE" -S "$work/examples" -B "$work/built" -DCMAKE_PREFIX_PATH="$prefix" \
         -DCMAKE_BUILD_TYPE=None -DNPR_NVCC=OFF
     "$CMAKE" --build "$work/built"
-    diff <(programs_in "$build/examples" | grep -vx on_cuda_stream) <(programs_in "$work/built") ||
+    # The two that are slow to compile are left out.
+    diff <(programs_in "$build/examples" | grep -vE 'on_cuda_stream|bullet') <(programs_in "$work/built") ||
         fail "on their own, the examples are not those of the project's build"
     expect_output_from "$work/built/bouncing"
     expect_output_from "$work/built/turret"
@@ -130,7 +131,7 @@ check_features() {
 }
 
 check_minimal() {
-    local parts=(FLOAT64 2D OPENCL CUDA QUERIES NEIGHBOURHOODS) bytes
+    local parts=(FLOAT64 2D OPENCL CUDA QUERIES NEIGHBOURHOODS GHOSTS SWEPT) bytes
     [ "$(uname -m)" != x86_64 ] || parts+=(PORTABLE)
     "$CMAKE" -S "$source" -B "$work/minimal" -DNPR_MINIMAL=ON -DNPR_WERROR=ON
     "$CMAKE" --build "$work/minimal"
@@ -146,7 +147,7 @@ check_minimal() {
 # The parent also picks some parts of the library. The flags are the same for every part.
 check_fast_math_parent() {
     check_cmake_consumer add_subdirectory CXX "$consumer/main.cpp" -DWITH_FAST_MATH=ON \
-        -DNPR_MINIMAL=ON -DNPR_WITH_{CUDA,QUERIES,NEIGHBOURHOODS}=ON
+        -DNPR_MINIMAL=ON -DNPR_WITH_{CUDA,QUERIES,NEIGHBOURHOODS,GHOSTS,SWEPT}=ON
     check_features "$work/add_subdirectory-CXX/nearpairs/libnearpairs.a" FLOAT64 2D OPENCL
     nm "$work"/add_subdirectory-CXX/nearpairs/libnearpairs.so >"$work/symbols"
     ! grep set_fast_math "$work/symbols" || fail "loading the library would flush subnormals"

@@ -33,7 +33,7 @@ npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
     npr_simd simd = asked ? asked : npr_widest_simd();
     while (!asked && simd > NPR_SIMD_PORTABLE && !is_built(simd)) simd--;
     if (simd == NPR_SIMD_PORTABLE && !is_built(simd))
-        return refuse_left_out(engine, "portable variant", "NPR_WITH_PORTABLE");
+        return refuse_left_out(engine, "the portable variant", "NPR_WITH_PORTABLE");
     if (!is_built(simd)) {
         return FAIL(engine, NPR_ERROR_UNAVAILABLE,
                     "this build of the library has no %s, which needs x86-64 and a place in the "
