@@ -37,7 +37,8 @@ def _copied(result: Result, request: Request, layout: Layout) -> Candidates:
         shape = (layout.counts[0], layout.counts[-1])
         lists = _results.neighbours_in(result, shape, layout, distances=False, shifts=False)
     if request.history:
-        found = Candidates(True, lists=lists, **vars(_results.contacts_in(result, layout)))
+        events = _results.contacts_in(result, layout)
+        found = Candidates(True, events.pairs, lists, events.began, events.ended, events.previous)
     else:
         found = Candidates(
             True, None if request.lists else _results.pairs_in(result, layout), lists
