@@ -38,16 +38,12 @@ END_TEST
 START_TEST(many_groups_are_not_tested_against_each_other)
 {
     finder f = finder_open();
-    uint64_t tests[2];
-    for (int k = 0; k < 2; k++) {
-        scene s = scene_batch(SPHERES_3D, k ? 400 : 50, 4);
-        s.images = _i;
-        for (uint32_t i = 0; i < s.count; i++) scene_resize(&s, i, _i ? 2.5 : 0.75);
-        expect_images(&f, &s, graph_of(&s));
-        tests[k] = f.result.tests;
-        scene_free(&s);
-    }
-    ck_assert_uint_le(tests[1], 16 * tests[0]);
+    scene s = scene_batch(SPHERES_3D, 400, 4);
+    s.images = _i;
+    for (uint32_t i = 0; i < s.count; i++) scene_resize(&s, i, _i ? 2.5 : 0.75);
+    expect_images(&f, &s, graph_of(&s));
+    ck_assert_uint_le(f.result.tests, s.count * (_i ? UINT64_C(500) : 150));
+    scene_free(&s);
     finder_close(&f);
 }
 END_TEST
