@@ -1,6 +1,9 @@
 /* The memory and the cores that this process may use. */
-#define _GNU_SOURCE
+/* Not _GNU_SOURCE, with which a recent glibc gives strtoull a name that the wheel's old one lacks.
+ */
+#define _DEFAULT_SOURCE
 
+#include "affinity.h"
 #include "nearpairs.h"
 #include "numbers.h"
 
@@ -17,17 +20,12 @@ uint64_t npr_host_memory_left(void)
 
 uint32_t npr_host_cores(void)
 {
-    DWORD_PTR allowed = 0, all = 0;
-    GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);
-    uint32_t cores = 0;
-    for (; allowed; allowed &= allowed - 1) cores++;
-    return cores ? cores : 1;
+    return (uint32_t)larger(npr_allowed_cores(), 1);
 }
 
 #else
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,11 +77,7 @@ static uint64_t cores_by_quota(void)
 
 uint32_t npr_host_cores(void)
 {
-    uint64_t cores = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = (uint64_t)CPU_COUNT(&allowed);
-#endif
+    const uint64_t cores = npr_allowed_cores();
     return (uint32_t)larger(smaller(smaller(cores, cores_by_quota()), NPR_MAX_THREADS), 1);
 }
 
