@@ -33,7 +33,7 @@ def test_the_manual():
     check("\n".join(EXAMPLES))
 
 
-@pytest.mark.parametrize("page", ["README.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/atomistic.md"])
 def test_another_page(page):
     check("\n".join(examples_in(page)))
 

@@ -1,37 +1,54 @@
 """The README's ratios, which are worked out from the manual's tables of times."""
 
+import re
+from typing import NamedTuple
+
 from pages import Pages
 from tables import rounded, tables_in
 
-# The job and the peer, and then the block, our row, and what the names of the peer's rows hold.
+
+class Headline(NamedTuple):
+    job: str
+    peer: str
+    block: str
+    ours: str  # Our row.
+    theirs: str  # A part of the labels of the peer's rows.
+    where: str = ""  # A pattern that picks columns, by "table's title: column".
+
+
+BULLET = "Bullet's `btDbvtBroadphase`"
 HEADLINES = [
-    ("Pairs of spheres", "A textbook grid", "spheres", "nearpairs, C path", "Textbook"),
-    ("Pairs of boxes", "CGAL", "boxes", "nearpairs, C path", "CGAL"),
-    (
+    Headline("Pairs of spheres", "A textbook grid", "spheres", "nearpairs, C path", "Textbook"),
+    Headline("Pairs from Python", "SciPy's `cKDTree`", "python", "`nearpairs.pairs`", "SciPy"),
+    Headline(
         "Batches of queries",
         "nanoflann, in spatial order",
         "queries",
         "nearpairs, batch",
         "nanoflann",
     ),
-    ("Pairs from Python", "SciPy's `cKDTree`", "python", "`nearpairs.pairs`", "SciPy"),
+    Headline("A step of falling bodies", BULLET, "bullet", "nearpairs", "Dbvt", "falling.*Step"),
+    Headline(
+        "A step of sleepers, or one cast", BULLET, "bullet", "nearpairs", "Dbvt", "awake|Ray|cast"
+    ),
+    Headline("Atomistic graphs", "vesin", "graphs", "`nearpairs.graph`", "vesin"),
 ]
 
 
-def span_of_ratios(text: str, ours: str, peer: str) -> str:
-    """Over every column that the peer ran, in each against its fastest row."""
-    table = tables_in(text)[0]
+def span_of_ratios(text: str, headline: Headline) -> str:
+    """Over the columns that the peer ran, in each against its fastest row."""
     ratios = []
-    for column in table.columns:
-        rows = [label for label, row in table.rows.items() if peer in label and column in row]
-        if rows:
-            theirs = min(table.number(label, column) for label in rows)
-            ratios.append(theirs / table.number(ours, column))
+    for table in tables_in(text):
+        theirs = [label for label in table.rows if headline.theirs in label]
+        for column in table.columns:
+            times = [table.number(label, column) for label in theirs if column in table.rows[label]]
+            if times and re.search(headline.where, f"{table.title}: {column}"):
+                ratios.append(min(times) / table.number(headline.ours, column))
     return " to ".join(dict.fromkeys([rounded(min(ratios)), rounded(max(ratios))]))
 
 
 def headlines(pages: Pages) -> str:
     lines = ["| On one thread | Beside | Times as fast |", "|---|---|---:|"]
-    for job, name, block, ours, peer in HEADLINES:
-        lines.append(f"| {job} | {name} | {span_of_ratios(pages.read(block), ours, peer)} |")
+    for one in HEADLINES:
+        lines.append(f"| {one.job} | {one.peer} | {span_of_ratios(pages.read(one.block), one)} |")
     return "\n".join(lines)

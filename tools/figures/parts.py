@@ -11,7 +11,7 @@ from pathlib import Path
 
 import chart
 from programs import Programs, output_of
-from tables import Table, rounded
+from tables import Table, cells_in, rounded, tables_in, without_ratio
 
 MILLION = 1_000_000
 EVEN_SCENES = "gas3d,fluid3d,crowd2d"
@@ -103,6 +103,37 @@ def python(run: Programs) -> str:
     return str(table)
 
 
+def graphs(run: Programs) -> str:
+    tiny = ["--crystals", 3, "--repeats", 1, "--seconds", 0] if run.is_rehearsal else []
+    table = Table("Graphs")
+    for work, row in run.script("tests/peers/graphs.py", *tiny)[0].rows.items():
+        del row["Edges"]
+        for system, cell in row.items():
+            table.put(system, work.removesuffix(" of silicon"), without_ratio(cell))
+    return str(table)
+
+
+def bullet(run: Programs) -> str:
+    """A table for each scene. The program has one size, so a rehearsal runs it in full."""
+    heading, *rows = cells_in(output_of(run.build / "tests/peers/bullet_broadphases"))
+    tables: list[Table] = []
+    for scene, call, *times, _ in rows:
+        if scene:
+            tables.append(Table(f"µs, {scene}"))
+        for system, time in zip(heading[2:-1], times, strict=True):
+            tables[-1].put(system, call.removesuffix(" long").capitalize(), time)
+    return "\n\n".join(map(str, tables))
+
+
+def sweeps(run: Programs) -> str:
+    program = run.build / "tests/peers/nearpairs_sweeps"
+    tables = tables_in(output_of(program, "--boxes", run.scaled(100_000)))
+    for table in tables:
+        for row in table.rows.values():
+            del row["Over the first"]
+    return "\n\n".join(map(str, tables))
+
+
 def lammps(run: Programs) -> str:
     cells = 4 if run.is_rehearsal else 40
     found = run.script("tests/peers/lammps_melt.py", run.command, "--cells", cells)[0]
@@ -165,7 +196,6 @@ def mpi(run: Programs) -> str:
     return f"On {count:,} spheres, two ranks are {rounded(two['speedup'])} times as fast as one."
 
 
-PARTS: dict[str, Callable[[Programs], str]] = {
-    part.__name__: part
-    for part in (versions, spheres, boxes, queries, python, lammps, costs, uneven, mpi)
-}
+BESIDE_PEERS = [versions, spheres, boxes, queries, bullet, python, graphs, lammps]
+ALONE = [costs, uneven, sweeps, mpi]
+PARTS: dict[str, Callable[[Programs], str]] = {part.__name__: part for part in BESIDE_PEERS + ALONE}

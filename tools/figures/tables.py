@@ -21,7 +21,7 @@ class Table:
         for label, row in other.rows.items():
             for name, cell in row.items():
                 if label != "Pairs":
-                    self.put(label, column or name, re.sub(r" \([\d.,]+x\)", "", cell))
+                    self.put(label, column or name, without_ratio(cell))
 
     def number(self, label: str, column: str) -> float:
         """Raises ValueError for a cell that tells of wrong pairs or a failure."""
@@ -36,19 +36,27 @@ class Table:
         return "\n".join([heading, "|---|" + "---:|" * len(columns), *body])
 
 
+def cells_in(lines: str) -> list[list[str]]:
+    """Of one table: its heading, and then its rows."""
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines.splitlines()]
+    return [rows[0], *rows[2:]]
+
+
 def tables_in(text: str) -> list[Table]:
     tables = []
     for lines in re.findall(r"(?:^\|.*\n?)+", text, re.MULTILINE):
-        heading, _, *body = (
-            [cell.strip() for cell in line.split("|")[1:-1]] for line in lines.splitlines()
-        )
-        table = Table(heading[0])
+        (title, *columns), *body = cells_in(lines)
+        table = Table(title)
         for label, *cells in body:
-            for column, cell in zip(heading[1:], cells, strict=True):
+            for column, cell in zip(columns, cells, strict=True):
                 if cell:
                     table.put(label, column, cell)
         tables.append(table)
     return tables
+
+
+def without_ratio(cell: str) -> str:
+    return re.sub(r" \([\d.,]+x\)", "", cell)
 
 
 def rounded(value: float) -> str:
