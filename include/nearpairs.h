@@ -821,6 +821,8 @@ typedef struct npr_hit {
  * one that has been edited. In any other, the first query after an update builds a tree, and
  * allocates until warm.
  *
+ * In an optimised build it uses under 16 KB of stack, besides what a narrow phase uses.
+ *
  * Many threads may call it at once, while no other call uses the context. After a failure, read
  * npr_message only once they have all returned. */
 NPR_API npr_status npr_set_query(npr_set *set, const npr_query *query, npr_hit *hits,

@@ -25,7 +25,9 @@ foreach(variant IN ITEMS avx2 avx512)
         target_compile_definitions(test_support PRIVATE ${definition})
     endif()
 endforeach()
-if(NPR_SANITIZE) # Most of a test's time would go on the oracle.
+if(NPR_SANITIZE)
+    target_compile_definitions(test_support PUBLIC SANITIZED)
+    # Most of a test's time would go on the oracle.
     set_source_files_properties(support/oracle.c support/pair_list.c support/rule.c
         support/image_oracle.c
         support/neighbour_oracle.c support/query_oracle.c support/query_rule.c

@@ -9,6 +9,7 @@
 
 #define LEAST_ORDERED 4096 /* Fewer queries share too little to repay putting them in order. */
 #define LEAST_SLICE 256    /* Entities. */
+#define ENTITIES_PER_QUERY 4
 #define GPU_JOBS (1U << 17)
 #define JOBS_PER_CHUNK 1024
 
@@ -75,6 +76,25 @@ static npr_status check_request(Engine *engine, const npr_request *request, uint
     return FAIL(engine, NPR_ERROR_ARGUMENT, "box and frustum queries have no distances");
 }
 
+/* The forest makes each query a little slower, so a large batch is worth a new base. */
+static bool forest_suits_batch(const npr_set *set, uint32_t queries)
+{
+    const Edits *edits = &set->edits;
+    return edits->is_open && edits->forest.edited_count && set->base &&
+           npr_same_space(&edits->space, &set->query_space) &&
+           count_of(set->base) / ENTITIES_PER_QUERY > queries &&
+           !has_invalid_entity(set->base->arrays[ARRAY_PLAN].host);
+}
+
+static void aim_at_forest(npr_set *set, Task *task)
+{
+    const Plan *base = set->base->arrays[ARRAY_PLAN].host;
+    npr_fold_edits(set->engine, &set->edits, &set->query_space);
+    task->edited = set;
+    task->sets[1] = npr_table_as_index(&set->edits);
+    task->holes = base->count - base->valid_count;
+}
+
 npr_status npr_prepare_batch(npr_search *search, npr_set *set, const npr_request *request,
                              Task *task)
 {
@@ -95,12 +115,14 @@ npr_status npr_prepare_batch(npr_search *search, npr_set *set, const npr_request
     if (!layout.count && (batch.variant | unsaid) == engine->variant_if_empty)
         batch.variant = engine->variant_if_empty;
     TRY(load_batch(engine, &search->queries, &batch, &layout));
-    TRY(npr_ready_base(set, true));
+    const bool uses_forest = forest_suits_batch(set, batch.spec.count);
+    TRY(npr_ready_base(set, !uses_forest));
     *task = (Task){.sets = {&search->queries, set->base},
                    .pass = {.side = SIDE_FIRST, .skip_invalid = {set->options.skip_invalid}},
                    .traversal = TRAVERSE_BVH,
                    .spec = batch.spec,
                    .holes = npr_holes_in(&set->edits)};
+    if (uses_forest) aim_at_forest(set, task);
     task->spec.slices = slices_for(batch.spec, count_of(set->base), &engine->tuning);
     return NPR_OK;
 }

@@ -1,6 +1,7 @@
 #include "edited_search.h"
 
 #include "base/system.h"
+#include "changed_rows.h"
 #include "pipeline/neighbourhoods.h"
 #include "unindexed_rows.h"
 
@@ -14,11 +15,15 @@ static bool is_next_frame(const npr_request *request, const KeptPairs *kept)
             history->kept_generation == kept->previous);
 }
 
-static bool know_pairs_within(npr_set *set, const npr_request *request, uint32_t cancels,
-                              KnownPairs *known)
+static bool know_pairs_within(npr_search *search, npr_set *set, const npr_request *request,
+                              uint32_t cancels, KnownPairs *known)
 {
     KeptPairs *kept = &set->kept;
-    if (!set->edits.is_open || !npr_renew_kept_pairs(set, cancels, &known->tests)) return false;
+    const bool forest_serves =
+        !set->edits.has_displacements && npr_same_space(&set->edits.space, &set->query_space);
+    if (!npr_renew_kept_pairs(&(Renewal){set, search, cancels, &known->tests},
+                              forest_serves ? npr_find_in_forest : npr_search_changed_rows))
+        return false;
     known->count = kept->graph.pair_count;
     known->method = NPR_METHOD_TREE;
     known->generation = kept->generation;
@@ -48,7 +53,7 @@ bool npr_prepare_edited_search(npr_search *search, npr_set *set, const npr_reque
     const double start = npr_now_ms();
     KnownPairs known = {.are_known = true};
     if (request->against ? !npr_know_pairs_between(search, sets, &known)
-                         : !know_pairs_within(set, request, cancels, &known))
+                         : !know_pairs_within(search, set, request, cancels, &known))
         return false;
     known.ms = npr_now_ms() - start;
     Task *task = &search->state.task;

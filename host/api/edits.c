@@ -170,7 +170,7 @@ static void admit_shape(npr_set *set, const void *shape, uint32_t row, Plan *pla
     plan->space = set->edits.space;
     plan->overreach = (Overreach)NO_OVERREACH;
     plan->first_fault = NO_FAULT;
-    npr_single_calls(engine, set->edits.variant)->validate(plan, shape, row);
+    npr_single_calls(engine, set->edits.variant, false)->validate(plan, shape, row);
 }
 
 typedef struct {

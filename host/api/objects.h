@@ -24,8 +24,8 @@ struct npr_search {
     struct Ghosts *ghosts;                         /* NULL unless it has ever needed them. */
     Index queries;                                 /* The queries of a batch. */
     uint64_t other_set_bytes, other_staging_bytes; /* What its sets hold that it does not use. */
-    npr_search *helpers[2]; /* See unindexed_rows.h. They are not in the context's list. */
-    bool is_uncollected;    /* The caller has yet to take its result, which may be ready. */
+    npr_search *helpers[2];                        /* See row_copies.h. */
+    bool is_uncollected; /* The caller has yet to take its result, which may be ready. */
 };
 
 typedef struct {

@@ -54,7 +54,8 @@ static void release_set(npr_set *set)
     npr_release_world(engine, set->tables);
     npr_release_edits(engine, &set->edits);
     npr_release_kept_pairs(engine, &set->kept);
-    npr_buffer_release(engine, &set->unindexed.copies);
+    npr_buffer_release(engine, &set->unindexed.copy.numbers);
+    npr_buffer_release(engine, &set->changed_copy.numbers);
     npr_release(engine, set, sizeof *set);
 }
 
@@ -70,7 +71,8 @@ void npr_set_destroy(npr_set *set)
     npr_set **link = &set->context->sets;
     while (*link != set) link = &(*link)->next;
     *link = set->next;
-    if (set->unindexed.set) release_set(set->unindexed.set);
+    if (set->unindexed.copy.set) release_set(set->unindexed.copy.set);
+    if (set->changed_copy.set) release_set(set->changed_copy.set);
     release_set(set);
 }
 

@@ -8,29 +8,7 @@
 
 #include <inttypes.h>
 
-_Static_assert(MAX_HOST_BVHS == 1 + MAX_FOREST_LEVELS, "a query sees the base and every level");
-
-/* Lists the set's BVHs that have entities, and returns how many they are. */
-static uint32_t list_bvhs(const npr_set *set, HostBvh *bvhs)
-{
-    const Forest *forest = &set->edits.forest;
-    const bool is_edited = set->edits.is_open && forest->edited_count;
-    uint32_t count = 0;
-    for (uint32_t location = 0; location <= (is_edited ? forest->count : 0); location++) {
-        const Index *index = location == IN_BASE ? set->base : &forest->bvhs[location - 1];
-        if (!count_of(index)) continue;
-        bvhs[count++] =
-            (HostBvh){.plan = index->arrays[ARRAY_PLAN].host,
-                      .shapes = index->arrays[ARRAY_SHAPES].host,
-                      .rows = index->arrays[ARRAY_ITEMS].host,
-                      .nodes = index->arrays[ARRAY_NODES].host,
-                      .tags = array_in_use(index, ARRAY_TAGS)->host,
-                      .locations = is_edited ? set->edits.table[TABLE_LOCATIONS].host : NULL,
-                      .column = index->layout.column,
-                      .location = location};
-    }
-    return count;
-}
+#define SHORT_RECORD_BYTES 256
 
 static npr_status build_bvhs(npr_set *set)
 {
@@ -59,6 +37,45 @@ npr_status npr_check_c_path(npr_set *set, const char *what)
                 "%s needs the C path: create the context with NPR_BACKEND_CPU", what);
 }
 
+/* A query, and the room for its answer. */
+typedef struct {
+    npr_query query;
+    Batch batch;
+    npr_hit *hits;
+    uint64_t capacity, *count;
+} Question;
+
+/* The next three are outlined to spare the stack: none is there while BVHs are built, and only a
+ * long record, such as a frustum's, has room for the longest. */
+
+OUTLINED npr_status answer(npr_set *set, const Question *asked, double *record)
+{
+    Engine *engine = set->engine;
+    const Layout *base = &set->base->layout;
+    TRY(npr_pack_queries(engine, &asked->batch, record));
+    TRY(npr_check_plan(engine, base, set->base->arrays[ARRAY_PLAN].host,
+                       set->options.skip_invalid));
+    HostForest forest;
+    npr_list_bvhs(set, &forest);
+    if (!forest.count) return NPR_OK;
+    *asked->count = npr_single_calls(engine, base->variant, npr_is_skewed(&base->space))
+                        ->query(&forest, asked->batch.spec, record, &asked->query, asked->hits,
+                                asked->capacity);
+    return NPR_OK;
+}
+
+OUTLINED npr_status answer_short_record(npr_set *set, const Question *asked)
+{
+    double record[SHORT_RECORD_BYTES / sizeof(double)];
+    return answer(set, asked, record);
+}
+
+OUTLINED npr_status answer_long_record(npr_set *set, const Question *asked)
+{
+    double record[sizeof(QueryHead) / sizeof(double) + MAX_QUERY_NUMBERS];
+    return answer(set, asked, record);
+}
+
 npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, uint64_t capacity,
                          uint64_t *count)
 {
@@ -67,28 +84,22 @@ npr_status npr_set_query(npr_set *set, const npr_query *given, npr_hit *hits, ui
     Engine *engine = set->engine;
     if (!count || (capacity && !hits))
         return FAIL(engine, NPR_ERROR_ARGUMENT, "there is no place for the hits or their count");
-    npr_query query;
-    Batch batch;
-    double record[sizeof(QueryHead) / sizeof(double) + MAX_QUERY_NUMBERS];
+    Question asked;
+    asked.hits = hits;
+    asked.capacity = capacity;
+    asked.count = count;
     TRY(check_queries_are_built(engine));
     TRY(npr_check_c_path(set, "a single query"));
     TRY(npr_check_struct(message_of(engine), QUERY, given));
-    TRY(npr_read_struct(message_of(engine), QUERY, given, &query));
+    TRY(npr_read_struct(message_of(engine), QUERY, given, &asked.query));
     TRY(ready_for_queries(set));
-    TRY(npr_resolve_query(engine, &query, &set->index.layout, &set->query_space, &batch));
-    if (query.narrow_phase && query.kind != NPR_QUERY_FIRST_HIT)
+    TRY(npr_resolve_query(engine, &asked.query, &set->index.layout, &set->query_space,
+                          &asked.batch));
+    if (asked.query.narrow_phase && asked.query.kind != NPR_QUERY_FIRST_HIT)
         return FAIL(engine, NPR_ERROR_ARGUMENT,
                     "query.narrow_phase is only for NPR_QUERY_FIRST_HIT");
-    TRY(npr_pack_queries(engine, &batch, record));
-
-    TRY(npr_check_plan(engine, &set->base->layout, set->base->arrays[ARRAY_PLAN].host,
-                       set->options.skip_invalid));
-
-    HostBvh bvhs[MAX_HOST_BVHS];
-    const uint32_t bvh_count = list_bvhs(set, bvhs);
-    if (bvh_count)
-        *count = npr_single_calls(engine, set->base->layout.variant)
-                     ->query(bvhs, bvh_count, batch.spec, record, &query, hits, capacity);
+    TRY(asked.batch.spec.stride <= SHORT_RECORD_BYTES ? answer_short_record(set, &asked)
+                                                      : answer_long_record(set, &asked));
     if (*count <= capacity) return NPR_OK;
     return FAIL(engine, NPR_ERROR_CAPACITY, "there are %" PRIu64 " hits, and room for %" PRIu64,
                 *count, capacity);

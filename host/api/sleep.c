@@ -48,6 +48,18 @@ static void copy_marks(Edits *edits, const Column *marks)
     edits->sleeper_count = sleepers;
 }
 
+/* A new table has the index's canonical shapes, which need not compare equal to the caller's. */
+static void copy_shapes(Edits *edits, const Source *source)
+{
+    const size_t components = components_of(source->variant);
+    for (size_t row = 0; row < source->count; row++) {
+        for (size_t c = 0; c < components; c++) {
+            put_number(edits->table[TABLE_SHAPES].host, row * components + c,
+                       number_at(&source->columns[c], row, source->variant), source->variant);
+        }
+    }
+}
+
 void npr_take_sleepers(npr_set *set, const Source *source)
 {
     Engine *engine = set->engine;
@@ -58,8 +70,10 @@ void npr_take_sleepers(npr_set *set, const Source *source)
     }
     if (!has_invalid_entity(set->index.arrays[ARRAY_PLAN].host) &&
         npr_memory_left(engine, (Bytes){{0}}, 0) / PLENTY_OF_BYTES > source->count &&
-        npr_begin_edit(set) == NPR_OK)
+        npr_begin_edit(set) == NPR_OK) {
+        copy_shapes(&set->edits, source);
         copy_marks(&set->edits, &source->asleep);
+    }
 }
 
 /* What a column of the table holds if an update leaves it out. NULL for ids, which differ by row.

@@ -1,8 +1,7 @@
 #include "unindexed_rows.h"
 
 #include "base/numbers.h"
-#include "pipeline/launch.h"
-#include "runtime/memory.h"
+#include "row_copies.h"
 
 #define LEAST_ROWS 1024 /* A smaller index is built in less time than a second search takes. */
 #define INDEX_SHARE 8   /* At most one in this many rows may be missing from the index. */
@@ -26,78 +25,15 @@ static bool is_worth_holding(const npr_set *set, const npr_set *other)
            !indexes_an_invalid_entity(set);
 }
 
-/* Copies the listed rows of `table` side by side into `copies`, and points the source at them. */
-static npr_status gather_rows(Engine *engine, Source *source, const uint32_t *rows, Buffer *copies)
-{
-    size_t stride = 0;
-    for (size_t k = 0; k < SOURCE_COLUMNS; k++)
-        stride += source_column(source, k)->first ? source_value_bytes(source, k) : 0;
-    stride = (size_t)round_up(stride, sizeof(double));
-    TRY(npr_buffer_reserve(engine, copies, stride * round_up(source->count, 256), "edited rows"));
-    for (size_t k = 0, offset = 0; k < SOURCE_COLUMNS; k++) {
-        Column *column = source_column(source, k);
-        const size_t bytes = source_value_bytes(source, k);
-        if (!column->first) continue;
-        for (size_t word = 0; word < bytes; word += WORD) {
-            char *to = (char *)copies->host + offset + word;
-            for (size_t row = 0; row < source->count; row++)
-                memcpy(to + row * stride, column->first + rows[row] * column->stride + word, WORD);
-        }
-        *column = column_in(copies, offset, stride);
-        offset += bytes;
-    }
-    return NPR_OK;
-}
-
-/* A removed row is copied as the hole that it is. */
 static npr_status update_copy(npr_set *set)
 {
-    Engine *engine = set->engine;
-    Edits *edits = &set->edits;
+    const Edits *edits = &set->edits;
     UnindexedRows *unindexed = &set->unindexed;
-    if (!unindexed->set) {
-        const npr_set_options options = {.size = sizeof options, .margin = set->options.margin};
-        TRY(npr_set_create(set->context, &options, &unindexed->set));
-        set->context->sets = unindexed->set->next; /* It is this set's to destroy. */
-    }
-    npr_set *copy = unindexed->set;
     const uint64_t fresh = edits->edit_count - unindexed->edit_count;
     unindexed->resting_searches += edits->unindexed_count - smaller(fresh, edits->unindexed_count);
-    if (!fresh) return NPR_OK;
-    Source source = npr_edited_source(edits, true);
-    source.count = edits->unindexed_count;
-    TRY(gather_rows(engine, &source, edits->table[TABLE_UNINDEXED].host, &unindexed->copies));
-    copy->base = NULL;
-    copy->query_space = set->query_space;
-    TRY(npr_index_set(copy, &source, false));
-    copy->state = SET_BUILT;
+    if (fresh) TRY(npr_copy_rows(set, TABLE_UNINDEXED, edits->unindexed_count, &unindexed->copy));
     unindexed->edit_count = edits->edit_count;
     return NPR_OK;
-}
-
-/* Searches the two sets with `replacement` on one side, and gives the pairs in the helper's memory.
- */
-static npr_status run_helper(npr_search *search, int number, npr_set *const *sets, int side,
-                             npr_set *replacement, npr_result *result)
-{
-    Engine *engine = &search->context->engine;
-    npr_search **helper = &search->helpers[number];
-    const bool is_new = !*helper;
-    if (is_new) {
-        TRY(npr_search_create(search->context, helper));
-        search->context->searches = (*helper)->next; /* It is this search's to destroy. */
-    }
-    const uint64_t rows = (uint64_t)npr_set_rows(sets[0]) + npr_set_rows(sets[1]);
-    const uint64_t most = npr_most_known_pairs(engine, rows);
-    /* With room for the last frame's pairs, a new helper need not scan twice. */
-    const uint64_t likely = number == 0 ? search->state.last_count : 0;
-    const npr_request request = {.size = sizeof request,
-                                 .capacity = is_new ? smaller(with_headroom(likely), most) : 0,
-                                 .against = side ? replacement : sets[1],
-                                 .max_pairs = most + 1};
-    *result = (npr_result){.size = sizeof *result};
-    TRY(npr_search_run(*helper, side ? sets[0] : replacement, &request, result));
-    return result->invalid_reason ? NPR_ERROR_ENTITY : NPR_OK;
 }
 
 /* The flags of a large set are out of the cache, so a small table first rules out nearly every row.
@@ -138,14 +74,14 @@ static npr_status search_both_parts(npr_search *search, npr_set *const *sets, in
     npr_result unindexed;
     TRY(update_copy(held));
     held->edits.is_held = true;
-    npr_status status = run_helper(search, 0, sets, side, held, &indexed);
+    npr_status status = npr_run_helper(search, 0, sets[0], sets[1], &indexed);
     held->edits.is_held = false;
     TRY(status);
     /* Where one of two sets needs a motion BVH, the one that seems unchanged gets it. */
-    npr_set *copy = held->unindexed.set;
+    npr_set *copy = held->unindexed.copy.set;
     copy->swept_generation = copy->index.generation;
     sets[1 - side]->swept_generation = 0;
-    status = run_helper(search, 1, sets, side, copy, &unindexed);
+    status = npr_run_helper(search, 1, side ? sets[0] : copy, side ? copy : sets[1], &unindexed);
     sets[1 - side]->swept_generation = 0;
     TRY(status);
     known->parts[0] = without_unindexed_rows(&indexed, &held->edits, side);

@@ -1,6 +1,7 @@
 #include "bvh.h"
 
 #include "base/numbers.h"
+#include "set.h"
 #include "sort.h"
 #include "watchdog.h"
 
@@ -161,7 +162,8 @@ npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffe
     return NPR_OK;
 }
 
-npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink)
+static npr_status traverse(Chain *chain, const Task *task, const HostForest *forest,
+                           const SinkBuffers *sink)
 {
     TRY(npr_open_bvh_counters(chain, task, sink));
     const Index *bvh = task->sets[1 - task->querying];
@@ -169,10 +171,21 @@ npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *s
         search_arguments(chain->engine, task, task->querying, ARRAY_SHAPES, sink);
     search.nodes = array_at(bvh, ARRAY_NODES);
     search.keys = array_at(bvh, ARRAY_KEYS);
+    search.callback = forest;
     search.queries = array_at(task->sets[0], ARRAY_QUERIES);
     const uint32_t groups =
         npr_groups_searching(chain->engine, (uint64_t)task->spec.count * task->spec.slices);
     npr_launch_in_parts(chain, has_queries(task) ? KERNEL_answer_batch : KERNEL_pair_by_bvh, groups,
                         &search);
     return end_chain(chain);
+}
+
+npr_status npr_traverse_bvh(Chain *chain, const Task *task, const SinkBuffers *sink)
+{
+    if (!task->edited) return traverse(chain, task, NULL, sink);
+    HostForest forest;
+    npr_list_bvhs(task->edited, &forest);
+    Task of_base = *task;
+    of_base.sets[1] = task->edited->base;
+    return traverse(chain, &of_base, &forest, sink);
 }

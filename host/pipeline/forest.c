@@ -23,7 +23,8 @@ npr_status npr_reserve_bvh_of_rows(Engine *engine, Index *bvh, KernelVariant var
     return status;
 }
 
-void npr_build_bvh_of_rows(Engine *engine, Index *bvh, uint32_t count, const Source *table)
+/* Outlined, to be off a single query's stack before the build. */
+OUTLINED void lay_out_rows(const Engine *engine, Index *bvh, uint32_t count, const Source *table)
 {
     Source part = *table;
     part.count = count;
@@ -31,6 +32,11 @@ void npr_build_bvh_of_rows(Engine *engine, Index *bvh, uint32_t count, const Sou
     bvh->layout.bvh.has_rows = true;
     bvh->layout.sorts_exclusions = false; /* It borrows them from the table. */
     lend_labels(bvh, table);
+}
+
+void npr_build_bvh_of_rows(Engine *engine, Index *bvh, uint32_t count, const Source *table)
+{
+    lay_out_rows(engine, bvh, count, table);
     const KernelInput shapes = npr_shapes_in_place(table);
     /* Untimed, since a small build takes less time than reading the clock for each step. */
     npr_build_bvh(&(Chain){.engine = engine, .variant = table->variant}, bvh, &shapes);

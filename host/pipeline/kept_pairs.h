@@ -1,9 +1,10 @@
 /* The pairs within a set that has sleeping entities, which last from one search to the next.
  *
- * A search drops the pairs of the rows that were edited since the last, and finds theirs again in
- * the BVHs that single queries use. The difference between the two is the frame's events. So its
- * cost follows the edits, and no pair of two unedited entities is tested. The marks only say when
- * keeping pairs will pay: it is the edits that decide what is tested, so no mark can cost a pair.
+ * A search drops the pairs of the rows that were edited since the last, and finds theirs again,
+ * usually in the BVHs that single queries use. The difference between the two is the frame's
+ * events. So its cost follows the edits, and no pair of two unedited entities is tested. The marks
+ * only say when keeping pairs will pay: it is the edits that decide what is tested, so no mark can
+ * cost a pair.
  */
 #ifndef NPR_KEPT_PAIRS_H
 #define NPR_KEPT_PAIRS_H
@@ -29,9 +30,22 @@ static inline uint32_t most_changes(uint32_t rows)
     return rows / 16 + 16;
 }
 
-/* Brings the pairs up to date with the set's edits, and adds to `tests`. False if it keeps none,
+typedef struct {
+    npr_set *set;
+    npr_search *search; /* For which the pairs are wanted. */
+    uint32_t cancels;
+    uint64_t *tests; /* Those made are added here. */
+} Renewal;
+
+/* Puts in `found`, each with i < j, the pairs of all rows or else of the changed ones. */
+typedef npr_status (*PairFinder)(const Renewal *renewal, bool all_rows);
+
+/* The PairFinder for shapes with no displacements, in a set whose queries use its own space. */
+npr_status npr_find_in_forest(const Renewal *renewal, bool all_rows);
+
+/* Brings the pairs up to date with the set's edits. False if it keeps none,
  * because that would not pay, or because anything went wrong that a whole search should report. */
-bool npr_renew_kept_pairs(npr_set *set, uint32_t cancels, uint64_t *tests);
+bool npr_renew_kept_pairs(const Renewal *renewal, PairFinder find);
 
 /* Gives `sorted` the events that it lacks. */
 npr_status npr_sort_kept_pairs(Engine *engine, KeptPairs *kept);

@@ -138,12 +138,10 @@ static uint32_t tests_by_bvh(const BoxSample *sample, Counts counts, uint32_t di
     return count_pairs(sample, pow(LEAF_CROWD / within_a_size, 1.0 / dims) / 2).overlapping;
 }
 
-Method npr_choose_method(const Source *source, npr_method asked, Profile profile)
+/* Outlined, so that only a set that needs the sample has it on its stack. */
+OUTLINED Method choose_by_sample(const Source *source, bool is_auto, Profile profile)
 {
-    const bool is_auto = asked == NPR_METHOD_AUTO;
-    Method best = {is_auto ? NPR_METHOD_GRID : asked, 0};
-    const bool needs_sample = asked == NPR_METHOD_SWEEP || (is_auto && is_boxes(source->variant));
-    if (!needs_sample || source->on_device || source->count < 2) return best;
+    const Method best = {NPR_METHOD_GRID, 0};
     const uint32_t dims = dims_of(source->variant);
     BoxSample sample;
     draw_sample(source, &sample);
@@ -168,4 +166,13 @@ Method npr_choose_method(const Source *source, npr_method asked, Profile profile
         sample.weight * waste > BEARABLE_TESTS_EACH ||
         cost_of(NPR_METHOD_TREE, &sample, tests_by_bvh(&sample, counts, dims)) < by_grid;
     return bvh_wins ? (Method){NPR_METHOD_TREE, 0} : best;
+}
+
+Method npr_choose_method(const Source *source, npr_method asked, Profile profile)
+{
+    const bool is_auto = asked == NPR_METHOD_AUTO;
+    const Method best = {is_auto ? NPR_METHOD_GRID : asked, 0};
+    const bool needs_sample = asked == NPR_METHOD_SWEEP || (is_auto && is_boxes(source->variant));
+    if (!needs_sample || source->on_device || source->count < 2) return best;
+    return choose_by_sample(source, is_auto, profile);
 }

@@ -60,7 +60,7 @@ void npr_note_new_index(npr_set *set)
 }
 
 /* Without edits or a margin, a set has no shapes by row, so they are copied out first. */
-static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
+OUTLINED npr_status prepare_bvh(npr_set *set, Index *bvh, const PackedSpace *space, Source *shapes)
 {
     Engine *engine = set->engine;
     Index *index = &set->index;
@@ -84,7 +84,16 @@ static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
     } else if (!set->edits.is_open) {
         TRY(npr_restore_rows(engine, NULL, index));
     }
-    return npr_build_index(engine, bvh, &source);
+    *shapes = source;
+    return NPR_OK;
+}
+
+/* A single query may call this, so the preparation is off the stack before the build. */
+static npr_status build_bvh(npr_set *set, Index *bvh, const PackedSpace *space)
+{
+    Source source;
+    TRY(prepare_bvh(set, bvh, space, &source));
+    return npr_build_index(set->engine, bvh, &source);
 }
 
 npr_status npr_ready_base(npr_set *set, bool alone)
@@ -97,6 +106,28 @@ npr_status npr_ready_base(npr_set *set, bool alone)
     TRY(build_bvh(set, &set->bvh, &set->query_space));
     npr_adopt_base(set, &set->bvh);
     return NPR_OK;
+}
+
+_Static_assert(MAX_HOST_BVHS == 1 + MAX_FOREST_LEVELS, "a query sees the base and every level");
+
+void npr_list_bvhs(const npr_set *set, HostForest *list)
+{
+    const Forest *forest = &set->edits.forest;
+    const bool is_edited = set->edits.is_open && forest->edited_count;
+    list->count = 0;
+    for (uint32_t location = 0; location <= (is_edited ? forest->count : 0); location++) {
+        const Index *index = location == IN_BASE ? set->base : &forest->bvhs[location - 1];
+        if (!count_of(index)) continue;
+        list->bvhs[list->count++] =
+            (HostBvh){.plan = index->arrays[ARRAY_PLAN].host,
+                      .shapes = index->arrays[ARRAY_SHAPES].host,
+                      .rows = index->arrays[ARRAY_ITEMS].host,
+                      .nodes = index->arrays[ARRAY_NODES].host,
+                      .tags = array_in_use(index, ARRAY_TAGS)->host,
+                      .locations = is_edited ? set->edits.table[TABLE_LOCATIONS].host : NULL,
+                      .column = index->layout.column,
+                      .location = location};
+    }
 }
 
 npr_status npr_ready_fallback_bvh(npr_set *set)
@@ -134,12 +165,14 @@ static void report_own_rest(const npr_set *set, const Index *searched, npr_resul
     npr_report_index(&set->motion_bvh, result);
     for (int k = 0; k < TABLE_COLUMNS; k++) result->set_bytes += edits->table[k].bytes;
     for (int k = 0; k < MAX_FOREST_LEVELS; k++) npr_report_index(&edits->forest.bvhs[k], result);
-    result->set_bytes += edits->forest.waiting.bytes + set->unindexed.copies.bytes;
+    result->set_bytes += edits->forest.waiting.bytes + set->unindexed.copy.numbers.bytes +
+                         set->changed_copy.numbers.bytes;
     result->set_bytes += npr_bytes_of_kept_pairs(&set->kept);
 }
 
 void npr_report_rest(const npr_set *set, const Index *searched, npr_result *result)
 {
     report_own_rest(set, searched, result);
-    if (set->unindexed.set) report_own_rest(set->unindexed.set, NULL, result);
+    if (set->unindexed.copy.set) report_own_rest(set->unindexed.copy.set, NULL, result);
+    if (set->changed_copy.set) report_own_rest(set->changed_copy.set, NULL, result);
 }

@@ -6,11 +6,16 @@
 #include "edit_table.h"
 #include "kept_pairs.h"
 
+/* See api/row_copies.h. */
+typedef struct {
+    npr_set *set; /* NULL until it is needed. */
+    Buffer numbers;
+} RowCopy;
+
 /* See api/unindexed_rows.h. */
 typedef struct {
-    npr_set *set; /* Its row k is entry k of TABLE_UNINDEXED. It is not in the context's list. */
-    Buffer copies;
-    uint64_t edit_count;       /* As that set was updated. */
+    RowCopy copy;
+    uint64_t edit_count;       /* As the copy was made. */
     uint64_t resting_searches; /* Of rows that had not been edited again. */
 } UnindexedRows;
 
@@ -32,6 +37,7 @@ struct npr_set {
     Edits edits;
     KeptPairs kept;
     UnindexedRows unindexed;
+    RowCopy changed_copy;         /* See api/changed_rows.h. */
     uint32_t updates_until_sleep; /* Before an update's marks count again. */
     struct WorldTables *tables;   /* NULL unless it has ever needed ghosts. */
     atomic_bool is_query_ready;   /* A single query has nothing to build or write. */
@@ -54,6 +60,9 @@ void npr_note_new_index(npr_set *set);
 /* Afterwards the set's base and the forest of its edits hold every entity between them. With
  * `alone`, the base does. */
 npr_status npr_ready_base(npr_set *set, bool alone);
+
+/* Lists the base and the levels of the forest that have entities. */
+void npr_list_bvhs(const npr_set *set, HostForest *list);
 
 /* The BVH that finds the set's pairs if its grid proves wasteful. */
 static inline Index *fallback_bvh_of(npr_set *set)

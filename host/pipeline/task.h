@@ -50,6 +50,8 @@ typedef struct {
     Fallback fallback;
     Sweeps sweeps;
     KnownPairs known;
+    /* Unless NULL, a batch traverses this set's base and forest, and sets[1] is its edit table. */
+    const npr_set *edited;
     struct Ghosts *ghosts; /* Unless NULL, their candidates take the place of a traversal. */
     uint32_t holes;        /* Removed rows, which the indexes hold as invalid entities. */
     const Cancels *cancels;

@@ -53,11 +53,19 @@ KERNEL(pair_by_bvh, SEARCH)
                    SINK_FROM_PARAMETERS);
 }
 
+/* On the C path, `callback` may be the forest of an edited set. */
 KERNEL(answer_batch, SEARCH)
 {
-    const Bvh bvh = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
+#if ON_HOST
+    Bvh bvhs[MAX_HOST_BVHS] = {{INDEX_FROM_PARAMETERS(other), nodes, 0, 0}};
+    const uint32_t bvh_count = callback ? open_forest(callback, bvhs) : 1;
+#else
+    const Bvh bvhs[1] = {{INDEX_FROM_PARAMETERS(other), nodes, 0, 0}};
+    const uint32_t bvh_count = 1;
+#endif
     if (is_running(counters))
-        answer_queries((QueryBatch){spec, queries, own_items}, &bvh, SINK_FROM_PARAMETERS);
+        answer_queries((QueryBatch){spec, queries, own_items}, bvhs, bvh_count,
+                       SINK_FROM_PARAMETERS);
 }
 
 KERNEL(measure_lists, LIST)

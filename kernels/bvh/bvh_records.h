@@ -83,6 +83,28 @@ typedef struct {
     uint32_t sweep_axis; /* As in BvhFrame, if pairs are found by sweep and prune. */
 } QuerySpec;
 
+#if ON_HOST
+
+/* The index of a BVH, for queries of an edited set. Unless `locations` is NULL, an entity counts
+ * only if that names this `location` for its row. */
+typedef struct {
+    Plan *plan;
+    void *shapes, *rows, *nodes;
+    const Tag *tags;
+    const uint8_t *locations;
+    uint32_t column, location;
+} HostBvh;
+
+#define MAX_HOST_BVHS 11
+
+/* BVHs that hold each entity once between them. */
+typedef struct {
+    uint32_t count;
+    HostBvh bvhs[MAX_HOST_BVHS];
+} HostForest;
+
+#endif
+
 FUNCTION bool is_ranked(uint32_t kind)
 {
     return kind == QUERY_NEAREST || kind == QUERY_FIRST_HIT;

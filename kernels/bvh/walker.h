@@ -23,6 +23,20 @@ typedef struct {
     uint32_t location;
 } Bvh;
 
+#if ON_HOST
+/* Returns the number of BVHs. */
+FUNCTION uint32_t open_forest(const HostForest *forest, Bvh *bvhs)
+{
+    for (uint32_t k = 0; k < forest->count; k++) {
+        const HostBvh *bvh = &forest->bvhs[k];
+        const IndexView index = {
+            bvh->plan, {bvh->shapes, bvh->column}, bvh->rows, NULL, bvh->tags, {NULL, 0}, false};
+        bvhs[k] = (Bvh){index, bvh->nodes, bvh->locations, bvh->location};
+    }
+    return forest->count;
+}
+#endif
+
 #if !ON_HOST
 #define report_hit(walker, row, measure)
 #define has_callback(walker) false

@@ -72,7 +72,8 @@ FUNCTION Range slice_of(uint32_t count, uint32_t slice, uint32_t slices)
     return (Range){min_uint(slice * length, count), min_uint((slice + 1) * length, count)};
 }
 
-FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
+/* Only the C path has more than one BVH, and it makes no slices. */
+FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, uint32_t bvh_count, Sink sink)
 {
     const QuerySpec spec = batch.spec;
     const InSpace space = space_of(bvh->index.plan);
@@ -99,11 +100,12 @@ FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, Sink sink)
             if (sink.pass.partial && !is_in_pass(sink.pass, row)) continue;
             Query *query = &queries[PACKET > 1 ? count : 0];
             open_query(query, spec.kind, space, spec, batch.records, row);
-            query->positions =
-                slice_of(bvh->index.plan->valid_count, job - place * spec.slices, spec.slices);
+            query->positions = bvh_count > 1 ? (Range){0, UINT32_MAX}
+                                             : slice_of(bvh->index.plan->valid_count,
+                                                        job - place * spec.slices, spec.slices);
             count++;
         }
-        answer_packet(&walker, spec, space, bvh, 1, queries, count, memory.walks,
+        answer_packet(&walker, spec, space, bvh, bvh_count, queries, count, memory.walks,
                       (NodeStack){memory.slots, PACKET});
         if (must_stop_walking(&walker)) goto stopped;
     }
@@ -136,7 +138,8 @@ FUNCTION void measure_entries(const Answers *answers, uint32_t kind, InSpace spa
         Uints rows = splat_uint(0);
         UNROLLED for (uint32_t k = 0; k < LANES; k++) LANE(rows, k) =
             answers->neighbours[first + min_uint(k, length - 1)];
-        const Shapes shapes = gather_rows(&input, rows);
+        Shapes shapes = gather_rows(&input, rows);
+        make_canonical(&shapes, ALL_LANES); /* An edit table has them as they were given. */
         const Reals measures =
             measures_of(kind, space, query, &shapes, first_lanes(length), INFINITY);
         for (uint32_t k = 0; k < length; k++) {

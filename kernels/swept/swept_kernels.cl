@@ -88,12 +88,24 @@ KERNEL(filter_sweeps, SWEPT)
                   SINK_FROM_PARAMETERS);
 }
 
+/* An edit table has shapes as they were given. */
+FUNCTION Body canonical_body(const Bodies *bodies, uint32_t row)
+{
+    Body body = body_in_row(bodies, row);
+    if (!bodies->layout.is_boxes) body.shape.radius = max_real(body.shape.radius, MIN_RADIUS);
+    for (int axis = 0; axis < DIMS && bodies->layout.is_boxes; axis++) {
+        body.shape.low[axis] = canonical(body.shape.low[axis], axis);
+        body.shape.high[axis] = canonical(body.shape.high[axis], axis);
+    }
+    return body;
+}
+
 /* Of a pair that has been found. */
 OUTLINED void measure_impact(InSpace space, const Bodies *first, const Bodies *second, Pair pair,
                              GLOBAL Real *time, GLOBAL int32_t *shift)
 {
-    const Body a = body_in_row(first, pair.i);
-    const Body b = body_in_row(second, pair.j);
+    const Body a = canonical_body(first, pair.i);
+    const Body b = canonical_body(second, pair.j);
     if (time) *time = any_moves(first, second) ? first_contact(space, &a, &b, true) : 0;
     if (!shift) return;
     const BodyImage image = image_of(space, &a.shape, &b.shape);

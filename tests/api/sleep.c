@@ -2,7 +2,7 @@
  * results of many frames. */
 #include "suites.h"
 
-enum { COUNT = 4000, AWAKE = 10, TESTS_EACH = 200 };
+enum { COUNT = 4000, AWAKE = 10, TESTS_EACH = 400 };
 
 static scene cloud;
 static uint32_t marks[COUNT];
@@ -38,6 +38,7 @@ START_TEST(an_update_with_marks_tests_only_what_changed)
     finder f = finder_open();
     npr_history *history = NULL;
     contacts previous = {0};
+    for (uint32_t row = 0; _i && row < AWAKE; row++) scene_displace(&cloud, row, 1, 2);
     expect_status(f.context, npr_history_create(f.context, &history), NPR_OK);
     for (int frame = 0; frame < 5; frame++) {
         stir();
@@ -129,6 +130,7 @@ START_TEST(a_move_builds_no_index_for_a_search_against_the_set)
     scene movers = scene_slice(&cloud, 0, 50);
     editor level = editor_open(finder_with_method(_i), &cloud, COUNT, COUNT);
     const npr_request request = {.against = level.finder.set};
+    batch rays = plain_batch(&cloud, NPR_QUERY_RAY, 20, 1);
     movers.against = &level.scene;
     expect_frame(&f, &movers, request);
     for (uint32_t row = 0; row < 3; row++) {
@@ -142,7 +144,10 @@ START_TEST(a_move_builds_no_index_for_a_search_against_the_set)
         ck_assert_double_eq(result->stage_ms[NPR_STAGE_KEYS], 0); /* That stage did not run. */
         expect_frame(&f, &movers, request);
         ck_assert_uint_eq(f.result.count, result->count);
+        ck_assert_uint_gt(expect_batch(&level.finder, &level.scene, &rays, all_about(&rays)), 0);
+        ck_assert(!row || result->stage_ms[NPR_STAGE_KEYS] == 0); /* The first builds the BVH. */
     }
+    batch_free(&rays);
     editor_close(&level);
     scene_free(&movers);
     finder_close(&f);
@@ -196,7 +201,8 @@ Suite *sleep_suite(void)
     Suite *suite = suite_create("sleep");
     TCase *small = add_group(suite, "small");
     tcase_add_checked_fixture(small, begin, end);
-    tcase_add_test(small, an_update_with_marks_tests_only_what_changed);
+    tcase_add_loop_test(small, an_update_with_marks_tests_only_what_changed, 0,
+                        on_a_device() ? 1 : 2);
     tcase_add_test(small, wrong_calls_are_refused);
     if (on_a_device()) return suite;
     tcase_add_loop_test(small, a_sleeper_that_turns_invalid_is_reported, 0, 2);

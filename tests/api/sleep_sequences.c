@@ -7,7 +7,7 @@ typedef struct run {
     rng random;
     scene pool; /* Where new shapes come from. */
     editor editor;
-    bool gives_labels, by_updates;
+    bool gives_labels, by_updates, has_displacements;
     uint64_t next_id;
     uint32_t *marks;
     finder twin;
@@ -24,6 +24,11 @@ static uint32_t choose_row(run *r)
     return random_below(&r->random, one_in(&r->random, 2) ? 6 : r->pool.count);
 }
 
+static double choose_displacement(run *r)
+{
+    return fmin(choose_length(&r->random, &r->pool), 1e6) * random_below(&r->random, 8);
+}
+
 static void edit_once(run *r)
 {
     editor *e = &r->editor;
@@ -36,6 +41,7 @@ static void edit_once(run *r)
     if (r->gives_labels && one_in(random, 4)) entity.filter = &filter;
     if (r->gives_labels && one_in(random, 4)) entity.exclusions = keys;
     if (r->gives_labels && one_in(random, 16)) entity.id = &r->next_id;
+    if (r->has_displacements && one_in(random, 2)) entity.displacement[0] = choose_displacement(r);
     const uint32_t row = choose_row(r);
     const npr_status status = !editor_holds(e, row) ? editor_insert(e, entity)
                               : one_in(random, 8)   ? editor_remove(e, row)
@@ -61,6 +67,7 @@ static void change_once(run *r)
     if (r->gives_labels && one_in(random, 4)) s->masks[row] = random_below(random, 8);
     if (r->gives_labels && one_in(random, 4)) s->keys[row * s->key_count] = random_below(random, 8);
     if (r->gives_labels && one_in(random, 16)) s->ids[row] = ++r->next_id;
+    if (r->has_displacements) scene_displace(s, row, 1, choose_displacement(r));
     s->count -= one_in(random, 8);
 }
 
@@ -148,7 +155,9 @@ static void search_for_pairs(run *r)
                                     {.output = NPR_OUTPUT_COUNT},
                                     {.lists = NPR_LISTS_HALF, .sorted = true},
                                     {.oriented_by_id = true, .sorted = true}};
-    const npr_request request = requests[random_below(&r->random, LENGTH(requests))];
+    npr_request request = requests[random_below(&r->random, LENGTH(requests))];
+    request.distances &= !r->editor.scene.boxes && (!r->other || !r->other_scene.boxes);
+    request.times = request.sorted && one_in(&r->random, 2);
     expect_status(f->context, submit(r, f, f->set, request), NPR_OK);
     expect_status(f->context, finder_wait(f), NPR_OK);
     expect_result(&both, request, &f->result);
@@ -162,9 +171,28 @@ static void play_frame(run *r)
     for (uint32_t k = random_below(&r->random, most); k > 0; k--)
         (r->by_updates ? change_once : edit_once)(r);
     if (r->by_updates) update_with_marks(r);
+    for (uint32_t row = 0; row < r->pool.count; row++) r->marks[row] = 1;
     if (one_in(&r->random, 6)) search_for_pairs(r);
     if (one_in(&r->random, 6)) expect_no_ghosts(e);
+    if (one_in(&r->random, 6)) {
+        batch b = random_batch(&r->random, &e->scene, random_kind(&r->random, &e->scene), 2);
+        expect_batch(&e->finder, &e->scene, &b, all_about(&b));
+        batch_free(&b);
+    }
     if (!one_in(&r->random, 8)) search_for_events(r);
+}
+
+/* Spheres for boxes, and boxes for spheres. */
+static scene of_other_kind(const scene *model, uint32_t count)
+{
+    scene s = scene_pile(variant_of(world_of(model)) ^ 1, count);
+    memcpy(s.lattice, model->lattice, sizeof s.lattice);
+    for (uint32_t row = 0; row < count; row++) {
+        double centre[3];
+        scene_centre(model, row, centre);
+        scene_place(&s, row, centre, scene_radius(model, row));
+    }
+    return s;
 }
 
 /* The first `others` rows of the pool also make a second set. Frees the pool, and returns how many
@@ -181,7 +209,12 @@ static uint32_t expect_run(scene pool, uint32_t others, uint64_t seed, uint32_t 
     npr_set_options options = choose_options(&r.random, &pool);
     r.editor = editor_open(finder_open_on(context, options), &r.pool, pool.count - pool.count / 16,
                            pool.count);
-    r.other_scene = scene_slice(&pool, 0, others);
+    r.has_displacements = world_of(&pool) < PERIODIC && one_in(&r.random, 3);
+    if (r.has_displacements)
+        r.editor.scene.displacements = zeroed_array(pool.count, sizeof(double[3]));
+    r.other_scene =
+        one_in(&r.random, 2) ? scene_slice(&pool, 0, others) : of_other_kind(&pool, others);
+    if (one_in(&r.random, 2)) options.margin = 0.1;
     r.other = others ? finder_add_set(&r.editor.finder, &r.other_scene, options) : NULL;
     options.skip_invalid = true; /* The model's removed rows. */
     r.twin = finder_open_on(context, options);
@@ -215,8 +248,7 @@ static uint32_t expect_run(scene pool, uint32_t others, uint64_t seed, uint32_t 
 
 START_TEST(extreme_shapes_sleep_and_wake)
 {
-    FOR_SEEDS(seed, 100)
-    {
+    FOR_SEEDS (seed, 200) {
         rng random = {~seed};
         scene pool = choose_scene(&random, _i, seed);
         if (pool.count >= 50)
@@ -230,16 +262,16 @@ END_TEST
 START_TEST(a_crowd_sleeps_and_wakes)
 {
     uint32_t cheap = 0;
-    FOR_SEEDS(seed, 250)
-    cheap += expect_run(scene_in_plain_world(_i, 300), 0, seed * 2 * PERIODIC + _i, 40);
+    FOR_SEEDS (seed, 300)
+        cheap += expect_run(scene_in_plain_world(_i, 300), 0, seed * 2 * PERIODIC + _i, 40);
     ck_assert_uint_gt(cheap, 5);
 }
 END_TEST
 
 START_TEST(a_level_changes_between_searches_against_it)
 {
-    FOR_SEEDS(seed, 251)
-    expect_run(scene_in_plain_world(_i, 1200), 100, seed * 2 * PERIODIC + _i, 16);
+    FOR_SEEDS (seed, 300)
+        expect_run(scene_in_plain_world(_i, 1200), 100, seed * 2 * PERIODIC + _i, 16);
 }
 END_TEST
 
@@ -249,9 +281,8 @@ Suite *sleep_sequences_suite(void)
     if (on_a_device()) return suite;
     TCase *small = add_group(suite, "small"), *medium = add_group(suite, "medium");
     add_for_worlds(small, extreme_shapes_sleep_and_wake, ALL_VARIANTS);
-    add_for_worlds(medium, a_crowd_sleeps_and_wakes,
-                   ONLY(SPHERES_3D) | ONLY(BOXES_3D) | ONLY(BOXES_2D_FLOAT64));
+    add_for_worlds(medium, a_crowd_sleeps_and_wakes, ONLY(SPHERES_3D) | ONLY(BOXES_2D_FLOAT64));
     add_for_worlds(medium, a_level_changes_between_searches_against_it,
-                   ONLY(SPHERES_3D) | ONLY(BOXES_3D) | ONLY(BOXES_2D_FLOAT64));
+                   ONLY(SPHERES_3D) | ONLY(BOXES_2D_FLOAT64));
     return suite;
 }

@@ -78,6 +78,7 @@ Suite *single_queries_suite(void);
 Suite *edits_suite(void);
 Suite *edit_sequences_suite(void);
 Suite *sleep_suite(void);
+Suite *query_stack_suite(void);
 Suite *sleep_sequences_suite(void);
 
 #endif

@@ -73,6 +73,7 @@ double thread_microseconds()
 
 struct DbvtSettings {
     bool defers, optimises;
+    float margin;     // By which it pads a box that has moved.
     float prediction; // Of a moving box's half extents, which it adds in the direction of motion.
     int cleanup;      // The percentage of the pairs that a step checks for having ended.
 };
@@ -89,6 +90,7 @@ class Replay
     {
         if (settings) {
             broadphase = std::make_unique<btDbvtBroadphase>();
+            gDbvtMargin = settings->margin;
             dbvt().m_deferedcollide = settings->defers;
             dbvt().m_cupdates = settings->cleanup;
             dbvt().setVelocityPrediction(settings->prediction);
@@ -105,6 +107,7 @@ class Replay
         const double start = thread_microseconds();
         for (size_t step = WARM_STEPS; step < recording.size(); step++) play(recording[step]);
         step_microseconds = (thread_microseconds() - start) / double(recording.size() - WARM_STEPS);
+        if (settings && settings->optimises) dbvt().optimize(); // For the casts.
     }
 
     // destroyProxy would go through all the pairs for each proxy.
@@ -180,9 +183,9 @@ struct Times {
 bool race(const char *title, const Recording &recording)
 {
     // The first are the defaults.
-    const DbvtSettings all_settings[] = {{false, false, 0, 10}, {false, true, 0, 0},
-                                         {true, true, 0, 0},    {false, true, 0.5F, 0},
-                                         {true, true, 0.5F, 0}, {false, true, 2, 0}};
+    const DbvtSettings all_settings[] = {{false, false, 0.05F, 0, 10}, {false, true, 0.05F, 0, 0},
+                                         {false, true, 0.05F, 2, 0},   {false, true, 0.5F, 0, 0},
+                                         {true, true, 0.5F, 0, 0},     {false, true, 0.5F, 1, 0}};
     std::vector<std::vector<Cast>> casts;
     for (CastKind kind : CAST_KINDS) casts.push_back(casts_among(recording, kind));
     Times nearpairs, by_default, at_best;

@@ -62,3 +62,18 @@ def test_contacts_between_two_sets_keep_ids_of_64_bits():
     assert index.update([[1, 0]]).contacts().began.tolist() == [[0, 2**63 + 1]]
     contacts = index.update([[8, 0]]).contacts()
     assert (contacts.began.tolist(), contacts.ended.tolist()) == ([[0, 7]], [[0, 2**63 + 1]])
+
+
+def test_sleepers_keep_their_contacts(rng):
+    points = cloud(rng, 400)
+    asleep = np.arange(400) >= 10
+    index, awake = Index(cutoff=1.0, backend="cpu"), Index(cutoff=1.0, backend="cpu")
+    for _ in range(5):
+        points[:11] += rng.normal(0, 0.3, points[:11].shape)  # One moves in its sleep.
+        found = index.update(Spheres(points, asleep=asleep)).contacts()
+        expected = awake.update(points).contacts()
+        assert in_order(found.pairs) == scipy_pairs(points, 1.0)
+        for name in "began", "ended", "previous":
+            assert np.array_equal(getattr(found, name), getattr(expected, name))
+    with pytest.raises(ValueError, match="asleep"):
+        index.update(Spheres(points, asleep=asleep[1:]))

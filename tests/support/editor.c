@@ -75,6 +75,8 @@ static void write_down(scene *s, uint32_t row, const npr_entity *entity)
         if (s->boxes) scene_set(s, row, s->dims + axis, entity->max[axis]);
     }
     if (!s->boxes) scene_set(s, row, s->dims, entity->radius);
+    for (uint32_t axis = 0; s->displacements && axis < s->dims; axis++)
+        scene_displace(s, row, axis, entity->displacement[axis]);
     if (entity->filter) set_filter(s, row, *entity->filter);
     if (entity->exclusions) set_keys(s, row, entity->exclusions, NPR_MAX_EXCLUSIONS);
     if (entity->id) s->ids[row] = *entity->id;

@@ -26,6 +26,7 @@ class _Labelled:
     ids: ArrayLike | None = None
     exclude: ArrayLike | None = None
     displacements: ArrayLike | None = None
+    asleep: ArrayLike | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,10 @@ class Spheres(_Labelled):
     That needs an open world, and does not go with `counts`, `histogram`, `max_neighbours` or
     `candidates`. Distances and queries see the shapes at the start.
 
+    `asleep` is true for each entity that is asleep or static. It never changes a result. Where 15 in
+    16 are asleep, an `Index` on the CPU keeps its pairs from one update to the next, and tests only
+    the entities that have changed.
+
     `types`, in place of a radius, has each one's row in the call's table of cutoffs.
     """
 
@@ -62,7 +67,7 @@ class Spheres(_Labelled):
 class Boxes(_Labelled):
     """Axis-aligned boxes, by their corners: both (N, 2) or both (N, 3).
 
-    Filters, ids and displacements are as for `Spheres`.
+    Filters, ids, displacements and `asleep` are as for `Spheres`.
     """
 
     min: ArrayLike
@@ -181,6 +186,8 @@ class _Scene:
         for name in "categories", "masks", "groups":
             if (labels := getattr(self.shapes, name)) is not None:
                 setattr(shapes, name, viewer.labels(self._names.get(name, name), labels))
+        if self.shapes.asleep is not None and not self._gpu:
+            shapes.asleep = viewer.labels("asleep", self.shapes.asleep)
         if self.shapes.ids is not None:
             shapes.ids, self.has_unsigned_ids = viewer.ids(self.shapes.ids)
         if self.shapes.exclude is not None:

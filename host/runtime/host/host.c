@@ -17,10 +17,22 @@ static void release(Engine *engine, Buffer *buffer)
     npr_release(engine, buffer->host, buffer->bytes);
 }
 
+/* A single query has under 16 KB of stack, also while it builds a BVH. Wide vectors of doubles
+ * would spill more than that, and most in the loops over the images of a skewed cell. */
+static npr_simd simd_for_a_single_query(const Engine *engine, KernelVariant variant, bool is_skewed)
+{
+    if (!(variant & VARIANT_FLOAT64)) return engine->info.simd;
+    return npr_narrowed(engine->info.simd, is_skewed ? NPR_SIMD_PORTABLE : NPR_SIMD_AVX2);
+}
+
 static void launch(const Chain *chain, KernelId kernel, uint32_t groups, const void *arguments)
 {
     const double start = chain->times ? npr_now_ms() : 0;
-    const HostKernel run = npr_host_kernel(chain->engine->info.simd, kernel, chain->variant);
+    const Engine *engine = chain->engine;
+    const npr_simd simd = is_held(&engine->query_lock)
+                              ? simd_for_a_single_query(engine, chain->variant, false)
+                              : engine->info.simd;
+    const HostKernel run = npr_host_kernel(simd, kernel, chain->variant);
     npr_parallel_for(chain->engine, run, groups, arguments);
     if (chain->times) chain->times->ms[chain->stage] += npr_now_ms() - start;
 }
@@ -102,7 +114,9 @@ npr_status npr_open_host(Engine *engine, const npr_context_options *options)
     return npr_open_workers(engine, options);
 }
 
-const SingleCalls *npr_single_calls(const Engine *engine, KernelVariant variant)
+const SingleCalls *npr_single_calls(const Engine *engine, KernelVariant variant, bool is_skewed)
 {
-    return &npr_host_program(engine->info.simd, PROGRAM_BVH, variant)->single;
+    return &npr_host_program(simd_for_a_single_query(engine, variant, is_skewed), PROGRAM_BVH,
+                             variant)
+                ->single;
 }

@@ -7,28 +7,16 @@
 /* Sets the engine's runtime, info and tuning. */
 npr_status npr_open_host(Engine *engine, const npr_context_options *options);
 
-/* The index of a BVH, for a single query. Unless `locations` is NULL, an entity counts only if that
- * names this `location` for its row. */
-typedef struct {
-    Plan *plan;
-    void *shapes, *rows, *nodes;
-    const Tag *tags;
-    const uint8_t *locations;
-    uint32_t column, location;
-} HostBvh;
-
-#define MAX_HOST_BVHS 11
-
 /* What the host does for one entity or query, with no launch. */
 typedef struct {
     /* Returns the number of hits in all the BVHs, of which there are some. `record` is the
      * packed form of `asked`. */
-    uint64_t (*query)(const HostBvh *bvhs, uint32_t count, QuerySpec spec, const void *record,
+    uint64_t (*query)(const HostForest *forest, QuerySpec spec, const void *record,
                       const npr_query *asked, npr_hit *hits, uint64_t capacity);
     /* Notes in the plan what is wrong with a shape. */
     void (*validate)(Plan *plan, const void *shape, uint32_t row);
 } SingleCalls;
 
-const SingleCalls *npr_single_calls(const Engine *engine, KernelVariant variant);
+const SingleCalls *npr_single_calls(const Engine *engine, KernelVariant variant, bool is_skewed);
 
 #endif

@@ -26,6 +26,14 @@ static bool is_built(npr_simd simd)
     return npr_host_program(simd, PROGRAM_COMMON, 0) != NULL;
 }
 
+npr_simd npr_narrowed(npr_simd simd, npr_simd most)
+{
+    for (; most < simd && most >= NPR_SIMD_PORTABLE; most--) {
+        if (is_built(most)) return most;
+    }
+    return simd;
+}
+
 npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked)
 {
     static const char *const names[] = {

@@ -7,6 +7,10 @@
 /* Settles NPR_SIMD_AUTO, and refuses what the processor or the build lacks. Fills in the info. */
 npr_status npr_choose_instruction_set(Engine *engine, npr_simd asked);
 
+/* The widest one up to `most` that is built. If there is none, it is `simd`, as it is if narrower.
+ */
+npr_simd npr_narrowed(npr_simd simd, npr_simd most);
+
 const HostProgram *npr_host_program(npr_simd simd, ProgramKind kind, KernelVariant variant);
 
 HostKernel npr_host_kernel(npr_simd simd, KernelId kernel, KernelVariant variant);

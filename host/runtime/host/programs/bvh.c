@@ -46,17 +46,12 @@ OUTLINED void walk_one(Walker *walker, QuerySpec spec, const Bvh *bvhs, uint32_t
                   (NodeStack){slots, NODES_AT_ONCE});
 }
 
-static uint64_t answer_one(const HostBvh *given, uint32_t count, QuerySpec spec, const void *record,
+static uint64_t answer_one(const HostForest *forest, QuerySpec spec, const void *record,
                            const npr_query *asked, npr_hit *hits, uint64_t capacity)
 {
     Bvh bvhs[MAX_HOST_BVHS];
-    for (uint32_t k = 0; k < count; k++) {
-        const HostBvh *bvh = &given[k];
-        const IndexView index = {
-            bvh->plan, {bvh->shapes, bvh->column}, bvh->rows, NULL, bvh->tags, {NULL, 0}, false};
-        bvhs[k] = (Bvh){index, bvh->nodes, bvh->locations, bvh->location};
-    }
-    const InSpace space = space_of(given->plan);
+    const uint32_t count = open_forest(forest, bvhs);
+    const InSpace space = space_of(forest->bvhs[0].plan);
     Query query = {0};
     open_query(&query, spec.kind, space, spec, record, 0);
     query.positions = (Range){0, UINT32_MAX};
