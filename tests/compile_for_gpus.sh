@@ -96,3 +96,7 @@ check_variants "${variants[0]}"
 # The kernel that decides images also takes roots, which AMD does with fused steps.
 program=$root/kernels/programs/gpu_ghosts.cl has_stacks=false
 check_variants "${variants[0]}"
+
+# The rule for swept shapes divides too.
+program=$root/kernels/programs/gpu_swept.cl
+check_variants "${variants[1]}"

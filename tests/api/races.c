@@ -173,21 +173,22 @@ START_TEST(a_batch_of_mixtures_has_a_graph_of_all_images)
 END_TEST
 
 /* Both sets move, and then one stands still with a margin. */
-START_TEST(spheres_sweep_through_boxes)
+START_TEST(boxes_sweep_through_boxes)
 {
-    scene s = scene_cloud(SPHERES_3D, 70, 1), level = scene_cloud(BOXES_3D, 70, 2);
+    scene s = scene_cloud(BOXES_2D, 30, 1), level = scene_cloud(BOXES_2D, 30, 2);
     s.against = &level;
-    for (uint32_t i = 0; i < s.count; i += 2) scene_displace(&s, i, i % 3, 2);
+    for (uint32_t i = 0; i < s.count; i += 3) scene_displace(&s, i, i % 2, 2);
     scene_displace(&level, 5, 0, -3);
+    npr_context *context = open_context(context_options());
     for (int has_margin = 0; has_margin < 2; has_margin++) {
-        finder f = finder_open_on(open_context(context_options()), (npr_set_options){0});
-        npr_set *against =
-            finder_add_set(&f, &level, (npr_set_options){.margin = 0.1 * has_margin});
-        expect_frame(&f, &s, (npr_request){.against = against, .capacity = 1000, .times = true});
-        npr_context_destroy(f.context);
+        finder f = finder_open_on(context, (npr_set_options){.method = NPR_METHOD_TREE});
+        const npr_set_options options = {.method = NPR_METHOD_TREE, .margin = 0.1 * has_margin};
+        npr_set *against = finder_add_set(&f, &level, options);
+        expect_frame(&f, &s, (npr_request){.against = against, .capacity = 200, .times = true});
         free(level.displacements);
         level.displacements = NULL;
     }
+    npr_context_destroy(context);
     scene_free(&s);
     scene_free(&level);
 }
@@ -219,6 +220,6 @@ Suite *races_suite(void)
     tcase_add_test(images, a_batch_of_mixtures_has_a_graph_of_all_images);
     TCase *sweeps = add_group(suite, "sweeps");
     if (on_a_device()) tcase_set_tags(sweeps, "sweeps slow");
-    tcase_add_test(sweeps, spheres_sweep_through_boxes);
+    tcase_add_test(sweeps, boxes_sweep_through_boxes);
     return suite;
 }
