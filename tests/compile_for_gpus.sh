@@ -98,5 +98,5 @@ program=$root/kernels/programs/gpu_ghosts.cl has_stacks=false
 check_variants "${variants[0]}"
 
 # The rule for swept shapes divides too.
-program=$root/kernels/programs/gpu_swept.cl
+program=$root/kernels/programs/gpu_swept.cl has_stacks=true
 check_variants "${variants[1]}"

@@ -162,6 +162,12 @@ npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffe
     return NPR_OK;
 }
 
+static KernelId kernel_for(const Engine *engine, const Task *task)
+{
+    if (!has_queries(task)) return KERNEL_pair_by_bvh;
+    return task->spec.cast && is_gpu_profile(engine) ? KERNEL_answer_casts : KERNEL_answer_batch;
+}
+
 static npr_status traverse(Chain *chain, const Task *task, const HostForest *forest,
                            const SinkBuffers *sink)
 {
@@ -175,8 +181,7 @@ static npr_status traverse(Chain *chain, const Task *task, const HostForest *for
     search.queries = array_at(task->sets[0], ARRAY_QUERIES);
     const uint32_t groups =
         npr_groups_searching(chain->engine, (uint64_t)task->spec.count * task->spec.slices);
-    npr_launch_in_parts(chain, has_queries(task) ? KERNEL_answer_batch : KERNEL_pair_by_bvh, groups,
-                        &search);
+    npr_launch_in_parts(chain, kernel_for(chain->engine, task), groups, &search);
     return end_chain(chain);
 }
 

@@ -53,6 +53,16 @@ KERNEL(pair_by_bvh, SEARCH)
                    SINK_FROM_PARAMETERS);
 }
 
+/* A GPU has a kernel of its own for casts, whose rule would cost every other query registers. */
+#ifdef GPU_PROFILE
+KERNEL(answer_casts, SEARCH)
+{
+    const Bvh bvh = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
+    if (is_ray(spec.kind) && is_running(counters))
+        answer_queries((QueryBatch){spec, queries, own_items}, &bvh, 1, SINK_FROM_PARAMETERS);
+}
+#endif
+
 /* On the C path, `callback` may be the forest of an edited set. */
 KERNEL(answer_batch, SEARCH)
 {
@@ -62,6 +72,9 @@ KERNEL(answer_batch, SEARCH)
 #else
     const Bvh bvhs[1] = {{INDEX_FROM_PARAMETERS(other), nodes, 0, 0}};
     const uint32_t bvh_count = 1;
+#endif
+#ifdef GPU_PROFILE
+    spec.cast = CAST_POINT;
 #endif
     if (is_running(counters))
         answer_queries((QueryBatch){spec, queries, own_items}, bvhs, bvh_count,
