@@ -105,14 +105,14 @@ END_TEST
 
 START_TEST(two_sets_must_be_in_one_world_unless_one_is_empty)
 {
-    enum { TYPE, REACH, PERIOD, TILT, OPEN, MARGIN, DIFFERENCES };
+    enum { TYPE, REACH, PERIOD, TILT, OPEN, DIFFERENCES };
     for (size_t k = 0; k < DIFFERENCES; k++) {
         scene other = scene_slice(k == TYPE ? &precise : &spheres, 0, 20);
         if (k == REACH) other.reach = NPR_REACH_MAX;
         if (k == PERIOD) other.lattice[2][2] = 5;
         if (k == TILT) other.lattice[2][0] = 1;
         if (k == OPEN) scene_set_period(&other, 0);
-        const npr_set_options options = {.margin = k == MARGIN ? 0.1 : 0};
+        const npr_set_options options = {0};
         npr_request request = {.against = finder_add_set(&f, &other, options)};
         expect_refusal(finder_run(&f, &spheres, request), k);
 
