@@ -8,6 +8,7 @@ add_subdirectory(../.. nearpairs EXCLUDE_FROM_ALL)
 include(../../cmake/compiler.cmake)
 
 file(GLOB support_sources CONFIGURE_DEPENDS ../support/*.c)
+list(FILTER support_sources EXCLUDE REGEX "/folders.c$") # It needs POSIX, and no API test needs it.
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ../support)
 target_include_directories(test_support SYSTEM PUBLIC "${LIBRARY_PREFIX}/include")

@@ -6,6 +6,10 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#ifdef _WIN32
+#define setenv(name, value, replaces) _putenv_s(name, value)
+#endif
+
 const configuration configurations[] = {
     {"portable", NPR_BACKEND_CPU, .simd = NPR_SIMD_PORTABLE},
     {"avx2", NPR_BACKEND_CPU, .simd = NPR_SIMD_AVX2},
