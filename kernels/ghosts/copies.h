@@ -22,28 +22,18 @@ FUNCTION Shapes proxy_in(GLOBAL const Cell *cell, GLOBAL const Skin *skin)
     return space_in(cell)->periodic ? grown(shape, size * (1 + cell->skew) * WRAP_ROUNDING) : shape;
 }
 
-/* On each reduced edge, the lowest tick with its bias, and the same of the highest one negated. */
-typedef struct {
-    uint32_t words[BOUNDS_WORDS];
-} Ticks;
-
-FUNCTION Ticks no_ticks(void)
-{
-    Ticks ticks;
-    UNROLLED for (int k = 0; k < BOUNDS_WORDS; k++) ticks.words[k] = UINT32_MAX;
-    return ticks;
-}
-
 FUNCTION uint32_t tick_below(Real periods)
 {
     return (uint32_t)(TICK_BIAS + (int32_t)(periods * TICKS) - 1);
 }
 
-/* False if the proxy is too large for an index, or for ticks. */
-FUNCTION bool measure_proxy(InSpace space, const Shapes *proxy, Ticks *ticks)
+/* For each reduced edge, gives its lowest tick with the bias, and then the same of its highest one
+ * negated. False if the proxy is too large for an index, or for ticks. */
+FUNCTION bool measure_proxy(InSpace space, const Shapes *proxy, GLOBAL uint32_t *ticks)
 {
     bool fits = is_well_formed(proxy);
-    FOR_AXES (k) {
+    UNROLLED for (int k = 0; k < 3; k++)
+    {
         Real centre = 0;
         Real extent = 0;
         if (has_axis(space->periodic, k)) {
@@ -52,8 +42,8 @@ FUNCTION bool measure_proxy(InSpace space, const Shapes *proxy, Ticks *ticks)
                      space->inverse_widths[k];
         }
         fits &= magnitude(centre) + extent < MOST_PERIODS;
-        ticks->words[k] = tick_below(fits ? centre - extent : 0);
-        ticks->words[3 + k] = tick_below(fits ? -centre - extent : 0);
+        ticks[k] = tick_below(fits ? centre - extent : 0);
+        ticks[3 + k] = tick_below(fits ? -centre - extent : 0);
     }
     return fits;
 }
@@ -67,15 +57,14 @@ FUNCTION GLOBAL uint32_t *bounds_for(Tables tables, GLOBAL uint32_t *bounds, uin
 FUNCTION void bound_entity(Tables tables, const Entities *entities, uint32_t row,
                            GLOBAL uint32_t *bounds)
 {
-    GLOBAL const Skin *skin = &entities->skins[row];
+    GLOBAL Skin *skin = &entities->skins[row];
     if (!skin->is_valid) return;
     GLOBAL const Cell *cell = cell_for(tables, skin->group);
     const Shapes proxy = proxy_in(cell, skin);
-    Ticks ticks = no_ticks();
-    if (!measure_proxy(space_in(cell), &proxy, &ticks))
+    if (!measure_proxy(space_in(cell), &proxy, skin->ticks))
         compare_and_swap(&entities->counters->skin_is_too_wide, false, true);
     for (int k = 0; entities->side.is_searching && k < BOUNDS_WORDS; k++)
-        fetch_min(bounds_for(tables, bounds, skin->group) + k, ticks.words[k]);
+        fetch_min(bounds_for(tables, bounds, skin->group) + k, skin->ticks[k]);
 }
 
 /* The steps along each reduced edge at which an entity has ghosts. */
@@ -102,13 +91,10 @@ FUNCTION Steps steps_of(Tables tables, GLOBAL const Skin *skin, GLOBAL uint32_t 
     steps.counts[0] = 0;
     if (!skin->is_valid) return steps;
     GLOBAL const uint32_t *bounds = bounds_for(tables, all_bounds, skin->group);
-    GLOBAL const Cell *cell = cell_for(tables, skin->group);
-    const Shapes proxy = proxy_in(cell, skin);
-    Ticks own = no_ticks();
-    if (bounds[0] == UINT32_MAX || !measure_proxy(space_in(cell), &proxy, &own)) return steps;
+    if (bounds[0] == UINT32_MAX) return steps; /* No entity of the first set is in its cell. */
     FOR_AXES (k) {
-        steps.first[k] = periods_above(bounds[k], own.words[3 + k]);
-        const int32_t end = 1 - periods_above(bounds[3 + k], own.words[k]);
+        steps.first[k] = periods_above(bounds[k], skin->ticks[3 + k]);
+        const int32_t end = 1 - periods_above(bounds[3 + k], skin->ticks[k]);
         steps.counts[k] = end > steps.first[k] ? (uint32_t)(end - steps.first[k]) : 0;
     }
     return steps;

@@ -31,7 +31,7 @@ typedef struct {
 
 /* These records have a shape, and then this many bytes: see homes.h. */
 #define HOME_BYTES 16
-#define SKIN_BYTES 8
+#define SKIN_BYTES 32
 #define BOUNDS_WORDS 6 /* For each cell. */
 
 /* What both sides of a search have in common. A table of cells begins with an open one whose reach

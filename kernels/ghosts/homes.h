@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     Real at[COMPONENTS];
     uint32_t group, is_valid;
+    uint32_t ticks[BOUNDS_WORDS]; /* Its bounds in the cell: see copies.h. */
 } Skin;
 
 typedef struct {
@@ -110,8 +111,7 @@ FUNCTION Shapes wrapped(Tables tables, GLOBAL const Cell *cell, Shapes shape, co
     const Real slack = size * WRAP_ROUNDING;
     Real growth = slack;
     if (tables.world.reach_is_max) {
-        /* The largest radius that does not cover this slack. A nearest image's is under a period.
-         */
+        /* The largest radius that does not cover this slack. Nearest images limit every radius. */
         Real uncovered = 32 * slack;
         if (!tables.world.all_images) uncovered = lesser(uncovered, 0.5F * cell->span);
         growth = shape.at[RADIUS] * 0.03125F + uncovered + 2 * slack;
