@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define MAX_WIDTH 0x1p60
-#define MAX_SKEW 1024 /* An edge's length over its width. */
 
 /* No point is farther from its nearest image than half the root of the summed squares of the edges.
  * While that root is under this many widths, the 27 images that a query tries include that one. */
@@ -128,12 +127,13 @@ static double length_of(const WideSpace *space, int k)
     return sqrt(dot(edge, edge));
 }
 
-npr_status npr_check_cell(Message *message, KernelVariant variant, const WideSpace *space)
+npr_status npr_check_cell(Message *message, KernelVariant variant, const WideSpace *space,
+                          double max_skew)
 {
     for (int k = 0; k < 3; k++) {
         if (!(space->periodic >> k & 1)) continue;
         const double width = space->widths[k];
-        if (length_of(space, k) > MAX_SKEW * width) {
+        if (length_of(space, k) > max_skew * width) {
             return FAIL_WITH(
                 message, NPR_ERROR_ARGUMENT,
                 "shapes.lattice is flat, or nearly: edge %d is %g long, and the cell is "
@@ -225,7 +225,7 @@ npr_status npr_resolve_space(Message *message, const npr_shapes *shapes, Source 
     TRY(npr_read_edges(message, shapes, (int)dims_of(variant), edges));
     const WideSpace space = npr_measure_cell(edges, variant, shapes->reach);
     if (!space.periodic && !space.reach_is_max) return NPR_OK;
-    TRY(npr_check_cell(message, variant, &space));
+    TRY(npr_check_cell(message, variant, &space, MAX_SKEW));
     npr_pack_space(&space, variant, &source->space);
     source->variant |= VARIANT_IN_SPACE;
     return NPR_OK;

@@ -5,6 +5,8 @@
 #include "message.h"
 #include "shape_source.h"
 
+#define MAX_SKEW 1024 /* An edge's length over its width. */
+
 typedef SPACE_OF(double) WideSpace;
 
 /* The periodic cell whose edges are the rows of `given`, in double precision whatever the shapes'
@@ -17,7 +19,8 @@ npr_status npr_read_edges(Message *message, const npr_shapes *shapes, int dims, 
 
 /* These refuse numbers that are too large, and a cell that is flat or out of range. */
 npr_status npr_check_edges(Message *message, double edges[3][3]);
-npr_status npr_check_cell(Message *message, KernelVariant variant, const WideSpace *space);
+npr_status npr_check_cell(Message *message, KernelVariant variant, const WideSpace *space,
+                          double max_skew);
 
 void npr_pack_space(const WideSpace *space, KernelVariant variant, PackedSpace *packed);
 

@@ -6,6 +6,7 @@
 
 #define SHARP_SHEAR 2   /* An edge's length over its width, above which many ghosts are in vain. */
 #define MOST_STEPS 1024 /* Of one edge in a reduced one, so that shifts fit in 32 bits. */
+#define MAX_REDUCIBLE_SKEW 0x1p20 /* Its duals still give each of those steps exactly. */
 
 typedef double Vector[3];
 
@@ -74,9 +75,10 @@ npr_status npr_resolve_cell(Message *message, const double *given, KernelVariant
     for (size_t k = 0; k < dims; k++) memcpy(edges[k], given + 3 * k, dims * sizeof *given);
     TRY(npr_check_edges(message, edges));
     WideSpace space = npr_measure_cell(edges, variant, reach);
-    TRY(npr_check_cell(message, variant, &space));
+    TRY(npr_check_cell(message, variant, &space, MAX_REDUCIBLE_SKEW));
     *cell = (Cell){.basis = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     if (may_reduce) reduce(&space, variant, cell->basis);
+    if (!space.is_reduced) TRY(npr_check_cell(message, variant, &space, MAX_SKEW));
     measure_steps(&space, cell);
     npr_pack_space(&space, variant, &cell->space);
     if (cell->skew * (variant & VARIANT_FLOAT64 ? WRAP_ROUNDING_64 : WRAP_ROUNDING_32) < 0.0625)

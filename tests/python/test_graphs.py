@@ -93,6 +93,16 @@ def test_a_batch_may_share_a_cell_or_pbc_or_have_none():
         )
 
 
+@pytest.mark.parametrize(
+    "steps", [[[1, 0, 0], [30, 1, 0], [200, 30, 1]], [[89, 55, 0], [55, 34, 0], [9, 7, -1]]]
+)
+def test_a_basis_that_is_nearly_flat(rng, steps):
+    positions, cell, _ = crystal(rng)
+    found = edges_in(graph(positions, 5, steps @ cell))
+    found[:, 2:] = found[:, 2:] @ steps
+    assert_same_rows(found, every_edge(positions, 5, cell))
+
+
 def test_cutoffs_by_type(rng):
     positions, cell, pbc = crystal(rng)
     types, table = rng.integers(0, 3, len(positions)), np.array([[5, 2, 0], [2, 3, 4], [0, 4, 1]])
@@ -147,6 +157,8 @@ def test_an_index_takes_the_same_arguments_or_its_own_frame(rng):
         ({"cutoff": [[1, 2], [3, 1]], "types": 0}, "symmetric"),
         ({"cutoff": np.eye(2), "types": [0, 1, 2, 0]}, "entity 2"),
         ({"cell": np.eye(2)}, "cell must be"),
+        ({"cell": [[1, 2, 3], [4, 5, 6], [7, 8, 9]]}, "flat"),
+        ({"cell": [[9, 0, 0], [9 * 2000, 9, 0], [0, 0, 9]]}, "flat"),
         ({"cell": np.empty((0, 3, 3)), "batch": 0}, "cell must be"),
         ({"cell": [CUBE, CUBE]}, "2 cells, and no batch"),
         ({"cell": [CUBE, CUBE], "batch": [0, 1, 2, 1]}, "entity 2"),
