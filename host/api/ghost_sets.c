@@ -44,6 +44,7 @@ npr_status npr_update_for_ghosts(npr_set *set, const npr_shapes *shapes)
     TRY(allocate_once(engine, &tables, sizeof *set->tables));
     set->tables = tables;
     TRY(npr_take_world(engine, shapes, source.variant, &set->index.event, set->tables));
+    npr_note_reach(set->tables, &source);
     TRY(npr_keep_rows(engine, &set->index, &source));
     set->index.layout.has_ghosts = true;
     set->index.layout.all_images = shapes->images == NPR_IMAGES_ALL;

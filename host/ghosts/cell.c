@@ -7,6 +7,7 @@
 #define SHARP_SHEAR 2   /* An edge's length over its width, above which many ghosts are in vain. */
 #define MOST_STEPS 1024 /* Of one edge in a reduced one, so that shifts fit in 32 bits. */
 #define MAX_REDUCIBLE_SKEW 0x1p20 /* Its duals still give each of those steps exactly. */
+#define PI 3.141592653589793
 
 typedef double Vector[3];
 
@@ -87,4 +88,25 @@ npr_status npr_resolve_cell(Message *message, const double *given, KernelVariant
                      "shapes: the periodic cell is too sheared or too thin for the precision of "
                      "float%zu: give shorter edges of the same lattice",
                      8 * real_bytes(variant));
+}
+
+/* The volume of a ball over that of the cell. Two radii serve: half the reach, since balls of that
+ * radius overlap only if their centres are in reach; and the reach less the most that a point can
+ * be from the lattice, since the cells around the images in reach cover that ball. */
+double npr_least_images(const Cell *cell, KernelVariant variant, double reach)
+{
+    const WideSpace space = npr_unpack_space(&cell->space, variant);
+    const bool is_3d = dims_of(variant) == 3;
+    Vector edges[3];
+    edges_of(&space, edges);
+    if (!is_3d) edges[2][2] = 1;
+    double volume = 0;
+    for (int k = 0; k < 3; k++) {
+        const int next = (k + 1) % 3;
+        const int last = (k + 2) % 3;
+        volume += edges[0][k] * (edges[1][next] * edges[2][last] - edges[1][last] * edges[2][next]);
+    }
+    if (volume == 0) return 0;
+    const double radius = fmax(reach / 2, reach - cell->span / 2);
+    return PI * radius * radius * (is_3d ? radius * 4 / 3 : 1) / fabs(volume);
 }

@@ -10,4 +10,8 @@
 npr_status npr_resolve_cell(Message *message, const double *given, KernelVariant variant,
                             npr_reach reach, bool may_reduce, Cell *cell);
 
+/* However points lie in the cell, an average two of them meet by at least this many images within
+ * `reach`. Zero if a direction is open. */
+double npr_least_images(const Cell *cell, KernelVariant variant, double reach);
+
 #endif

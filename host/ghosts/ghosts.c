@@ -151,6 +151,13 @@ static npr_status index_proxies(const Builder *builder, uint32_t side, uint32_t 
     return npr_index_set(set, &source, false);
 }
 
+static npr_status refuse_candidates(Engine *engine)
+{
+    return FAIL(engine, NPR_ERROR_MEMORY,
+                "more than 2^30 entities and images are within reach of others, counted from both "
+                "ends, and a search of all images, lattices or types holds no more");
+}
+
 /* Runs the open-world search to its end. */
 static npr_status list_candidates(const Builder *builder)
 {
@@ -178,10 +185,17 @@ static npr_status list_candidates(const Builder *builder)
     TRY(npr_plan_fallback(&search->task, &ghosts->sets[0], &ghosts->sets[1], true));
     TRY(npr_begin_search(engine, search));
     npr_advance(engine, search, true);
-    if (search->status != NPR_ERROR_CAPACITY) return search->status;
-    return FAIL(engine, NPR_ERROR_MEMORY,
-                "more than 2^30 entities and images are within reach of others, counted from both "
-                "ends, and a search of all images, lattices or types holds no more");
+    return search->status == NPR_ERROR_CAPACITY ? refuse_candidates(engine) : search->status;
+}
+
+/* As with a cutoff in the wrong unit, whose ghosts alone would take gigabytes and many seconds. */
+static bool must_have_too_many_candidates(const Builder *builder)
+{
+    const Ghosts *ghosts = builder->ghosts;
+    const GhostJob *job = &ghosts->job;
+    if (!job->is_within || (builder->has_groups && !job->world.cell_count)) return false;
+    const uint32_t valid = job->sides[0].count - ghosts->survey.skipped;
+    return npr_least_candidates(ghosts->tables, valid) > MAX_CANDIDATES;
 }
 
 /* A system that overcommits would grant the memory, and kill the process later. */
@@ -222,6 +236,7 @@ static npr_status build(Builder *builder)
     TRY(survey(builder, KERNEL_wrap_entities));
     const uint64_t count = wide(ghosts->survey.pairs);
     if (ghosts->opening.status != STATUS_OK) return NPR_OK;
+    if (must_have_too_many_candidates(builder)) return refuse_candidates(builder->engine);
     TRY(check_ghost_count(builder, count));
     if (!count) return NPR_OK;
     TRY(reserve(builder, GHOST_RECORDS, count * sizeof(Ghost)));

@@ -172,6 +172,32 @@ npr_status npr_take_world(Engine *engine, const npr_shapes *shapes, KernelVarian
     return NPR_OK;
 }
 
+void npr_note_reach(WorldTables *tables, const Source *source)
+{
+    const Column *radii = &source->columns[dims_of(source->variant)];
+    const double *cutoffs = tables->given_cutoffs.memory;
+    const size_t cutoff_count = tables->given_cutoffs.bytes / sizeof *cutoffs;
+    double least = cutoff_count ? INFINITY : 0;
+    for (size_t k = 0; k < cutoff_count; k++) least = fmin(cutoffs[k], least);
+    const bool has_one_radius = !is_boxes(source->variant) && radii->first && !radii->stride;
+    if (has_one_radius && source->count && !source->on_device)
+        least = number_at(radii, 0, source->variant) * (tables->world.reach_is_max ? 1 : 2);
+    tables->least_reach = least;
+}
+
+/* Cauchy-Schwarz, over cells that each have at least n * n * npr_least_images for n spheres. */
+double npr_least_candidates(const WorldTables *tables, uint32_t count)
+{
+    const Cell *cells = tables->cells.memory;
+    double sum = 0;
+    for (size_t k = 1; k <= max_uint(tables->world.cell_count, 1); k++) {
+        const double images = npr_least_images(&cells[k], tables->variant, tables->least_reach);
+        if (!(images > 0)) return 0;
+        sum += 1 / images;
+    }
+    return (double)count * count / sum;
+}
+
 bool npr_same_world(const WorldTables *a, const WorldTables *b)
 {
     return a->variant == b->variant && memcmp(&a->world, &b->world, sizeof a->world) == 0 &&

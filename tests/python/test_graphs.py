@@ -188,6 +188,31 @@ def test_what_a_graph_does_not_take():
         graph(COPPER, 30, CUBE, memory_limit=1e6)
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {},
+        {"cutoff": [[500, 400], [400, 500]], "types": 0},
+        {"cell": [18 * np.eye(3)] * 2, "batch": np.arange(512) % 2},
+        {"positions": np.zeros((512, 2), np.float32), "cutoff": 900},
+    ],
+)
+def test_a_cutoff_in_the_wrong_unit_is_refused_before_it_takes_memory(arguments):
+    usual = {"positions": np.zeros((512, 3)), "cutoff": 500, "cell": 18}
+    with pytest.raises(MemoryError, match=re.escape("more than 2^30 entities and images")):
+        graph(**usual | arguments, memory_limit=1e6)
+
+
+def test_that_refusal_spares_atoms_that_are_kept_apart():
+    positions, batch = np.zeros((50_000, 2), np.float32), np.arange(50_000) // 2
+    for cell in np.eye(2), np.tile(np.eye(2), (25_000, 1, 1)):
+        assert len(graph(positions, 0.9, cell, batch=batch, backend="cpu").i) == 50_000
+    positions[:, 1] = batch
+    assert len(graph(positions, 0.9, 1, [True, False], backend="cpu").i) == 50_000
+    positions[2:] = np.nan
+    assert len(graph(positions, 0.9, 1, skip_invalid=True, backend="cpu").i) == 2
+
+
 @pytest.mark.parametrize("loop", [False, True])
 @pytest.mark.parametrize("shape", [(40,), (40, 1), (40, 2), (40, 3)])
 def test_radius_graph(shape, loop):
