@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define SUCH_A_SET "a set with NPR_IMAGES_ALL, lattices or cutoffs"
+#define NOT_IN_CAPTURE "the stream is being captured, and a CUDA graph cannot have " SUCH_A_SET
 
 npr_status npr_refuse_for_ghosts(Engine *engine)
 {
@@ -32,7 +33,7 @@ static npr_status allocate_once(Engine *engine, void **place, size_t bytes)
 npr_status npr_update_for_ghosts(npr_set *set, const npr_shapes *shapes)
 {
     Engine *engine = set->engine;
-    REFUSE_IF(engine->is_capturing, "a graph cannot have " SUCH_A_SET);
+    REFUSE_IF(engine->is_capturing, NOT_IN_CAPTURE);
     REFUSE_IF(any_given(shapes->displacements), SUCH_A_SET " takes no displacements");
     npr_shapes open = *shapes;
     Source source;
@@ -56,7 +57,7 @@ static npr_status check_request(Engine *engine, const npr_request *request, cons
 {
     const WorldTables *tables = set->tables;
     const bool is_graph = request->vectors || request->edge_index;
-    REFUSE_IF(engine->is_capturing, "a graph cannot have " SUCH_A_SET);
+    REFUSE_IF(engine->is_capturing, NOT_IN_CAPTURE);
     REFUSE_IF(request->candidates || request->times,
               SUCH_A_SET " has no request.candidates or request.times");
     REFUSE_IF(request->history && tables->world.all_images,
