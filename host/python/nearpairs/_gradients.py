@@ -68,7 +68,8 @@ def differentiable(
     if is_tracked(first):
         vectors = vectors - change(first)[i]
     if is_tracked(cell):
-        edges, periods = change(cell), _cast(shifts, distances)
+        # An edge that pbc leaves open may be infinite or NaN.
+        edges, periods = xp.nan_to_num(change(cell)), _cast(shifts, distances)
         if groups is not None:
             edges = edges[moved_to(i, groups)[i]]
         steps = periods * edges if edges.ndim < 2 else (periods[:, :, None] * edges).sum(1)

@@ -90,6 +90,16 @@ def test_a_cell_alone_may_want_a_gradient():
     assert torch.autograd.grad(total(side), side)[0] == 6
 
 
+def test_an_open_edge_may_be_infinite():
+    def total(sides):
+        return graph([[0.0, 0, 0]], 2.5, sides, [True, True, False]).distances.sum()
+
+    [sides] = tracked([2.0, 2.0, np.inf])
+    assert total(sides) == 8
+    assert torch.autograd.grad(total(sides), sides)[0].tolist() == [2, 2, 0]
+    assert jax.grad(total)(jax.numpy.array([2.0, 2.0, np.inf])).tolist() == [2, 2, 0]
+
+
 @pytest.mark.parametrize("form", [np.asarray, np.diag, lambda cell: cell[None]])
 @pytest.mark.parametrize("dims", [2, 3])
 def test_derivatives_agree_with_differences(form, dims):
