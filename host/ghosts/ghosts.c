@@ -94,6 +94,7 @@ void npr_sum_lengths(const Chain *chain, const Ghosts *ghosts, uint32_t count, C
     LAUNCH(chain, write_offsets, npr_groups_sharing(chain->engine, count), &lists);
 }
 
+/* The counters that an attempt starts from: only what the survey found wrong with the entities. */
 static Counters opening_from(const Counters *survey, Pass pass)
 {
     Counters opening = {.skipped = survey->skipped,
@@ -131,6 +132,7 @@ static npr_status survey(const Builder *builder, KernelId kernel)
     return NPR_OK;
 }
 
+/* Writes and indexes what the open-world search sees of a side: its wrapped entities, or ghosts. */
 static npr_status index_proxies(const Builder *builder, uint32_t side, uint32_t count)
 {
     Ghosts *ghosts = builder->ghosts;
@@ -270,6 +272,8 @@ npr_status npr_find_ghosts(Engine *engine, Ghosts *ghosts, const Task *task, Gho
     TRY(prepare(&builder.chain, PROGRAM_ROWS));
     if (ghosts->searches_until_retry && --ghosts->searches_until_retry) job = without_margin(job);
     const bool has_margin = job.sides[0].margin > 0;
+    // Margins that differ only in their bits cost one rebuild.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     if (has_margin && ghosts->has_candidates && memcmp(&job, &ghosts->job, sizeof job) == 0) {
         ghosts->are_fresh = false;
         TRY(survey(&builder, KERNEL_follow_entities));

@@ -109,10 +109,10 @@ npr_status npr_visit_images(Engine *engine, SearchState *state)
         state->request.output == NPR_OUTPUT_BUFFER || store_at(state, STORE_PAIRS) != NULL;
     if (has_pairs) images.pairs = address_of(&state->sink.pairs);
     if (has_pairs && images.spec.entries_per_pair == 2 && images.spec.stores) {
-        /* Pairs have other slots than the entries of full lists, so they take a visit of their own.
-         */
+        /* A full list has each pair twice, so the pairs take a visit of their own. */
         ImageArguments halves = images;
-        halves.spec.is_half = halves.spec.entries_per_pair = 1;
+        halves.spec.is_half = true;
+        halves.spec.entries_per_pair = 1;
         visit(&chain, state, halves, NULL);
         images.pairs = NULL;
     }

@@ -12,6 +12,7 @@
 #define RADIUS_ROUNDING 0x1p-22 /* Of two radii and their cutoff, in float32. */
 #define LATTICE_NUMBERS 9
 
+// NOLINTNEXTLINE(misc-redundant-expression)
 _Static_assert(MAX_IMAGES == NPR_MAX_IMAGES, "kernels have the API's own limit");
 
 static npr_status check_counts(Engine *engine, const npr_shapes *shapes, KernelVariant variant)
@@ -185,7 +186,8 @@ void npr_note_reach(WorldTables *tables, const Source *source)
     tables->least_reach = least;
 }
 
-/* Cauchy-Schwarz, over cells that each have at least n * n * npr_least_images for n spheres. */
+/* A cell with n spheres has at least n * n * npr_least_images. The total is least when each n is
+ * inversely proportional to its cell's images. */
 double npr_least_candidates(const WorldTables *tables, uint32_t count)
 {
     const Cell *cells = tables->cells.memory;

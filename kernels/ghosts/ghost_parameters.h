@@ -19,9 +19,9 @@
 typedef struct {
     PackedSpace space;
     int32_t basis[3][3]; /* Each reduced edge, as a shift. */
-    float lengths[3];    /* Of the caller's edges, summed over the axes. */
-    float span;          /* The same of one step along each reduced edge. */
-    float skew;          /* The sum of each of those steps' lengths over its width. */
+    float lengths[3];    /* The 1-norms of the caller's edges. */
+    float span;          /* The sum of the reduced edges' 1-norms, if no part of them cancelled. */
+    float skew;          /* The same sum, with each term over its reduced edge's width. */
 } Cell;
 
 typedef struct {
