@@ -105,7 +105,7 @@ npr_status npr_traverse_sweeps(Engine *engine, const Task *task, const SinkBuffe
     open_counters(&chain, task, sink);
     uint64_t allowed_tests = 0;
     for (uint32_t side = 0; side < 2; side++) {
-        if (!task->sweeps.searches[side]) continue;
+        if (!task->sweeps.searches[side] || !task->sweeps.bvhs[1 - side]) continue;
         SweptArguments swept = swept_arguments(engine, task, side, sink);
         aim_at_bvh(&swept, task, side);
         swept.max_tests = allowed_tests;
