@@ -59,7 +59,7 @@ Layout npr_lay_out(const Source *source, const Tuning *tuning, const npr_set_opt
     layout.exclusion_count = words_in(source->attributes[ATTRIBUTE_EXCLUSIONS]);
     layout.sorts_exclusions = layout.exclusion_count && tuning->profile != PROFILE_GPU;
     if (layout.sorts_exclusions)
-        bytes[ARRAY_EXCLUSIONS] = WORD * (layout.exclusion_count + MAX_EXCLUSIONS) * layout.column;
+        bytes[ARRAY_EXCLUSIONS] = WORD * 2 * layout.exclusion_count * layout.column;
     if (tuning->profile != PROFILE_C_PATH && !source->on_device) {
         bytes[ARRAY_INPUT] = (real * components + WORD * labels) * count;
         bytes[ARRAY_STAGING] = tuning->zero_copy ? 0 : bytes[ARRAY_INPUT];

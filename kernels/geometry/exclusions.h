@@ -38,7 +38,7 @@ FUNCTION bool share_a_key(Exclusions a, uint32_t row_in_a, Exclusions b, uint32_
     return shares;
 }
 
-/* The keys in sorted order follow those by row, in MAX_EXCLUSIONS arrays of `column` words. */
+/* The keys in sorted order follow those by row, in `count` arrays of `column` words. */
 FUNCTION GLOBAL uint32_t *sorted_keys(Exclusions exclusions, size_t column)
 {
     return exclusions.keys + exclusions.count * column;

@@ -73,29 +73,33 @@ FUNCTION Split split_runs(Scanner *scanner, uint32_t count)
     return split;
 }
 
-/* `key_count` is that of the scanner's keys, as a constant. */
-FUNCTION void list_hits(Scanner *scanner, uint32_t hitting, uint32_t key_count)
+FUNCTION void exclude_in_runs(Runs *runs, uint32_t count, SortedKeys keys, uint32_t key_count)
 {
+    for (size_t k = 0; k < count; k++)
+        runs->end[k] = unexcluded(&keys, key_count, runs->owner[k], runs->begin[k], runs->end[k]);
+}
+
+/* A loop of its own, since in list_hits each run's place would wait for the keys of the last. */
+OUTLINED void drop_excluded(Scanner *scanner, uint32_t hitting)
+{
+    if (scanner->keys.count == 2)
+        exclude_in_runs(&scanner->hitting, hitting, scanner->keys, 2);
+    else
+        exclude_in_runs(&scanner->hitting, hitting, scanner->keys, MAX_EXCLUSIONS);
+}
+
+FUNCTION void list_hits(Scanner *scanner, uint32_t hitting)
+{
+    if (scanner->keys.count) drop_excluded(scanner, hitting);
     GLOBAL const uint32_t *own_rows = scanner->own.rows;
     GLOBAL const uint32_t *other_rows = scanner->other.rows;
-    const SortedKeys keys = scanner->keys;
     const Runs *runs = &scanner->hitting;
     size_t count = scanner->hits.count;
     for (size_t k = 0; k < hitting; k++) {
-        const Mask lanes =
-            unexcluded(&keys, key_count, runs->owner[k], runs->begin[k], runs->end[k]);
-        count = add_hits(&scanner->hits, count, own_rows[runs->owner[k]], lanes,
+        count = add_hits(&scanner->hits, count, own_rows[runs->owner[k]], runs->end[k],
                          load_uints(other_rows + runs->begin[k]));
     }
     scanner->hits.count = count;
-}
-
-OUTLINED void list_unexcluded_hits(Scanner *scanner, uint32_t hitting)
-{
-    if (scanner->keys.count == 2)
-        list_hits(scanner, hitting, 2);
-    else
-        list_hits(scanner, hitting, MAX_EXCLUSIONS);
 }
 
 OUTLINED void put_out_runs(Scanner *scanner, uint32_t hitting)
@@ -117,10 +121,8 @@ OUTLINED uint32_t step_runs(Scanner *scanner, uint32_t count, const Mask *masks)
     const Split split = split_runs(scanner, count);
     if (scanner->hits.sink.kind == SINK_CANDIDATES)
         put_out_runs(scanner, split.hitting);
-    else if (scanner->keys.count)
-        list_unexcluded_hits(scanner, split.hitting);
     else
-        list_hits(scanner, split.hitting, 0);
+        list_hits(scanner, split.hitting);
     return split.unfinished;
 }
 

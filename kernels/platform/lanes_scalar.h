@@ -47,12 +47,6 @@ FUNCTION Mask at_most_uint(Uints a, Uints b)
     return a <= b;
 }
 
-/* Those of `lanes` in which the two differ. */
-FUNCTION Mask differing(Mask lanes, Uints a, Uints b)
-{
-    return lanes & (a != b);
-}
-
 /* Both give `b` where `a` is NaN. */
 FUNCTION Reals lesser(Reals a, Reals b)
 {

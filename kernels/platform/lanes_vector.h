@@ -35,7 +35,7 @@ FUNCTION Uints blend(Ints condition, Uints chosen, Uints otherwise)
     return ((Uints)condition & chosen) | (~(Uints)condition & otherwise);
 }
 
-enum { REALS_AT_MOST = 18, UINTS_AT_MOST = 2, UINTS_DIFFER = 4, CURRENT_ROUNDING = 4 };
+enum { REALS_AT_MOST = 18, UINTS_AT_MOST = 2, CURRENT_ROUNDING = 4 };
 
 /* Clang makes one instruction of each blend below. GCC has to be given its name. */
 #if !defined(__clang__) && LANES == 16
@@ -112,11 +112,6 @@ FUNCTION Mask at_most_uint(Uints a, Uints b)
     return __builtin_ia32_ucmpd512_mask((Ints)a, (Ints)b, UINTS_AT_MOST, ALL_LANES);
 }
 
-FUNCTION Mask differing(Mask lanes, Uints a, Uints b)
-{
-    return __builtin_ia32_ucmpd512_mask((Ints)a, (Ints)b, UINTS_DIFFER, (unsigned short)lanes);
-}
-
 /* Compressing in a register is many times faster on AMD than compressing to memory. */
 FUNCTION void pack(uint32_t *to, Mask mask, Uints values)
 {
@@ -149,11 +144,6 @@ FUNCTION Mask at_most(Reals a, Reals b)
 FUNCTION Mask at_most_uint(Uints a, Uints b)
 {
     return mask_of(a <= b);
-}
-
-FUNCTION Mask differing(Mask lanes, Uints a, Uints b)
-{
-    return lanes & ~mask_of(a == b);
 }
 
 #if LANES == 8
