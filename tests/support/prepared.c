@@ -43,7 +43,7 @@ static void use_queries_and_then_nothing(finder *f, const scene *s)
 
 static void use_shapes(npr_context *context, npr_features features, variant kind)
 {
-    scene s = scene_in_world(kind + (features.periodic ? PERIODIC : 0), 150, 1);
+    scene s = scene_in_world((int)kind + (features.periodic ? PERIODIC : 0), 150, 1);
     s.masks = scene_labels(&s, 8, 1);
     scene_give_keys(&s, 1, 1);
     const npr_set_options options[] = {{0}, {.method = NPR_METHOD_TREE}, {.margin = 0.05}};

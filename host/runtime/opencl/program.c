@@ -193,14 +193,14 @@ npr_status npr_build_program(Engine *engine, ProgramKind kind, KernelVariant var
 npr_status npr_build_program_fully(Engine *engine, ProgramKind kind, KernelVariant variant)
 {
     Device *device = engine->device;
-    Program *programs[] = {program_of(device, kind, variant),
-                           program_of(device, PROGRAM_COMMON, 0)};
+    Program *programs[2] = {program_of(device, kind, variant),
+                            program_of(device, PROGRAM_COMMON, 0)};
     device->is_prepared = true;
-    for (size_t k = 0; k < LENGTH(programs); k++) {
+    for (size_t k = 0; k < 2; k++) {
         if (wants_idle_launches(engine) && !programs[k]->may_idle)
             npr_release_program(device, programs[k]);
     }
     TRY(npr_build_program(engine, kind, variant));
-    for (size_t k = 0; k < LENGTH(programs); k++) npr_launch_idly(engine, programs[k]);
+    for (size_t k = 0; k < 2; k++) npr_launch_idly(engine, programs[k]);
     return npr_end_chain(engine);
 }
