@@ -148,6 +148,47 @@ FUNCTION uint32_t open_movers(Sweeper *sweeper, IndexView own, const Bodies *bod
     return count;
 }
 
+#define FEW_TARGETS 256
+#define PACKET_SLACK 0x1p-10F /* Of its coordinates: far more than any mover's own padding. */
+
+/* True if the target is a few still entities, such as a set's edited ones, and none is near the
+ * AABB of all that the packet sweeps. Neighbours share a packet, so this rules out most at little
+ * cost. */
+FUNCTION bool misses_few_targets(const Sweeper *sweeper, IndexView own, const Bodies *bodies,
+                                 Range packet, const MotionBvh *target)
+{
+    const uint32_t count = target->bvh.index.plan->valid_count;
+    if (!ON_HOST || count > FEW_TARGETS || target->ends || sweeper->space) return false;
+    Query all;
+    Real radius = 2 * MIN_RADIUS;
+    FOR_AXES (axis) {
+        all.low[axis] = INFINITY;
+        all.high[axis] = -INFINITY;
+    }
+    for (uint32_t position = packet.begin; position < packet.end; position++) {
+        const Body body = body_at(bodies, position, row_at(own, position));
+        radius = max_real(body.shape.radius, radius);
+        FOR_AXES (axis) {
+            const Real move = body.displacement[axis];
+            all.low[axis] = min_real(body.shape.low[axis] + min_real(move, 0), all.low[axis]);
+            all.high[axis] = max_real(body.shape.high[axis] + max_real(move, 0), all.high[axis]);
+        }
+    }
+    Real farthest = radius;
+    FOR_AXES (axis) farthest = max_real(max_real(-all.low[axis], all.high[axis]), farthest);
+    if (farthest > MAX_DISPLACEMENT) return false;
+    FOR_AXES (axis) {
+        all.low[axis] -= radius + farthest * PACKET_SLACK;
+        all.high[axis] += radius + farthest * PACKET_SLACK;
+    }
+    for (uint32_t position = 0; position < count; position += LANES) {
+        const Shapes shapes = read_sorted(target->bvh.index.sorted, position);
+        const Boxes boxes = boxes_of(0, &shapes);
+        if (first_lanes(count - position) & may_touch(0, &all, &boxes)) return false;
+    }
+    return true;
+}
+
 /* The caller has opened the sweeper's walker, and set its flags. */
 FUNCTION void find_swept_pairs(Sweeper *sweeper, IndexView own, const Bodies *bodies, Range owners,
                                const MotionBvh *target, Pass pass)
@@ -157,7 +198,8 @@ FUNCTION void find_swept_pairs(Sweeper *sweeper, IndexView own, const Bodies *bo
     FOR_JOBS_IN_PASS (pass, job, end - owners.begin, PACKET) {
         const uint32_t first = owners.begin + job;
         const Range packet = {first, min_uint(first + PACKET, end)};
-        sweep_packet(sweeper, target, open_movers(sweeper, own, bodies, packet, pass));
+        if (!misses_few_targets(sweeper, own, bodies, packet, target))
+            sweep_packet(sweeper, target, open_movers(sweeper, own, bodies, packet, pass));
         if (must_stop_walking(&sweeper->walker)) return;
     }
 }

@@ -12,7 +12,8 @@ typedef struct {
     uint64_t capacity, count;
 } HitArray;
 
-#define NODES_AT_ONCE 2 /* More would hide more latency, but each takes 1.3 KB of stack. */
+/* More would hide more latency, but each takes 1.3 KB of stack. */
+#define NODES_AT_ONCE (FLOAT64 ? 2 : 4)
 
 static double call_narrow_phase(void *user, uint32_t row, double t, double limit)
 {
