@@ -1,11 +1,11 @@
 #include "kept_pairs.h"
 
-#include "base/numbers.h"
 #include "runtime/memory.h"
 #include "set.h"
 
 #define RETRY_INTERVAL 16 /* Searches between two tries, where the pairs could not be kept. */
 
+#define BUFFER_COUNT 10
 #define BUFFERS_OF(kept)                                                                           \
     {                                                                                              \
         &(kept)->began.buffer, &(kept)->ended.buffer, &(kept)->sorted.buffer,                      \
@@ -104,17 +104,17 @@ npr_status npr_sort_kept_pairs(Engine *engine, KeptPairs *kept)
 
 uint64_t npr_bytes_of_kept_pairs(const KeptPairs *kept)
 {
-    const Buffer *const buffers[] = BUFFERS_OF(kept);
+    const Buffer *const buffers[BUFFER_COUNT] = BUFFERS_OF(kept);
     npr_result sizes = {0};
     npr_report_index(&kept->changed, &sizes);
-    for (size_t k = 0; k < LENGTH(buffers); k++) sizes.set_bytes += buffers[k]->bytes;
+    for (size_t k = 0; k < BUFFER_COUNT; k++) sizes.set_bytes += buffers[k]->bytes;
     return sizes.set_bytes;
 }
 
 void npr_release_kept_pairs(Engine *engine, KeptPairs *kept)
 {
-    Buffer *const buffers[] = BUFFERS_OF(kept);
-    for (size_t k = 0; k < LENGTH(buffers); k++) npr_buffer_release(engine, buffers[k]);
+    Buffer *const buffers[BUFFER_COUNT] = BUFFERS_OF(kept);
+    for (size_t k = 0; k < BUFFER_COUNT; k++) npr_buffer_release(engine, buffers[k]);
     npr_release_index(engine, &kept->changed);
     *kept = (KeptPairs){0};
 }

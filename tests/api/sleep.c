@@ -2,7 +2,7 @@
  * results of many frames. */
 #include "suites.h"
 
-enum { COUNT = 4000, AWAKE = 10, TESTS_EACH = 400 };
+enum { COUNT = 1100, AWAKE = 5, TESTS_EACH = 200 };
 
 static scene cloud;
 static uint32_t marks[COUNT];
@@ -38,11 +38,12 @@ START_TEST(an_update_with_marks_tests_only_what_changed)
     finder f = finder_open();
     npr_history *history = NULL;
     contacts previous = {0};
+    if (_i) cloud.count = 400; /* The oracle is slow with displacements. */
     for (uint32_t row = 0; _i && row < AWAKE; row++) scene_displace(&cloud, row, 1, 2);
     expect_status(f.context, npr_history_create(f.context, &history), NPR_OK);
     for (int frame = 0; frame < 5; frame++) {
         stir();
-        if (frame == 3) scene_move(&cloud, COUNT - 1, 1, 1); /* In its sleep. */
+        if (frame == 3) scene_move(&cloud, cloud.count - 1, 1, 1); /* In its sleep. */
         expect_status(f.context, run_with_marks(&f, (npr_request){.history = history}), NPR_OK);
         expect_events(&previous, &cloud, &f.result);
         if (frame && !on_a_device()) ck_assert_uint_lt(f.result.tests, AWAKE * TESTS_EACH);
