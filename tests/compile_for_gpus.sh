@@ -52,7 +52,7 @@ check_nvrtc() {
 check_amd() {
     compile gfx900-amdgcn-mesa-mesa3d.bc "$work/k.s" -target amdgcn-mesa-mesa3d -mcpu=gfx900 -nogpulib "$@"
     # Plans and rays divide, which AMD does with fused steps. Only these kernels decide pairs.
-    sed -n '/^\(scan_entities\|scan_plain_pairs\|scan_in_teams\|filter_pairs\|pair_by_bvh\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
+    sed -n '/^\(scan_entities\|scan_plain_pairs\|scan_in_teams\|scan_keyless_[a-z_]*\|filter_pairs\|pair_by_bvh\):/,/^.Lfunc_end/p' "$work/k.s" >"$work/scans.s"
     $always_divides || [ -s "$work/scans.s" ]
     refuse "$work/scans.s" 'v_fma.*f(32|64)' "a fused multiply-add on AMD"
     $has_stacks || refuse "$work/k.s" 'ScratchSize: [1-9]' "a spill on AMD"

@@ -77,6 +77,12 @@ static bool wants_plain_pairs(const SearchArguments *search)
            !search->pass.partial && !search->own_tags && !search->own_exclusions;
 }
 
+/* Fewer registers gain a CPU device nothing, and it is slow to compile one more kernel. */
+static bool wants_keyless(const Chain *chain, const SearchArguments *search)
+{
+    return chain->engine->info.is_gpu && !(search->own_exclusions && search->other_exclusions);
+}
+
 /* A work-item by itself judges its work by one line of cells, so it too can meet a heavy one. */
 static void scan_alone(const Chain *chain, SearchArguments *search)
 {
@@ -92,6 +98,8 @@ static void scan_alone(const Chain *chain, SearchArguments *search)
         search->owners.begin = (uint32_t)first;
         if (tuning->lean_scan && wants_plain_pairs(search))
             LAUNCH(chain, scan_plain_pairs, groups, search);
+        else if (wants_keyless(chain, search))
+            LAUNCH(chain, scan_keyless_entities, groups, search);
         else
             LAUNCH(chain, scan_entities, groups, search);
     }
@@ -103,7 +111,9 @@ static void scan(const Chain *chain, SearchArguments *search)
     const uint32_t team_groups =
         min_uint(chain->engine->tuning.team_groups, 1U << bit_width(search->count / 32));
     scan_alone(chain, search);
-    npr_launch_in_parts(chain, KERNEL_scan_in_teams, team_groups, search);
+    const KernelId kernel =
+        wants_keyless(chain, search) ? KERNEL_scan_keyless_in_teams : KERNEL_scan_in_teams;
+    npr_launch_in_parts(chain, kernel, team_groups, search);
 }
 
 /* A candidate is a pair with the first set's entity first, so the second side has none. */

@@ -92,13 +92,12 @@ KERNEL(scan_plain_pairs, SEARCH)
 
 /* The launch size is a power of two. The fewer the large jobs, the more groups share each. The
  * launches of a pass take the jobs in turn. */
-KERNEL(scan_in_teams, SEARCH)
+FUNCTION void scan_jobs(LOCAL HitBuffer *buffer, Scan scan, uint count,
+                        GLOBAL const uint2 *job_list)
 {
-    SHARED HitBuffer buffer;
-    const Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
-                       SINK_FROM_PARAMETERS};
-    GLOBAL const uint2 *job_list = jobs;
-    Searcher own = new_searcher(&buffer, scan.sink, true);
+    const Pass pass = scan.sink.pass;
+    GLOBAL Counters *counters = scan.sink.counters;
+    Searcher own = new_searcher(buffer, scan.sink, true);
     for (uint large = 0; large < 2; large++) {
         const uint job_count =
             (counters->job_counts[pass.side][large] + pass.launches - 1 - pass.launch) /
@@ -117,8 +116,40 @@ KERNEL(scan_in_teams, SEARCH)
                     search_level(&own, scan, lowest_bit(levels), team);
             }
             end_entity(&own, scan);
-            if (group_sum(buffer.scratch, own.is_stopped)) break;
+            if (group_sum(buffer->scratch, own.is_stopped)) break;
         }
     }
     report_counts(&own, counters);
+}
+
+KERNEL(scan_in_teams, SEARCH)
+{
+    SHARED HitBuffer buffer;
+    const Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
+                       SINK_FROM_PARAMETERS};
+    scan_jobs(&buffer, scan, count, jobs);
+}
+
+/* The same two for sets without exclusion keys, whose check takes registers even where it never
+ * runs. */
+FUNCTION Scan without_keys(Scan scan)
+{
+    scan.own.exclusions = scan.other.exclusions = no_exclusions();
+    return scan;
+}
+
+KERNEL(scan_keyless_entities, SEARCH)
+{
+    SHARED HitBuffer buffer;
+    const Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
+                       SINK_FROM_PARAMETERS};
+    scan_alone(&buffer, without_keys(scan), owners.begin + worker(), owners.end, count, jobs);
+}
+
+KERNEL(scan_keyless_in_teams, SEARCH)
+{
+    SHARED HitBuffer buffer;
+    const Scan scan = {INDEX_FROM_PARAMETERS(own), INDEX_FROM_PARAMETERS(other),
+                       SINK_FROM_PARAMETERS};
+    scan_jobs(&buffer, without_keys(scan), count, jobs);
 }

@@ -25,7 +25,7 @@
 #define GPU_GRID_KERNELS(K) \
     K(sample_gap_slices, GRID) K(key_entities, GRID) K(gather_shapes, GRID) K(list_rows, SET) \
     K(scan_entities, SEARCH) K(scan_plain_pairs, SEARCH) K(scan_in_teams, SEARCH) \
-    K(filter_pairs, SEARCH)
+    K(scan_keyless_entities, SEARCH) K(scan_keyless_in_teams, SEARCH) K(filter_pairs, SEARCH)
 
 #define ROW_KERNELS(K) \
     K(copy_entities, SET) K(check_rows, SET) K(compare_labels, SET) K(add_skin, SET) \
