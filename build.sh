@@ -124,7 +124,7 @@ run_python_peers() {
 }
 
 measure_figures() {
-    build_with_peers all
+    build_with_peers nearpairs_{peers,sweeps,python,cli,mpi_cli} bullet_broadphases
     install_missing lammps python3-venv
     python3 -m venv "$build/peers-venv"
     "$build/peers-venv/bin/pip" install --quiet scipy vesin warp-lang

@@ -13,7 +13,7 @@ class Headline(NamedTuple):
     block: str
     ours: str  # Our row.
     theirs: str  # A part of the labels of the peer's rows.
-    where: str = ""  # A pattern that picks columns, by "table's title: column".
+    where: str = ""  # A pattern that picks columns.
 
 
 BULLET = "Bullet's `btDbvtBroadphase`"
@@ -27,10 +27,8 @@ HEADLINES = [
         "nearpairs, batch",
         "nanoflann",
     ),
-    Headline("A step of falling bodies", BULLET, "bullet", "nearpairs", "Dbvt", "falling.*Step"),
-    Headline(
-        "A step of sleepers, or one cast", BULLET, "bullet", "nearpairs", "Dbvt", "awake|Ray|cast"
-    ),
+    Headline("A step, falling or asleep", BULLET, "bullet", "nearpairs", "Dbvt", "Step"),
+    Headline("Single rays and box casts", BULLET, "bullet", "nearpairs", "Dbvt", "Ray|cast"),
     Headline("Atomistic graphs", "vesin", "graphs", "`nearpairs.graph`", "vesin"),
 ]
 
@@ -42,7 +40,7 @@ def span_of_ratios(text: str, headline: Headline) -> str:
         theirs = [label for label in table.rows if headline.theirs in label]
         for column in table.columns:
             times = [table.number(label, column) for label in theirs if column in table.rows[label]]
-            if times and re.search(headline.where, f"{table.title}: {column}"):
+            if times and re.search(headline.where, column):
                 ratios.append(min(times) / table.number(headline.ours, column))
     return " to ".join(dict.fromkeys([rounded(min(ratios)), rounded(max(ratios))]))
 
