@@ -11,7 +11,7 @@ mkdir "$reference"
 describe_command() {
     echo "# The command {#command}"
     for name in $("$build/nearpairs" --help | grep -oP '^  \K[a-z]+'); do
-        printf '\n## nearpairs %s\n\n~~~{.txt}\n%s\n~~~\n' "$name" "$("$build/nearpairs" "$name" --help)"
+        printf '\n## nearpairs %s\n\n@verbatim\n%s\n@endverbatim\n' "$name" "$("$build/nearpairs" "$name" --help)"
     done
 }
 
