@@ -44,11 +44,12 @@ expect_native_checksums() {
     echo "$(wc -l <"$work/x86-64.txt") scenes have the same checksums as on x86-64 Linux."
 }
 
-# Unoptimised, since nothing runs it.
+# Nothing runs it, so it is neither optimised nor inlined, which would take most of the time.
 part_windows() {
     "$root/build.sh" packages gcc-mingw-w64-x86-64-win32
     cross_build "$root" "$work/windows" -DCMAKE_SYSTEM_NAME=Windows -DNPR_BUILD_TESTS=OFF \
         -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-win32 -DCMAKE_BUILD_TYPE=None -DNPR_VECTOR_VARIANTS=avx2 \
+        -DCMAKE_C_FLAGS=-Dalways_inline=unused \
         -DCMAKE_FIND_ROOT_PATH=/usr/x86_64-w64-mingw32 -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
     exports_of_dll "$work/windows/libnearpairs.dll" | expect_exports
 }
