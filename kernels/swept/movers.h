@@ -18,14 +18,16 @@ typedef struct {
     uint32_t ties_from; /* It takes the pairs with bodies of its own speed from this position on. */
 } Mover;
 
-/* Its AABB grows by all that can round in a pair with a body that is no faster. */
+/* Its AABB grows by all that the rule can take for zero in a pair with a body that is no faster.
+ * Rounding grows with the distance travelled, so the tests below allow for it. Were it added here,
+ * an enormous displacement would make the AABB cover the whole scene. */
 FUNCTION void open_mover(Mover *mover, InSpace space)
 {
     Query *query = &mover->query;
     const Real *displacement = mover->body.displacement;
     mover->speed = speed_of(displacement);
     const RoundedBox bounds =
-        padded_bounds(&mover->body.shape, mover->speed * RAY_SLACK + 2 * MIN_RADIUS);
+        padded_bounds(&mover->body.shape, mover->speed * (4 * TINY) + 2 * MIN_RADIUS);
     Real size = 0;
     FOR_AXES (axis) {
         query->low[axis] = bounds.low[axis];
@@ -51,17 +53,17 @@ FUNCTION Mask may_meet_still(InSpace space, const Mover *mover, const Boxes *box
 
 /* Of those from `position` up to `end`, the children or entities that may have a pair of its own.
  *
- * The gap between two facing sides changes at a constant rate, so it is open for some part of the
- * step at one end. The boxes meet if the longest such parts at the two ends leave some time over.
- */
+ * The gap between two facing sides changes at a constant rate, so it closes or opens once at most.
+ * The boxes meet if the last gap closes before the first opens. */
 FUNCTION Mask may_meet_moving(const Mover *mover, const Motions *motions, Uints ends)
 {
     const Reals speed = splat(mover->speed);
     const Mask loses_ties = at_most_uint(ends, splat_uint(mover->ties_from));
     Mask lanes =
         at_most(motions->least_speed, speed) & ~(loses_ties & at_most(speed, motions->least_speed));
-    Reals early = splat(0);
-    Reals late = splat(0);
+    const Real slack = mover->speed * RAY_SLACK;
+    Reals in = splat(0);
+    Reals out = splat(1);
     FOR_AXES (axis) {
         const Real low = mover->query.low[axis];
         const Real high = mover->query.high[axis];
@@ -70,16 +72,16 @@ FUNCTION Mask may_meet_moving(const Mover *mover, const Motions *motions, Uints 
         {
             const Reals at_start = side ? splat(low) - motions->start.high[axis]
                                         : motions->start.low[axis] - splat(high);
-            const Reals at_end = side ? splat(low + move) - motions->end.high[axis]
-                                      : motions->end.low[axis] - splat(high + move);
+            const Reals at_end = side ? splat(low + (move - slack)) - motions->end.high[axis]
+                                      : motions->end.low[axis] - splat(high + (move + slack));
             lanes &= at_most(lesser(at_start, at_end), splat(0));
             if (!mover->is_fast) continue;
-            const Reals per_gap = splat(1) / magnitude(at_start - at_end);
-            early = greater(at_start * per_gap, early);
-            late = greater(at_end * per_gap, late);
+            const Reals crossing = at_start * (splat(1) / magnitude(at_start - at_end));
+            in = greater(crossing, in);
+            out = least_of(at_most(splat(TINY), at_end), -crossing, out);
         }
     }
-    return lanes & at_most(early + late, splat(1 + TIME_SLACK));
+    return lanes & at_most(in, out * (1 + TIME_SLACK));
 }
 
 #endif

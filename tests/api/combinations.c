@@ -104,7 +104,8 @@ static void give_displacements(scene *s, uint64_t seed)
     for (uint32_t i = 0; i < s->count; i++) {
         if (one_in(&random, 2)) {
             random_direction(&random, s->dims, unit);
-            length = fmin(ldexp(choose_length(&random, s), random_int(&random, -4, 12)), 0x1p60);
+            const int exponent = random_int(&random, -4, one_in(&random, 4) ? 60 : 12);
+            length = fmin(ldexp(choose_length(&random, s), exponent), 0x1p60);
         }
         const bool is_still = one_in(&random, 3);
         for (uint32_t axis = 0; axis < s->dims; axis++) {

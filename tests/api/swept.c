@@ -152,6 +152,23 @@ START_TEST(tests_follow_the_hits_whichever_set_is_first)
 }
 END_TEST
 
+/* With `_i`, the level has displacements too. Rounding at the far end must not widen the start. */
+START_TEST(an_enormous_displacement_costs_what_its_path_meets)
+{
+    scene level = _i ? moving_cloud(BOXES_3D, 2000, 0.1, 1) : scene_cloud(BOXES_3D, 2000, 1);
+    scene fast = moving_cloud(SPHERES_3D, 10, 0x1p50, 2);
+    fast.against = &level;
+    finder f = finder_open();
+    const npr_request request = {.against = add_set(&f, &level), .times = true};
+    expect_frame(&f, &fast, request);
+    ck_assert_uint_lt(f.result.tests, fast.count * level.count / 10);
+    npr_set_destroy(request.against);
+    finder_close(&f);
+    scene_free(&level);
+    scene_free(&fast);
+}
+END_TEST
+
 START_TEST(bodies_that_travel_together_cost_as_if_still)
 {
     scene s = moving_cloud(SPHERES_3D, 3000, 0, 1);
@@ -365,6 +382,7 @@ Suite *swept_suite(void)
     tcase_add_loop_test(group, times_are_those_of_plain_geometry, 0, 4);
     tcase_add_loop_test(group, casts_are_those_of_plain_geometry, 0, 4);
     tcase_add_test(group, tests_follow_the_hits_whichever_set_is_first);
+    tcase_add_loop_test(group, an_enormous_displacement_costs_what_its_path_meets, 0, 2);
     tcase_add_test(group, bodies_that_travel_together_cost_as_if_still);
     tcase_add_loop_test(group, a_margin_on_the_moving_set_alone_saves_the_traversal, 0, 2);
     tcase_add_test(group, exclusion_keys_apply_and_may_change_under_a_margin);
