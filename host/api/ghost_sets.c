@@ -86,10 +86,12 @@ static npr_status check_sets(Engine *engine, npr_set *first, npr_set *second)
         REFUSE_IF(npr_set_rows(sets[k]), SUCH_A_SET " can only be searched against another");
         TRY(npr_ready_set(sets[k]));
     }
-    REFUSE_IF(count_of(&first->index) && count_of(&second->index) &&
-                  !npr_same_world(first->tables, second->tables),
-              "the set and request.against differ in their kind of shape, dimensions, type, "
-              "periods, images, reach or cutoffs");
+    if (!count_of(&first->index) || !count_of(&second->index)) return NPR_OK;
+    REFUSE_IF(is_boxes(first->tables->variant) != is_boxes(second->tables->variant),
+              "spheres against boxes do not go with " SUCH_A_SET);
+    REFUSE_IF(!npr_same_world(first->tables, second->tables),
+              "the set and request.against differ in their dimensions, type, periods, images, "
+              "reach or cutoffs");
     return NPR_OK;
 }
 

@@ -87,3 +87,20 @@ def test_no_entities_have_no_times():
 def test_bad_displacements_name_their_cause(moves, options, message):
     with pytest.raises(ValueError, match=message):
         nearpairs.pairs(Spheres(np.zeros((2, 2)), 1, displacements=moves), **options)
+
+
+def test_spheres_against_boxes_refuse_all_images_by_name():
+    with pytest.raises(ValueError, match=r"spheres against boxes do not go with .*images"):
+        nearpairs.pairs(Spheres([[0, 0]], 1), against=WALLS, periodic=50, images="all")
+
+
+@pytest.mark.parametrize("real", [np.float32, np.float64])
+@pytest.mark.parametrize("both_move", [False, True])
+def test_boxes_that_touch_only_after_rounding_at_the_end_pair(rng, real, both_move):
+    count = 200
+    low = rng.normal(size=(count, 3)).astype(real)
+    moves = (rng.normal(size=(count, 3)) * 2.0 ** rng.integers(0, 58, (count, 1))).astype(real)
+    ends = (low + 1) + moves
+    others = Boxes(ends, ends, displacements=np.zeros_like(ends) if both_move else None)
+    pairs = nearpairs.pairs(Boxes(low, low + 1, displacements=moves), against=others)
+    assert np.count_nonzero(pairs[:, 0] == pairs[:, 1]) == count
