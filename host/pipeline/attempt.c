@@ -164,7 +164,11 @@ static npr_status measure_answers(Engine *engine, SearchState *state)
     const Chain chain = task_chain(engine, &state->task, NPR_STAGE_LISTS);
     const ListArguments lists = list_arguments(state);
     const uint64_t jobs = (uint64_t)lists.spec.count * lists.spec.slices;
-    LAUNCH(&chain, measure_lists, npr_groups_searching(engine, jobs), &lists);
+    const uint32_t groups = npr_groups_searching(engine, jobs);
+    if (lists.spec.cast && is_gpu_profile(engine))
+        LAUNCH(&chain, measure_casts, groups, &lists);
+    else
+        LAUNCH(&chain, measure_lists, groups, &lists);
     return end_chain(&chain);
 }
 

@@ -53,16 +53,6 @@ KERNEL(pair_by_bvh, SEARCH)
                    SINK_FROM_PARAMETERS);
 }
 
-/* A GPU has a kernel of its own for casts, whose rule would cost every other query registers. */
-#ifdef GPU_PROFILE
-KERNEL(answer_casts, SEARCH)
-{
-    const Bvh bvh = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
-    if (is_ray(spec.kind) && is_running(counters))
-        answer_queries((QueryBatch){spec, queries, own_items}, &bvh, 1, SINK_FROM_PARAMETERS);
-}
-#endif
-
 /* On the C path, `callback` may be the forest of an edited set. */
 KERNEL(answer_batch, SEARCH)
 {
@@ -84,5 +74,25 @@ KERNEL(answer_batch, SEARCH)
 KERNEL(measure_lists, LIST)
 {
     const Answers answers = {layout, offsets, neighbours, second_shapes, distances};
+#ifdef GPU_PROFILE
+    spec.cast = CAST_POINT;
+#endif
     measure_answers((QueryBatch){spec, queries, 0}, space_of(plan), &answers);
 }
+
+/* A GPU has kernels of its own for casts, whose rule would cost every other query registers. */
+#ifdef GPU_PROFILE
+KERNEL(answer_casts, SEARCH)
+{
+    const Bvh bvh = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
+    if (is_ray(spec.kind) && is_running(counters))
+        answer_queries((QueryBatch){spec, queries, own_items}, &bvh, 1, SINK_FROM_PARAMETERS);
+}
+
+KERNEL(measure_casts, LIST)
+{
+    const Answers answers = {layout, offsets, neighbours, second_shapes, distances};
+    if (is_ray(spec.kind))
+        measure_answers((QueryBatch){spec, queries, 0}, space_of(plan), &answers);
+}
+#endif

@@ -23,19 +23,21 @@ FUNCTION bool may_exclude(Exclusions a, Exclusions b)
     return a.keys && b.keys;
 }
 
+/* It holds one key at a time, and 32-bit indexes, since its registers are taken from a GPU's
+ * traversals even where there are no keys. */
 FUNCTION bool share_a_key(Exclusions a, uint32_t row_in_a, Exclusions b, uint32_t row_in_b)
 {
     if (!may_exclude(a, b)) return false;
-    GLOBAL const uint32_t *own = a.keys + (size_t)row_in_a * a.count;
-    GLOBAL const uint32_t *others = b.keys + (size_t)row_in_b * b.count;
-    /* The first, middle and last are all of an entity's keys, with no loop over their count. */
-    const uint32_t first = others[0];
-    const uint32_t middle = others[b.count / 2];
-    const uint32_t last = others[b.count - 1];
-    bool shares = false;
-    for (uint32_t k = 0; k < a.count; k++)
-        shares |= (own[k] != NO_KEY) & ((own[k] == first) | (own[k] == middle) | (own[k] == last));
-    return shares;
+    NOT_UNROLLED for (uint32_t m = row_in_b * b.count; m < (row_in_b + 1) * b.count; m++)
+    {
+        const uint32_t key = b.keys[m];
+        if (key == NO_KEY) continue;
+        NOT_UNROLLED for (uint32_t k = 0; k < a.count; k++)
+        {
+            if (key == a.keys[row_in_a * a.count + k]) return true;
+        }
+    }
+    return false;
 }
 
 /* The keys in sorted order follow those by row, in `count` arrays of `column` words. */

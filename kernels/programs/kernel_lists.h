@@ -37,7 +37,7 @@
     K(pair_by_bvh, SEARCH)
 #define BVH_QUERY_KERNELS(K) K(answer_batch, SEARCH) K(measure_lists, LIST)
 #define BVH_KERNELS(K) BVH_PAIR_KERNELS(K) BVH_QUERY_KERNELS(K)
-#define GPU_BVH_KERNELS(K) K(answer_casts, SEARCH)
+#define GPU_BVH_KERNELS(K) K(answer_casts, SEARCH) K(measure_casts, LIST)
 
 #define NEIGHBOURHOOD_KERNELS(K) \
     K(clear_histogram, SEARCH) K(visit_neighbourhoods, SEARCH) K(settle_neighbourhoods, SEARCH)

@@ -56,15 +56,24 @@ FUNCTION bool pass_wants(Pass pass, uint32_t i, uint32_t j)
     return !pass.partial || is_in_pass(pass, i) || (pass.wants_both_ends && is_in_pass(pass, j));
 }
 
-FUNCTION bool accept_hit(Filter filter, uint32_t own, uint32_t other, bool same_level)
+FUNCTION bool accept_ignoring_keys(Filter filter, uint32_t own, uint32_t other, bool same_level)
 {
     const Pass pass = filter.pass;
     const bool swapped = other_is_i(pass, own, other);
     const bool is_repeat = pass.partial && same_level && other <= own && is_in_pass(pass, other);
-    const bool wanted = !is_repeat &&
-                        pass_wants(pass, swapped ? other : own, swapped ? own : other) &&
-                        !share_a_key(filter.own_exclusions, own, filter.other_exclusions, other);
+    const bool wanted =
+        !is_repeat && pass_wants(pass, swapped ? other : own, swapped ? own : other);
     return wanted & tags_agree(tag_of(filter.own_tags, own), tag_of(filter.other_tags, other));
+}
+
+FUNCTION bool is_excluded(Filter filter, uint32_t own, uint32_t other)
+{
+    return share_a_key(filter.own_exclusions, own, filter.other_exclusions, other);
+}
+
+FUNCTION bool accept_hit(Filter filter, uint32_t own, uint32_t other, bool same_level)
+{
+    return accept_ignoring_keys(filter, own, other, same_level) && !is_excluded(filter, own, other);
 }
 
 #endif

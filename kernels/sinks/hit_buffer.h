@@ -61,13 +61,28 @@ FUNCTION uint32_t keep_accepted_hits(PendingHits *hits, uint32_t count)
     for (uint32_t k = 0; k < count; k++) {
         uint32_t own = hits->own[kept] = hits->own[k];
         uint32_t other = hits->other[kept] = hits->other[k];
-        kept += accept_hit(hits->filter, own, other, hits->same_level);
+        kept += accept_ignoring_keys(hits->filter, own, other, hits->same_level);
+    }
+    return kept;
+}
+
+/* A loop of its own, so that a GPU does not need the registers of both at once. */
+FUNCTION uint32_t drop_excluded_hits(PendingHits *hits, uint32_t count)
+{
+    if (!may_exclude(hits->filter.own_exclusions, hits->filter.other_exclusions)) return count;
+    uint32_t kept = 0;
+    NOT_UNROLLED for (uint32_t k = 0; k < count; k++)
+    {
+        uint32_t own = hits->own[kept] = hits->own[k];
+        uint32_t other = hits->other[kept] = hits->other[k];
+        kept += !is_excluded(hits->filter, own, other);
     }
     return kept;
 }
 
 OUTLINED void emit_hits(PendingHits *hits, uint32_t count)
 {
+    count = drop_excluded_hits(hits, count);
     if (!accepts_all(hits->filter)) count = keep_accepted_hits(hits, count);
     hits->pairs += count;
     if (hits->sink.kind == SINK_COUNT) return;
