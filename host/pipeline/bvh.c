@@ -162,10 +162,12 @@ npr_status npr_open_bvh_counters(Chain *chain, const Task *task, const SinkBuffe
     return NPR_OK;
 }
 
-static KernelId kernel_for(const Engine *engine, const Task *task)
+static KernelId kernel_for(const Chain *chain, const Task *task)
 {
     if (!has_queries(task)) return KERNEL_pair_by_bvh;
-    return task->spec.cast && is_gpu_profile(engine) ? KERNEL_answer_casts : KERNEL_answer_batch;
+    const bool as_casts =
+        task->spec.cast || (is_ray(task->spec.kind) && (chain->variant & VARIANT_IN_SPACE));
+    return as_casts && is_gpu_profile(chain->engine) ? KERNEL_answer_casts : KERNEL_answer_batch;
 }
 
 static npr_status traverse(Chain *chain, const Task *task, const HostForest *forest,
@@ -181,7 +183,7 @@ static npr_status traverse(Chain *chain, const Task *task, const HostForest *for
     search.queries = array_at(task->sets[0], ARRAY_QUERIES);
     const uint32_t groups =
         npr_groups_searching(chain->engine, (uint64_t)task->spec.count * task->spec.slices);
-    npr_launch_in_parts(chain, kernel_for(chain->engine, task), groups, &search);
+    npr_launch_in_parts(chain, kernel_for(chain, task), groups, &search);
     return end_chain(chain);
 }
 

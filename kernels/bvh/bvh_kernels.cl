@@ -64,11 +64,12 @@ KERNEL(answer_batch, SEARCH)
     const uint32_t bvh_count = 1;
 #endif
 #ifdef GPU_PROFILE
+    if (ANY_SPACE && is_ray(spec.kind)) return;
     spec.cast = CAST_POINT;
 #endif
     if (is_running(counters))
-        answer_queries((QueryBatch){spec, queries, own_items}, bvhs, bvh_count,
-                       SINK_FROM_PARAMETERS);
+        answer_queries((QueryBatch){spec, queries, own_items}, space_of(bvhs[0].index.plan), bvhs,
+                       bvh_count, SINK_FROM_PARAMETERS);
 }
 
 KERNEL(measure_lists, LIST)
@@ -80,19 +81,19 @@ KERNEL(measure_lists, LIST)
     measure_answers((QueryBatch){spec, queries, 0}, space_of(plan), &answers);
 }
 
-/* A GPU has kernels of its own for casts, whose rule would cost every other query registers. */
+/* A GPU has kernels of its own for casts, whose rule would cost every other query registers.
+ * No ray needs a space, so in the variants that have one, answer_casts takes plain rays too. */
 #ifdef GPU_PROFILE
 KERNEL(answer_casts, SEARCH)
 {
     const Bvh bvh = {INDEX_FROM_PARAMETERS(other), nodes, 0, 0};
     if (is_ray(spec.kind) && is_running(counters))
-        answer_queries((QueryBatch){spec, queries, own_items}, &bvh, 1, SINK_FROM_PARAMETERS);
+        answer_queries((QueryBatch){spec, queries, own_items}, 0, &bvh, 1, SINK_FROM_PARAMETERS);
 }
 
 KERNEL(measure_casts, LIST)
 {
     const Answers answers = {layout, offsets, neighbours, second_shapes, distances};
-    if (is_ray(spec.kind))
-        measure_answers((QueryBatch){spec, queries, 0}, space_of(plan), &answers);
+    if (is_ray(spec.kind)) measure_answers((QueryBatch){spec, queries, 0}, 0, &answers);
 }
 #endif

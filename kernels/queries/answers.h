@@ -20,11 +20,10 @@ OUTLINED void walk_for_spheres(Walker *walker, const Bvh *bvh, const Query *quer
     walk_bvh(walker, QUERY_SPHERE, 0, bvh, queries, count, stack);
 }
 
-OUTLINED void walk_for_any(Walker *walker, uint32_t kind, const Bvh *bvh, const Query *queries,
-                           uint32_t count, NodeStack stack)
+OUTLINED void walk_for_any(Walker *walker, uint32_t kind, InSpace space, const Bvh *bvh,
+                           const Query *queries, uint32_t count, NodeStack stack)
 {
-    if (kind != QUERY_PAIRS)
-        walk_bvh(walker, kind, space_of(bvh->index.plan), bvh, queries, count, stack);
+    if (kind != QUERY_PAIRS) walk_bvh(walker, kind, space, bvh, queries, count, stack);
 }
 
 OUTLINED void find_nearest(Walker *walker, uint32_t wanted, const Bvh *bvhs, uint32_t bvh_count,
@@ -56,7 +55,7 @@ FUNCTION void answer_packet(Walker *walker, QuerySpec spec, InSpace space, const
         if (is_plain && spec.kind == QUERY_SPHERE)
             walk_for_spheres(walker, &bvhs[k], queries, count, stack);
         else
-            walk_for_any(walker, spec.kind, &bvhs[k], queries, count, stack);
+            walk_for_any(walker, spec.kind, space, &bvhs[k], queries, count, stack);
     }
 }
 
@@ -73,10 +72,10 @@ FUNCTION Range slice_of(uint32_t count, uint32_t slice, uint32_t slices)
 }
 
 /* Only the C path has more than one BVH, and it makes no slices. */
-FUNCTION void answer_queries(QueryBatch batch, const Bvh *bvh, uint32_t bvh_count, Sink sink)
+FUNCTION void answer_queries(QueryBatch batch, InSpace space, const Bvh *bvh, uint32_t bvh_count,
+                             Sink sink)
 {
     const QuerySpec spec = batch.spec;
-    const InSpace space = space_of(bvh->index.plan);
     const uint32_t jobs = spec.count * spec.slices;
     union {
         RankedWalk walks[PACKET];

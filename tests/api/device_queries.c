@@ -145,6 +145,22 @@ static const struct {
 };
 
 /* Even a set that skips invalid entities skips no query. */
+/* The only rays in a program that has a space, where a GPU gives them to the kernel for casts. */
+START_TEST(plain_rays_meet_spheres_of_the_larger_reach)
+{
+    rng random = {1};
+    scene s = scene_cloud(SPHERES_3D_FLOAT64, 100, 1);
+    s.reach = NPR_REACH_MAX;
+    finder f = finder_with_method(NPR_METHOD_TREE);
+    finder_update(&f, f.set, &s);
+    batch b = random_batch(&random, &s, NPR_QUERY_RAY, 40);
+    b.cast = NO_CAST;
+    ck_assert_uint_gt(expect_batch_from_device(&f, &s, b), 0);
+    finder_close(&f);
+    scene_free(&s);
+}
+END_TEST
+
 START_TEST(the_wait_refuses_the_first_invalid_query)
 {
     scene s = scene_cloud(SPHERES_3D, 50, 1);
@@ -213,6 +229,8 @@ Suite *device_queries_suite(void)
         return suite;
     }
     add_for_tree_worlds(small, any_batch_gives_the_oracles_answers, ALL_VARIANTS);
+    if (tree_runs_in(PERIODIC + SPHERES_3D_FLOAT64))
+        tcase_add_test(small, plain_rays_meet_spheres_of_the_larger_reach);
     tcase_add_loop_test(small, the_wait_refuses_the_first_invalid_query, 0, LENGTH(faults));
     tcase_add_test(small, mixed_and_overlong_views_are_refused);
     tcase_add_test(add_group(suite, "medium"), a_submit_does_not_wait);
