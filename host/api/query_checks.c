@@ -215,9 +215,10 @@ npr_status npr_resolve_queries(Engine *engine, const npr_queries *queries, const
     return check_location(engine, batch);
 }
 
-static Column column_at(const void *value)
+/* For a zeroed column. To copy a whole one would stall on the stores that have just made it. */
+static void point_column(Column *column, const void *value)
 {
-    return (Column){.first = value};
+    column->first = value;
 }
 
 static bool is_set(const double *point, KernelVariant variant)
@@ -233,8 +234,6 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
         .spec = {.kind = query->kind, .count = 1, .k = query->k, .plane_count = query->plane_count},
         .variant = set->variant,
         .given_variant = VARIANT_FLOAT64,
-        .limit = column_at(query->limit),
-        .labels = {column_at(query->mask), column_at(&query->group), column_at(query->excluded)},
         .is_matrix = query->matrix != NULL,
         .column_major = query->column_major,
         .depth = query->depth};
@@ -248,11 +247,17 @@ npr_status npr_resolve_query(Engine *engine, const npr_query *query, const Layou
     TRY(check_kind(engine, query->kind, given, POINTS | DIRECTIONS | CORNERS, set));
     TRY(check_frustum(engine, batch, query->planes != NULL));
     complete_spec(batch, given, set, space);
+    point_column(&batch->limit, query->limit);
+    point_column(&batch->labels[QUERY_MASK], query->mask);
+    point_column(&batch->labels[QUERY_GROUP], &query->group);
+    point_column(&batch->labels[QUERY_EXCLUDED], query->excluded);
     for (int axis = 0; axis < 3; axis++) {
-        batch->first[axis] = column_at(is_box ? &query->min[axis] : &query->point[axis]);
-        batch->second[axis] = column_at(is_box ? &query->max[axis] : &query->direction[axis]);
-        batch->sizes[axis] = column_at(given & RADII ? &query->radius : &query->half_extents[axis]);
+        point_column(&batch->first[axis], is_box ? &query->min[axis] : &query->point[axis]);
+        point_column(&batch->second[axis], is_box ? &query->max[axis] : &query->direction[axis]);
+        point_column(&batch->sizes[axis],
+                     given & RADII ? &query->radius : &query->half_extents[axis]);
     }
-    if (given & FRUSTA) batch->first[0] = column_at(query->matrix ? query->matrix : query->planes);
+    if (given & FRUSTA)
+        point_column(&batch->first[0], query->matrix ? query->matrix : query->planes);
     return NPR_OK;
 }
