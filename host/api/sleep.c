@@ -192,6 +192,13 @@ static bool copy_differing_rows(npr_set *set, const Fields *all)
     return true;
 }
 
+/* Displacements of zero would not do in place of none, since some requests refuse any. */
+static bool is_same_kind(const Edits *edits, const Source *source)
+{
+    return source->variant == edits->variant && npr_same_space(&source->space, &edits->space) &&
+           is_present(source->attributes[ATTRIBUTE_DISPLACEMENT]) == edits->has_displacements;
+}
+
 bool npr_update_by_edits(npr_set *set, const npr_shapes *given)
 {
     Edits *edits = &set->edits;
@@ -204,10 +211,9 @@ bool npr_update_by_edits(npr_set *set, const npr_shapes *given)
         return false;
     const uint32_t new_rows =
         max_uint(source.count, edits->rows) - min_uint(source.count, edits->rows);
-    if (source.variant != edits->variant || !npr_same_space(&source.space, &edits->space) ||
-        new_rows > most_changes(edits->rows) || !is_mostly_asleep(&source) ||
-        npr_begin_edit(set) != NPR_OK || match_count(set, source.count) != NPR_OK ||
-        !match_columns(edits, &source, &fields))
+    if (!is_same_kind(edits, &source) || new_rows > most_changes(edits->rows) ||
+        !is_mostly_asleep(&source) || npr_begin_edit(set) != NPR_OK ||
+        match_count(set, source.count) != NPR_OK || !match_columns(edits, &source, &fields))
         return false;
     if (!copy_differing_rows(set, &fields)) {
         set->updates_until_sleep = RETRY_INTERVAL;

@@ -83,6 +83,21 @@ START_TEST(wrong_calls_are_refused)
 }
 END_TEST
 
+START_TEST(displacements_end_with_an_update_that_has_none)
+{
+    finder f = finder_open();
+    static const float displacements[COUNT][3] = {{1}};
+    npr_shapes shapes = scene_shapes(&cloud);
+    shapes.asleep.data = marks;
+    shapes.displacements[0].data = displacements;
+    expect_status(f.context, npr_set_update(f.set, &shapes), NPR_OK);
+    expect_status(f.context, run_with_marks(&f, (npr_request){.reduction = NPR_REDUCTION_COUNTS}),
+                  NPR_OK);
+    ck_assert_uint_eq(f.result.count, oracle_count(&cloud));
+    finder_close(&f);
+}
+END_TEST
+
 START_TEST(a_sleeper_that_turns_invalid_is_reported)
 {
     finder f = finder_open_on(shared_context(), (npr_set_options){.skip_invalid = _i});
@@ -207,6 +222,7 @@ Suite *sleep_suite(void)
     tcase_add_test(small, wrong_calls_are_refused);
     if (on_a_device()) return suite;
     tcase_add_loop_test(small, a_sleeper_that_turns_invalid_is_reported, 0, 2);
+    tcase_add_test(small, displacements_end_with_an_update_that_has_none);
     tcase_add_test(small, every_output_has_the_sleepers_pairs);
     tcase_add_loop_test(small, a_move_builds_no_index_for_a_search_against_the_set, NPR_METHOD_AUTO,
                         NPR_METHOD_SWEEP + 1);
