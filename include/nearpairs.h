@@ -781,9 +781,10 @@ NPR_API npr_status npr_set_grid(npr_set *set, uint32_t index, npr_grid_info *inf
 
 /* The caller's narrow phase, for NPR_QUERY_FIRST_HIT. The query meets this row's shape at `t`, and
  * nothing after `limit` matters any more. Returns the t at which the query hits the object itself,
- * or a negative number for a miss, and the query goes on. That t is rounded to the set's type, and
- * counts as `t` if it is less. Rows come roughly nearest first, each at most once, and only if they
- * could still be the first hit. It may query the set, but must not change it. */
+ * or a negative number for a miss, and the query goes on. That t is rounded to the set's type. It
+ * counts as `t` if it is less, and as a miss if it is NaN or past `limit`. Rows come roughly
+ * nearest first, each at most once, and only if they could still be the first hit. It may query the
+ * set, but must not change it. */
 typedef double (*npr_narrow_phase)(void *user, uint32_t row, double t, double limit);
 
 /* One query, with the meanings of npr_queries. A pointer may be NULL where a view is optional.
@@ -844,7 +845,9 @@ typedef struct npr_entity {
     const npr_filter *filter;
     const uint64_t *id;
     const uint32_t *exclusions; /* NPR_MAX_EXCLUSIONS keys. */
-    double displacement[3];     /* Part of the shape, so a move without one stops the entity. */
+    /* Part of the shape, so a move without one stops the entity. From the first that is not zero
+     * until the next update, the set counts as having npr_shapes.displacements. */
+    double displacement[3];
 } npr_entity;
 
 /* Edits take amortised constant time, and the next query or search sees them. Rows never shift: a

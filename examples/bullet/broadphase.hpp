@@ -67,8 +67,8 @@ class NearpairsBroadphase : public btBroadphaseInterface
     std::vector<uint32_t> asleep; // Zero for the rows in `changed`.
 
     std::vector<uint32_t> changed;   // Since the set last heard of them.
-    std::vector<uint32_t> destroyed; // Their contacts end at the next search, and then they are
-    std::vector<uint32_t> free_rows; // free.
+    std::vector<uint32_t> destroyed; // Not free until a search has ended their contacts.
+    std::vector<uint32_t> free_rows;
     bool has_destroyed_any = false;
     bool is_searched = true; // Since the last change.
     bool was_quiet = false;  // Few rows had changed at the last update.

@@ -76,8 +76,7 @@ void npr_take_sleepers(npr_set *set, const Source *source)
     }
 }
 
-/* What a column of the table holds if an update leaves it out. NULL for ids, which differ by row.
- */
+/* What a column holds if an update leaves it out. NULL for ids, which differ by row. */
 static const char *default_of(Source *table, const Column *column)
 {
     static const uint32_t none = 0;

@@ -5,7 +5,8 @@
 
 #define LEAST_ROWS 1024 /* A smaller index is built in less time than a second search takes. */
 #define INDEX_SHARE 8   /* At most one in this many rows may be missing from the index. */
-/* An index is built again once the rows that rest outside it have cost about as much as that. */
+/* An edited row that has come to rest still costs each search a little. Summed over rows and
+ * searches, this many for each indexed entity cost as much as a rebuild, which is then made. */
 #define RESTING_SEARCHES_EACH 4
 #define FILTER_SIZE 16384
 
@@ -36,8 +37,7 @@ static npr_status update_copy(npr_set *set)
     return NPR_OK;
 }
 
-/* The flags of a large set are out of the cache, so a small table first rules out nearly every row.
- */
+/* A large set's flags miss the CPU's cache, so a small table first rules out nearly every row. */
 static PairSpan without_unindexed_rows(const npr_result *result, const Edits *edits, int side)
 {
     const uint32_t *rows = edits->table[TABLE_UNINDEXED].host;

@@ -39,8 +39,7 @@ static npr_status traverse(const Renewal *renewal, Index *own, Index *other)
     }
 }
 
-/* Rows that change in every frame are only ever searched from, so they can wait outside the forest.
- */
+/* The changed rows have a BVH of their own, so only the others need to be in the forest. */
 static bool has_waiting_rows_at_rest(const Edits *edits)
 {
     const uint32_t *waiting = edits->forest.waiting.host;

@@ -313,15 +313,18 @@ class Objects:
         if not self._has_shapes and (stream is None or stream.ordinal != ordinal):
             self._move_to(Context.borrow("cuda", ordinal, self.context.memory_limit))
 
+    def _admit_type(self, is_float64: bool) -> None:
+        """Left to itself, the library would move a context that lacks float64 to the C path for
+        good, and so take the GPU from all that borrow it later.
+        """
+        if self.context.leaves_for_float64 and is_float64 and not self._has_shapes:
+            self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
+
     def update(self, sets: Sequence[_native.Shapes], second_key: object = None) -> None:
         """Gives shapes to the first set, and perhaps to the second, unless that has them already:
         a `second_key` says so by being equal to the last.
-
-        Left to itself, the library would move a context that lacks float64 to the C path for good,
-        and so take the GPU from all that borrow it later.
         """
-        if self.context.leaves_for_float64 and sets[0].type and not self._has_shapes:
-            self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
+        self._admit_type(bool(sets[0].type))
         self.last_sets = sets
         if second_key is not None and second_key == self._second_key:
             sets = sets[:1]
@@ -332,9 +335,7 @@ class Objects:
         self._second_key = second_key
 
     def prepare(self, features: _native.Features) -> None:
-        """npr_context_prepare, with the same care for float64 as `update`."""
-        if self.context.leaves_for_float64 and features.type and not self._has_shapes:
-            self._move_to(Context.borrow_c_path(self.context.memory_limit, self._threads))
+        self._admit_type(bool(features.type))
         self.context.check(library.npr_context_prepare(self.context.handle, byref(features)))
 
     @contextmanager
