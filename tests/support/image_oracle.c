@@ -63,7 +63,7 @@ static bool meets(const meeting *m, image_pair *p)
     const rule *r = m->rule;
     const double(*edge)[3] = r->cell.edges;
     const double n[3] = {p->shift.periods[0], p->shift.periods[1], p->shift.periods[2]};
-    double rest[3];
+    double rest[3] = {0};
     for (int axis = 0; axis < 3; axis++) {
         const double s = dot(r, n, (double[3]){edge[0][axis], edge[1][axis], edge[2][axis]});
         const double a = m->a.min[axis], b = m->b.min[axis];
