@@ -121,35 +121,15 @@ part_macos() {
         sed -E '/^__(_dso_handle|mh_dylib_header)$/d; s/^_//' | expect_exports
 }
 
-# Debian has no Check for Windows, so this builds its source package, with package lists of its own.
-build_check_for_windows() (
-    mkdir -p "$work/check/lists/partial"
-    cd "$work/check"
-    # shellcheck disable=SC2016
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' | sort -u >sources.list
-    options=(-qq -o Dir::Etc::SourceList="$PWD/sources.list" -o Dir::Etc::SourceParts=-
-        -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD")
-    apt-get "${options[@]}" update
-    apt-get "${options[@]}" source --download-only check
-    tar --extract --file check_*.orig.tar.gz
-    # Check brings its own alarm and clock_gettime, which clash with those of a recent MinGW.
-    cmake -S check-*/ -B build "${zig_options[@]}" -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
-        -DHAVE_DECL_ALARM=0 -DCMAKE_C_FLAGS="-w -DWIN_PTHREADS_TIME_H"
-    cmake --build build --target check
-    install -D -t "$work/windows-usr/include" build/{src/check,check_stdint}.h
-    install -D -t "$work/windows-usr/lib" build/src/libcheck.a
-    rm -r "$work/check"
-)
-
 on_windows() {
     WINEPREFIX=$work/wine-prefix WINEDEBUG=-all WINEPATH=$work/wine/nearpairs \
         wine "$work/wine/$1.exe" "${@:2}"
 }
 
 part_wine() {
-    "$root/build.sh" packages wine wine64 gcc-mingw-w64-x86-64-win32
+    "$root/build.sh" packages check wine wine64 gcc-mingw-w64-x86-64-win32
     use_zig Windows AMD64 x86_64-windows-gnu
-    [ -f "$work/windows-usr/lib/libcheck.a" ] || build_check_for_windows
+    install -D -t "$work/windows-usr/include" /usr/include/check{,_stdint}.h
     ln -sfn /usr/include/CL "$work/windows-usr/include/CL"
     cross_build "$root/tests/cross" "$work/wine" "${zig_options[@]}" -DCMAKE_BUILD_TYPE=Release \
         -DNPR_VECTOR_VARIANTS=avx2 -DNPR_BUILD_EXAMPLES=ON -DLIBRARY_PREFIX="$work/windows-usr" \

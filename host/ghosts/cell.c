@@ -26,7 +26,7 @@ static bool has_sharp_shear(const WideSpace *space, Vector *edges)
 }
 
 /* Leaves the space and the basis as they are, unless there is a better one. */
-static void reduce(WideSpace *space, KernelVariant variant, int32_t basis[3][3])
+static void reduce(WideSpace *space, KernelVariant variant, Cell *cell)
 {
     Vector edges[3];
     Vector shortest[3];
@@ -49,7 +49,7 @@ static void reduce(WideSpace *space, KernelVariant variant, int32_t basis[3][3])
     reduced.touched = space->touched;
     memcpy(reduced.edges_by_axis, space->edges_by_axis, sizeof reduced.edges_by_axis);
     memcpy(reduced.given_duals, space->duals, sizeof reduced.given_duals);
-    memcpy(basis, steps, sizeof steps);
+    memcpy(cell->basis, steps, sizeof steps);
     *space = reduced;
 }
 
@@ -78,7 +78,7 @@ npr_status npr_resolve_cell(Message *message, const double *given, KernelVariant
     WideSpace space = npr_measure_cell(edges, variant, reach);
     TRY(npr_check_cell(message, variant, &space, MAX_REDUCIBLE_SKEW));
     *cell = (Cell){.basis = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    if (may_reduce) reduce(&space, variant, cell->basis);
+    if (may_reduce) reduce(&space, variant, cell);
     if (!space.is_reduced) TRY(npr_check_cell(message, variant, &space, MAX_SKEW));
     measure_steps(&space, cell);
     npr_pack_space(&space, variant, &cell->space);

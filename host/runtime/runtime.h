@@ -135,9 +135,9 @@ struct Engine {
     npr_device_info info;
     Tuning tuning;
     npr_allocator allocator;
-    uint64_t memory_limit; /* UINT64_MAX if there is none. */
-    Bytes memory_held;     /* By buffers. */
-    uint64_t generations;  /* Of indexes and Verlet lists, so far. */
+    uint64_t memory_limit;          /* UINT64_MAX if there is none. */
+    Bytes memory_held;              /* By buffers. */
+    uint64_t generations;           /* Of indexes and Verlet lists, so far. */
     KernelVariant variant_if_empty; /* Whose programs search sets with no shapes. */
     Message message;
 };

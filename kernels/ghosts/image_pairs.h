@@ -178,8 +178,9 @@ FUNCTION void meet_ghosts(const ImageSearch *search, const Searcher *own, Images
     const bool is_shifted = name_ghosts(search, own, images, length);
     /* A CPU has copies of the loop for a graph's usual rule, within the cell and near its faces. */
     const World usual = {.all_images = true};
+    const bool has_copies = !BOXES & (BLOCK > 1);
     const bool is_usual =
-        BLOCK > 1 && !BOXES && world.all_images && !world.type_count && !world.reach_is_max;
+        has_copies && world.all_images && !world.type_count && !world.reach_is_max;
     const uint32_t miss_count =
         !is_usual    ? find_misses(search, world, true, own, images, length, misses)
         : is_shifted ? find_misses(search, usual, true, own, images, length, misses)

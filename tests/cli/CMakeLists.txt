@@ -12,6 +12,11 @@ target_link_options(nearpairs_lossy PRIVATE
     LINKER:--wrap=npr_search_create,--wrap=npr_search_run,--wrap=npr_device_describe)
 target_compile_options(nearpairs_lossy PRIVATE ${NPR_WARNINGS})
 
+# The GPU bundle's command. It takes the library from the shared form, which the bundle has anyway.
+add_executable(nearpairs_bundled "${PROJECT_SOURCE_DIR}/host/cli/main.c"
+    "${PROJECT_SOURCE_DIR}/host/cli/help_notes.c")
+target_link_libraries(nearpairs_bundled PRIVATE nearpairs_shared nearpairs_commands)
+
 # Every build compiles the fuzz target, so that it keeps up with the readers and is linted.
 add_library(fuzz_reader OBJECT ../fuzz/reader.c)
 target_compile_definitions(fuzz_reader PRIVATE OPEN=text_open)

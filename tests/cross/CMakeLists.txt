@@ -1,5 +1,5 @@
 # The API tests and the checksums, for another processor or for Windows. tests/cross.sh builds them,
-# with that platform's Check in LIBRARY_PREFIX, and its OPENCL_LOADER.
+# with Check, or for Windows its headers, in LIBRARY_PREFIX, and that platform's OPENCL_LOADER.
 cmake_minimum_required(VERSION 3.21)
 project(nearpairs_cross LANGUAGES C)
 
@@ -16,9 +16,10 @@ target_link_directories(test_support PUBLIC "${LIBRARY_PREFIX}/lib/${CMAKE_LIBRA
 target_link_libraries(test_support PUBLIC nearpairs_static nearpairs_internal)
 if(WIN32)
     target_include_directories(test_support PUBLIC windows)
+    target_sources(test_support PRIVATE windows/runner.c)
     target_compile_definitions(test_support PRIVATE WITHOUT_AVX512)
     # The tests ask __builtin_cpu_supports, which finds nothing with Zig's own runtime.
-    target_link_libraries(test_support PUBLIC check "${LIBGCC}")
+    target_link_libraries(test_support PUBLIC "${LIBGCC}")
 else()
     target_link_libraries(test_support PUBLIC check_pic subunit m)
 endif()

@@ -37,7 +37,7 @@ target_include_directories(nearpairs_peers PRIVATE .)
 target_include_directories(nearpairs_peers SYSTEM PRIVATE "${CGAL_HEADERS}")
 target_compile_definitions(nearpairs_peers PRIVATE CL_TARGET_OPENCL_VERSION=120
     CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS)
-target_link_libraries(nearpairs_peers PRIVATE nearpairs_scenes nearpairs_static
+target_link_libraries(nearpairs_peers PRIVATE nearpairs_scenes nearpairs_shared
     PkgConfig::BULLET Bullet3OpenCL_clew Bullet3Common OpenCL::OpenCL nanoflann::nanoflann
     CLI11::CLI11 fmt::fmt)
 

@@ -25,7 +25,8 @@ start_empty() {
 
 copy_programs() {
     install "$here"/{run,driver,tasks,results,parts,cuda}.sh "$bundle"
-    install --strip "$build/nearpairs" "$build/tests/nearpairs_tests" "$bundle/bin"
+    install --strip "$build/tests/cli/nearpairs_bundled" "$bundle/bin/nearpairs"
+    install --strip "$build/tests/nearpairs_tests" "$bundle/bin"
     local optional
     for optional in "$build/tests/peers/nearpairs_peers" "$build/examples/on_cuda_stream"; do
         if [ -x "$optional" ]; then install --strip "$optional" "$bundle/bin"; fi
