@@ -266,6 +266,7 @@ typedef enum npr_images {
  *
  * All of these have the same `type`. Any finite centre is valid, and a radius lies in [0, 2^62]. A
  * box may have infinite sides. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order of members is fixed. */
 typedef struct npr_shapes {
     size_t size;
     uint64_t count;
@@ -530,6 +531,7 @@ typedef enum npr_output {
     NPR_OUTPUT_NEIGHBOURS = 5
 } npr_output;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order of members is fixed. */
 typedef struct npr_request {
     size_t size;
     npr_output output;

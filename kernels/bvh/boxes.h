@@ -45,13 +45,16 @@ FUNCTION Boxes boxes_in(GLOBAL const Node *node, uint32_t first)
 FUNCTION Boxes boxes_of(InSpace space, const Shapes *shapes)
 {
     const Shapes proxies = proxies_of(space, *shapes);
-    const Reals radius =
-        proxies.at[RADIUS] * splat((reach_is_max(space) ? 2.0F : 1.0F) * INFLATION);
     Boxes boxes;
     FOR_AXES (axis) {
+        boxes.low[axis] = proxies.at[axis];
+        boxes.high[axis] = proxies.at[MAX_CORNER(axis)];
+        if (BOXES) continue;
+        const Reals radius =
+            proxies.at[RADIUS] * splat((reach_is_max(space) ? 2.0F : 1.0F) * INFLATION);
         const Reals reach = radius + magnitude(proxies.at[axis]) * ROUNDING;
-        boxes.low[axis] = BOXES ? proxies.at[axis] : proxies.at[axis] - reach;
-        boxes.high[axis] = BOXES ? proxies.at[MAX_CORNER(axis)] : proxies.at[axis] + reach;
+        boxes.low[axis] -= reach;
+        boxes.high[axis] += reach;
     }
     return boxes;
 }

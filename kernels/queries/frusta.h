@@ -44,8 +44,9 @@ FUNCTION Mask are_seen(const Query *query, const Shapes *shapes)
     for (uint32_t k = 0; k < query->plane_count; k++) {
         GLOBAL const Real *plane = query->numbers + k * PLANE_NUMBERS;
         const Reals height = height_above(plane, shapes->at, shapes->at + MAX_CORNER(0)).height;
-        const Reals lowest = -shapes->at[RADIUS] * splat(plane[DIMS + 1]);
-        outside |= is_negative(height) & (BOXES ? ALL_LANES : ~at_most(lowest, height));
+        const Mask is_clear =
+            BOXES ? ALL_LANES : ~at_most(-shapes->at[RADIUS] * splat(plane[DIMS + 1]), height);
+        outside |= is_negative(height) & is_clear;
     }
     return ~outside & ALL_LANES;
 }

@@ -14,7 +14,8 @@ START_TEST(each_group_has_its_own_period)
     for (s.images = NPR_IMAGES_NEAREST; s.images <= NPR_IMAGES_ALL; s.images++) {
         expect_images(&f, &s, (npr_request){.sorted = true, .shifts = true});
         ck_assert_uint_eq(f.result.count, 2);
-        ck_assert_mem_eq(f.result.pairs, ((npr_pair[]){{0, 4}, {2, 6}}), 2 * sizeof(npr_pair));
+        ck_assert(0 ==
+                  memcmp(f.result.pairs, ((npr_pair[]){{0, 4}, {2, 6}}), 2 * sizeof(npr_pair)));
     }
     finder_close(&f);
     scene_free(&s);

@@ -33,7 +33,7 @@ END_TEST
 START_TEST(an_invalid_entity_is_named_by_its_own_row)
 {
     const struct {
-        uint32_t column;
+        size_t column;
         double value;
         npr_invalid_reason reason;
     } faults[] = {{1, NAN, NPR_INVALID_NAN},

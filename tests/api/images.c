@@ -145,7 +145,7 @@ START_TEST(extreme_scenes_have_the_pairs_of_the_nearest_image)
     const uint64_t first = setting("NEARPAIRS_TEST_SEED", 0) * ALL_VARIANTS;
     for (uint64_t k = 0; k < setting("NEARPAIRS_TEST_SCENES", 250) / 50 + 2; k++) {
         rng random = {first + k};
-        scene s = choose_scene(&random, k % 2 * PERIODIC + _i, first + k), given = s;
+        scene s = choose_scene(&random, (int)(k % 2) * PERIODIC + _i, first + k), given = s;
         if (k % 2) {
             given.lattices = &s.lattice;
             given.lattice_count = 1;
@@ -235,11 +235,11 @@ START_TEST(pairs_can_be_oriented_by_id)
     finder f = finder_open();
     const npr_request request = {.oriented_by_id = true, .sorted = true, .shifts = true};
     expect_status(f.context, finder_run(&f, &s, request), NPR_OK);
-    const npr_pair pairs[] = {{0, 0}, {1, 0}, {1, 0}};
-    const npr_shift shifts[] = {{{1, 0, 0}}, {{0, 0, 0}}, {{1, 0, 0}}};
+    static const npr_pair pairs[] = {{0, 0}, {1, 0}, {1, 0}};
+    static const npr_shift shifts[] = {{{1, 0, 0}}, {{0, 0, 0}}, {{1, 0, 0}}};
     ck_assert_uint_eq(f.result.count, LENGTH(pairs));
-    ck_assert_mem_eq(f.result.pairs, pairs, sizeof pairs);
-    ck_assert_mem_eq(f.result.shifts, shifts, sizeof shifts);
+    ck_assert_int_eq(memcmp(f.result.pairs, pairs, sizeof pairs), 0);
+    ck_assert_int_eq(memcmp(f.result.shifts, shifts, sizeof shifts), 0);
     finder_close(&f);
     scene_free(&s);
 }

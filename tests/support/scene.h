@@ -45,6 +45,7 @@ typedef struct scene {
         double *rows64;
     };
     npr_reach reach;
+    uint32_t key_count;
     double lattice[3][3];
     /* As in npr_shapes. The scene owns the arrays, and only image_oracle.h heeds any of these. */
     npr_images images;
@@ -53,9 +54,8 @@ typedef struct scene {
     uint32_t *types;
     uint32_t *categories, *masks, *groups; /* Each may be NULL, */
     uint64_t *ids;                         /* as may these. The scene owns all four. */
-    uint32_t *keys, key_count;             /* Exclusions, which it owns too. */
-    void *
-        displacements; /* NULL, or `dims` numbers of the scene's type for each row. It owns them. */
+    uint32_t *keys;                        /* Exclusions, which it owns too, */
+    void *displacements; /* as it does these: NULL, or `dims` numbers of its type for each row. */
     const struct scene *against; /* If set, only the pairs between the two count. */
 } scene;
 

@@ -31,20 +31,20 @@ static void note_hit(void *user, uint32_t row, Real measure)
 
 /* These are apart, so that a query's stack holds the working memory of only its own kind. */
 
-OUTLINED void rank_one(Walker *walker, QuerySpec spec, const Bvh *bvhs, uint32_t count,
-                       const Query *query)
+OUTLINED void rank_one(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
+                       uint32_t count, const Query *query)
 {
     RankedWalk walk;
-    answer_packet(walker, spec, space_of(bvhs->index.plan), bvhs, count, query, 1, &walk,
-                  (NodeStack){0});
+    answer_packet(walker, spec, space, bvhs, count, query, 1, &walk, (NodeStack){0});
 }
 
-OUTLINED void walk_one(Walker *walker, QuerySpec spec, const Bvh *bvhs, uint32_t count,
-                       const Query *query)
+OUTLINED void walk_one(Walker *walker, QuerySpec spec, InSpace space, const Bvh *bvhs,
+                       uint32_t count, const Query *query)
 {
     uint32_t slots[STACK_SLOTS(NODES_AT_ONCE)];
-    answer_packet(walker, spec, space_of(bvhs->index.plan), bvhs, count, query, 1, NULL,
-                  (NodeStack){slots, NODES_AT_ONCE});
+    if (!is_ranked(spec.kind))
+        answer_packet(walker, spec, space, bvhs, count, query, 1, NULL,
+                      (NodeStack){slots, NODES_AT_ONCE});
 }
 
 static uint64_t answer_one(const HostForest *forest, QuerySpec spec, const void *record,
@@ -60,7 +60,7 @@ static uint64_t answer_one(const HostForest *forest, QuerySpec spec, const void 
     Walker walker = {.on_hit = note_hit,
                      .narrow_phase = asked->narrow_phase ? call_narrow_phase : NULL,
                      .user = &found};
-    (is_ranked(spec.kind) ? rank_one : walk_one)(&walker, spec, bvhs, count, &query);
+    (is_ranked(spec.kind) ? rank_one : walk_one)(&walker, spec, space, bvhs, count, &query);
     return found.count;
 }
 
