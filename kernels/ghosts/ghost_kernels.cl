@@ -95,7 +95,8 @@ KERNEL(visit_images, IMAGE)
                                 {other_exclusions, other_exclusion_count},
                                 ids,
                                 ghosts,
-                                candidates};
+                                candidates,
+                                candidates ? (uint32_t)candidate_offsets[spec.count] : 0};
     const ImageArrays to = {
         pairs,   neighbours, shifts, distances,
         vectors, edge_i,     edge_j, (uint64_t)spec.capacity * spec.entries_per_pair};

@@ -20,6 +20,7 @@ typedef struct {
     GLOBAL const uint64_t *ids; /* If pairs are oriented by them. */
     GLOBAL const Ghost *ghosts;
     GLOBAL const uint32_t *candidates;
+    uint32_t candidate_count; /* Of all rows. */
 } ImageSearch;
 
 /* The entity whose candidates they are. */
@@ -73,6 +74,17 @@ FUNCTION bool passes_filters(const ImageSearch *search, const Searcher *own, uin
            !share_a_key(search->own_exclusions, own->row, search->other_exclusions, row);
 }
 
+/* A ghost names its home, so it is fetched a block before that. */
+FUNCTION void prefetch_candidates(const ImageSearch *search, uint32_t first, size_t length)
+{
+    if (BLOCK == 1 || first + 3 * BLOCK > search->candidate_count) return;
+    GLOBAL const uint32_t *next = search->candidates + first + BLOCK;
+    for (size_t k = 0; k < length; k++) {
+        PREFETCH_FOR_READING(search->ghosts + next[BLOCK + k]);
+        PREFETCH_FOR_READING(search->other_homes[search->ghosts[next[k]].row].shift);
+    }
+}
+
 /* Takes the candidates from `first` that the filters allow, at most a block of them. */
 FUNCTION void take_candidates(const ImageSearch *search, const Searcher *own, uint32_t first,
                               uint32_t end, Images *images)
@@ -82,6 +94,7 @@ FUNCTION void take_candidates(const ImageSearch *search, const Searcher *own, ui
     const uint32_t length = BLOCK == 1 ? 1 : min_uint(end - first, BLOCK);
     for (size_t k = 0; k < length; k++) images->ghosts[k] = search->candidates[first + k];
     images->count = length;
+    prefetch_candidates(search, first, length);
     if (!filters && !search->spec.is_half) return;
     uint32_t count = 0;
     for (uint32_t k = 0; k < length; k++) {
@@ -224,7 +237,7 @@ typedef struct {
     if (array)                                                                                     \
         for (size_t(k) = 0; (k) < (BLOCK > 1 ? count : 1) * (width); (k)++)
 
-#define SLOTS_AHEAD 64
+#define SLOTS_AHEAD 256
 #define PREFETCH_SLOTS(array, width)                                                               \
     for (size_t k = 0; (array) && k < count * (width) * sizeof *(array); k += 64)                  \
     PREFETCH_IF_ALONE((array) + (slot + SLOTS_AHEAD) * (width), k)
