@@ -16,11 +16,18 @@ static const void *output_from(const SearchState *state, Store output, uint64_t 
     return values ? values + first * each : NULL;
 }
 
+/* A program gets the size that its own header has, which the size of its request tells. */
+static size_t chunk_size(const npr_request *request)
+{
+    return request->size > offsetof(npr_request, times) ? sizeof(npr_chunk)
+                                                        : offsetof(npr_chunk, times);
+}
+
 /* Of `count` pairs or entries, from `first` on. */
 static npr_chunk chunk_from(const SearchState *state, uint64_t first, uint64_t count)
 {
     const size_t real = real_bytes(state->task.sets[0]->layout.variant);
-    return (npr_chunk){.size = sizeof(npr_chunk),
+    return (npr_chunk){.size = chunk_size(&state->request),
                        .count = count,
                        .pairs = output_from(state, STORE_PAIRS, first, sizeof(npr_pair)),
                        .shifts = output_from(state, STORE_SHIFTS, first, sizeof(npr_shift)),

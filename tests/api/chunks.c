@@ -106,6 +106,33 @@ START_TEST(the_callback_can_stop_the_search)
 }
 END_TEST
 
+static bool note_size(void *user, const npr_chunk *chunk)
+{
+    *(size_t *)user = chunk->size;
+    return true;
+}
+
+START_TEST(an_older_program_gets_chunks_of_the_size_that_it_knows)
+{
+    const float centres[2][3] = {{0}}, radii[] = {1, 1};
+    const npr_shapes shapes = {.size = sizeof shapes,
+                               .count = 2,
+                               .centres = {{.data = centres}},
+                               .radii = {.data = radii}};
+    size_t size = 0;
+    npr_request request = {
+        .size = sizeof request, .output = NPR_OUTPUT_CHUNKS, .on_chunk = note_size, .user = &size};
+    npr_result result = {.size = sizeof result};
+    expect_status(shared_context(), npr_find_pairs(shared_context(), &shapes, &request, &result),
+                  NPR_OK);
+    ck_assert_uint_eq(size, sizeof(npr_chunk));
+    request.size = offsetof(npr_request, max_pairs);
+    expect_status(shared_context(), npr_find_pairs(shared_context(), &shapes, &request, &result),
+                  NPR_OK);
+    ck_assert_uint_eq(size, offsetof(npr_chunk, times));
+}
+END_TEST
+
 Suite *chunks_suite(void)
 {
     Suite *suite = suite_create("chunks");
@@ -113,6 +140,7 @@ Suite *chunks_suite(void)
     add_for_each_variant(small, chunks_add_up_to_the_whole);
     add_for_each_variant(small, one_entity_may_have_more_pairs_than_a_chunk_holds);
     tcase_add_loop_test(small, the_callback_can_stop_the_search, 0, 2);
+    tcase_add_test(small, an_older_program_gets_chunks_of_the_size_that_it_knows);
     add_for_tree_worlds(add_group(suite, "medium"), unordered_chunks_take_one_pass,
                         ONLY(SPHERES_3D) | ONLY(BOXES_2D));
     return suite;

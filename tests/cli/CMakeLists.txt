@@ -16,6 +16,7 @@ target_compile_options(nearpairs_lossy PRIVATE ${NPR_WARNINGS})
 add_executable(nearpairs_bundled "${PROJECT_SOURCE_DIR}/host/cli/main.c"
     "${PROJECT_SOURCE_DIR}/host/cli/help_notes.c")
 target_link_libraries(nearpairs_bundled PRIVATE nearpairs_shared nearpairs_commands)
+target_link_options(nearpairs_bundled PRIVATE LINKER:--no-as-needed)
 
 # Every build compiles the fuzz target, so that it keeps up with the readers and is linted.
 add_library(fuzz_reader OBJECT ../fuzz/reader.c)
