@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MOST 128 /* Tests in a case, cases in a suite, or suites. */
+#define MOST 1024 /* Tests in a case, cases in a suite, or suites. */
 
 typedef struct {
     const TTest *test;
