@@ -1,5 +1,6 @@
 /* The stack that a single query uses, measured on a thread whose stack is first filled with a
- * pattern. The promise is for an optimised build, so no other runs this. */
+ * pattern. The promise is for an optimised build, so no other runs this. Nor does Windows, whose
+ * threads cannot be given a stack. */
 #define _POSIX_C_SOURCE 200809L
 #include "suites.h"
 
@@ -87,12 +88,12 @@ END_TEST
 Suite *query_stack_suite(void)
 {
     Suite *suite = suite_create("query_stack");
-#if defined(NDEBUG) && !defined(SANITIZED)
-    const bool is_optimised = true;
+#if defined(NDEBUG) && !defined(SANITIZED) && !defined(_WIN32)
+    const bool can_measure = true;
 #else
-    const bool is_optimised = false;
+    const bool can_measure = false;
 #endif
-    if (is_optimised && !on_a_device())
+    if (can_measure && !on_a_device())
         add_for_worlds(add_group(suite, "small"), a_single_query_uses_under_16_kb, ALL_VARIANTS);
     return suite;
 }

@@ -13,6 +13,7 @@ foreach(ranks IN ITEMS 8 3 2 1)
     add_suite_run(mpi-${ranks} COMMAND ${mpirun} ${ranks} ${tests}
         ENVIRONMENT ${environment} "CK_EXCLUDE_TAGS=opencl posed huge")
 endforeach()
+set_tests_properties(mpi-8 PROPERTIES LABELS ci)
 add_suite_run(mpi-opencl COMMAND ${mpirun} 3 ${tests}
     ENVIRONMENT ${environment} CK_INCLUDE_TAGS=opencl "POCL_DEVICES=basic pthread")
 if(NOT NPR_SANITIZE)
