@@ -16,7 +16,7 @@ START_TEST(a_pair_has_the_cutoff_of_its_types)
     expect_images(&f, &s, SORTED);
     const npr_pair right[] = {{0, 1}, {0, 2}, {0, 4}, {3, 4}};
     ck_assert_uint_eq(f.result.count, LENGTH(right));
-    ck_assert_mem_eq(f.result.pairs, right, sizeof right);
+    ck_assert_int_eq(memcmp(f.result.pairs, right, sizeof right), 0);
     finder_close(&f);
     scene_free(&s);
 }
