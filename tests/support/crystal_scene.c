@@ -226,7 +226,7 @@ scene scene_batch(variant kind, uint32_t lattice_count, uint32_t each)
         for (int k = 0; k < 3; k++)
             for (int axis = 0; axis < 3; axis++)
                 s.lattices[group][k][axis] = 4.5 * (k == axis) + random_real(&random, -0.5, 0.5);
-    for (uint32_t i = 0; i < s.count; i++) {
+    for (uint32_t i = 0; lattice_count && i < s.count; i++) {
         s.groups[i] = i % lattice_count;
         place(&random, &s, i, 0.5, 0, 0, 0);
     }
