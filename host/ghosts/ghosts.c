@@ -4,16 +4,17 @@
 #include "pipeline/bvh.h"
 #include "pipeline/fallback.h"
 #include "pipeline/indexing.h"
+#include "pipeline/lists.h"
 #include "pipeline/result.h"
 #include "runtime/memory.h"
 
 #include <inttypes.h>
 
 #define MAX_CANDIDATES (UINT64_C(1) << 30)
-#define RETRY_INTERVAL 16
-#define CANDIDATE_SHARE 4 /* With a margin, they may take 1 / this of the free memory. */
-#define CANDIDATE_BYTES 20
-#define INDEX_SHARE 6 /* An index and its ghosts take under this many times their shapes. */
+#define RETRY_INTERVAL 16  /* Searches between two tries of a margin that did not fit. */
+#define CANDIDATE_SHARE 4  /* With a margin, they may take 1 / this of the free memory. */
+#define CANDIDATE_BYTES 20 /* A pair, its entry in a list, and room to sort it. */
+#define INDEX_SHARE 6      /* An index and its ghosts take under this many times their shapes. */
 
 npr_status npr_keep_rows(Engine *engine, Index *index, const Source *source)
 {
@@ -81,17 +82,6 @@ static void launch_on_side(const Builder *builder, KernelId kernel, uint32_t sid
         builder->engine->runtime->launch(&builder->chain, kernel,
                                          npr_groups_sharing(builder->engine, arguments.side.count),
                                          &arguments);
-}
-
-void npr_sum_lengths(const Chain *chain, const Ghosts *ghosts, uint32_t count, Counters *counters,
-                     uint64_t *offsets)
-{
-    const ListArguments lists = {.counters = counters,
-                                 .layout = {.row_count = count, .planes = 1},
-                                 .totals = ghost_array(ghosts, GHOST_TOTALS),
-                                 .offsets = offsets};
-    LAUNCH(chain, total_lists, npr_groups_sharing(chain->engine, count), &lists);
-    LAUNCH(chain, write_offsets, npr_groups_sharing(chain->engine, count), &lists);
 }
 
 /* The counters that an attempt starts from: only what the survey found wrong with the entities. */
@@ -242,8 +232,8 @@ static npr_status build(Builder *builder)
     TRY(check_ghost_count(builder, count));
     if (!count) return NPR_OK;
     TRY(reserve(builder, GHOST_RECORDS, count * sizeof(Ghost)));
-    npr_sum_lengths(&builder->chain, ghosts, sides[1].count, ghost_array(ghosts, GHOST_COUNTERS),
-                    NULL);
+    npr_sum_lengths(&builder->chain, sides[1].count, ghost_array(ghosts, GHOST_TOTALS),
+                    ghost_array(ghosts, GHOST_COUNTERS), NULL);
     TRY(index_proxies(builder, 0, sides[0].count));
     TRY(index_proxies(builder, 1, (uint32_t)count));
     const npr_status status = list_candidates(builder);

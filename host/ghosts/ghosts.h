@@ -67,11 +67,6 @@ static inline void *ghost_array(const Ghosts *ghosts, GhostBuffer buffer)
     .world = (ghosts)->job.world, .cells = address_of(&(ghosts)->tables->cell_buffer),             \
     .cutoffs = address_of(&(ghosts)->tables->cutoff_buffer)
 
-/* Turns the length after each of `count` rows into its first slot, unless the counters have failed.
- * `offsets` may be NULL. */
-void npr_sum_lengths(const Chain *chain, const Ghosts *ghosts, uint32_t count, Counters *counters,
-                     uint64_t *offsets);
-
 /* Adds what it holds to the result's amounts. */
 void npr_report_ghosts(const Ghosts *ghosts, npr_result *result);
 

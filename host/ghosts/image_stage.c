@@ -1,6 +1,7 @@
 #include "image_stage.h"
 
 #include "ghosts.h"
+#include "pipeline/lists.h"
 #include "pipeline/outputs.h"
 
 static ImageArguments arguments_of(const Engine *engine, const SearchState *state)
@@ -65,7 +66,7 @@ static void visit(const Chain *chain, const SearchState *state, ImageArguments i
     LAUNCH(chain, visit_images, groups, &images);
     LAUNCH(chain, settle_images, 1, &images);
     if (!counts_first) return;
-    npr_sum_lengths(chain, ghosts, images.spec.count, images.counters, offsets);
+    npr_sum_lengths(chain, images.spec.count, images.totals, images.counters, offsets);
     images.spec.sink = IMAGES_TO_SLOTS;
     LAUNCH(chain, visit_images, groups, &images);
 }

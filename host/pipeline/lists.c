@@ -58,6 +58,17 @@ ListLayout npr_build_lists(const Chain *chain, ListArguments lists, uint32_t cap
     return lists.layout;
 }
 
+void npr_sum_lengths(const Chain *chain, uint32_t rows, uint32_t *totals, Counters *counters,
+                     uint64_t *offsets)
+{
+    const ListArguments lists = {.counters = counters,
+                                 .layout = {.row_count = rows, .planes = 1},
+                                 .totals = totals,
+                                 .offsets = offsets};
+    LAUNCH(chain, total_lists, npr_groups_sharing(chain->engine, rows), &lists);
+    LAUNCH(chain, write_offsets, npr_groups_sharing(chain->engine, rows), &lists);
+}
+
 bool npr_lists_sort_quickly(const Engine *engine, const Task *task, uint64_t pairs)
 {
     return !is_gpu_profile(engine) && !is_ranked(task->spec.kind) &&

@@ -17,6 +17,11 @@ bool npr_lists_are_stable(const Engine *engine);
 ListLayout npr_build_lists(const Chain *chain, ListArguments lists, uint32_t capacity,
                            const PairSort *sort);
 
+/* `totals` has MAX_SHARES words and then a length for each row. This turns each length into the
+ * first slot of its list, unless the counters have failed. `offsets` may be NULL. */
+void npr_sum_lengths(const Chain *chain, uint32_t rows, uint32_t *totals, Counters *counters,
+                     uint64_t *offsets);
+
 /* True if sorting each list by itself suits this task, which is likely to have this many pairs. */
 bool npr_lists_sort_quickly(const Engine *engine, const Task *task, uint64_t pairs);
 

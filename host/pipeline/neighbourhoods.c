@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "bvh.h"
 #include "grid.h"
+#include "lists.h"
 #include "outputs.h"
 #include "set.h"
 #include "watchdog.h"
@@ -82,13 +83,9 @@ static void visit(const Chain *chain, SearchArguments search)
 /* From the lengths to the lists. */
 static void write_lists(Chain *chain, const SearchState *state, SearchArguments search)
 {
-    const ListArguments lists = {.counters = search.counters,
-                                 .layout = {.row_count = search.count, .planes = 1},
-                                 .totals = search.list_totals,
-                                 .offsets = store_at(state, STORE_OFFSETS)};
     chain->stage = NPR_STAGE_LISTS;
-    LAUNCH(chain, total_lists, npr_groups_sharing(chain->engine, search.count), &lists);
-    LAUNCH(chain, write_offsets, npr_groups_sharing(chain->engine, search.count), &lists);
+    npr_sum_lengths(chain, search.count, search.list_totals, search.counters,
+                    store_at(state, STORE_OFFSETS));
     search.neighbour_spec.sink = TO_LISTS;
     search.neighbour_spec.is_repeat = true;
     search.pairs = store_at(state, STORE_NEIGHBOURS);
